@@ -1,0 +1,8 @@
+-- Only what Lua 5.4 and LuaJIT share, unless a file says otherwise.
+std = "min"
+max_line_length = 120
+exclude_files = { "build" }
+read_globals = { "ngx", "jit" }
+
+files["spec"] = { std = "+busted" }
+files["spec/bench"] = { std = "luajit" }
