@@ -1,0 +1,51 @@
+#include "base/map.h"
+
+// A number's hash is unique to it, so numbers need no key.
+#define EMPTY_KEY TEXT("")
+
+static MapEntry *slot_for(const Map *map, uint64_t hash, Text key) {
+  for (size_t at = hash;; at++) {
+    MapEntry *slot = &map->slots[at & (map->capacity - 1)];
+    if (!slot->key.data || (slot->hash == hash && text_equal(slot->key, key))) return slot;
+  }
+}
+
+static const MapEntry *find(const Map *map, uint64_t hash, Text key) {
+  const MapEntry *slot = map->count ? slot_for(map, hash, key) : NULL;
+  return slot && slot->key.data ? slot : NULL;
+}
+
+static void grow(Arena *arena, Map *map) {
+  size_t capacity = MAX(map->capacity * 2, 16);
+  Map larger = {NEW_ARRAY(arena, MapEntry, capacity), map->count, capacity};
+  for (size_t i = 0; i < map->capacity; i++)
+    if (map->slots[i].key.data) *slot_for(&larger, map->slots[i].hash, map->slots[i].key) = map->slots[i];
+  *map = larger;
+}
+
+static MapEntry *entry(Arena *arena, Map *map, uint64_t hash, Text key) {
+  if (map->count * 3 >= map->capacity * 2) grow(arena, map);
+  MapEntry *slot = slot_for(map, hash, key);
+  if (!slot->key.data) {
+    slot->key = key.size ? text_copy(arena, key) : EMPTY_KEY;
+    slot->hash = hash;
+    map->count++;
+  }
+  return slot;
+}
+
+const MapEntry *map_find(const Map *map, Text key) {
+  return find(map, text_hash(key), key);
+}
+
+const MapEntry *map_find_number(const Map *map, uint64_t key) {
+  return find(map, scramble(key), EMPTY_KEY);
+}
+
+MapEntry *map_entry(Arena *arena, Map *map, Text key) {
+  return entry(arena, map, text_hash(key), key);
+}
+
+MapEntry *map_number_entry(Arena *arena, Map *map, uint64_t key) {
+  return entry(arena, map, scramble(key), EMPTY_KEY);
+}

@@ -1,0 +1,48 @@
+// Where a document is written, one value at a time: as JSON text here, or as the host's own values.
+// A `key` names the value within an object. Elsewhere it is NO_KEY.
+#pragma once
+
+#include "base/buffer.h"
+#include "base/json.h"
+
+#define NO_KEY ((Text){0})
+
+typedef struct Output Output;
+
+struct Output {
+  void (*open)(Output *out, Text key, JsonKind kind, size_t expected_count);
+  void (*close)(Output *out, JsonKind kind);
+  void (*string)(Output *out, Text key, Text value);
+  void (*integer)(Output *out, Text key, int64_t value);
+  void (*boolean)(Output *out, Text key, bool value);
+  void (*json)(Output *out, Text key, Text encoded);
+};
+
+static inline void open_object(Output *out, Text key) {
+  out->open(out, key, JSON_OBJECT, 4);
+}
+
+static inline void open_array(Output *out, Text key, size_t expected_count) {
+  out->open(out, key, JSON_ARRAY, expected_count);
+}
+
+static inline void close_object(Output *out) {
+  out->close(out, JSON_OBJECT);
+}
+
+static inline void close_array(Output *out) {
+  out->close(out, JSON_ARRAY);
+}
+
+void write_json(Output *out, Text key, const Json *json);
+
+typedef struct {
+  Output out;
+  Buffer text;
+  bool after_value;
+} JsonOutput;
+
+JsonOutput json_output(Arena *arena);
+
+// Compact JSON text.
+Text json_encode(Arena *arena, const Json *json);

@@ -1,0 +1,92 @@
+#include "base/text.h"
+
+#include <stdio.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+int text_shown_size(Text text) {
+  enum { LONGEST = 100 };
+  if (text.size <= LONGEST) return (int)text.size;
+  int size = LONGEST;
+  while (size > 0 && U8_IS_TRAIL(text.data[size])) size--;
+  return size;
+}
+
+int text_order(const void *a, const void *b) {
+  return text_compare(*(const Text *)a, *(const Text *)b);
+}
+
+bool text_ends_with(Text text, Text suffix) {
+  return text.size >= suffix.size && text_equal(text_after(text, text.size - suffix.size), suffix);
+}
+
+bool text_contains(Text text, Text part) {
+  return part.size == 0 || (text.size >= part.size && memmem(text.data, text.size, part.data, part.size));
+}
+
+bool texts_have(const Texts *texts, Text text) {
+  EACH(item, *texts)
+    if (text_equal(*item, text)) return true;
+  return false;
+}
+
+Text text_copy(Arena *arena, Text text) {
+  return (Text){arena_copy(arena, text.data, text.size), text.size};
+}
+
+const char *text_format(Arena *arena, const char *format, ...) {
+  char formatted[MESSAGE_BYTES];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(formatted, sizeof formatted, format, arguments);
+  va_end(arguments);
+  return arena_copy(arena, formatted, strlen(formatted) + 1);
+}
+
+// Negative if the bytes at `*at` are no character.
+static UChar32 next_character(Text text, size_t *at) {
+  const uint8_t *bytes = (const uint8_t *)text.data + *at;
+  int32_t used = 0;
+  int32_t available = (int32_t)MIN(text.size - *at, (size_t)U8_MAX_LENGTH);
+  UChar32 character;
+  U8_NEXT(bytes, used, available, character);
+  *at += (size_t)used;
+  return character;
+}
+
+size_t text_valid_size(Text text) {
+  for (size_t at = 0; at < text.size;) {
+    uint64_t eight = UINT64_MAX;
+    if (text.size - at >= sizeof eight) memcpy(&eight, text.data + at, sizeof eight);
+    size_t start = at;
+    if (!(eight & 0x8080808080808080U))
+      at += sizeof eight;
+    else if (next_character(text, &at) < 0)
+      return start;
+  }
+  return text.size;
+}
+
+size_t text_width(Text text) {
+  size_t width = 0;
+  for (size_t at = 0; at < text.size;) {
+    UChar32 character = next_character(text, &at);
+    if (character < 0) character = '?';
+    if (U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) continue;
+    int32_t class = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
+    width += class == U_EA_WIDE || class == U_EA_FULLWIDTH ? 2 : 1;
+  }
+  return width;
+}
+
+uint64_t text_hash(Text text) {
+  uint64_t hash = text.size;
+  size_t at = 0;
+  for (uint64_t eight; at + sizeof eight <= text.size; at += sizeof eight) {
+    memcpy(&eight, text.data + at, sizeof eight);
+    hash = scramble(hash ^ eight);
+  }
+  uint64_t rest = 0;
+  for (; at < text.size; at++) rest = rest << 8 | (uint8_t)text.data[at];
+  return scramble(hash ^ rest << 8);
+}

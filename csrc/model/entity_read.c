@@ -1,0 +1,166 @@
+#include "model/entity_read.h"
+
+#include "model/price_json.h"
+
+EntityName entity_read_name(const Reading *reading, Json *json) {
+  expect_object(reading, json);
+  EntityName name = {.type = read_name(reading, require_member(reading, json, json_get(json, "type"), "type"))};
+  json->key = name.type;
+  const Json *pk = json_get(json, "pk");
+  const Json *version = json_get(json, "version");
+  if (pk) {
+    name.pk = read_key(reading, pk);
+    json->key = text_of(text_format(reading->arena, "%.*s %d", SHOW(name.type), name.pk));
+  }
+  if (version) name.version = read_integer(reading, version, 1, MAX_SAFE_INTEGER);
+  return name;
+}
+
+static Datum read_attribute(const Reading *reading, const Field *field, const Json *json) {
+  size_t count = field->array ? expect_list(reading, json)->count : 1;
+  Value *values = RAW_ARRAY(reading->arena, Value, count);
+  const Json *item = field->array ? json->first : json;
+  for (size_t i = 0; i < count; i++, item = item->next) values[i] = value_read(reading, field->type, item);
+  return (Datum){field, values, count};
+}
+
+static Datum read_associated(const Reading *reading, const Field *field, const Json *json) {
+  Value value = {.text = json_encode(reading->arena, json)};
+  return (Datum){field, arena_copy(reading->arena, &value, sizeof value), 1};
+}
+
+static int datum_order(const void *a, const void *b) {
+  return COMPARE(((const Datum *)a)->field->id, ((const Datum *)b)->field->id);
+}
+
+static void sort_data(const Reading *reading, const Json *object, Data *data) {
+  SORT(*data, datum_order);
+  for (size_t i = 1; i < data->count; i++)
+    if (datum_order(&data->items[i - 1], &data->items[i]) == 0)
+      reject(reading, object, QUOTED " is given twice", SHOW(data->items[i].field->name));
+}
+
+// An empty list is null, and says nothing about the type of a new attribute.
+static bool says_nothing(const Json *member, const Fields *attributes) {
+  return member->kind == JSON_NULL ||
+         (attributes && member->kind >= JSON_ARRAY && !member->count && !fields_find(attributes, member->key));
+}
+
+static Data read_data(Evolving *evolving, FieldKind kind, const Json *object, bool localized) {
+  const Reading *reading = &evolving->reading;
+  Data data = {0};
+  expect_object(reading, object);
+  EACH_CHILD(member, object) {
+    if (says_nothing(member, kind == ATTRIBUTE ? &evolving->schema->fields[kind] : NULL)) continue;
+    const Field *field = evolve_field(evolving, kind, member, localized);
+    if (field->localized != localized)
+      reject(reading, member,
+             localized ? "is not localized, so it belongs outside 'localized'"
+                       : "is localized, so it belongs under 'localized' and a locale");
+    Datum datum = (kind == ATTRIBUTE ? read_attribute : read_associated)(reading, field, member);
+    *PUSH(reading->arena, data) = datum;
+  }
+  sort_data(reading, object, &data);
+  return data;
+}
+
+static Section read_section(Evolving *evolving, Text locale, const Json *const parts[2]) {
+  Section section = {.locale = locale};
+  section.data[ATTRIBUTE] = read_data(evolving, ATTRIBUTE, parts[ATTRIBUTE], locale.size);
+  section.data[ASSOCIATED] = read_data(evolving, ASSOCIATED, parts[ASSOCIATED], locale.size);
+  return section;
+}
+
+static bool has_values(const Section *section) {
+  EACH(datum, section->data[ATTRIBUTE])
+    if (datum->count) return true;
+  return section->data[ASSOCIATED].count;
+}
+
+static int section_order(const void *a, const void *b) {
+  return text_compare(((const Section *)a)->locale, ((const Section *)b)->locale);
+}
+
+static void read_localized(Evolving *evolving, const Json *object, Entity *entity) {
+  const Reading *reading = &evolving->reading;
+  expect_object(reading, object);
+  EACH_CHILD(member, object) {
+    if (member->kind == JSON_NULL) continue;
+    Text locale = member->key;
+    if (!locale_normalize(reading->arena, &locale)) reject(reading, member, "not a locale such as en-US");
+    const Json *parts[2];
+    read_members(reading, member, (const char *const[]){"attributes", "associated_data", NULL}, parts);
+    Section section = read_section(evolving, locale, parts);
+    if (!has_values(&section)) continue;
+    evolve_locale(evolving, member, locale);
+    *PUSH(reading->arena, entity->sections) = section;
+  }
+  SORT(entity->sections, section_order);
+  for (size_t i = 1; i < entity->sections.count; i++)
+    if (section_order(&entity->sections.items[i - 1], &entity->sections.items[i]) == 0)
+      reject(reading, object, QUOTED " is given twice", SHOW(entity->sections.items[i].locale));
+}
+
+static Reference read_reference(Evolving *evolving, const Json *json) {
+  const Reading *reading = &evolving->reading;
+  enum { NAME, PK, GROUP, ATTRIBUTES, KEY_COUNT };
+  const Json *found[KEY_COUNT];
+  read_members(reading, json, (const char *const[]){"name", "pk", "group", "attributes", NULL}, found);
+  Reference reference = {0};
+  reference.field = evolve_field(evolving, REFERENCE, require_member(reading, json, found[NAME], "name"), false);
+  reference.pk = read_key(reading, require_member(reading, json, found[PK], "pk"));
+  if (found[GROUP]) reference.group = read_key(reading, found[GROUP]);
+  expect_object(reading, found[ATTRIBUTES]);
+  EACH_CHILD(member, found[ATTRIBUTES]) {
+    if (says_nothing(member, &reference.field->attributes)) continue;
+    Datum datum = read_attribute(reading, evolve_reference_attribute(evolving, reference.field, member), member);
+    *PUSH(reading->arena, reference.attributes) = datum;
+  }
+  sort_data(reading, found[ATTRIBUTES], &reference.attributes);
+  return reference;
+}
+
+static int reference_order(const void *left, const void *right) {
+  const Reference *a = left, *b = right;
+  return a->field->id == b->field->id ? COMPARE(a->pk, b->pk) : text_compare(a->field->name, b->field->name);
+}
+
+static void read_references(Evolving *evolving, const Json *list, Entity *entity) {
+  expect_list(&evolving->reading, list);
+  EACH_CHILD(json, list) {
+    Reference reference = read_reference(evolving, json);
+    *PUSH(evolving->reading.arena, entity->references) = reference;
+  }
+  SORT(entity->references, reference_order);
+  EACH(reference, entity->references)
+    if (reference > entity->references.items && reference_order(reference - 1, reference) == 0)
+      reject(&evolving->reading, list, "%.*s %d is given twice", SHOW(reference->field->name), reference->pk);
+}
+
+Entity entity_read(Evolving *evolving, const Json *json) {
+  enum { ATTRIBUTES, ASSOCIATED_DATA, LOCALIZED, REFERENCES, PRICES, HANDLING, PARENT, ORDER, PARTIAL, KEY_COUNT = 13 };
+  static const char *const keys[KEY_COUNT + 1] = {
+      "attributes", "associated_data", "localized", "references", "prices",  "price_handling", "parent",
+      "order",      "partial",         "type",      "pk",         "version", "selling_price",  NULL};
+  const Reading *reading = &evolving->reading;
+  const Json *found[KEY_COUNT];
+  read_members(reading, json, keys, found);
+  if (read_flag(reading, found[PARTIAL], false))
+    reject(reading, json, "this record is partial, and writing it would lose the rest; use get or update");
+
+  Entity entity = {0};
+  if (found[PARENT]) entity.parent = read_key(reading, found[PARENT]);
+  if (found[ORDER]) entity.order = read_integer(reading, found[ORDER], -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER);
+  if (entity.parent || entity.order) evolve_hierarchy(evolving, found[entity.parent ? PARENT : ORDER]);
+
+  Section common = read_section(evolving, TEXT(""), found);
+  *PUSH(reading->arena, entity.sections) = common;
+  read_localized(evolving, found[LOCALIZED], &entity);
+  read_references(evolving, found[REFERENCES], &entity);
+
+  if (found[HANDLING]) entity.handling = (PriceHandling)read_choice(reading, found[HANDLING], HANDLING_NAMES);
+  entity.prices = prices_read(reading, schema_price_type(evolving->schema), found[PRICES]);
+  if (entity.prices.count) evolve_prices(evolving, found[PRICES]);
+  entity.schema = evolving->schema;
+  return entity;
+}

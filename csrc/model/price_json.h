@@ -1,0 +1,10 @@
+// Prices as users write and read them.
+#pragma once
+
+#include "model/price.h"
+
+// Fills in what a price leaves out, and refuses prices that contradict each other. `list` may be NULL.
+Prices prices_read(const Reading *reading, Type amount_type, const Json *list);
+
+void price_write(Output *out, Type amount_type, const Price *price);
+void offer_write(Output *out, Text key, Type amount_type, Text currency, Offer offer);

@@ -1,0 +1,214 @@
+// record    = parent, order, handling, sized(sections), sized(references), sized(prices)
+// section   = locale, attributes, associated data
+// reference = field, pk, group, attributes
+// prices    = the names of their lists and currencies, once each; then the prices
+// Every number is a varint, and every list begins with its length.
+#include "model/record.h"
+
+#include "base/limits.h"
+
+enum { OPEN_FROM = 1, OPEN_TO = 2 };
+enum { SELLABLE = 1, TIMED = 2, HAS_INNER_RECORD = 4 };
+
+static const Type VALIDITY = {TYPE_DATETIME_RANGE, 0};
+
+static void put_point(Buffer *buffer, Type type, Point point) {
+  buffer_signed(buffer, point.number);
+  if (type.kind == TYPE_DATETIME) buffer_signed(buffer, point.offset);
+}
+
+static Point take_point(Text *rest, Type type) {
+  Point point = {.number = take_signed(rest)};
+  if (type.kind == TYPE_DATETIME) point.offset = (int16_t)take_signed(rest);
+  return point;
+}
+
+// Associated data has the type of a string.
+static void put_value(Buffer *buffer, Type type, const Value *value) {
+  if (type_is_text(type)) {
+    buffer_sized(buffer, value->text);
+  } else if (type_is_range(type)) {
+    buffer_varint(buffer, (value->from.open ? OPEN_FROM : 0) | (value->to.open ? OPEN_TO : 0));
+    if (!value->from.open) put_point(buffer, type_of_ends(type), value->from);
+    if (!value->to.open) put_point(buffer, type_of_ends(type), value->to);
+  } else {
+    put_point(buffer, type, value->point);
+  }
+}
+
+static Value take_value(Text *rest, Type type) {
+  if (type_is_text(type)) return (Value){.text = take_sized(rest)};
+  if (!type_is_range(type)) return (Value){.point = take_point(rest, type)};
+  uint64_t open = take_varint(rest);
+  Value range = OPEN_RANGE;
+  if (!(open & OPEN_FROM)) range.from = take_point(rest, type_of_ends(type));
+  if (!(open & OPEN_TO)) range.to = take_point(rest, type_of_ends(type));
+  return range;
+}
+
+static size_t take_index(Text *rest, size_t count) {
+  uint64_t index = take_varint(rest);
+  if (index >= count) fail_damaged();
+  return index;
+}
+
+// Gives a vector the stored number of items, for the caller to fill.
+#define TAKE_ITEMS(arena, rest, vector)                                                                                \
+  ((vector).capacity = (vector).count = take_count(rest),                                                              \
+   (vector).items = arena_alloc(arena, (vector).count * sizeof *(vector).items))
+
+static void put_data(Buffer *buffer, const Data *data) {
+  buffer_varint(buffer, data->count);
+  EACH(datum, *data) {
+    buffer_varint(buffer, datum->field->id);
+    if (datum->field->array) buffer_varint(buffer, datum->count);
+    EACH(value, *datum) put_value(buffer, datum->field->type, value);
+  }
+}
+
+static Data take_data(Arena *arena, Text *rest, const Fields *fields) {
+  Data data;
+  TAKE_ITEMS(arena, rest, data);
+  EACH(datum, data) {
+    const Field *field = fields->items[take_index(rest, fields->count)];
+    size_t count = field->array ? take_count(rest) : 1;
+    Value *values = RAW_ARRAY(arena, Value, count);
+    for (size_t i = 0; i < count; i++) values[i] = take_value(rest, field->type);
+    *datum = (Datum){field, values, count};
+  }
+  return data;
+}
+
+static void put_sections(Buffer *buffer, const Entity *entity) {
+  buffer_varint(buffer, entity->sections.count);
+  EACH(section, entity->sections) {
+    buffer_sized(buffer, section->locale);
+    put_data(buffer, &section->data[ATTRIBUTE]);
+    put_data(buffer, &section->data[ASSOCIATED]);
+  }
+}
+
+static void take_sections(Arena *arena, Text *rest, Entity *entity) {
+  TAKE_ITEMS(arena, rest, entity->sections);
+  if (!entity->sections.count) fail_damaged();
+  EACH(section, entity->sections) {
+    section->locale = take_sized(rest);
+    section->data[ATTRIBUTE] = take_data(arena, rest, &entity->schema->fields[ATTRIBUTE]);
+    section->data[ASSOCIATED] = take_data(arena, rest, &entity->schema->fields[ASSOCIATED]);
+  }
+}
+
+static void put_references(Buffer *buffer, const Entity *entity) {
+  buffer_varint(buffer, entity->references.count);
+  EACH(reference, entity->references) {
+    buffer_varint(buffer, reference->field->id);
+    buffer_varint(buffer, (uint64_t)reference->pk);
+    buffer_varint(buffer, (uint64_t)reference->group);
+    put_data(buffer, &reference->attributes);
+  }
+}
+
+static void take_references(Arena *arena, Text *rest, Entity *entity) {
+  const Fields *fields = &entity->schema->fields[REFERENCE];
+  TAKE_ITEMS(arena, rest, entity->references);
+  EACH(reference, entity->references) {
+    reference->field = fields->items[take_index(rest, fields->count)];
+    reference->pk = (int32_t)take_varint(rest);
+    reference->group = (int32_t)take_varint(rest);
+    reference->attributes = take_data(arena, rest, &reference->field->attributes);
+  }
+}
+
+typedef struct {
+  Texts texts;
+  Map positions; // from 1
+} Names;
+
+static size_t name_index(Arena *arena, Names *names, Text name) {
+  MapEntry *entry = map_entry(arena, &names->positions, name);
+  if (!entry->number) {
+    *PUSH(arena, names->texts) = name;
+    entry->number = names->texts.count;
+  }
+  return entry->number - 1;
+}
+
+static void put_prices(Buffer *buffer, const Entity *entity) {
+  Names names = {0};
+  Buffer prices = {.arena = buffer->arena};
+  buffer_varint(&prices, entity->prices.count);
+  EACH(price, entity->prices) {
+    bool has_inner = price->inner_record != NO_INNER_RECORD;
+    buffer_varint(&prices,
+                  (price->sellable ? SELLABLE : 0) | (price->timed ? TIMED : 0) | (has_inner ? HAS_INNER_RECORD : 0));
+    buffer_signed(&prices, price->id);
+    buffer_varint(&prices, name_index(buffer->arena, &names, price->list));
+    buffer_varint(&prices, name_index(buffer->arena, &names, price->currency));
+    buffer_signed(&prices, price->without_tax);
+    buffer_signed(&prices, price->with_tax);
+    buffer_signed(&prices, price->tax_rate);
+    if (has_inner) buffer_signed(&prices, price->inner_record);
+    if (price->timed) put_value(&prices, VALIDITY, &price->validity);
+  }
+  buffer_varint(buffer, names.texts.count);
+  EACH(name, names.texts) buffer_sized(buffer, *name);
+  buffer_text(buffer, buffer_view(&prices));
+}
+
+static void take_prices(Arena *arena, Text *rest, Entity *entity) {
+  Texts names;
+  TAKE_ITEMS(arena, rest, names);
+  EACH(name, names) *name = take_sized(rest);
+  TAKE_ITEMS(arena, rest, entity->prices);
+  EACH(price, entity->prices) {
+    uint64_t flags = take_varint(rest);
+    price->sellable = flags & SELLABLE;
+    price->timed = flags & TIMED;
+    price->id = take_signed(rest);
+    price->list = names.items[take_index(rest, names.count)];
+    price->currency = names.items[take_index(rest, names.count)];
+    price->without_tax = take_signed(rest);
+    price->with_tax = take_signed(rest);
+    price->tax_rate = take_signed(rest);
+    price->inner_record = flags & HAS_INNER_RECORD ? take_signed(rest) : NO_INNER_RECORD;
+    price->validity = price->timed ? take_value(rest, VALIDITY) : OPEN_RANGE;
+  }
+}
+
+// In the order of the bits of EntityParts.
+static const struct {
+  void (*put)(Buffer *, const Entity *);
+  void (*take)(Arena *, Text *, Entity *);
+} PARTS[] = {{put_sections, take_sections}, {put_references, take_references}, {put_prices, take_prices}};
+
+Text record_encode(Arena *arena, const Entity *entity) {
+  Buffer record = {.arena = arena};
+  Buffer part = {.arena = arena};
+  buffer_varint(&record, (uint64_t)entity->parent);
+  buffer_signed(&record, entity->order);
+  buffer_varint(&record, entity->handling);
+  for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+    part.size = 0;
+    PARTS[i].put(&part, entity);
+    buffer_sized(&record, buffer_view(&part));
+  }
+  if (record.size > MAX_RECORD_BYTES)
+    fail(LIMIT, "%.*s %d: an entity may take %d MiB at most", SHOW(entity->schema->name), entity->pk,
+         MAX_RECORD_BYTES >> 20);
+  return buffer_view(&record);
+}
+
+Entity *record_decode(Arena *arena, const Schema *schema, int32_t pk, Record record, EntityParts parts) {
+  if (!record.bytes.data) return NULL;
+  Text rest = record.bytes;
+  Entity *entity = NEW(arena, Entity);
+  *entity = (Entity){.schema = schema, .pk = pk, .version = record.version};
+  entity->parent = (int32_t)take_varint(&rest);
+  entity->order = take_signed(&rest);
+  entity->handling = (PriceHandling)take_index(&rest, HANDLING_SUM + 1);
+  for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
+    Text part = take_sized(&rest);
+    if (parts >> i & 1) PARTS[i].take(arena, &part, entity);
+  }
+  return entity;
+}

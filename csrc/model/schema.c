@@ -1,0 +1,105 @@
+#include "model/schema.h"
+
+#include "base/limits.h"
+#include "base/spelling.h"
+
+const char *const FIELD_KIND_NAMES[] = {"attribute", "associated data", "reference"};
+const char *const EVOLUTION_NAMES[] = {"attributes", "associated_data", "references", "prices",
+                                       "locales",    "hierarchy",       NULL};
+
+const char *fields_hint(Arena *arena, const Fields *fields, Text wrong) {
+  Spelling spelling = {.wrong = wrong};
+  EACH(field, *fields) spelling_consider(&spelling, (*field)->name);
+  return spelling_hint(arena, &spelling);
+}
+
+static Fields copy_fields(Arena *arena, const Fields *fields) {
+  Fields copy = {0};
+  EACH(field, *fields) fields_add(arena, &copy, *field);
+  return copy;
+}
+
+Field *fields_add(Arena *arena, Fields *fields, const Field *field) {
+  if (fields->count == MAX_FIELDS) fail(LIMIT, "a type may have %d fields of one kind at most", MAX_FIELDS);
+  Field *copy = arena_copy(arena, field, sizeof *field);
+  MapEntry *entry = map_entry(arena, &fields->by_name, field->name);
+  entry->pointer = copy;
+  copy->name = entry->key;
+  copy->id = (uint16_t)fields->count;
+  copy->target = text_copy(arena, field->target);
+  copy->group = text_copy(arena, field->group);
+  copy->attributes = copy_fields(arena, &field->attributes);
+  *PUSH(arena, *fields) = copy;
+  return copy;
+}
+
+Schema *schema_copy(Arena *arena, const Schema *schema) {
+  Schema *copy = arena_copy(arena, schema, sizeof *schema);
+  copy->name = text_copy(arena, schema->name);
+  copy->locales = (Texts){0};
+  EACH(locale, schema->locales) *PUSH(arena, copy->locales) = text_copy(arena, *locale);
+  for (int kind = 0; kind < FIELD_KINDS; kind++) copy->fields[kind] = copy_fields(arena, &schema->fields[kind]);
+  return copy;
+}
+
+static bool stored_alike(const Field *a, const Field *b) {
+  return a->localized == b->localized && a->type.kind == b->type.kind && a->type.places == b->type.places &&
+         a->array == b->array && a->filterable == b->filterable && a->sortable == b->sortable &&
+         a->unique == b->unique && a->faceted == b->faceted;
+}
+
+static bool extend_fields(Arena *arena, const Fields *old, const Fields *wanted, Fields *result) {
+  *result = (Fields){0};
+  EACH(field, *old) {
+    const Field *same = fields_find(wanted, (*field)->name);
+    if (!same || !stored_alike(*field, same)) return false;
+    Field *kept = fields_add(arena, result, same);
+    if (!extend_fields(arena, &(*field)->attributes, &same->attributes, &kept->attributes)) return false;
+  }
+  EACH(field, *wanted)
+    if (!fields_find(old, (*field)->name)) fields_add(arena, result, *field);
+  return true;
+}
+
+static bool allows_locales_of(const Schema *wanted, const Schema *old) {
+  if (!wanted->declares_locales) return true;
+  EACH(locale, old->locales)
+    if (!texts_have(&wanted->locales, *locale)) return false;
+  return old->declares_locales;
+}
+
+Schema *schema_extend(Arena *arena, const Schema *old, const Schema *wanted) {
+  if (wanted->hierarchy != old->hierarchy || wanted->price_places != old->price_places ||
+      wanted->without_prices > old->without_prices || !allows_locales_of(wanted, old))
+    return NULL;
+  Schema *result = arena_copy(arena, wanted, sizeof *wanted);
+  for (int kind = 0; kind < FIELD_KINDS; kind++)
+    if (!extend_fields(arena, &old->fields[kind], &wanted->fields[kind], &result->fields[kind])) return NULL;
+  return result;
+}
+
+static int schema_order(const void *a, const void *b) {
+  return text_compare((*(const Schema *const *)a)->name, (*(const Schema *const *)b)->name);
+}
+
+void schemas_sort(Schemas *schemas) {
+  SORT(*schemas, schema_order);
+}
+
+const Schema *schemas_find(const Schemas *schemas, Text name) {
+  EACH(schema, *schemas)
+    if (text_equal((*schema)->name, name)) return *schema;
+  return NULL;
+}
+
+const char *schemas_hint(Arena *arena, const Schemas *schemas, Text wrong) {
+  Spelling spelling = {.wrong = wrong};
+  EACH(schema, *schemas) spelling_consider(&spelling, (*schema)->name);
+  return schemas->count ? spelling_hint(arena, &spelling) : "; the catalog has no types yet";
+}
+
+const Schema *schemas_require(Arena *arena, const Schemas *schemas, Text name) {
+  const Schema *schema = schemas_find(schemas, name);
+  if (!schema) fail(NOT_FOUND, "unknown entity type " QUOTED "%s", SHOW(name), schemas_hint(arena, schemas, name));
+  return schema;
+}

@@ -1,0 +1,85 @@
+// What the entities of one type may hold.
+#pragma once
+
+#include "base/map.h"
+#include "model/value.h"
+
+typedef enum { ATTRIBUTE, ASSOCIATED, REFERENCE, FIELD_KINDS } FieldKind;
+
+extern const char *const FIELD_KIND_NAMES[]; // "attribute"
+
+// What a write may add. The first three are the FieldKinds.
+typedef enum { EVOLVE_PRICES = FIELD_KINDS, EVOLVE_LOCALES, EVOLVE_HIERARCHY, EVOLUTIONS } Evolution;
+
+extern const char *const EVOLUTION_NAMES[]; // ends with NULL
+
+typedef struct Field Field;
+
+typedef struct {
+  Field **items; // by id
+  size_t count, capacity;
+  Map by_name;
+} Fields;
+
+struct Field {
+  Text name;
+  uint16_t id; // its position, which records and indexes store; so fields are only ever appended
+  bool localized;
+  // An attribute's:
+  Type type;
+  bool array, filterable, sortable, unique;
+  // A reference's:
+  Text target, group;
+  bool faceted;
+  Fields attributes;
+};
+
+typedef struct {
+  Text name;
+  bool hierarchy;
+  bool without_prices;
+  int price_places;
+  bool declares_locales;
+  Texts locales;
+  bool evolves[EVOLUTIONS];
+  Fields fields[FIELD_KINDS];
+} Schema;
+
+static inline const Field *fields_find(const Fields *fields, Text name) {
+  return map_pointer(map_find(&fields->by_name, name));
+}
+
+// "; did you mean 'code'?"
+const char *fields_hint(Arena *arena, const Fields *fields, Text wrong);
+
+// Appends a copy of `field`, whose name is new.
+Field *fields_add(Arena *arena, Fields *fields, const Field *field);
+
+static inline bool field_is_indexed(const Field *attribute) {
+  return attribute->filterable || attribute->sortable;
+}
+
+static inline bool field_is_collated(const Field *attribute) {
+  return attribute->localized && attribute->sortable && attribute->type.kind == TYPE_STRING;
+}
+
+static inline Type schema_price_type(const Schema *schema) {
+  return (Type){TYPE_DECIMAL, schema->price_places};
+}
+
+// Shares nothing with the original.
+Schema *schema_copy(Arena *arena, const Schema *schema);
+
+// If every entity of `old` is stored and indexed the same way under `wanted`, gives `wanted` with the fields of `old`
+// in their old positions. Otherwise NULL.
+Schema *schema_extend(Arena *arena, const Schema *old, const Schema *wanted);
+
+// The types of a catalog, sorted by name.
+typedef VECTOR(const Schema *) Schemas;
+
+const Schema *schemas_find(const Schemas *schemas, Text name);
+const char *schemas_hint(Arena *arena, const Schemas *schemas, Text wrong);
+void schemas_sort(Schemas *schemas);
+
+// Fails with NOT_FOUND where schemas_find gives NULL.
+const Schema *schemas_require(Arena *arena, const Schemas *schemas, Text name);

@@ -1,0 +1,150 @@
+#include "model/schema_json.h"
+
+#include "base/limits.h"
+
+enum { DEFAULT_PLACES = 2 };
+
+static int read_places(const Reading *reading, const Json *json) {
+  return json ? (int)read_integer(reading, json, 0, MAX_PLACES) : DEFAULT_PLACES;
+}
+
+static void read_attribute(const Reading *reading, const Json *json, Field *field) {
+  enum { TYPE, PLACES, ARRAY, LOCALIZED, FILTERABLE, SORTABLE, UNIQUE, KEY_COUNT };
+  static const char *const keys[] = {"type", "places", "array", "localized", "filterable", "sortable", "unique", NULL};
+  const Json *found[KEY_COUNT];
+  read_members(reading, json, keys, found);
+  field->type.kind = (TypeKind)read_choice(reading, require_member(reading, json, found[TYPE], "type"), TYPE_NAMES);
+  if (type_of_ends(field->type).kind == TYPE_DECIMAL)
+    field->type.places = read_places(reading, found[PLACES]);
+  else if (found[PLACES])
+    reject(reading, found[PLACES], "only a decimal or a decimal_range has places");
+  field->array = read_flag(reading, found[ARRAY], false);
+  field->localized = read_flag(reading, found[LOCALIZED], false);
+  field->unique = read_flag(reading, found[UNIQUE], false);
+  field->filterable = read_flag(reading, found[FILTERABLE], false) || field->unique;
+  field->sortable = read_flag(reading, found[SORTABLE], false);
+}
+
+static void read_reference_attribute(const Reading *reading, const Json *json, Field *field) {
+  read_attribute(reading, json, field);
+  if (field->localized || field->unique)
+    reject(reading, json, "an attribute of a reference can be neither localized nor unique");
+}
+
+static void read_associated(const Reading *reading, const Json *json, Field *field) {
+  const Json *localized;
+  read_members(reading, json, (const char *const[]){"localized", NULL}, &localized);
+  field->localized = read_flag(reading, localized, false);
+}
+
+static Fields read_fields(const Reading *reading, const Json *json,
+                          void (*read_field)(const Reading *, const Json *, Field *)) {
+  Fields fields = {0};
+  expect_object(reading, json);
+  EACH_CHILD(member, json) {
+    if (member->kind == JSON_NULL) continue;
+    Field field = {.name = read_member_name(reading, member)};
+    if (fields_find(&fields, field.name)) reject(reading, member, "given twice");
+    read_field(reading, member, &field);
+    fields_add(reading->arena, &fields, &field);
+  }
+  return fields;
+}
+
+static void read_reference(const Reading *reading, const Json *json, Field *field) {
+  enum { TARGET, GROUP, FACETED, ATTRIBUTES, KEY_COUNT };
+  const Json *found[KEY_COUNT];
+  read_members(reading, json, (const char *const[]){"target", "group", "faceted", "attributes", NULL}, found);
+  field->target = found[TARGET] ? read_name(reading, found[TARGET]) : field->name;
+  if (found[GROUP]) field->group = read_name(reading, found[GROUP]);
+  field->faceted = read_flag(reading, found[FACETED], false);
+  field->attributes = read_fields(reading, found[ATTRIBUTES], read_reference_attribute);
+}
+
+Schema *schema_read(Arena *arena, Json *json) {
+  enum { NAME, HIERARCHY, PRICES, PRICE_PLACES, LOCALES, EVOLVE, ATTRIBUTES, ASSOCIATED_DATA, REFERENCES, KEY_COUNT };
+  static const char *const keys[] = {"schema", "hierarchy",  "prices",          "price_places", "locales",
+                                     "evolve", "attributes", "associated_data", "references",   NULL};
+  const Reading *reading = &(Reading){arena, INVALID_SCHEMA};
+  Schema *schema = NEW(arena, Schema);
+  expect_object(reading, json);
+  schema->name =
+      text_copy(arena, read_name(reading, require_member(reading, json, json_get(json, "schema"), "schema")));
+  json->key = text_of(text_format(arena, "schema " QUOTED, SHOW(schema->name)));
+
+  const Json *found[KEY_COUNT];
+  read_members(reading, json, keys, found);
+  schema->hierarchy = read_flag(reading, found[HIERARCHY], false);
+  schema->without_prices = !read_flag(reading, found[PRICES], true);
+  schema->price_places = read_places(reading, found[PRICE_PLACES]);
+
+  schema->declares_locales = expect_list(reading, found[LOCALES]);
+  EACH_CHILD(tag, found[LOCALES]) {
+    Text locale = value_read(reading, (Type){TYPE_LOCALE, 0}, tag).text;
+    if (!texts_have(&schema->locales, locale)) *PUSH(arena, schema->locales) = locale;
+  }
+
+  bool restricted = expect_list(reading, found[EVOLVE]);
+  for (int i = 0; i < EVOLUTIONS; i++) schema->evolves[i] = !restricted;
+  EACH_CHILD(name, found[EVOLVE]) schema->evolves[read_choice(reading, name, EVOLUTION_NAMES)] = true;
+
+  schema->fields[ATTRIBUTE] = read_fields(reading, found[ATTRIBUTES], read_attribute);
+  schema->fields[ASSOCIATED] = read_fields(reading, found[ASSOCIATED_DATA], read_associated);
+  schema->fields[REFERENCE] = read_fields(reading, found[REFERENCES], read_reference);
+  return schema;
+}
+
+static void write_flag(Output *out, Text key, bool set) {
+  if (set) out->boolean(out, key, true);
+}
+
+static void write_fields(Output *out, FieldKind kind, const Fields *fields) {
+  open_object(out, text_of(EVOLUTION_NAMES[kind]));
+  EACH(item, *fields) {
+    const Field *field = *item;
+    open_object(out, field->name);
+    if (kind == ATTRIBUTE) out->string(out, TEXT("type"), text_of(TYPE_NAMES[field->type.kind]));
+    if (type_of_ends(field->type).kind == TYPE_DECIMAL) out->integer(out, TEXT("places"), field->type.places);
+    write_flag(out, TEXT("array"), field->array);
+    write_flag(out, TEXT("localized"), field->localized);
+    write_flag(out, TEXT("filterable"), field->filterable);
+    write_flag(out, TEXT("sortable"), field->sortable);
+    write_flag(out, TEXT("unique"), field->unique);
+    if (kind == REFERENCE) out->string(out, TEXT("target"), field->target);
+    if (field->group.size) out->string(out, TEXT("group"), field->group);
+    write_flag(out, TEXT("faceted"), field->faceted);
+    if (field->attributes.count) write_fields(out, ATTRIBUTE, &field->attributes);
+    close_object(out);
+  }
+  close_object(out);
+}
+
+static void write_evolutions(Output *out, const Schema *schema) {
+  if (!memchr(schema->evolves, false, sizeof schema->evolves)) return;
+  open_array(out, TEXT("evolve"), 0);
+  for (int i = 0; i < EVOLUTIONS; i++)
+    if (schema->evolves[i]) out->string(out, NO_KEY, text_of(EVOLUTION_NAMES[i]));
+  close_array(out);
+}
+
+void schema_write(Output *out, Text key, const Schema *schema) {
+  open_object(out, key);
+  out->string(out, TEXT("schema"), schema->name);
+  write_flag(out, TEXT("hierarchy"), schema->hierarchy);
+  if (schema->without_prices) out->boolean(out, TEXT("prices"), false);
+  out->integer(out, TEXT("price_places"), schema->price_places);
+  if (schema->declares_locales) {
+    open_array(out, TEXT("locales"), schema->locales.count);
+    EACH(locale, schema->locales) out->string(out, NO_KEY, *locale);
+    close_array(out);
+  }
+  write_evolutions(out, schema);
+  for (int kind = 0; kind < FIELD_KINDS; kind++) write_fields(out, (FieldKind)kind, &schema->fields[kind]);
+  close_object(out);
+}
+
+Text schema_encode(Arena *arena, const Schema *schema) {
+  JsonOutput json = json_output(arena);
+  schema_write(&json.out, NO_KEY, schema);
+  return buffer_view(&json.text);
+}
