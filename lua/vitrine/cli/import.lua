@@ -1,0 +1,68 @@
+-- vitrine import CATALOG FILE... [--replace]
+local core = require "vitrine.core"
+local vitrine = require "vitrine"
+local failure = require "vitrine.cli.failure"
+local output = require "vitrine.cli.output"
+
+local import = {
+  summary = "Load schemas and entities from JSON Lines.",
+  description = [[
+Loads catalog files, all or nothing, and creates the catalog if there is none.
+Each line of a file is a schema or an entity:
+
+  {"schema": "brand", "attributes": {"name": {"type": "string"}}}
+  {"type": "brand", "pk": 1, "attributes": {"name": "Tarnwick"}}
+
+An entity takes the place of the stored one with the same type and key.]],
+  examples = [[
+  vitrine import shop.vitrine examples/shop/catalog.jsonl
+  vitrine import shop.vitrine schemas.jsonl products.jsonl --replace
+  zcat feed.jsonl.gz | vitrine import shop.vitrine -]],
+}
+
+---@param parser table
+function import.declare(parser)
+  parser:argument("FILE", "A catalog file; - is standard input."):args("+"):target("files")
+  parser:flag("--replace", "Swap the whole catalog for what the files hold.")
+end
+
+local function open_or_create(path)
+  local catalog, message, code = vitrine.open(path, { create = false })
+  if code == "not_found" then
+    return failure.check(vitrine.open(path)), true
+  end
+  return failure.check(catalog, message), false
+end
+
+local function load_files(catalog, arguments, progress)
+  local sources = {}
+  for i, file in ipairs(arguments.files) do
+    sources[i] = file == "-" and io.stdin or file
+  end
+  return failure.check(catalog:import(sources, {
+    replace = arguments.replace,
+    on_progress = function(state) progress:show(state) end,
+  }))
+end
+
+---@param arguments { catalog: string, files: string[], replace: boolean? }
+function import.run(arguments)
+  local text = require "vitrine.cli.render.text"
+  local progress = require("vitrine.cli.render.progress").new()
+  local started = core.clock()
+  local catalog, created = open_or_create(arguments.catalog)
+  local succeeded, outcome = xpcall(load_files, failure.from_error, catalog, arguments, progress)
+  progress:clear()
+  if not succeeded then
+    if created and #catalog:types() == 0 then -- another process may have filled it meanwhile
+      catalog:close()
+      vitrine.drop(arguments.catalog)
+    end
+    error(outcome)
+  end
+  output.write(("Imported %s and %s into %s in %.2f s.\n"):format(
+    text.count(outcome.schemas, "schema"), text.count(outcome.entities, "entity", "entities"),
+    text.escape(arguments.catalog), core.clock() - started))
+end
+
+return import

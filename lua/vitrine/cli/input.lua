@@ -1,0 +1,71 @@
+-- What the commands that only read have in common: the catalog they open and the queries they are given.
+local vitrine = require "vitrine"
+local failure = require "vitrine.cli.failure"
+local output = require "vitrine.cli.output"
+
+local input = {}
+
+--- Opens a catalog so that a mistyped path creates nothing.
+---@param path string
+---@return table? catalog
+---@return string? message
+function input.try_catalog(path)
+  return vitrine.open(path, { create = false, read_only = true })
+end
+
+---@param path string
+---@return table catalog
+function input.catalog(path)
+  return failure.check(input.try_catalog(path))
+end
+
+---@param parser table an argparse command
+function input.declare_query(parser)
+  parser:argument("QUERY", "An evitaQL query. Without it, each line of standard input is one.")
+    :args("?"):target("query")
+end
+
+--- The next line of standard input, or nil at its end.
+---@return string?
+function input.line()
+  local line, reason = io.stdin:read()
+  if reason then
+    failure.raise("cannot read standard input: " .. reason)
+  end
+  return line
+end
+
+--- Shows a person the answer to `query`, or without it to each line of standard input.
+---@param query? string
+---@param answer fun(query: string): string[]?, string? gives lines to print, or nil and what is wrong
+---@return integer status
+function input.answer_each(query, answer)
+  local status, answered = 0, false
+  local function show(text)
+    local lines, message = answer(text)
+    if lines then
+      output.write(answered and "\n" or "")
+      output.lines(lines)
+      output.flush()
+      answered = true
+    else
+      local problem = failure.new(tostring(message))
+      problem.advice = require("vitrine.cli.render.caret").under(text, problem.message)
+      failure.report(problem)
+      status = problem.status
+    end
+  end
+
+  if query then
+    show(query)
+  else
+    for line in input.line do
+      if line:find("%S") then
+        show(line)
+      end
+    end
+  end
+  return status
+end
+
+return input

@@ -1,0 +1,82 @@
+-- vitrine query CATALOG [QUERY] [--json] [--all]
+local vitrine = require "vitrine"
+local failure = require "vitrine.cli.failure"
+local input = require "vitrine.cli.input"
+local output = require "vitrine.cli.output"
+
+local query = {
+  summary = "Answer evitaQL queries.",
+  description = [[
+Answers a query with a table of records, and the tree, breadcrumbs, facets and
+histograms that it requires. A query has up to four parts:
+
+  entities('product')  the type to search; only this part is needed
+  filterBy(...)        equals, between, withinHierarchy, priceBetween, facet...
+  orderBy(...)         ascending, descending, priceAscending...
+  require(...)         page, attributes, prices, facetSummary, priceHistogram...
+
+With --json, each line of input gets one line of output before the next is read.
+A query that fails gets {"error": {"code": ..., "message": ...}}.]],
+  examples = [[
+  vitrine query shop.vitrine "query(entities('brand'), require(attributes()))"
+  vitrine query shop.vitrine "query(entities('product'),
+    filterBy(language('en-US'), lessThan('weight', 0.5)),
+    orderBy(ascending('name')),
+    require(page(1, 5), attributes('name', 'weight'), facetSummary()))"
+  vitrine query shop.vitrine --json < queries.txt > answers.jsonl]],
+}
+
+---@param parser table
+function query.declare(parser)
+  input.declare_query(parser)
+  parser:flag("--json", "Print each response as one line of JSON.")
+  parser:flag("--all", "List every facet, however long its group.")
+end
+
+local function error_line(message, code)
+  return ('{"error":{"code":%s,"message":%s}}\n'):format(vitrine.encode(code), vitrine.encode(message))
+end
+
+local function answer_one_in_json(catalog, text)
+  local json, message, code = catalog:query_json(text)
+  output.json_writer()(json and json .. "\n" or error_line(message, code))
+  output.flush()
+  failure.check(json, message)
+end
+
+local function answer_lines_in_json(catalog)
+  local write, status = output.json_writer(), 0
+  io.stdout:setvbuf("no") -- one system call an answer, and none is held back from a process that waits for it
+  for line in input.line do
+    local json, message, code = catalog:query_json(line)
+    if json then
+      write(json .. "\n")
+    else
+      write(error_line(message, code))
+      status = 1
+    end
+  end
+  return status
+end
+
+local function answer_for_people(catalog, arguments)
+  local page = require "vitrine.cli.render.page"
+  return input.answer_each(arguments.query, function(text)
+    local response, message = catalog:query(text)
+    return response and page.render(catalog, text, response, arguments.all), message
+  end)
+end
+
+---@param arguments { catalog: string, query: string?, json: boolean?, all: boolean? }
+---@return integer? status
+function query.run(arguments)
+  local catalog = input.catalog(arguments.catalog)
+  if not arguments.json then
+    return answer_for_people(catalog, arguments)
+  elseif arguments.query then
+    return answer_one_in_json(catalog, arguments.query)
+  end
+  return answer_lines_in_json(catalog)
+end
+
+return query

@@ -1,0 +1,57 @@
+-- A whole response for a person: one section for each part that it has.
+local context = require "vitrine.cli.render.context"
+local facets = require "vitrine.cli.render.facets"
+local grid = require "vitrine.cli.render.grid"
+local hierarchy = require "vitrine.cli.render.hierarchy"
+local histogram = require "vitrine.cli.render.histogram"
+local records = require "vitrine.cli.render.records"
+local screen = require "vitrine.cli.render.screen"
+local text = require "vitrine.cli.render.text"
+
+local page = {}
+
+local function headline(entity_type, response)
+  local found = ("%s: %s"):format(entity_type, text.count(response.total, "match", "matches"))
+  if response.page then
+    return ("%s, page %s of %s"):format(found, text.grouped(response.page.number), text.grouped(response.page.last))
+  end
+  return ("%s, %s from offset %s"):format(found, text.grouped(#response.records), text.grouped(response.strip.offset))
+end
+
+---@param catalog table
+---@param query string
+---@param response table
+---@param all_facets? boolean
+---@return string[] lines
+function page.render(catalog, query, response, all_facets)
+  local stdout, about = screen.stdout(), context.new(catalog, query)
+  local lines = { grid.line(stdout, "bold", headline(about.type, response)) }
+  local function add(section)
+    lines[#lines + 1] = ""
+    for _, line in ipairs(section) do
+      lines[#lines + 1] = line
+    end
+  end
+
+  if #response.records > 0 then
+    add(records.render(stdout, about, response.records))
+  end
+  for reference, parents in text.sorted_pairs(response.parents) do
+    add(hierarchy.breadcrumbs(stdout, about, reference, parents))
+  end
+  for reference, roots in text.sorted_pairs(response.hierarchy) do
+    add(hierarchy.tree(stdout, about, reference, roots))
+  end
+  if response.facets then
+    add(facets.render(stdout, about, response.facets, all_facets))
+  end
+  if response.price_histogram then
+    add(histogram.render(stdout, "price in " .. about.currency, response.price_histogram))
+  end
+  for attribute, values in text.sorted_pairs(response.attribute_histograms) do
+    add(histogram.render(stdout, attribute, values))
+  end
+  return lines
+end
+
+return page

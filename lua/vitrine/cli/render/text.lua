@@ -1,0 +1,161 @@
+-- Text and numbers, made fit for a terminal.
+local core = require "vitrine.core"
+
+local text = {}
+
+local SHORT_ESCAPES = { ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
+local REPLACEMENT = "\239\191\189"
+local LOWEST_BY_LENGTH = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 }
+
+--- Matches one character of UTF-8.
+text.CHARACTER = "[^\128-\191][\128-\191]*"
+
+--- The code point of one multibyte sequence, or nil if it is malformed.
+local function decode(bytes)
+  local lead = bytes:byte()
+  local length = lead >= 0xF8 and 0 or lead >= 0xF0 and 4 or lead >= 0xE0 and 3 or lead >= 0xC0 and 2 or 0
+  if length ~= #bytes then
+    return nil
+  end
+  local point = lead % math.floor(2 ^ (7 - length))
+  for i = 2, length do
+    point = point * 64 + bytes:byte(i) % 64
+  end
+  local is_surrogate = point >= 0xD800 and point <= 0xDFFF
+  return point >= LOWEST_BY_LENGTH[length] and point <= 0x10FFFF and not is_surrogate and point or nil
+end
+
+local function escape_ascii(character)
+  return SHORT_ESCAPES[character] or ("\\u%04x"):format(character:byte())
+end
+
+local function escape_multibyte(bytes)
+  local point = decode(bytes)
+  if not point then
+    return REPLACEMENT
+  end
+  -- C1 controls, line separators, and the marks that turn the direction of the text after them.
+  local is_control = point <= 0x9F or (point >= 0x2028 and point <= 0x202E) or (point >= 0x2066 and point <= 0x2069)
+  return is_control and ("\\u%04x"):format(point) or bytes
+end
+
+--- Spells out, as JSON does, every character that a terminal would obey rather than show.
+---@param raw string
+---@return string
+function text.escape(raw)
+  return (raw:gsub("[^\32-\126\128-\255]", escape_ascii):gsub("[\128-\255][\128-\191]*", escape_multibyte))
+end
+
+--- The same, keeping line breaks.
+---@param raw string
+---@return string
+function text.escape_lines(raw)
+  return (raw:gsub("[^\n]+", text.escape))
+end
+
+--- Shortens escaped text to `width` columns, with an ellipsis where it was cut.
+---@param shown string
+---@param width number
+---@return string
+function text.cut(shown, width)
+  if core.text_width(shown) <= width then
+    return shown
+  end
+  local kept, used = {}, 1
+  for character in shown:gmatch(text.CHARACTER) do
+    used = used + core.text_width(character)
+    if used > width then
+      break
+    end
+    kept[#kept + 1] = character
+  end
+  return table.concat(kept) .. "…"
+end
+
+--- Every digit of a whole number, where LuaJIT's `tostring` would round a long one.
+---@param number number
+---@return string
+function text.integer(number)
+  return ("%.0f"):format(number)
+end
+
+--- A count with its thousands set apart: 11,644.
+---@param count number
+---@return string
+function text.grouped(count)
+  return (text.integer(count):reverse():gsub("%d%d%d", "%0,"):reverse():gsub("^,", ""))
+end
+
+---@param count number
+---@param singular string
+---@param plural? string if it is not the singular and an s
+---@return string
+function text.count(count, singular, plural)
+  return text.grouped(count) .. " " .. (count == 1 and singular or plural or singular .. "s")
+end
+
+---@param bytes number
+---@return string
+function text.size(bytes)
+  if bytes < 1e6 then
+    return ("%.0f kB"):format(bytes / 1e3)
+  end
+  return bytes < 1e9 and ("%.1f MB"):format(bytes / 1e6) or ("%.2f GB"):format(bytes / 1e9)
+end
+
+local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
+
+--- A bar that fills `share` of `width` columns. Any share above zero shows.
+---@param share number 0 to 1
+---@param width integer
+---@return string
+function text.bar(share, width)
+  local eighths = math.ceil(share * width * 8)
+  return ("█"):rep(math.floor(eighths / 8)) .. EIGHTHS[eighths % 8]
+end
+
+--- An attribute's value on one line: a range as evitaQL writes it, an array with commas.
+---@param value any
+---@return string
+function text.value(value)
+  if type(value) == "number" then
+    return text.integer(value) -- decimals come as strings
+  elseif type(value) ~= "table" then
+    return tostring(value)
+  elseif value.from or value.to then
+    return ("[%s,%s]"):format(text.value(value.from or ""), text.value(value.to or ""))
+  end
+  return text.join(value, ", ", text.value)
+end
+
+---@generic T
+---@param items T[]
+---@param separator string
+---@param describe fun(item: T): string
+---@return string
+function text.join(items, separator, describe)
+  local parts = {}
+  for i, item in ipairs(items) do
+    parts[i] = describe(item)
+  end
+  return table.concat(parts, separator)
+end
+
+--- Like `pairs`, in the order of the keys, so that output is the same each time. Takes nil for an empty table.
+---@generic V
+---@param map? table<string, V>
+---@return fun(): string, V
+function text.sorted_pairs(map)
+  local keys, i = {}, 0
+  map = map or {}
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys)
+  return function()
+    i = i + 1
+    return keys[i], map[keys[i]]
+  end
+end
+
+return text

@@ -1,0 +1,102 @@
+-- Reads the command line, and answers --help and --version.
+local argparse = require "argparse"
+local vitrine = require "vitrine"
+local failure = require "vitrine.cli.failure"
+local output = require "vitrine.cli.output"
+
+local usage = {}
+
+---@class vitrine.cli.Command
+---@field summary string one line for the list of commands
+---@field description string
+---@field examples string
+---@field declare? fun(parser: table) adds what follows CATALOG to an argparse command
+---@field run fun(arguments: table): integer? gives the exit status, 0 if none
+
+local COMMANDS = { "import", "query", "explain", "export", "info", "drop", "run" }
+
+local DESCRIPTION = [[
+A catalog engine for web shops. A catalog is one file: fill it from JSON Lines,
+then ask one evitaQL query for a whole category page.]]
+
+local EXAMPLES = [[
+  vitrine import shop.vitrine examples/shop/catalog.jsonl
+  vitrine info shop.vitrine
+  vitrine query shop.vitrine "query(entities('brand'), require(attributes()))"
+  vitrine query shop.vitrine "$(cat examples/shop/category-page.evitaql)"
+
+'vitrine COMMAND --help' tells more about a command.]]
+
+---@param name string
+---@return vitrine.cli.Command
+local function command_named(name)
+  return (require("vitrine.cli." .. name))
+end
+
+local function finish_with(text)
+  output.lines { text }
+  output.flush()
+  os.exit(0)
+end
+
+local function describe(parser, description, examples)
+  parser:description(description):epilog("Examples:\n" .. examples)
+  -- argparse's own action would not notice a failed write.
+  parser:add_help { description = "Show this help.", action = function() finish_with(parser:get_help()) end }
+end
+
+local function build_parser()
+  local parser = argparse("vitrine"):command_target("command")
+  parser:usage_max_width(80):help_max_width(80):help_usage_margin(2):help_description_margin(16)
+  describe(parser, DESCRIPTION, EXAMPLES)
+  parser:flag("--version", "Show the version."):action(function() finish_with("vitrine " .. vitrine._VERSION) end)
+  for _, name in ipairs(COMMANDS) do
+    local command = command_named(name)
+    local subparser = parser:command(name):summary(command.summary):target("is_" .. name)
+    describe(subparser, command.description, command.examples)
+    subparser:argument("CATALOG", "The path of the catalog."):target("catalog")
+    if command.declare then
+      command.declare(subparser)
+    end
+  end
+  function parser.error(at_fault, message)
+    local name = at_fault == parser and "vitrine" or "vitrine " .. at_fault._name
+    failure.raise_wrong_usage(message, ("%s\nTry '%s --help'."):format(at_fault:get_usage(), name))
+  end
+  return parser
+end
+
+--- Sets aside the words after `run CATALOG SCRIPT`, which belong to the script even if they look like options.
+---@param words string[]
+---@return string[] ours
+---@return string[] scripts
+local function split(words)
+  local ours, scripts, operands, options_ended = {}, {}, {}, false
+  for _, word in ipairs(words) do
+    if operands[1] == "run" and #operands == 3 then
+      scripts[#scripts + 1] = word
+    else
+      ours[#ours + 1] = word
+      if options_ended or not word:find("^%-.") then
+        operands[#operands + 1] = word
+      end
+      options_ended = options_ended or word == "--"
+    end
+  end
+  return ours, scripts
+end
+
+---@param words string[]
+---@return vitrine.cli.Command
+---@return table arguments
+function usage.parse(words)
+  if words[1] == "help" then
+    words = words[2] and { words[2], "--help" } or { "--help" }
+  end
+  local ours, scripts = split(words)
+  local arguments = build_parser():parse(ours)
+  arguments.script_arguments = scripts
+  return command_named(arguments.command), arguments
+end
+
+return usage
