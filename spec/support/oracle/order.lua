@@ -1,0 +1,112 @@
+-- Ordering, `distinct` and paging.
+local collation = require "spec.support.oracle.collation"
+local hierarchy = require "spec.support.oracle.hierarchy"
+local prices = require "spec.support.oracle.prices"
+local syntax = require "spec.support.oracle.syntax"
+local tables = require "spec.support.oracle.tables"
+local value = require "spec.support.oracle.value"
+
+local order = {}
+
+--- A criterion has `descending`, and `key(entity)`, which is nil for an entity without the value.
+--- This one takes the best value among an entity's holders: itself, or its references.
+local function attribute_criterion(scope, node, owner, holders_of)
+  local definition = scope:attribute(owner, node[1], "sortable")
+  local descending = node.name == "descending"
+  local function key_of(item)
+    if definition.localized and definition.type == "string" then return collation.key(item, scope.language) end
+    return value.key(definition.type, item)
+  end
+  return {
+    descending = descending,
+    key = function(stored)
+      local keys = {}
+      for _, holder in ipairs(holders_of(stored)) do
+        tables.append(keys, tables.map(value.items(holder, node[1], definition, scope.language), key_of))
+      end
+      table.sort(keys)
+      return keys[descending and #keys or 1]
+    end,
+  }
+end
+
+local function price_criterion(scope, node)
+  local selling = prices.selling(scope)
+  return {
+    descending = node.name == "priceDescending",
+    key = function(stored)
+      local offer = selling(stored)
+      return offer and prices.key(scope, offer)
+    end,
+  }
+end
+
+local function criteria_of(scope, node, shuffle)
+  if node.name == "random" then return { { key = function(stored) return tables.index_of(shuffle, stored.pk) end } } end
+  if node.name == "priceAscending" or node.name == "priceDescending" then return { price_criterion(scope, node) } end
+  if node.name ~= "referenceAttribute" then
+    return { attribute_criterion(scope, node, scope.schema, function(stored) return { stored } end) }
+  end
+  local owner, references_of = scope:reference(node[1]), hierarchy.passing_references(scope, node[1])
+  return tables.map(syntax.children(node), function(inner)
+    return attribute_criterion(scope, inner, owner, references_of)
+  end)
+end
+
+--- `shuffle` lists the keys that `random()` puts first, in their order.
+function order.sorted(scope, result, shuffle)
+  local criteria = {}
+  for _, node in ipairs(scope.orderings) do tables.append(criteria, criteria_of(scope, node, shuffle)) end
+  local rows = tables.map(result, function(stored)
+    local row = { entity = stored }
+    for index, criterion in ipairs(criteria) do row[index] = criterion.key(stored) end
+    return row
+  end)
+  table.sort(rows, function(a, b)
+    for index, criterion in ipairs(criteria) do
+      if a[index] ~= b[index] then
+        if a[index] == nil or b[index] == nil then return b[index] == nil end
+        if criterion.descending then return a[index] > b[index] end
+        return a[index] < b[index]
+      end
+    end
+    return a.entity.pk < b.entity.pk
+  end)
+  return tables.map(rows, function(row) return row.entity end)
+end
+
+function order.distinct(scope, sorted)
+  local names = scope:requirement("distinct")
+  if not names then return sorted end
+  local definitions = tables.map(names, function(name) return scope:single_valued(name) end)
+  local seen = {}
+  return tables.filter(sorted, function(stored)
+    local combination = ""
+    for index, definition in ipairs(definitions) do
+      local item = value.items(stored, names[index], definition, scope.language)[1]
+      local text = item == nil and "missing" or ("%q"):format(value.key(definition.type, item))
+      combination = combination .. text .. ","
+    end
+    local is_first = not seen[combination]
+    seen[combination] = true
+    return is_first
+  end)
+end
+
+--- The entities to show, and the response's `page` or `strip` part.
+function order.window(scope, kept)
+  local strip = scope:requirement("strip")
+  if strip then
+    local offset, limit = strip[1], strip[2]
+    syntax.need(offset >= 0 and limit >= 0, "a negative strip")
+    return tables.slice(kept, offset + 1, offset + limit), { strip = { offset = offset, limit = limit } }
+  end
+  local page = scope:requirement("page") or { 1, 20 }
+  local number, size = page[1], page[2]
+  syntax.need(number >= 1 and size >= 0, "a page below 1")
+  local last = size == 0 and 1 or math.max(1, math.ceil(#kept / size))
+  local shown = tables.slice(kept, (number - 1) * size + 1, number * size)
+  return shown, { page = { number = number, size = size, last = last } }
+end
+
+return order

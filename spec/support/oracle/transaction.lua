@@ -1,0 +1,112 @@
+-- Writes. A catalog is a plain table, `{ [type] = { schema = …, entities = { [pk] = entity } } }`, and never changes:
+-- a transaction works on a copy, so a rollback is just keeping the old one.
+local entity = require "spec.support.oracle.entity"
+local integrity = require "spec.support.oracle.integrity"
+local query = require "spec.support.oracle.query"
+local refusal = require "spec.support.oracle.refusal"
+local schema = require "spec.support.oracle.schema"
+local tables = require "spec.support.oracle.tables"
+
+local Transaction = {}
+Transaction.__index = Transaction
+
+function Transaction.begin(catalog)
+  return setmetatable({ began = catalog, catalog = tables.with(catalog) }, Transaction)
+end
+
+--- The transaction's own copy of a type's collection.
+function Transaction:collection(type_name)
+  local collection = self.catalog[type_name]
+  if collection == self.began[type_name] then
+    self.catalog[type_name] = { schema = collection.schema, entities = tables.with(collection.entities) }
+  end
+  return self.catalog[type_name]
+end
+
+function Transaction:get(type_name, pk)
+  return tables.copy(self.catalog[type_name].entities[pk])
+end
+
+function Transaction:query(tree)
+  return query.response(self.began, tree)
+end
+
+--- Stores an entity as `import` does: a version that it has is taken as given.
+function Transaction:put(written)
+  local collection = self:collection(written.type)
+  local was_hierarchy = collection.schema.hierarchy
+  local before = self.began[written.type] and self.began[written.type].entities[written.pk]
+  collection.schema = schema.evolved(collection.schema, written)
+  local stored = entity.stored(collection.schema, written, written.version or (before and before.version + 1) or 1)
+  if collection.schema.hierarchy ~= was_hierarchy then
+    for pk, other in pairs(collection.entities) do collection.entities[pk] = tables.with(other, { order = 0 }) end
+  end
+  collection.entities[stored.pk] = stored
+  return stored.pk
+end
+
+function Transaction:upsert(written)
+  local current = self.catalog[written.type].entities[written.pk]
+  refusal.unless(not written.version or current and current.version == written.version, "conflict", "a stale version")
+  local unversioned = tables.with(written)
+  unversioned.version = nil
+  return self:put(unversioned)
+end
+
+function Transaction:update(type_name, pk, change)
+  local written = refusal.unless(self:get(type_name, pk), "not_found", "no such entity")
+  change(written)
+  self:upsert(written)
+  return true
+end
+
+function Transaction:delete(type_name, pk)
+  local entities = self:collection(type_name).entities
+  local existed = entities[pk] ~= nil
+  entities[pk] = nil
+  return existed
+end
+
+function Transaction:delete_subtree(type_name, pk)
+  if not self:delete(type_name, pk) then return 0 end
+  local count = 1
+  for _, node in ipairs(tables.values(self.catalog[type_name].entities)) do
+    if node.parent == pk then count = count + self:delete_subtree(type_name, node.pk) end
+  end
+  return count
+end
+
+function Transaction:delete_where(tree)
+  return #tables.filter(query.matches(self.began, tree), function(found) return self:delete(found.type, found.pk) end)
+end
+
+function Transaction:drop_type(type_name)
+  self.catalog[type_name] = nil
+  return true
+end
+
+--- Every stored entity is written again under the new schema, at the version it has.
+function Transaction:define(given)
+  local former = self.catalog[given.schema] or { entities = {} }
+  local collection = { schema = schema.complete(given), entities = {} }
+  local _, reason = refusal.catch(function()
+    for pk, stored in pairs(former.entities) do
+      collection.schema = schema.evolved(collection.schema, stored, former.schema)
+      collection.entities[pk] = entity.stored(collection.schema, stored, stored.version)
+    end
+  end)
+  refusal.unless(not reason, "invalid_schema", reason)
+  integrity.check(collection, "invalid_schema")
+  self.catalog[given.schema] = collection
+  return true
+end
+
+--- The catalog after the transaction.
+function Transaction:commit()
+  for type_name, collection in pairs(self.catalog) do
+    if collection ~= self.began[type_name] then integrity.check(collection, "invalid_entity") end
+  end
+  return self.catalog
+end
+
+return Transaction
