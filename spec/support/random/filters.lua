@@ -1,0 +1,148 @@
+-- Random filters: the children of `filterBy`.
+local comparisons = require "spec.support.random.comparisons"
+local entities = require "spec.support.random.entities"
+local entity = require "spec.support.oracle.entity"
+local syntax = require "spec.support.oracle.syntax"
+local tables = require "spec.support.oracle.tables"
+local value = require "spec.support.oracle.value"
+local values = require "spec.support.random.values"
+
+local filters = {}
+
+local node = syntax.node
+
+local function is_filterable(definition)
+  return definition.filterable
+end
+
+--- A comparison on an attribute of the entity, or of its references of one name.
+local function comparison(draft, name, reference)
+  local definition = (draft.schema.references[reference] or draft.schema).attributes[name]
+  return comparisons.new(draft.dice, name, definition, function()
+    local holder = draft.shop:stored(draft.collection)
+    if holder and reference then holder = entity.references(holder, reference)[1] end
+    return holder and draft.dice:pick(value.items(holder, name, definition, draft.language))
+  end)
+end
+
+--- `and`, `or` and `not` over what `leaf` makes. Some come out empty.
+local function logic(dice, depth, leaf)
+  if depth == 0 or dice:chance(0.5) then return leaf() end
+  local name = dice:pick { "and", "or", "or", "not" }
+  local function child() return logic(dice, depth - 1, leaf) end
+  if name == "not" then return node(name, { child() }) end
+  return node(name, dice:list(dice:chance(0.1) and 0 or 2, name == "or" and 3 or 2, child))
+end
+
+--- Each gives a constraint, or nil if the query has no use for one of its kind.
+local LEAVES = {}
+
+function LEAVES.comparison(draft)
+  local name = draft.dice:pick(draft:attributes(draft.schema, is_filterable))
+  return name and comparison(draft, name)
+end
+
+--- A comparison on an attribute that may get a histogram.
+function LEAVES.slider(draft)
+  local name = draft.dice:pick(draft:single_valued(true))
+  if not name or not draft.schema.attributes[name].filterable then return nil end
+  draft.slider = name
+  return comparison(draft, name)
+end
+
+function LEAVES.keys(draft)
+  if draft.dice:chance(0.5) then return node("primaryKey", draft.shop:some_keys(0, 12, draft.type)) end
+  return node("primaryKey", draft.shop:run_of_keys(draft.type, 0.8))
+end
+
+function LEAVES.reference(draft)
+  local dice, reference = draft.dice, draft.dice:pick(tables.keys(draft.schema.references))
+  if not reference then return nil end
+  local names = draft:attributes(draft.schema.references[reference], is_filterable)
+  local function leaf()
+    if names[1] and dice:chance(0.8) then return comparison(draft, dice:pick(names), reference) end
+    return node("primaryKey", draft.shop:some_keys(1, 4, draft:target(reference)))
+  end
+  return node("referenceHavingAttribute", tables.append({ reference }, dice:list(1, 2, function()
+    return logic(dice, 2, leaf)
+  end)))
+end
+
+function LEAVES.facet(draft)
+  local dice, reference = draft.dice, draft.dice:pick(draft:faceted_references())
+  if not reference then return nil end
+  local keys = draft.shop:some_keys(dice:chance(0.1) and 0 or 1, 3, draft:target(reference))
+  local stale_key = dice:maybe(0.1, 404404)
+  return node("facet", tables.append(tables.append({ reference }, keys), { stale_key }))
+end
+
+function LEAVES.price(draft)
+  if not draft.priced then return nil end
+  local dice = draft.dice
+  return node("priceBetween", comparisons.ends(dice, "decimal", entities.amount(dice, 1), entities.amount(dice, 1)))
+end
+
+local function free_constraint(draft)
+  return logic(draft.dice, 3, function()
+    local kind = draft.dice:weighted { comparison = 10, keys = 1, reference = 3, facet = 1, price = 2 }
+    return LEAVES[kind](draft) or LEAVES.comparison(draft) or LEAVES.keys(draft)
+  end)
+end
+
+local function hierarchy_constraint(draft)
+  local dice, shop = draft.dice, draft.shop
+  local reference = not draft.schema.hierarchy and dice:pick(draft:tree_references()) or nil
+  if not (reference or draft.schema.hierarchy) then return nil end
+  local tree = draft:target(reference)
+  local root = dice:maybe(0.75, dice:chance(0.5) and dice:between(1, 3) or shop:key(tree))
+  local options = {}
+  options[#options + 1] = dice:maybe(0.2, node("directRelation"))
+  options[#options + 1] = root and dice:maybe(0.25, node("excludingRoot"))
+  options[#options + 1] = dice:maybe(0.35, node("excluding", shop:some_keys(1, 2, tree)))
+  draft.tree_reference = reference
+  local arguments = tables.append(tables.append({ reference }, { root }), dice:shuffled(options))
+  return node(root and "withinHierarchy" or "withinRootHierarchy", arguments)
+end
+
+local function price_context(draft)
+  local dice = draft.dice
+  local moment = dice:maybe(0.8, { bare = values.item(dice, { type = "datetime" }) })
+  local currency = node("priceInCurrency", { dice:chance(0.85) and "EUR" or "USD" })
+  local lists = node("priceInPriceLists", dice:several(1, 5, tables.append({ "unknown" }, values.PRICE_LISTS)))
+  local validity = node("priceValidIn", { moment })
+  if draft.priced then return { currency, lists, dice:maybe(0.6, validity) } end
+  return dice:chance(0.1) and { dice:pick { currency, lists }, dice:maybe(0.5, validity) }
+    or { dice:maybe(0.03, validity) }
+end
+
+--- The constraints in any order, with some of them inside an `and`, which must change nothing.
+local function regrouped(dice, constraints)
+  local shuffled = dice:shuffled(constraints)
+  if dice:chance(0.5) then return shuffled end
+  local split = dice:between(0, #shuffled)
+  local inner = node("and", regrouped(dice, tables.slice(shuffled, split + 1)))
+  return tables.append(tables.slice(shuffled, 1, split), { inner })
+end
+
+local function user_filter(draft)
+  local dice = draft.dice
+  return node("userFilter", regrouped(dice, dice:list(0, 3, function()
+    local kind = dice:weighted { facet = 6, price = 3, slider = 2, free = 1 }
+    return (LEAVES[kind] or free_constraint)(draft)
+  end)))
+end
+
+function filters.new(draft)
+  local dice, constraints = draft.dice, price_context(draft)
+  constraints[#constraints + 1] = draft.language and node("language", { draft.language })
+  local function add(probability, make)
+    if dice:chance(probability) then constraints[#constraints + 1] = make(draft) end
+  end
+  add(draft.schema.hierarchy and 0.6 or 0.3, hierarchy_constraint)
+  add(0.55, free_constraint)
+  add(0.15, LEAVES.price)
+  add(0.45, user_filter)
+  return regrouped(dice, constraints)
+end
+
+return filters

@@ -1,0 +1,58 @@
+-- Random queries, as the trees that the oracle reads.
+local Draft = require "spec.support.random.draft"
+local filters = require "spec.support.random.filters"
+local requirements = require "spec.support.random.requirements"
+local syntax = require "spec.support.oracle.syntax"
+local tables = require "spec.support.oracle.tables"
+
+local queries = {}
+
+local node = syntax.node
+
+local function some_attribute(draft)
+  return draft.dice:pick(tables.keys(draft.schema.attributes)) or "unknown"
+end
+
+--- Each gives a part of a query and a child for it that is wrong, always or in some contexts.
+local MISTAKES = {
+  function() return "filterBy", node("isNull", { "unknown" }) end,
+  function(draft) return "filterBy", node("isNotNull", { some_attribute(draft) }) end,
+  function() return "filterBy", node("equals", { "integer", "five" }) end,
+  function() return "filterBy", node("facet", { "stock", 1 }) end,
+  function() return "filterBy", node("priceBetween", { 1, 20 }) end,
+  function() return "filterBy", node("not", { node("language", { "de" }) }) end,
+  function() return "filterBy", node("language", { "de" }) end,
+  function() return "filterBy", node("or", { node("priceInCurrency", { "EUR" }), node("primaryKey", { 1 }) }) end,
+  function() return "filterBy", node("withinRootHierarchy", { "unknown" }) end,
+  function(draft) return "orderBy", node("ascending", { some_attribute(draft) }) end,
+  function() return "orderBy", node("priceAscending") end,
+  function() return "require", node("attributeHistogram", { 3, "boolean" }) end,
+  function() return "require", node("parentsOfType", { "unknown" }) end,
+}
+
+function queries.of(type_name, constraints)
+  return node("query", { node("entities", { type_name }), node("filterBy", constraints) })
+end
+
+function queries.filter_only(shop, catalog, type_name)
+  return queries.of(type_name, filters.new(Draft.new(shop, catalog, type_name)))
+end
+
+function queries.new(shop, catalog)
+  local dice = shop.dice
+  local draft = Draft.new(shop, catalog, dice:weighted(shop.size.asked or { product = 16, category = 3, brand = 1 }))
+  local parts = {
+    node("filterBy", filters.new(draft)),
+    node("orderBy", requirements.orderings(draft)),
+    node("require", requirements.new(draft)),
+  }
+  if dice:chance(0.04) then
+    local part, mistake = dice:pick(MISTAKES)(draft)
+    local children = syntax.find(parts, part)
+    if part ~= "require" or not syntax.find(children, mistake.name) then table.insert(children, mistake) end
+  end
+  parts = tables.filter(parts, function(part) return #part > 0 or dice:chance(0.2) end)
+  return node("query", dice:shuffled(tables.append(parts, { node("entities", { draft.type }) })))
+end
+
+return queries

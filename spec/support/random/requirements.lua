@@ -1,0 +1,134 @@
+-- Random orderings and requirements: the children of `orderBy` and `require`.
+local syntax = require "spec.support.oracle.syntax"
+local tables = require "spec.support.oracle.tables"
+local values = require "spec.support.random.values"
+
+local requirements = {}
+
+local node = syntax.node
+
+local function word(text)
+  return { bare = text }
+end
+
+local function by_attribute(draft, owner)
+  local dice = draft.dice
+  local names = draft:attributes(owner, function(definition) return definition.sortable end)
+  local name = dice:chance(0.3) and tables.index_of(names, "name") and "name" or dice:pick(names)
+  return name and node(dice:pick { "ascending", "descending" }, { name })
+end
+
+local function by_reference(draft)
+  local dice = draft.dice
+  local reference = dice:maybe(0.5, draft.tree_reference) or dice:pick(draft:references(function(definition)
+    return next(definition.attributes)
+  end))
+  if not reference then return nil end
+  local inner = dice:list(1, 2, function() return by_attribute(draft, draft.schema.references[reference]) end)
+  return inner[1] and node("referenceAttribute", tables.append({ reference }, inner))
+end
+
+function requirements.orderings(draft)
+  local dice = draft.dice
+  local orderings = dice:list(0, 3, function()
+    if draft.priced and dice:chance(0.4) then return node(dice:pick { "priceAscending", "priceDescending" }) end
+    return dice:chance(0.2) and by_reference(draft) or by_attribute(draft, draft.schema)
+  end)
+  draft.shuffled = dice:chance(0.04)
+  orderings[#orderings + 1] = draft.shuffled and node("random") or nil
+  return orderings
+end
+
+local function window(draft)
+  local dice = draft.dice
+  local size = dice:pick { 0, 1, 3, 7, 20, 50 }
+  -- Only the first records of a random order can be checked.
+  local reach = draft.shuffled and 0 or dice:pick { 0, 0, 0, 10, #draft.shop.keys[draft.type] / 2 }
+  local offset = dice:between(0, math.floor(reach))
+  if dice:chance(0.4) then return node("strip", { offset, size }) end
+  return node("page", { math.floor(offset / math.max(size, 1)) + 1, size })
+end
+
+local function content(draft, schema)
+  local dice = draft.dice
+  local function names(fields) return dice:chance(0.6) and {} or dice:several(1, 2, tables.keys(fields)) end
+  local locales = node("dataInLanguage", dice:several(0, 2, values.LOCALES))
+  if dice:chance(0.1) then
+    return {
+      node("attributes"), node("associatedData"), node("references"), node("prices", { word("ALL") }),
+      dice:maybe(0.7, locales),
+    }
+  end
+  return dice:several(1, 3, {
+    node("entityBody"),
+    node("attributes", names(schema.attributes)),
+    node("associatedData", names(schema.associated_data)),
+    node("references", names(schema.references)),
+    node("prices", { dice:maybe(0.5, word(dice:pick { "ALL", "NONE" })) }),
+    locales,
+  })
+end
+
+local function with_node_content(draft, name, references)
+  local tree = draft.catalog[draft:target(draft.schema.references[references[1]] and references[1])]
+  return node(name, tables.append(references, draft.dice:chance(0.3) and content(draft, tree.schema) or {}))
+end
+
+local function tree_requirements(draft)
+  local dice, made = draft.dice, {}
+  local references = draft:tree_references()
+  local counted = dice:maybe(0.6, draft.tree_reference) or dice:pick(references)
+  if counted and dice:chance(0.3) then
+    made[#made + 1] = with_node_content(draft, "hierarchyStatistics", { counted })
+  end
+  if counted and dice:chance(0.15) then
+    local alike = tables.filter(references, function(name) return draft:target(name) == draft:target(counted) end)
+    made[#made + 1] = with_node_content(draft, "parentsOfType", dice:several(1, 2, alike))
+  end
+  if draft.schema.hierarchy and dice:chance(0.4) then
+    made[#made + 1] = with_node_content(draft, "hierarchyStatistics", { draft.type })
+  end
+  if draft.schema.hierarchy and dice:chance(0.3) then made[#made + 1] = with_node_content(draft, "parents", {}) end
+  return made
+end
+
+local function facet_requirements(draft)
+  local dice, made = draft.dice, {}
+  for _, reference in ipairs(draft:faceted_references()) do
+    local grouped = draft.schema.references[reference].group
+    for _, relation in ipairs { "Conjunction", "Disjunction", "Negation" } do
+      local groups = grouped and dice:several(0, 3, { 1, 2, 3, 4 }) or {}
+      made[#made + 1] = dice:maybe(0.2, node("facetGroups" .. relation, tables.append({ reference }, groups)))
+    end
+  end
+  made[#made + 1] = dice:maybe(0.35, node("facetSummary", { dice:maybe(0.6, word("IMPACT")) }))
+  return made
+end
+
+local function histograms(draft)
+  local dice, made = draft.dice, {}
+  local function buckets() return dice:pick { 1, 2, 3, 5, 20 } end
+  local names = dice:several(1, 2, draft:single_valued(true))
+  if draft.slider and not tables.index_of(names, draft.slider) then names[1] = draft.slider end
+  if names[1] and dice:chance(draft.slider and 0.7 or 0.15) then
+    made[#made + 1] = node("attributeHistogram", tables.append({ buckets() }, names))
+  end
+  if draft.priced and dice:chance(0.35) then made[#made + 1] = node("priceHistogram", { buckets() }) end
+  return made
+end
+
+function requirements.new(draft)
+  local dice, made = draft.dice, {}
+  made[#made + 1] = dice:maybe(0.7, window(draft))
+  local combination = dice:several(1, 2, draft:single_valued())
+  made[#made + 1] = combination[1] and dice:maybe(0.12, node("distinct", combination))
+  if draft.priced and dice:chance(0.35) then
+    made[#made + 1] = node("useOfPrice", { word(dice:chance(0.7) and "WITHOUT_TAX" or "WITH_TAX") })
+  end
+  local shown = dice:chance(0.4) and content(draft, draft.schema)
+  tables.append(made, shown or { draft.priced and dice:maybe(0.6, node("prices")) or nil })
+  for _, more in ipairs { tree_requirements, facet_requirements, histograms } do tables.append(made, more(draft)) end
+  return dice:shuffled(made)
+end
+
+return requirements

@@ -1,0 +1,125 @@
+-- The schemas that a trial starts with, and random changes to them.
+local tables = require "spec.support.oracle.tables"
+local oracle_schema = require "spec.support.oracle.schema"
+
+local schemas = {}
+
+local VALUE_TYPES = {
+  "string", "integer", "decimal", "boolean", "datetime", "local_datetime", "date", "time", "locale", "currency",
+  "integer_range", "decimal_range", "datetime_range",
+}
+
+local function indexed(type_name, more)
+  return tables.with({ type = type_name, filterable = true, sortable = true }, more)
+end
+
+local function any_attribute(dice, type_name, more)
+  local places = type_name:find("^decimal") and dice:between(0, 4) or nil
+  return indexed(type_name, tables.with({ places = places }, more))
+end
+
+local function plain_product()
+  return {
+    schema = "product",
+    attributes = {
+      code = { type = "string", unique = true, sortable = true },
+      integer = indexed("integer"),
+      boolean = indexed("boolean"),
+    },
+    references = { brand = { faceted = true }, category = {} },
+  }
+end
+
+local function rich_product(dice)
+  local attributes = {
+    code = { type = "string", unique = true, sortable = true },
+    serials = { type = "integer", unique = true, array = true },
+    slug = { type = "string", unique = true, localized = true },
+    name = indexed("string", { localized = true }),
+    keywords = indexed("string", { localized = true, array = true }),
+    local_size = indexed("integer", { localized = true }),
+    huge = indexed("integer"),
+    rank = { type = "integer", sortable = true },
+    weight = { type = "decimal", filterable = true },
+    note = { type = "string" },
+  }
+  for _, name in ipairs(VALUE_TYPES) do attributes[name] = any_attribute(dice, name) end
+  for _, name in ipairs(dice:several(4, 4, VALUE_TYPES)) do
+    attributes[name .. "_array"] = any_attribute(dice, name, { array = true })
+  end
+  return {
+    schema = "product",
+    price_places = dice:pick { 0, 2, 2, 3 },
+    attributes = attributes,
+    associated_data = { gallery = {}, description = { localized = true } },
+    references = {
+      brand = { faceted = true },
+      parameter = { faceted = true, group = "parameter_group" },
+      category = { faceted = dice:chance(0.5), attributes = { priority = indexed("integer") } },
+      shelf = { target = "category" },
+      stock = {
+        attributes = {
+          market = indexed("string"),
+          detail = any_attribute(dice, dice:pick(VALUE_TYPES)),
+          details = any_attribute(dice, dice:pick(VALUE_TYPES), { array = true }),
+        },
+      },
+    },
+  }
+end
+
+function schemas.initial(dice, plain)
+  return {
+    { schema = "brand", prices = false, locales = { "de" }, attributes = { title = indexed("string") } },
+    {
+      schema = "category",
+      hierarchy = true,
+      attributes = { name = indexed("string", { localized = true }), level = indexed("integer") },
+      associated_data = { banner = {} },
+      references = { brand = { faceted = true } },
+    },
+    plain and plain_product() or rich_product(dice),
+  }
+end
+
+local function toggle(definition, flag)
+  if definition then definition[flag] = not definition[flag] end
+end
+
+local function some_attribute(dice, owner)
+  return owner and dice:pick(tables.values(owner.attributes))
+end
+
+--- Each alters a complete schema. The stored entities contradict some of the outcomes.
+local CHANGES = {
+  function(dice, schema) toggle(some_attribute(dice, schema), "filterable") end,
+  function(dice, schema) toggle(some_attribute(dice, schema), "sortable") end,
+  function(dice, schema) toggle(some_attribute(dice, schema), dice:pick { "unique", "array", "localized" }) end,
+  function(dice, schema) toggle(dice:pick(tables.values(schema.references)), "faceted") end,
+  function(dice, schema)
+    toggle(some_attribute(dice, dice:pick(tables.values(schema.references))), dice:pick { "filterable", "sortable" })
+  end,
+  function(_, schema)
+    for _, definition in pairs(schema.attributes) do definition.filterable, definition.sortable = true, true end
+  end,
+  function(dice, schema)
+    local name = "added_" .. dice:between(1, 3)
+    schema.attributes[name] = schema.attributes[name]
+      or any_attribute(dice, dice:pick(VALUE_TYPES), { array = dice:chance(0.3), localized = dice:chance(0.3) })
+  end,
+  function(dice, schema) schema.attributes[dice:pick(tables.keys(schema.attributes)) or ""] = nil end,
+  function(dice, schema)
+    local decimals = tables.filter(tables.values(schema.attributes), function(found) return found.places end)
+    if decimals[1] then dice:pick(decimals).places = dice:between(0, 4) end
+  end,
+  function(dice, schema) schema.price_places = dice:between(0, 4) end,
+  function(dice, schema) schema.evolve = dice:several(0, 9, oracle_schema.EVOLUTIONS) end,
+}
+
+function schemas.changed(dice, schema)
+  local changed = tables.copy(schema)
+  dice:pick(CHANGES)(dice, changed)
+  return changed
+end
+
+return schemas

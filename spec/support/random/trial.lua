@@ -1,0 +1,256 @@
+-- One seeded run: the same random writes and queries go to a catalog and to the oracle, which must always agree.
+local Dice = require "spec.support.random.dice"
+local Shop = require "spec.support.random.shop"
+local Transaction = require "spec.support.oracle.transaction"
+local backend = require "spec.support.backend"
+local difference = require "spec.support.random.difference"
+local entities = require "spec.support.random.entities"
+local oracle_schema = require "spec.support.oracle.schema"
+local phrasing = require "spec.support.random.phrasing"
+local queries = require "spec.support.random.queries"
+local query = require "spec.support.oracle.query"
+local refusal = require "spec.support.oracle.refusal"
+local schemas = require "spec.support.random.schemas"
+local tables = require "spec.support.oracle.tables"
+local vitrine = require "vitrine"
+local writes = require "spec.support.random.writes"
+
+local Trial = {}
+Trial.__index = Trial
+
+local for_library = difference.for_library
+
+local function describe(call)
+  local subject = type(call[2]) == "table" and call[2].name == "query" and phrasing.text(call[2])
+  return call[1] .. " " .. (subject or vitrine.encode(for_library(tables.slice(call, 2)))):sub(1, 3000)
+end
+
+--- `size` has the numbers of `products` and `categories`; `plain` makes products simple; `asked` weighs queried types.
+function Trial.new(seed, size)
+  local dice, location = Dice.new(seed), backend.location()
+  return setmetatable({
+    seed = seed,
+    round = 0,
+    dice = dice,
+    shop = Shop.new(dice, size),
+    location = location,
+    catalog = assert(vitrine.open(location)),
+    model = {},
+    last_write = {},
+  }, Trial)
+end
+
+--- Raises unless the two are alike. `subject()` words what was asked.
+function Trial:expect(expected, actual, path, subject)
+  local found = difference.first(expected, actual, path)
+  if not found then return end
+  local last_write = table.concat(tables.map(self.last_write, describe), "\n  ")
+  error(("VITRINE_SEED=%d, round %d\n%s\n%s\nlast write:\n  %s"):format(
+    self.seed, self.round, found, subject and subject() or "", last_write), 0)
+end
+
+--- Both outcomes are `{ result, message, code }`. They must fail with one code, or give one result.
+function Trial:expect_outcome(expected, actual, subject)
+  self:expect(expected[3], actual[3], "error code", function()
+    return ("%s\noracle: %s\nlibrary: %s"):format(subject(), expected[2] or "no error", actual[2] or "no error")
+  end)
+  self:expect(expected[1], actual[1], "result", subject)
+end
+
+function Trial:check_query(tree)
+  local form, phrased, parameters = phrasing.any(self.dice, tree)
+  local method = self.dice:pick { "query", "query_json" }
+  local actual = { self.catalog[method](self.catalog, phrased, parameters) }
+  if method == "query_json" and actual[1] then actual[1] = assert(vitrine.decode(actual[1])) end
+  local page = tables.map(actual[1] and actual[1].records or {}, function(record) return record.pk end)
+  self:expect_outcome({ refusal.catch(query.response, self.model, tree, page) }, actual, function()
+    return ("%s, as %s: %s"):format(method, form, phrasing.text(tree))
+  end)
+end
+
+function Trial:check_types()
+  self:expect(tables.keys(self.model), self.catalog:types(), "types")
+  for name, collection in pairs(self.model) do
+    local schema = oracle_schema.complete(assert(self.catalog:schema(name)))
+    self:expect(collection.schema, for_library(schema), "the schema of " .. name)
+    self:expect(#tables.keys(collection.entities), self.catalog:count(name), "the count of " .. name)
+  end
+end
+
+function Trial:check_entities()
+  for name, collection in pairs(self.model) do
+    for pk, stored in pairs(collection.entities) do
+      self:expect(stored, self.catalog:get(name, pk), name .. " " .. pk)
+    end
+  end
+end
+
+local function call_oracle(transaction, call)
+  if call[1] == "update" then return transaction:update(call[2], call[3], writes.editor(call[4], tables.copy)) end
+  return transaction[call[1]](transaction, call[2], call[3])
+end
+
+--- `target` is a catalog or one of its transactions.
+function Trial:call_library(target, call)
+  if call[1] == "update" then return target:update(call[2], call[3], writes.editor(call[4], for_library)) end
+  if call[1] == "query" or call[1] == "delete_where" then
+    return target[call[1]](target, select(2, phrasing.any(self.dice, call[2])))
+  end
+  if call[3] then return target[call[1]](target, call[2], call[3]) end
+  return target[call[1]](target, for_library(call[2]))
+end
+
+--- Runs `write` in a transaction of the oracle's, and keeps the new model unless it is refused.
+function Trial:write_model(write)
+  return { refusal.catch(function()
+    local transaction = Transaction.begin(self.model)
+    local result = write(transaction)
+    self.model = transaction:commit()
+    return result
+  end) }
+end
+
+--- Makes up a transaction's calls while the oracle runs them. `calls` gets the one that is refused too.
+function Trial:improvise(transaction, calls, results)
+  for _ = 1, self.dice:between(1, 6) do
+    -- A clash that is still pending would leave open whether `define` or the commit is refused.
+    local redefine = self.dice:chance(self.shop.size.redefine or 0.08)
+      and refusal.catch(transaction.commit, transaction)
+    local make = redefine and writes.schema_calls or writes.calls
+    for _, call in ipairs(make(self.shop, transaction.catalog, self.model)) do
+      calls[#calls + 1] = call
+      results[#calls] = call_oracle(transaction, call)
+    end
+  end
+end
+
+local ACTIONS = {}
+
+function ACTIONS.transaction(self)
+  local calls, expected_results, results = {}, {}, {}
+  local expected = self:write_model(function(transaction)
+    self:improvise(transaction, calls, expected_results)
+    return true
+  end)
+  self.last_write = calls
+  local actual = { self.catalog:transaction(function(tx)
+    for index, call in ipairs(calls) do results[index] = self:call_library(tx, call) end
+  end) }
+  self:expect_outcome(expected, actual, function() return "transaction" end)
+  for index, call in ipairs(calls) do self:expect(expected_results[index], results[index], describe(call)) end
+end
+
+function ACTIONS.rollback(self)
+  local calls = {}
+  refusal.catch(self.improvise, self, Transaction.begin(self.model), calls, {})
+  self.last_write = tables.append({ { "roll back", "after" } }, calls)
+  local finished, committed = pcall(self.catalog.transaction, self.catalog, function(tx)
+    for _, call in ipairs(calls) do self:call_library(tx, call) end
+    error("second thoughts")
+  end)
+  self:expect(false, finished and committed or false, "the commit of a transaction that raised")
+end
+
+function ACTIONS.single_call(self)
+  local call = writes.single_call(self.shop, self.model)
+  self.last_write = { call }
+  local expected = self:write_model(function(transaction) return call_oracle(transaction, call) end)
+  self:expect_outcome(expected, { self:call_library(self.catalog, call) }, function() return call[1] end)
+end
+
+function ACTIONS.generated_key(self)
+  local written = entities.new(self.shop, self.model.brand.schema, 1)
+  written.pk = nil
+  self.last_write = { { "upsert", written } }
+  local actual = { self.catalog:upsert(for_library(written)) }
+  -- Whether the keys of deleted entities are used again is open, so any key above the stored ones will do.
+  local keys = tables.keys(self.model.brand.entities)
+  written.pk = math.max(actual[1] or 0, (keys[#keys] or 0) + 1)
+  local expected = self:write_model(function(transaction) return transaction:upsert(written) end)
+  self:expect_outcome(expected, actual, function() return "upsert without a key" end)
+end
+
+function Trial:import(records)
+  self.last_write = { { "import", #records } }
+  local expected = self:write_model(function(transaction)
+    local counts = { schemas = 0, entities = 0 }
+    for _, record in ipairs(records) do
+      local kind = record.schema and "schemas" or "entities"
+      counts[kind] = counts[kind] + 1
+      transaction[record.schema and "define" or "put"](transaction, record)
+    end
+    return counts
+  end)
+  self:expect_outcome(expected, { self.catalog:import(for_library(records)) }, function() return "import" end)
+end
+
+function ACTIONS.import(self)
+  local type_name = self.dice:pick { "product", "category" }
+  local keys = self.shop:run_of_keys(type_name, math.min(0.6, 300 / #self.shop.keys[type_name]))
+  self:import(writes.batch(self.shop, self.model[type_name].schema, keys))
+end
+
+function ACTIONS.reopen(self)
+  self.catalog:close()
+  self.catalog = assert(vitrine.open(self.location, { create = false }))
+end
+
+--- Goes on with what the export imports to: in a new catalog, or in place of the old content.
+function ACTIONS.export_and_import(self)
+  local records = {}
+  assert(self.catalog:export(function(line) records[#records + 1] = assert(vitrine.decode(line)) end))
+  local replace = self.dice:chance(0.5)
+  if not replace then
+    self.catalog:close()
+    self.location = backend.location()
+    self.catalog = assert(vitrine.open(self.location))
+  end
+  self.last_write = { { "export and import", { replace = replace } } }
+  assert(self.catalog:import(records, { replace = replace }))
+  self:check_entities()
+end
+
+local WEIGHTS = {
+  transaction = 28, single_call = 6, rollback = 4, import = 6, reopen = 3, generated_key = 1, export_and_import = 1,
+}
+
+function Trial:stock()
+  local shop, records = self.shop, schemas.initial(self.dice, self.shop.size.plain)
+  local counts = { brand = 3, category = shop.size.categories, product = shop.size.products }
+  for _, schema in ipairs(tables.slice(records, 1)) do
+    local count = counts[schema.schema]
+    local keys = schema.hierarchy and tables.slice(shop.keys[schema.schema], 1, count)
+      or self.dice:several(count, count, shop.keys[schema.schema])
+    tables.append(records, writes.batch(shop, oracle_schema.complete(schema), keys))
+  end
+  self:import(records)
+  self:expect(shop.size.products, self.catalog:count("product"), "the first count of products")
+end
+
+--- Deletes long runs of products and scattered ones, so that later writes meet holes.
+function Trial:thin_out()
+  local doomed = tables.append(self.shop:run_of_keys("product", 0.15), self.shop:some_keys(50, 50, "product"))
+  self.last_write = { { "delete", #doomed } }
+  local function delete_all(transaction)
+    for _, pk in ipairs(doomed) do transaction:delete("product", pk) end
+    return true
+  end
+  self:expect(self:write_model(delete_all)[1], (self.catalog:transaction(delete_all)), "the deletion")
+end
+
+--- A round is a write and a few queries.
+function Trial:play(rounds, queries_per_round)
+  for _ = 1, rounds do
+    self.round = self.round + 1
+    ACTIONS[self.dice:weighted(WEIGHTS)](self)
+    self:check_types()
+    for _ = 1, queries_per_round do self:check_query(queries.new(self.shop, self.model)) end
+  end
+  self:check_entities()
+end
+
+function Trial:close()
+  self.catalog:close()
+end
+
+return Trial
