@@ -238,13 +238,13 @@ function Trial:thin_out()
   self:expect(self:write_model(delete_all)[1], (self.catalog:transaction(delete_all)), "the deletion")
 end
 
---- A round is a write and a few queries.
-function Trial:play(rounds, queries_per_round)
-  for _ = 1, rounds do
+--- `plan` has the number of `rounds`, and of `writes` and then `queries` in each.
+function Trial:play(plan)
+  for _ = 1, plan.rounds do
     self.round = self.round + 1
-    ACTIONS[self.dice:weighted(WEIGHTS)](self)
+    for _ = 1, plan.writes do ACTIONS[self.dice:weighted(WEIGHTS)](self) end
     self:check_types()
-    for _ = 1, queries_per_round do self:check_query(queries.new(self.shop, self.model)) end
+    for _ = 1, plan.queries do self:check_query(queries.new(self.shop, self.model)) end
   end
   self:check_entities()
 end
