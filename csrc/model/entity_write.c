@@ -47,7 +47,7 @@ static void write_section(Output *out, const Section *section, const Content *co
 }
 
 static void write_sections(Output *out, const Entity *entity, const Content *content) {
-  write_section(out, entity->sections.items, content);
+  if (!content->only_localized) write_section(out, entity->sections.items, content);
   if (!content->all_locales && !content->locales.count) return;
   open_object(out, TEXT("localized"));
   EACH(section, entity->sections) {
@@ -93,7 +93,7 @@ static bool is_whole(const Entity *entity, const Content *content) {
     if (!content->fields[kind].wanted || content->fields[kind].only) return false;
   EACH(section, entity->sections)
     if (section->locale.size && !locale_is_chosen(content, section)) return false;
-  return content->prices == PRICES_ALL;
+  return content->prices == PRICES_ALL && !content->only_localized;
 }
 
 void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content) {

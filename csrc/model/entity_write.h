@@ -13,6 +13,7 @@ typedef enum { PRICES_UNWANTED, PRICES_NONE, PRICES_FITTING, PRICES_ALL } PriceC
 typedef struct {
   bool body; // without it, only the type and the key
   FieldChoice fields[FIELD_KINDS];
+  bool only_localized;
   bool all_locales;
   Texts locales;
   PriceChoice prices;

@@ -1,0 +1,57 @@
+#include "query/bind/bind.h"
+
+#include "query/bind/binder.h"
+
+enum { DEFAULT_PAGE_SIZE = 20 };
+
+static void find_parts(Binder *binder, const Node *parts[KW_REQUIRE + 1]) {
+  static const char expected[] = "entities(), filterBy(), orderBy() or require()";
+  const Node *root = &binder->query->root;
+  if (root->keyword != KW_QUERY)
+    query_reject(binder->query, root, "expected query(...), got %s(...)", keyword_name(root->keyword));
+  for (Arguments arguments = arguments_of(binder, root); arguments_left(&arguments);) {
+    const Node *part = next_constraint(&arguments, expected);
+    if (part->keyword < KW_ENTITIES || part->keyword > KW_REQUIRE) reject_argument(&arguments, part, expected);
+    bind_once(binder, part);
+    parts[part->keyword] = part;
+  }
+  if (!parts[KW_ENTITIES]) query_reject(binder->query, root, "the query lacks entities('type')");
+}
+
+static void check_context(Binder *binder) {
+  if (binder->needs_language && !binder->plan->language.size)
+    query_reject(binder->query, binder->needs_language,
+                 "the attribute " QUOTED " is localized, so filterBy needs a language()",
+                 SHOW(binder->needs_language->text));
+  if (binder->needs_prices && !price_context_sells(&binder->plan->prices))
+    query_reject(binder->query, binder->needs_prices, "%s needs priceInCurrency() and priceInPriceLists() in filterBy",
+                 keyword_name(binder->needs_prices->keyword));
+}
+
+Plan *query_bind(Query *query, const Schemas *schemas, int64_t now) {
+  Plan *plan = NEW(query->arena, Plan);
+  plan->fixed_amounts = plan->amounts = ALL_NUMBERS;
+  plan->paging = (Paging){.number = 1, .limit = DEFAULT_PAGE_SIZE};
+  Binder *binder = &(Binder){.arena = query->arena, .query = query, .schemas = schemas, .now = now, .plan = plan};
+  const Node *parts[KW_REQUIRE + 1] = {0};
+  find_parts(binder, parts);
+
+  Arguments entities = arguments_of(binder, parts[KW_ENTITIES]);
+  plan->schema = bind_type(binder, next_name(&entities, "an entity type"));
+  arguments_end(&entities);
+  if (parts[KW_FILTER_BY]) bind_filter_by(binder, parts[KW_FILTER_BY]);
+  if (parts[KW_ORDER_BY]) bind_order_by(binder, parts[KW_ORDER_BY]);
+  if (parts[KW_REQUIRE]) bind_require(binder, parts[KW_REQUIRE]);
+  check_context(binder);
+  finish_content(binder, &plan->content);
+  *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_KEY};
+  return plan;
+}
+
+bool query_has_paging(const Query *query) {
+  EACH(part, query->root.arguments)
+    EACH(requirement, part->arguments)
+      if (requirement->kind == NODE_CONSTRAINT && (requirement->keyword == KW_PAGE || requirement->keyword == KW_STRIP))
+        return true;
+  return false;
+}

@@ -1,0 +1,98 @@
+// What the files of this folder share. Each binds one part of a query.
+#pragma once
+
+#include "base/decimal.h"
+#include "query/plan.h"
+#include "query/syntax.h"
+
+typedef struct {
+  Arena *arena;
+  Query *query;
+  const Schemas *schemas;
+  int64_t now;
+  Plan *plan;
+  bool seen[KEYWORD_COUNT];
+  // The context may be set anywhere, so these are checked last.
+  const Node *needs_language, *needs_prices;
+} Binder;
+
+// arguments.c: reads a constraint's arguments from left to right.
+
+typedef struct {
+  Binder *binder;
+  const Node *constraint;
+  const Node *next, *end;
+} Arguments;
+
+Arguments arguments_of(Binder *binder, const Node *constraint);
+
+static inline bool arguments_left(const Arguments *arguments) {
+  return arguments->next != arguments->end;
+}
+
+static inline bool next_is(const Arguments *arguments, NodeKind kind) {
+  return arguments_left(arguments) && arguments->next->kind == kind;
+}
+
+static inline bool next_is_value(const Arguments *arguments) {
+  return arguments_left(arguments) && arguments->next->kind != NODE_CONSTRAINT;
+}
+
+// Skips a null. Whether an optional argument was given.
+bool next_is_given(Arguments *arguments);
+
+const Node *next_value(Arguments *arguments, const char *expected);
+const Node *next_constraint(Arguments *arguments, const char *expected);
+const Node *next_name(Arguments *arguments, const char *expected);
+int64_t next_integer(Arguments *arguments, const char *what, int64_t lowest, int64_t highest);
+int next_word(Arguments *arguments, const char *const *choices);
+
+// A number that cannot be a key becomes NO_SUCH_KEY.
+enum { NO_SUCH_KEY = -1 };
+int64_t next_key(Arguments *arguments);
+Numbers next_keys(Arguments *arguments);
+
+void arguments_end(const Arguments *arguments);
+
+noreturn void reject_argument(const Arguments *arguments, const Node *argument, const char *expected);
+void bind_once(Binder *binder, const Node *constraint);
+
+// names.c
+
+typedef enum { TO_FILTER, TO_SORT, TO_GROUP } AttributeUse;
+
+const Schema *bind_type(Binder *binder, const Node *name);
+const Field *bind_field(Binder *binder, const Schema *schema, FieldKind kind, const Node *name);
+const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use);
+const Field *next_reference(Arguments *arguments);
+const Field *next_faceted_reference(Arguments *arguments);
+
+// The hierarchy that `reference` points to, or without one the queried type.
+const Schema *bind_tree(Binder *binder, const Node *at, const Field *reference);
+
+// literals.c: `what` names the thing that the value is for.
+
+Text next_text(Arguments *arguments, Type type, Text what);
+Rounded next_number(Arguments *arguments, Type type, Text what);
+
+// Two values or one range, of which null ends are open.
+typedef struct {
+  Wide low, high;
+  bool reversed;
+} Bounds;
+
+Arguments next_two_ends(Arguments *arguments);
+Bounds next_bounds(Arguments *arguments, Type type, Text what);
+Interval interval_between(Wide low, Wide high);
+
+// The parts.
+
+const Filter *bind_attribute_filter(Arguments *arguments, const Field *reference);
+void bind_context(Arguments *arguments);
+void bind_filter_by(Binder *binder, const Node *filter_by);
+void bind_order_by(Binder *binder, const Node *order_by);
+void bind_require(Binder *binder, const Node *require);
+
+// False if the constraint is no content requirement.
+bool bind_content(Binder *binder, const Schema *schema, const Node *constraint, Content *content);
+void finish_content(Binder *binder, Content *content);

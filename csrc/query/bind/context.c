@@ -1,0 +1,73 @@
+// The constraints that set a query's language, prices and place in a hierarchy.
+#include "query/bind/binder.h"
+
+static void bind_hierarchy_option(Arguments *arguments, Within *within) {
+  static const char expected[] = "directRelation(), excludingRoot() or excluding()";
+  const Node *option = next_constraint(arguments, expected);
+  Arguments inner = arguments_of(arguments->binder, option);
+  switch (option->keyword) {
+    case KW_DIRECT_RELATION: within->direct = true; break;
+    case KW_EXCLUDING_ROOT: within->excluding_root = true; break;
+    case KW_EXCLUDING: {
+      Numbers keys = next_keys(&inner);
+      EACH(key, keys) *PUSH(arguments->binder->arena, within->excluded) = *key;
+      break;
+    }
+    default: reject_argument(arguments, option, expected);
+  }
+  arguments_end(&inner);
+}
+
+// A key may come as a string, as it does from a URL.
+static bool names_reference(const Arguments *arguments, bool whole_tree) {
+  if (!next_is_value(arguments)) return false;
+  Arguments after = *arguments;
+  after.next++;
+  return whole_tree || next_is_value(&after) || !decimal_parse(arguments->next->text, 0, &(Rounded){0});
+}
+
+static void bind_within(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  Within *within = &binder->plan->within;
+  if (within->tree) query_reject(binder->query, arguments->constraint, "a hierarchy constraint may stand only once");
+  within->whole_tree = arguments->constraint->keyword == KW_WITHIN_ROOT_HIERARCHY;
+  const Node *at = arguments->constraint;
+  if (names_reference(arguments, within->whole_tree)) {
+    at = arguments->next;
+    within->reference = next_reference(arguments);
+  }
+  within->tree = bind_tree(binder, at, within->reference);
+  if (!within->whole_tree) within->node = next_key(arguments);
+  while (arguments_left(arguments)) bind_hierarchy_option(arguments, within);
+  numbers_make_set(&within->excluded);
+}
+
+static void bind_price_lists(Arguments *arguments, PriceContext *prices) {
+  Arena *arena = arguments->binder->arena;
+  prices->has_lists = true;
+  while (arguments_left(arguments)) {
+    Text list = next_text(arguments, (Type){TYPE_STRING, 0}, TEXT(""));
+    MapEntry *rank = map_entry(arena, &prices->list_ranks, list);
+    if (rank->number) continue;
+    *PUSH(arena, prices->lists) = list;
+    rank->number = prices->lists.count;
+  }
+}
+
+void bind_context(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  PriceContext *prices = &binder->plan->prices;
+  bind_once(binder, arguments->constraint);
+  switch (arguments->constraint->keyword) {
+    case KW_LANGUAGE: binder->plan->language = next_text(arguments, (Type){TYPE_LOCALE, 0}, TEXT("")); break;
+    case KW_PRICE_IN_CURRENCY: prices->currency = next_text(arguments, (Type){TYPE_CURRENCY, 0}, TEXT("")); break;
+    case KW_PRICE_IN_PRICE_LISTS: bind_price_lists(arguments, prices); break;
+    case KW_PRICE_VALID_IN:
+      prices->has_moment = true;
+      prices->moment = next_is_given(arguments)
+                           ? (int64_t)next_number(arguments, (Type){TYPE_DATETIME, 0}, TEXT("")).floor
+                           : binder->now;
+      break;
+    default: bind_within(arguments);
+  }
+}

@@ -1,0 +1,135 @@
+// Sorts the constraints of filterBy into the context, the fixed filter, the user's, and the facet selection.
+#include "query/bind/binder.h"
+
+static bool is_on_attribute(Keyword keyword) {
+  return keyword >= KW_EQUALS && keyword <= KW_IS_NOT_NULL;
+}
+
+static bool sets_context(Keyword keyword) {
+  return keyword == KW_LANGUAGE || keyword == KW_WITHIN_HIERARCHY || keyword == KW_WITHIN_ROOT_HIERARCHY ||
+         (keyword >= KW_PRICE_IN_CURRENCY && keyword <= KW_PRICE_VALID_IN);
+}
+
+static noreturn void reject_misplaced(Binder *binder, const Node *constraint) {
+  query_reject(binder->query, constraint, "%s must be reached from filterBy through 'and' only",
+               keyword_name(constraint->keyword));
+}
+
+// These give NULL for a constraint that is empty, and so is removed. `reference` is set within a reference's filter.
+static const Filter *bind_filter(Arguments *parent, const Field *reference);
+
+static const Filter *bind_children(Arguments *arguments, FilterKind kind, const Field *reference) {
+  Filters children = {0};
+  while (arguments_left(arguments)) {
+    const Filter *child = bind_filter(arguments, reference);
+    if (child) *PUSH(arguments->binder->arena, children) = child;
+  }
+  return children.count ? filter_join(arguments->binder->arena, kind, &children) : NULL;
+}
+
+static const Filter *bind_reference_filter(Arguments *arguments) {
+  Arena *arena = arguments->binder->arena;
+  Filter *filter = filter_new(arena, FILTER_REFERENCE);
+  filter->reference = next_reference(arguments);
+  const Filter *inner = arguments_left(arguments) ? bind_children(arguments, FILTER_AND, filter->reference)
+                                                  : filter_new(arena, FILTER_AND);
+  if (!inner) return NULL;
+  if (inner->kind == FILTER_KEYS) return filter_keys(arena, filter->reference, inner->keys);
+  *PUSH(arena, filter->children) = inner;
+  return filter;
+}
+
+static const Filter *bind_facet(Arguments *arguments) {
+  Filter *filter = filter_new(arguments->binder->arena, FILTER_FACET);
+  filter->reference = next_faceted_reference(arguments);
+  filter->keys = next_keys(arguments);
+  return filter->keys.count ? filter : NULL;
+}
+
+static const Filter *bind_price_between(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  if (!binder->needs_prices) binder->needs_prices = arguments->constraint;
+  Bounds bounds = next_bounds(arguments, schema_price_type(binder->plan->schema), TEXT(""));
+  Filter *filter = filter_new(binder->arena, FILTER_OFFER);
+  filter->amounts = interval_between(bounds.low, bounds.high);
+  return filter;
+}
+
+static const Filter *bind_constraint(const Arguments *parent, Arguments *arguments, const Field *reference) {
+  Binder *binder = arguments->binder;
+  const Node *constraint = arguments->constraint;
+  if (is_on_attribute(constraint->keyword)) return bind_attribute_filter(arguments, reference);
+  if (sets_context(constraint->keyword)) reject_misplaced(binder, constraint);
+  switch (constraint->keyword) {
+    case KW_AND: return bind_children(arguments, FILTER_AND, reference);
+    case KW_OR: return bind_children(arguments, FILTER_OR, reference);
+    case KW_NOT: {
+      const Filter *child = arguments_left(arguments) ? bind_filter(arguments, reference) : NULL;
+      return child ? filter_not(binder->arena, child) : NULL;
+    }
+    case KW_USER_FILTER:
+      if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);
+      return NULL;
+    case KW_PRIMARY_KEY: return filter_keys(binder->arena, NULL, next_keys(arguments));
+    default: break;
+  }
+  if (reference) reject_argument(parent, constraint, "a filter on the reference's attributes or key");
+  switch (constraint->keyword) {
+    case KW_REFERENCE_HAVING_ATTRIBUTE: return bind_reference_filter(arguments);
+    case KW_FACET: return bind_facet(arguments);
+    case KW_PRICE_BETWEEN: return bind_price_between(arguments);
+    default: reject_argument(parent, constraint, "a filter");
+  }
+}
+
+static const Filter *bind_filter(Arguments *parent, const Field *reference) {
+  Arguments arguments = arguments_of(parent->binder, next_constraint(parent, "a filter"));
+  const Filter *filter = bind_constraint(parent, &arguments, reference);
+  arguments_end(&arguments);
+  return filter;
+}
+
+static void add_conjunct(Binder *binder, Keyword keyword, const Filter *filter, bool by_user) {
+  Plan *plan = binder->plan;
+  bool on_price = keyword == KW_PRICE_BETWEEN;
+  if (on_price) plan->amounts = interval_overlap(plan->amounts, filter->amounts);
+  if (on_price && !by_user) plan->fixed_amounts = interval_overlap(plan->fixed_amounts, filter->amounts);
+
+  if (!by_user)
+    *PUSH(binder->arena, plan->fixed) = filter;
+  else if (keyword == KW_FACET)
+    *PUSH(binder->arena, plan->selection) = filter;
+  else
+    *PUSH(binder->arena, plan->user) =
+        (UserConstraint){filter, is_on_attribute(keyword) ? filter->attribute : NULL, on_price};
+}
+
+static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
+  const Plan *plan = binder->plan;
+  for (Arguments arguments = arguments_of(binder, parent); arguments_left(&arguments);) {
+    Arguments here = arguments;
+    const Node *constraint = next_constraint(&arguments, "a filter");
+    if (constraint->keyword == KW_AND) {
+      bind_conjuncts(binder, constraint, by_user);
+    } else if (constraint->keyword == KW_USER_FILTER && !by_user) {
+      size_t before = plan->user.count + plan->selection.count;
+      bind_conjuncts(binder, constraint, true);
+      if (plan->user.count + plan->selection.count > before) bind_once(binder, constraint);
+    } else if (sets_context(constraint->keyword) && !by_user) {
+      Arguments inner = arguments_of(binder, constraint);
+      bind_context(&inner);
+      arguments_end(&inner);
+    } else {
+      const Filter *filter = bind_filter(&here, NULL);
+      if (filter) add_conjunct(binder, constraint->keyword, filter, by_user);
+    }
+  }
+}
+
+void bind_filter_by(Binder *binder, const Node *filter_by) {
+  Plan *plan = binder->plan;
+  bind_conjuncts(binder, filter_by, false);
+  if (plan->language.size) *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_LANGUAGE);
+  if (plan->prices.currency.size || plan->prices.has_lists || plan->prices.has_moment)
+    *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_PRICED);
+}

@@ -1,0 +1,57 @@
+#include "query/bind/binder.h"
+
+const Schema *bind_type(Binder *binder, const Node *name) {
+  const Schema *schema = schemas_find(binder->schemas, name->text);
+  if (!schema)
+    query_reject(binder->query, name, "unknown entity type " QUOTED "%s", SHOW(name->text),
+                 schemas_hint(binder->arena, binder->schemas, name->text));
+  return schema;
+}
+
+static const Field *find_field(Binder *binder, Text owner, const Fields *fields, FieldKind kind, const Node *name) {
+  const Field *field = fields_find(fields, name->text);
+  if (!field)
+    query_reject(binder->query, name, "unknown %s " QUOTED " of " QUOTED "%s", FIELD_KIND_NAMES[kind], SHOW(name->text),
+                 SHOW(owner), fields_hint(binder->arena, fields, name->text));
+  return field;
+}
+
+const Field *bind_field(Binder *binder, const Schema *schema, FieldKind kind, const Node *name) {
+  return find_field(binder, schema->name, &schema->fields[kind], kind, name);
+}
+
+const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use) {
+  static const char *const flags[] = {"filterable", "sortable", "filterable or sortable"};
+  Binder *binder = arguments->binder;
+  const Node *name = next_name(arguments, "an attribute's name");
+  const Field *field = reference ? find_field(binder, reference->name, &reference->attributes, ATTRIBUTE, name)
+                                 : bind_field(binder, binder->plan->schema, ATTRIBUTE, name);
+  if (!(use == TO_FILTER ? field->filterable : use == TO_SORT ? field->sortable : field_is_indexed(field)))
+    query_reject(binder->query, name, "the attribute " QUOTED " is not %s", SHOW(field->name), flags[use]);
+  if (use == TO_GROUP && field->array)
+    query_reject(binder->query, name, "%s takes single values, and the attribute " QUOTED " is an array",
+                 keyword_name(arguments->constraint->keyword), SHOW(field->name));
+  if (field->localized && !binder->needs_language) binder->needs_language = name;
+  return field;
+}
+
+const Field *next_reference(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  return bind_field(binder, binder->plan->schema, REFERENCE, next_name(arguments, "a reference's name"));
+}
+
+const Field *next_faceted_reference(Arguments *arguments) {
+  const Node *name = arguments->next;
+  const Field *reference = next_reference(arguments);
+  if (!reference->faceted)
+    query_reject(arguments->binder->query, name, "the reference " QUOTED " is not faceted", SHOW(reference->name));
+  return reference;
+}
+
+const Schema *bind_tree(Binder *binder, const Node *at, const Field *reference) {
+  const Schema *tree = reference ? schemas_find(binder->schemas, reference->target) : binder->plan->schema;
+  if (tree && tree->hierarchy) return tree;
+  if (!reference) query_reject(binder->query, at, "the type " QUOTED " is not a hierarchy", SHOW(tree->name));
+  query_reject(binder->query, at, "the reference " QUOTED " points to " QUOTED ", which is not a hierarchy here",
+               SHOW(reference->name), SHOW(reference->target));
+}

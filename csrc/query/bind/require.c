@@ -1,0 +1,137 @@
+#include "base/limits.h"
+#include "query/bind/binder.h"
+
+static void bind_paging(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  Paging *paging = &binder->plan->paging;
+  if (binder->seen[KW_PAGE] || binder->seen[KW_STRIP])
+    query_reject(binder->query, arguments->constraint, "a query takes one page or one strip");
+  bind_once(binder, arguments->constraint);
+  paging->is_strip = arguments->constraint->keyword == KW_STRIP;
+  if (next_is_given(arguments)) {
+    if (paging->is_strip)
+      paging->offset = next_integer(arguments, "an offset", 0, MAX_SAFE_INTEGER);
+    else
+      paging->number = next_integer(arguments, "a page number", 1, MAX_SAFE_INTEGER);
+  }
+  if (next_is_given(arguments)) paging->limit = next_integer(arguments, "a size", 0, MAX_SAFE_INTEGER);
+  if (!paging->is_strip) paging->offset = (int64_t)MIN((Wide)(paging->number - 1) * paging->limit, MAX_SAFE_INTEGER);
+}
+
+static void bind_distinct(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  bind_once(binder, arguments->constraint);
+  do {
+    if (binder->plan->distinct.count == MAX_ORDERINGS)
+      query_reject_over_limit(binder->query, arguments->next, "distinct takes %d attributes at most", MAX_ORDERINGS);
+    const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
+    *PUSH(binder->arena, binder->plan->distinct) = attribute;
+  } while (arguments_left(arguments));
+}
+
+static void bind_relation(Arguments *arguments, Relation relation) {
+  Arena *arena = arguments->binder->arena;
+  GroupRelation bound = {.reference = next_faceted_reference(arguments), .relation = relation};
+  bound.groups = next_keys(arguments);
+  if (!bound.groups.count) *PUSH(arena, bound.groups) = 0;
+  *PUSH(arena, arguments->binder->plan->relations) = bound;
+}
+
+static int64_t next_bucket_count(Arguments *arguments) {
+  return next_integer(arguments, "a number of buckets", 1, MAX_BUCKETS);
+}
+
+static void bind_attribute_histograms(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  int64_t buckets = next_bucket_count(arguments);
+  do {
+    const Node *name = arguments->next;
+    const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
+    if (!type_is_number(attribute->type))
+      query_reject(binder->query, name, "a histogram takes numbers, and the type of " QUOTED " is %s",
+                   SHOW(attribute->name), TYPE_NAMES[attribute->type.kind]);
+    bool repeated = false;
+    EACH(earlier, binder->plan->attribute_histograms) {
+      if (earlier->attribute == attribute && earlier->buckets != buckets)
+        query_reject(binder->query, name, "the attribute " QUOTED " already has a histogram", SHOW(attribute->name));
+      repeated |= earlier->attribute == attribute;
+    }
+    if (!repeated) *PUSH(binder->arena, binder->plan->attribute_histograms) = (HistogramRequest){attribute, buckets};
+  } while (arguments_left(arguments));
+}
+
+// `name` is that of a reference or of the queried type, or NULL for the latter. `content` is what follows the names.
+static void add_tree_request(TreeRequests *requests, const Node *name, Arguments content) {
+  Binder *binder = content.binder;
+  const Schema *schema = binder->plan->schema;
+  const Node *at = name ? name : content.constraint;
+  bool own = !name || (text_equal(name->text, schema->name) && !fields_find(&schema->fields[REFERENCE], name->text));
+  TreeRequest request = {.reference = own ? NULL : bind_field(binder, schema, REFERENCE, name)};
+  request.tree = bind_tree(binder, at, request.reference);
+  Text key = own ? schema->name : name->text;
+  EACH(earlier, *requests)
+    if (text_equal(earlier->reference ? earlier->reference->name : schema->name, key))
+      query_reject(binder->query, at, "this is already required for " QUOTED, SHOW(key));
+  while (arguments_left(&content)) {
+    const Node *constraint = next_constraint(&content, "a content requirement");
+    if (!bind_content(binder, request.tree, constraint, &request.content))
+      reject_argument(&content, constraint, "a content requirement");
+  }
+  finish_content(binder, &request.content);
+  *PUSH(binder->arena, *requests) = request;
+}
+
+static void bind_tree_requests(Arguments *arguments, TreeRequests *requests) {
+  Arguments content = *arguments;
+  while (next_is_value(&content)) content.next++;
+  if (arguments->constraint->keyword == KW_PARENTS)
+    add_tree_request(requests, NULL, *arguments);
+  else
+    do add_tree_request(requests, next_name(arguments, "a reference's name"), content);
+    while (next_is_value(arguments));
+  arguments->next = arguments->end;
+}
+
+static void bind_requirement(const Arguments *parent, Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  Plan *plan = binder->plan;
+  const Node *constraint = arguments->constraint;
+  switch (constraint->keyword) {
+    case KW_PAGE:
+    case KW_STRIP: bind_paging(arguments); break;
+    case KW_DISTINCT: bind_distinct(arguments); break;
+    case KW_USE_OF_PRICE:
+      bind_once(binder, constraint);
+      plan->prices.without_tax = next_word(arguments, (const char *const[]){"WITH_TAX", "WITHOUT_TAX", NULL});
+      break;
+    case KW_FACET_SUMMARY:
+      bind_once(binder, constraint);
+      plan->facet_summary = true;
+      if (arguments_left(arguments))
+        plan->facet_impact = next_word(arguments, (const char *const[]){"COUNTS", "IMPACT", NULL});
+      break;
+    case KW_FACET_GROUPS_CONJUNCTION: bind_relation(arguments, RELATION_CONJUNCTION); break;
+    case KW_FACET_GROUPS_DISJUNCTION: bind_relation(arguments, RELATION_DISJUNCTION); break;
+    case KW_FACET_GROUPS_NEGATION: bind_relation(arguments, RELATION_NEGATION); break;
+    case KW_ATTRIBUTE_HISTOGRAM: bind_attribute_histograms(arguments); break;
+    case KW_PRICE_HISTOGRAM:
+      bind_once(binder, constraint);
+      plan->price_histogram.buckets = next_bucket_count(arguments);
+      if (!binder->needs_prices) binder->needs_prices = constraint;
+      break;
+    case KW_HIERARCHY_STATISTICS: bind_tree_requests(arguments, &plan->statistics); break;
+    case KW_PARENTS:
+    case KW_PARENTS_OF_TYPE: bind_tree_requests(arguments, &plan->parents); break;
+    default: reject_argument(parent, constraint, "a requirement");
+  }
+}
+
+void bind_require(Binder *binder, const Node *require) {
+  for (Arguments parent = arguments_of(binder, require); arguments_left(&parent);) {
+    const Node *constraint = next_constraint(&parent, "a requirement");
+    if (bind_content(binder, binder->plan->schema, constraint, &binder->plan->content)) continue;
+    Arguments arguments = arguments_of(binder, constraint);
+    bind_requirement(&parent, &arguments);
+    arguments_end(&arguments);
+  }
+}

@@ -1,0 +1,77 @@
+// A filter whose names are bound to a schema and whose literals have their attribute's type.
+#pragma once
+
+#include "base/numbers.h"
+#include "model/schema.h"
+
+typedef enum {
+  TEST_PRESENT,
+  TEST_INTERVAL,   // `interval`
+  TEST_NUMBER_SET, // `numbers`
+  TEST_RANGE,      // its start lies in `interval`, and its end in `end_interval`
+  TEST_TEXT_SPAN,  // from `low` to `high`
+  TEST_TEXT_SET,   // `texts`
+  TEST_PREFIX,     // these three: `text`
+  TEST_SUFFIX,
+  TEST_INFIX,
+} TestKind;
+
+typedef struct {
+  Text text; // `data` is NULL at an open end
+  bool excluded;
+} TextBound;
+
+// What one value must meet. Sets are sorted.
+typedef struct {
+  TestKind kind;
+  Interval interval, end_interval;
+  Numbers numbers;
+  TextBound low, high;
+  Texts texts;
+  Text text;
+} Test;
+
+typedef enum {
+  FILTER_AND, // with no children, everything
+  FILTER_OR,  // with no children, nothing
+  FILTER_NOT,
+  FILTER_KEYS,      // its key is among `keys`
+  FILTER_TARGETS,   // it has a `reference` to one of `keys`
+  FILTER_LANGUAGE,  // it has data in the query's language
+  FILTER_ATTRIBUTE, // some value of `attribute` meets `test`
+  FILTER_REFERENCE, // one `reference` meets the child, whose keys and attributes are that reference's
+  FILTER_PRICED,    // it has a usable price
+  FILTER_OFFER,     // it has an offer within `amounts`
+  FILTER_FACET,     // `keys` of `reference`, as written; becomes FILTER_TARGETS before a back end sees it
+} FilterKind;
+
+typedef struct Filter Filter;
+typedef VECTOR(const Filter *) Filters;
+
+struct Filter {
+  FilterKind kind;
+  Filters children;
+  const Field *attribute; // also on the `not` or `or` that one attribute constraint became
+  const Field *reference;
+  const Test *test;
+  Numbers keys; // a set
+  Interval amounts;
+};
+
+Filter *filter_new(Arena *arena, FilterKind kind);
+
+// FILTER_AND or FILTER_OR, flattened. One child stands for itself.
+const Filter *filter_join(Arena *arena, FilterKind kind, const Filters *children);
+const Filter *filter_pair(Arena *arena, FilterKind kind, const Filter *a, const Filter *b);
+const Filter *filter_not(Arena *arena, const Filter *child);
+
+// FILTER_TARGETS, or without a reference FILTER_KEYS.
+const Filter *filter_keys(Arena *arena, const Field *reference, Numbers keys);
+
+static inline bool filter_is_everything(const Filter *filter) {
+  return filter->kind == FILTER_AND && !filter->children.count;
+}
+
+static inline bool filter_is_nothing(const Filter *filter) {
+  return filter->kind == FILTER_OR && !filter->children.count;
+}

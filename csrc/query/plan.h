@@ -1,0 +1,83 @@
+// A checked query: what every back end is given to answer.
+#pragma once
+
+#include "model/entity_write.h"
+#include "query/filter.h"
+
+// One constraint of the user filter, reached through `and`.
+typedef struct {
+  const Filter *filter;
+  const Field *attribute; // that it is a constraint on, or NULL
+  bool on_price;          // it is a priceBetween
+} UserConstraint;
+
+// The hierarchy constraint.
+typedef struct {
+  const Schema *tree;     // NULL if the query has none
+  const Field *reference; // NULL if the queried type is the tree
+  bool whole_tree;
+  int64_t node;
+  bool direct, excluding_root;
+  Numbers excluded;
+} Within;
+
+typedef enum { RELATION_CONJUNCTION = 1, RELATION_DISJUNCTION = 2, RELATION_NEGATION = 4 } Relation;
+
+typedef struct {
+  const Field *reference;
+  Numbers groups; // 0 stands for the ungrouped facets
+  Relation relation;
+} GroupRelation;
+
+typedef enum { ORDER_BY_KEY, ORDER_BY_ATTRIBUTE, ORDER_BY_PRICE, ORDER_AT_RANDOM } OrderKind;
+
+typedef struct {
+  OrderKind kind;
+  bool descending;
+  const Field *attribute;
+  const Field *reference; // whose attribute it is, or NULL
+  uint64_t seed;
+} Ordering;
+
+typedef struct {
+  bool is_strip;
+  int64_t number; // of a page
+  int64_t offset, limit;
+} Paging;
+
+typedef struct {
+  const Field *attribute; // NULL for the selling price
+  int64_t buckets;
+} HistogramRequest;
+
+// Statistics or parents.
+typedef struct {
+  const Schema *tree;
+  const Field *reference; // NULL if the queried type is the tree
+  Content content;
+} TreeRequest;
+
+typedef VECTOR(TreeRequest) TreeRequests;
+
+typedef struct {
+  const Schema *schema;
+  Text language;
+  PriceContext prices;
+
+  Filters fixed; // outside the user filter, joined by `and`
+  Within within;
+  VECTOR(UserConstraint) user;
+  Filters selection; // FILTER_FACET
+  VECTOR(GroupRelation) relations;
+  Interval fixed_amounts, amounts; // that narrow the selling price: without the user filter, and with it
+
+  VECTOR(Ordering) order; // ends with the key
+  VECTOR(const Field *) distinct;
+  Paging paging;
+
+  Content content;
+  bool facet_summary, facet_impact;
+  VECTOR(HistogramRequest) attribute_histograms;
+  HistogramRequest price_histogram; // wanted if it has buckets
+  TreeRequests statistics, parents;
+} Plan;
