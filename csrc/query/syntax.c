@@ -32,15 +32,18 @@ void query_name_constraint(Query *query, Node *node, Text name, int depth) {
   if (++query->constraint_count > MAX_QUERY_CONSTRAINTS)
     query_reject_over_limit(query, node, "a query may have %d constraints at most", MAX_QUERY_CONSTRAINTS);
   const KeywordName *known = keyword_find(name);
-  if (!known) query_reject(query, node, "unknown constraint " QUOTED "%s", SHOW(name), keyword_hint(query->arena, name));
+  if (!known)
+    query_reject(query, node, "unknown constraint " QUOTED "%s", SHOW(name), keyword_hint(query->arena, name));
   *node = (Node){.kind = NODE_CONSTRAINT, .keyword = known->keyword, .offset = node->offset};
   if (known->implied)
-    *query_add_argument(query, node) = (Node){.kind = NODE_WORD, .offset = node->offset, .text = text_of(known->implied)};
+    *query_add_argument(query, node) =
+        (Node){.kind = NODE_WORD, .offset = node->offset, .text = text_of(known->implied)};
 }
 
 Node *query_add_argument(Query *query, Node *parent) {
   if (++query->argument_count > MAX_ARGUMENTS)
-    query_reject_over_limit(query, parent, "a query may have %d arguments at most; pass keys as a bitmap", MAX_ARGUMENTS);
+    query_reject_over_limit(query, parent, "a query may have %d arguments at most; pass keys as a bitmap",
+                            MAX_ARGUMENTS);
   Node *argument = PUSH(query->arena, parent->arguments);
   *argument = (Node){.kind = NODE_NULL, .offset = parent->offset, .text = TEXT("null")};
   return argument;

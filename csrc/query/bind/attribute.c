@@ -130,7 +130,8 @@ static const Filter *range_filter(Arguments *arguments, const Field *attribute) 
   Type ends = type_of_ends(attribute->type);
   switch (arguments->constraint->keyword) {
     case KW_EQUALS: return equal_range(arguments, attribute);
-    case KW_BETWEEN: return testing(binder->arena, attribute, overlapping(next_bounds(arguments, ends, attribute->name)));
+    case KW_BETWEEN:
+      return testing(binder->arena, attribute, overlapping(next_bounds(arguments, ends, attribute->name)));
     case KW_IN_SET: {
       Filters ranges = {0};
       while (arguments_left(arguments)) {

@@ -6,7 +6,8 @@
 static noreturn void reject_literal(const Arguments *arguments, const Node *node, Type type, Text what) {
   Arena *arena = arguments->binder->arena;
   const char *description = type_description(type);
-  reject_argument(arguments, node, what.size ? text_format(arena, "%s for " QUOTED, description, SHOW(what)) : description);
+  reject_argument(arguments, node,
+                  what.size ? text_format(arena, "%s for " QUOTED, description, SHOW(what)) : description);
 }
 
 static const Node *next_literal(Arguments *arguments, Type type, Text what) {
