@@ -59,6 +59,11 @@ typedef struct {
 
 typedef VECTOR(TreeRequest) TreeRequests;
 
+// Its key in the response.
+static inline Text tree_request_name(const TreeRequest *request) {
+  return request->reference ? request->reference->name : request->tree->name;
+}
+
 typedef struct {
   const Schema *schema;
   Text language;

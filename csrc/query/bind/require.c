@@ -68,9 +68,9 @@ static void add_tree_request(TreeRequests *requests, const Node *name, Arguments
   bool own = !name || (text_equal(name->text, schema->name) && !fields_find(&schema->fields[REFERENCE], name->text));
   TreeRequest request = {.reference = own ? NULL : bind_field(binder, schema, REFERENCE, name)};
   request.tree = bind_tree(binder, at, request.reference);
-  Text key = own ? schema->name : name->text;
+  Text key = tree_request_name(&request);
   EACH(earlier, *requests)
-    if (text_equal(earlier->reference ? earlier->reference->name : schema->name, key))
+    if (text_equal(tree_request_name(earlier), key))
       query_reject(binder->query, at, "this is already required for " QUOTED, SHOW(key));
   while (arguments_left(&content)) {
     const Node *constraint = next_constraint(&content, "a content requirement");

@@ -1,0 +1,109 @@
+#include "answer/answer.h"
+
+#include "answer/resolution.h"
+#include "facets/histogram.h"
+#include "facets/summary.h"
+#include "hierarchy/parents.h"
+#include "hierarchy/statistics.h"
+
+typedef struct {
+  Source *source;
+  Output *out;
+  Resolution resolution;
+  QueryScopes scopes;
+} Answer;
+
+static QueryScopes scopes_of(Source *source, const Resolution *resolution) {
+  Arena *arena = source->arena;
+  const Plan *plan = source->plan;
+  const Filter *user = filter_join(arena, FILTER_AND, &resolution->user);
+  QueryScopes scopes = {.baseline = scope_narrow(arena, NULL, resolution->fixed)};
+  scopes.unselected = scope_narrow(arena, scopes.baseline, user);
+  scopes.result = scope_narrow(arena, scopes.unselected, resolution->selected);
+  if (plan->facet_summary || plan->attribute_histograms.count || plan->price_histogram.buckets) return scopes;
+  // Nothing needs the baseline, so the back end may take all constraints in the cheapest order.
+  Filters all = {(const Filter *[]){resolution->fixed, user, resolution->selected}, 3, 3};
+  return (QueryScopes){.result = scope_narrow(arena, NULL, filter_join(arena, FILTER_AND, &all))};
+}
+
+static void write_paging(Output *out, Paging paging, int64_t total) {
+  open_object(out, paging.is_strip ? TEXT("strip") : TEXT("page"));
+  if (paging.is_strip) {
+    out->integer(out, TEXT("offset"), paging.offset);
+    out->integer(out, TEXT("limit"), paging.limit);
+  } else {
+    out->integer(out, TEXT("number"), paging.number);
+    out->integer(out, TEXT("size"), paging.limit);
+    out->integer(out, TEXT("last"), paging.limit && total ? (total - 1) / paging.limit + 1 : 1);
+  }
+  close_object(out);
+}
+
+// A slider never narrows itself.
+static Scope *slider_scope(const Answer *answer, const Field *attribute) {
+  Arena *arena = answer->source->arena;
+  const Plan *plan = answer->source->plan;
+  Filters others = {0};
+  for (size_t i = 0; i < plan->user.count; i++) {
+    const UserConstraint *constraint = &plan->user.items[i];
+    if (attribute ? constraint->attribute != attribute : !constraint->on_price)
+      *PUSH(arena, others) = answer->resolution.user.items[i];
+  }
+  if (others.count == plan->user.count) return answer->scopes.result;
+  *PUSH(arena, others) = answer->resolution.selected;
+  return scope_narrow(arena, answer->scopes.baseline, filter_join(arena, FILTER_AND, &others));
+}
+
+static void write_histogram(const Answer *answer, Text key, Type type, HistogramRequest request) {
+  Histogram histogram = answer->source->histogram(answer->source, slider_scope(answer, request.attribute), request);
+  histogram_write(answer->out, key, type, &histogram);
+}
+
+static void write_histograms(const Answer *answer) {
+  const Plan *plan = answer->source->plan;
+  if (plan->attribute_histograms.count) {
+    open_object(answer->out, TEXT("attribute_histograms"));
+    EACH(request, plan->attribute_histograms)
+      write_histogram(answer, request->attribute->name, request->attribute->type, *request);
+    close_object(answer->out);
+  }
+  if (plan->price_histogram.buckets)
+    write_histogram(answer, TEXT("price_histogram"), schema_price_type(plan->schema), plan->price_histogram);
+}
+
+static void write_trees(const Answer *answer, const Numbers *page) {
+  const Plan *plan = answer->source->plan;
+  if (plan->statistics.count) {
+    open_object(answer->out, TEXT("hierarchy"));
+    EACH(request, plan->statistics) statistics_write(answer->source, answer->out, answer->scopes.result, request);
+    close_object(answer->out);
+  }
+  if (plan->parents.count) {
+    open_object(answer->out, TEXT("parents"));
+    EACH(request, plan->parents) parents_write(answer->source, answer->out, page, request);
+    close_object(answer->out);
+  }
+}
+
+void answer_write(Source *source, Output *out) {
+  const Plan *plan = source->plan;
+  Answer answer = {.source = source, .out = out, .resolution = resolve_plan(source)};
+  answer.scopes = scopes_of(source, &answer.resolution);
+  Page page = source->page(source, answer.scopes.result, answer.resolution.nodes);
+
+  open_object(out, NO_KEY);
+  out->integer(out, TEXT("total"), page.total);
+  write_paging(out, plan->paging, page.total);
+  open_array(out, TEXT("records"), page.keys.count);
+  EACH(pk, page.keys) source_write_entity(source, out, NO_KEY, plan->schema, (int32_t)*pk, &plan->content);
+  close_array(out);
+  if (plan->facet_summary) summary_write(source, out, &answer.scopes, &answer.resolution.selection);
+  write_histograms(&answer);
+  write_trees(&answer, &page.keys);
+  close_object(out);
+}
+
+Numbers answer_keys(Source *source) {
+  Resolution resolution = resolve_plan(source);
+  return source->page(source, scopes_of(source, &resolution).result, resolution.nodes).keys;
+}

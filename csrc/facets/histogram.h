@@ -1,0 +1,22 @@
+// The buckets of a histogram: a back end finds the extremes, and then fills the counts.
+#pragma once
+
+#include "base/numbers.h"
+#include "model/value.h"
+
+typedef struct Histogram {
+  Interval values;
+  uint64_t width; // of a bucket, less one, so that the widest still fits
+  VECTOR(int64_t) counts;
+} Histogram;
+
+// With counts of zero. It has no buckets if `values` is empty.
+Histogram histogram_new(Arena *arena, Interval values, int64_t buckets);
+
+static inline size_t histogram_bucket(const Histogram *histogram, int64_t value) {
+  if (histogram->width == UINT64_MAX) return 0;
+  return ((uint64_t)value - (uint64_t)histogram->values.low) / (histogram->width + 1);
+}
+
+// Writes nothing if it has no buckets.
+void histogram_write(Output *out, Text key, Type type, const Histogram *histogram);
