@@ -49,3 +49,9 @@ MapEntry *map_entry(Arena *arena, Map *map, Text key) {
 MapEntry *map_number_entry(Arena *arena, Map *map, uint64_t key) {
   return entry(arena, map, scramble(key), EMPTY_KEY);
 }
+
+MapEntry *map_next(const Map *map, size_t slot) {
+  for (; slot < map->capacity; slot++)
+    if (map->slots[slot].key.data) return &map->slots[slot];
+  return NULL;
+}

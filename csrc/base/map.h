@@ -28,3 +28,10 @@ MapEntry *map_number_entry(Arena *arena, Map *map, uint64_t key);
 static inline void *map_pointer(const MapEntry *entry) {
   return entry ? entry->pointer : NULL;
 }
+
+// The first entry at or after `slot`, or NULL.
+MapEntry *map_next(const Map *map, size_t slot);
+
+// In no particular order.
+#define EACH_ENTRY(entry, map)                                                                                         \
+  for (MapEntry *entry = map_next(&(map), 0); entry; entry = map_next(&(map), (size_t)(entry - (map).slots) + 1))

@@ -38,15 +38,18 @@ Numbers family_descendants(Arena *arena, const Family *family, int32_t pk) {
   return found;
 }
 
-void family_refuse_cycles(Arena *arena, const Family *family, Text type) {
+Numbers family_find_cycle(Arena *arena, const Family *family) {
   const NodeFacts *nodes = family->nodes.items;
   size_t *first_walk = NEW_ARRAY(arena, size_t, family->nodes.count);
-  for (size_t walk = 1; walk <= family->nodes.count; walk++) {
+  Numbers cycle = {0};
+  for (size_t walk = 1; walk <= family->nodes.count && !cycle.count; walk++) {
     uint32_t at = (uint32_t)(walk - 1);
     for (; at != NO_POSITION && !first_walk[at]; at = key_index_find(&family->index, nodes[at].parent))
       first_walk[at] = walk;
-    if (at != NO_POSITION && first_walk[at] == walk)
-      fail(INVALID_ENTITY, "%.*s %d: parent: %d would make it its own ancestor, which is a cycle", SHOW(type),
-           nodes[at].pk, nodes[at].parent);
+    for (; at != NO_POSITION && first_walk[at] == walk; at = key_index_find(&family->index, nodes[at].parent)) {
+      first_walk[at] = 0;
+      *PUSH(arena, cycle) = nodes[at].pk;
+    }
   }
+  return cycle;
 }

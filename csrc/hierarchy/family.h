@@ -18,5 +18,5 @@ NodeList family_children(const Family *family, int32_t parent);
 // The key and all that lie below it, even in a cycle.
 Numbers family_descendants(Arena *arena, const Family *family, int32_t pk);
 
-// Fails with INVALID_ENTITY.
-void family_refuse_cycles(Arena *arena, const Family *family, Text type);
+// The keys of some nodes that are their own ancestors, or none.
+Numbers family_find_cycle(Arena *arena, const Family *family);

@@ -18,7 +18,6 @@ typedef VECTOR(NodeFacts) NodeList;
 // Without bounds.
 NodeFacts node_facts_of(Arena *arena, const Entity *entity);
 
-// Bounds aside.
 bool node_facts_equal(const NodeFacts *a, const NodeFacts *b);
 
 bool node_has_locale(const NodeFacts *node, Text locale);

@@ -1,0 +1,67 @@
+// A transaction, as a set of changes that knows no back end: whole entities, deletions and schemas.
+// A call that fails leaves the set as it was. `scratch` is memory that need only last for the call.
+#pragma once
+
+#include "change/base.h"
+
+typedef struct {
+  int32_t pk;
+  bool loaded;            // `before` and `stored_version` are known
+  int64_t stored_version; // 0 if the entity is new
+  Record before;          // what the store holds and has indexed
+  Record after;           // a version of 0 stands for the one after the stored
+} Change;
+
+// Where a write came from, to name it when the commit finds that it clashes with another.
+typedef struct {
+  int32_t pk;
+  uint32_t source; // from 1; 0 if it was not imported
+  size_t line;
+} Origin;
+
+typedef struct {
+  Text name;
+  const Schema *schema; // NULL if the type is dropped
+  Arena *schema_arenas[2];
+  int32_t last_key;
+
+  // The batch that has yet to be applied:
+  bool schema_changed;
+  bool cleared;  // the store is first to forget all that it holds of the type
+  bool complete; // `changes` has every entity of the type
+  VECTOR(Change) changes;
+  Map positions; // of the changes, from 1, by key
+
+  // The whole transaction:
+  bool renewed; // the stored tree and facets no longer count
+  Map nodes;    // the NodeFacts of written nodes by key; NULL for deleted ones
+  Map facet_deltas;
+  VECTOR(Origin) origins;
+} TypeChanges;
+
+typedef struct {
+  Arena *arena, *batch;
+  Base *base;
+  Schemas schemas;
+  VECTOR(TypeChanges *) types;
+  Texts sources; // what a line number is to follow: "shop.jsonl:"
+  size_t batch_bytes, batch_entities;
+} ChangeSet;
+
+ChangeSet *changes_new(Arena *arena, Base *base);
+
+// Fails with NOT_FOUND.
+TypeChanges *changes_of_type(ChangeSet *set, Arena *scratch, Text name);
+
+// NULL if there is no such entity.
+const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk);
+
+// Returns the key. An imported entity has an `origin`, and its version is taken as given.
+int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin *origin);
+
+// These return how many entities there were to delete.
+int64_t changes_delete(ChangeSet *set, TypeChanges *type, const Numbers *keys);
+int64_t changes_delete_subtree(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk);
+
+void changes_define(ChangeSet *set, Arena *scratch, Json *json);
+void changes_drop(ChangeSet *set, TypeChanges *type);

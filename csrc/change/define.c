@@ -1,0 +1,50 @@
+// Defines a type. If its entities would be stored or indexed otherwise, each is read anew under the new schema.
+#include "change/type_changes.h"
+#include "model/entity_read.h"
+#include "model/entity_write.h"
+#include "model/schema_json.h"
+
+// Returns the record's new bytes, in `keep`. What the entity adds to the schema is left in `schema`, in `keep` too.
+static Text convert(Arena *keep, Arena *scratch, const Schema *former, const Schema **schema, const Change *change) {
+  JsonOutput written = json_output(scratch);
+  const Entity *stored = record_decode(scratch, former, change->pk, change_current(change), ALL_PARTS);
+  entity_write(scratch, &written.out, NO_KEY, stored, &WHOLE_ENTITY);
+  Json *json = json_parse(scratch, buffer_view(&written.text), INVALID_SCHEMA);
+
+  Evolving evolving = {.reading = {scratch, INVALID_SCHEMA}, .schema = *schema, .former = former};
+  entity_read_name(&evolving.reading, json);
+  Entity entity = entity_read(&evolving, json);
+  entity.pk = change->pk;
+  if (evolving.grown) *schema = schema_copy(keep, evolving.grown);
+  return text_copy(keep, record_encode(scratch, &entity));
+}
+
+static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Schema *schema) {
+  type_load_all(set, type);
+  Text *converted = NEW_ARRAY(scratch, Text, type->changes.count);
+  Arena *temporary = arena_child(scratch);
+  for (size_t i = 0; i < type->changes.count; i++) {
+    const Change *change = &type->changes.items[i];
+    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type->schema, &schema, change);
+    arena_reset(temporary);
+  }
+  for (size_t i = 0; i < type->changes.count; i++) type->changes.items[i].after.bytes = converted[i];
+  type_set_schema(set, type, schema);
+  type_clear(type);
+  if (schema->hierarchy) type_note_all_nodes(set, scratch, type);
+}
+
+void changes_define(ChangeSet *set, Arena *scratch, Json *json) {
+  const Schema *wanted = schema_read(scratch, json);
+  TypeChanges *type = type_changes(set, wanted->name);
+  if (!type->schema) {
+    type_set_schema(set, type, wanted);
+    type_clear(type);
+    return;
+  }
+  const Schema *extended = schema_extend(scratch, type->schema, wanted);
+  if (!extended)
+    redefine(set, scratch, type, wanted);
+  else if (!text_equal(schema_encode(scratch, extended), schema_encode(scratch, type->schema)))
+    type_set_schema(set, type, extended);
+}

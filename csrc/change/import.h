@@ -1,0 +1,28 @@
+// Reads one source of a bulk load into a change set: the text of a catalog file, or records one by one.
+#pragma once
+
+#include "change/changes.h"
+
+typedef struct {
+  ChangeSet *set;
+  Arena *arena;
+  Origin origin;
+  Map seen_keys; // a Roaring bitmap for each type
+  Buffer text;   // that is not yet read, from `read` on
+  size_t read;
+  int64_t schemas, entities;
+} Import;
+
+// Failures begin with `place` and the number of the line or record.
+Import *import_begin(ChangeSet *set, Text place);
+
+// Gives back its memory.
+void import_end(Import *import);
+
+void import_add_text(Import *import, Text text);
+
+// Reads the lines that are whole. At the `end` the last one is, too.
+void import_read_lines(Import *import, Arena *scratch, bool end);
+
+// Reads the record that `make` builds.
+void import_record(Import *import, Arena *scratch, Json *(*make)(Arena *, void *), void *context);
