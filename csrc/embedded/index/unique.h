@@ -1,0 +1,15 @@
+// Finds rows by the hash of a unique attribute's value. Hashes may collide, so what it finds is only a suspect.
+#pragma once
+
+#include "embedded/store/layout.h"
+
+// All but the entity's key. The value under the whole key is its row.
+void key_of_unique(Key *key, uint32_t type, const Field *attribute, Text locale, const Value *value);
+
+// Replaces the entries of `before` with those of `after`; either may be NULL.
+// A prefix that another entity shares is added to `contested`, in `keep`.
+void unique_update(Table *table, Arena *scratch, uint32_t type, uint32_t row, const Entity *before, const Entity *after,
+                   Arena *keep, Map *contested);
+
+// The keys of the entities under a contested prefix.
+Numbers unique_claimants(Table *table, Arena *arena, Text prefix);

@@ -1,0 +1,11 @@
+// Refuses the files that LMDB would change or fault on.
+#pragma once
+
+#include <lmdb.h>
+#include <stdbool.h>
+
+// Whether an open file begins as LMDB's do.
+bool file_is_lmdb(int descriptor);
+
+// Fails with INVALID_FILE if pages that the last commit uses are missing. One thread at a time.
+void file_check_length(MDB_env *env, const char *path);

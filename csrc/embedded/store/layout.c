@@ -1,0 +1,141 @@
+#include "embedded/store/layout.h"
+
+#include <inttypes.h>
+
+#define SIGNATURE TEXT("vitrine")
+
+static void put_numbers(Table *table, const Key *key, Buffer value, const uint64_t *numbers, size_t count, Text tail) {
+  for (size_t i = 0; i < count; i++) buffer_varint(&value, numbers[i]);
+  buffer_text(&value, tail);
+  table_put(table, key, buffer_view(&value));
+}
+
+Head head_read(Table *table) {
+  Key key = {0};
+  if (!walk_from(table, &key, 0).suffix.data) return (Head){0};
+  key_start(&key, 0, KEY_HEAD);
+  Text rest = table_get(table, &key);
+  if (!text_starts_with(rest, SIGNATURE))
+    fail(INVALID_FILE, "%s: not a vitrine catalog, but some other LMDB database", table->path);
+  rest = text_after(rest, SIGNATURE.size);
+  uint64_t format = take_varint(&rest);
+  if (format > FORMAT_VERSION)
+    fail(UNSUPPORTED_FORMAT, "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it",
+         table->path, format, FORMAT_VERSION);
+  Head head = {.commit = take_varint(&rest)};
+  head.schema_stamp = take_varint(&rest);
+  head.last_type = (uint32_t)take_varint(&rest);
+  head.collation = (uint32_t)take_varint(&rest);
+  return head;
+}
+
+void head_write(Table *table, Arena *scratch, const Head *head) {
+  Key key;
+  key_start(&key, 0, KEY_HEAD);
+  Buffer value = {.arena = scratch};
+  buffer_text(&value, SIGNATURE);
+  uint64_t numbers[] = {FORMAT_VERSION, head->commit, head->schema_stamp, head->last_type, head->collation};
+  put_numbers(table, &key, value, numbers, COUNT_OF(numbers), (Text){0});
+}
+
+TypeState state_read(Table *table, uint32_t type) {
+  Key key;
+  key_start(&key, type, KEY_STATE);
+  Text rest = table_get(table, &key);
+  TypeState state = {.count = (uint32_t)take_varint(&rest)};
+  state.rows = (uint32_t)take_varint(&rest);
+  state.last_key = (int32_t)take_varint(&rest);
+  state.last_row_key = (int32_t)take_varint(&rest);
+  state.keys_shuffled = take_varint(&rest);
+  state.tree_stamp = take_varint(&rest);
+  state.facet_stamp = take_varint(&rest);
+  return state;
+}
+
+void state_write(Table *table, Arena *scratch, uint32_t type, const TypeState *state) {
+  Key key;
+  key_start(&key, type, KEY_STATE);
+  uint64_t numbers[] = {state->count,         state->rows,       (uint64_t)state->last_key, (uint64_t)state->last_row_key,
+                        state->keys_shuffled, state->tree_stamp, state->facet_stamp};
+  put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), (Text){0});
+}
+
+StoredRecord stored_record_of(Text value) {
+  StoredRecord stored = {.row = (uint32_t)take_varint(&value)};
+  stored.record.version = (int64_t)take_varint(&value);
+  stored.record.bytes = value;
+  return stored;
+}
+
+StoredRecord stored_record_read(Table *table, uint32_t type, int32_t pk) {
+  Key key;
+  key_of_number(&key, type, KEY_RECORD, (uint32_t)pk);
+  Text value = table_get(table, &key);
+  return value.data ? stored_record_of(value) : (StoredRecord){0};
+}
+
+void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, StoredRecord stored) {
+  Key key;
+  key_of_number(&key, type, KEY_RECORD, (uint32_t)pk);
+  uint64_t numbers[] = {stored.row, (uint64_t)stored.record.version};
+  if (stored.record.bytes.data)
+    put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), stored.record.bytes);
+  else
+    table_delete(table, &key);
+}
+
+NodeList nodes_read(Table *table, Arena *arena, uint32_t type) {
+  NodeList nodes = {0};
+  Key prefix;
+  key_start(&prefix, type, KEY_NODE);
+  EACH_KEY(walk, table, &prefix) {
+    NodeFacts node = {.pk = (int32_t)key_number(walk.suffix, 0, 4), .parent = (int32_t)take_varint(&walk.value)};
+    node.order = (int64_t)take_varint(&walk.value);
+    node.left = (int64_t)take_varint(&walk.value);
+    node.right = (int64_t)take_varint(&walk.value);
+    node.locales = text_copy(arena, walk.value);
+    *PUSH(arena, nodes) = node;
+  }
+  return nodes;
+}
+
+void node_write(Table *table, Arena *scratch, uint32_t type, const NodeFacts *node) {
+  Key key;
+  key_of_number(&key, type, KEY_NODE, (uint32_t)node->pk);
+  uint64_t numbers[] = {(uint64_t)node->parent, (uint64_t)node->order, (uint64_t)node->left, (uint64_t)node->right};
+  put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), node->locales);
+}
+
+Facets facets_read(Table *table, Arena *arena, uint32_t type, uint16_t reference) {
+  Facets facets = {0};
+  Key prefix;
+  key_start(&prefix, type, KEY_FACET);
+  key_add_number(&prefix, reference, 2);
+  EACH_KEY(walk, table, &prefix)
+    *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&walk.value)};
+  return facets;
+}
+
+static void key_of_facet(Key *key, uint32_t type, const FacetUse *use) {
+  key_start(key, type, KEY_FACET);
+  key_add_number(key, use->reference, 2);
+  key_add_number(key, (uint32_t)use->pk, 4);
+}
+
+void facet_use_read(Table *table, uint32_t type, FacetUse *use) {
+  Key key;
+  key_of_facet(&key, type, use);
+  Text rest = table_get(table, &key);
+  use->group = rest.data ? (int32_t)take_varint(&rest) : 0;
+  use->uses = rest.data ? (int64_t)take_varint(&rest) : 0;
+}
+
+void facet_use_write(Table *table, Arena *scratch, uint32_t type, const FacetUse *use) {
+  Key key;
+  key_of_facet(&key, type, use);
+  uint64_t numbers[] = {(uint64_t)use->group, (uint64_t)use->uses};
+  if (use->uses)
+    put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), (Text){0});
+  else
+    table_delete(table, &key);
+}

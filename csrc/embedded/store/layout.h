@@ -1,0 +1,73 @@
+// What a catalog file holds under which key (docs/architecture.md), and the values that are not indexes.
+#pragma once
+
+#include "base/buffer.h"
+#include "change/base.h"
+#include "embedded/store/table.h"
+#include "facets/facet_list.h"
+
+enum { FORMAT_VERSION = 1 };
+
+// A key begins with the id of an entity type and one of these. The catalog's own keys have the id 0.
+typedef enum {
+  KEY_HEAD,
+  KEY_SCHEMA,   // type id
+  KEY_STATE,    //
+  KEY_FREE_ROW, // row
+  KEY_NODE,     // pk
+  KEY_FACET,    // reference, pk
+  KEY_COLUMN,   // column, chunk
+  KEY_POSTING,  // reference, pk, span
+  KEY_UNIQUE,   // attribute, hash, pk
+  KEY_RECORD,   // pk; last, as LMDB fills its pages best when keys are added at the end
+} KeyKind;
+
+static inline void key_start(Key *key, uint32_t type, KeyKind kind) {
+  key->size = 0;
+  key_add_number(key, type, 4);
+  key_add_number(key, kind, 1);
+}
+
+static inline void key_of_number(Key *key, uint32_t type, KeyKind kind, uint32_t number) {
+  key_start(key, type, kind);
+  key_add_number(key, number, 4);
+}
+
+// A stamp is the number of the commit that last changed something, so a reader knows what it may keep.
+typedef struct {
+  uint64_t commit, schema_stamp;
+  uint32_t last_type, collation;
+} Head;
+
+// All zeros in a file that was never written. Refuses a newer format, and another program's database.
+Head head_read(Table *table);
+void head_write(Table *table, Arena *scratch, const Head *head);
+
+// Each entity has a row: a small number that indexes are kept by, however sparse the keys are.
+typedef struct {
+  uint32_t count, rows;
+  int32_t last_key;
+  int32_t last_row_key; // the highest key that was given a row
+  bool keys_shuffled;   // the order of the rows is not that of the keys
+  uint64_t tree_stamp, facet_stamp;
+} TypeState;
+
+TypeState state_read(Table *table, uint32_t type);
+void state_write(Table *table, Arena *scratch, uint32_t type, const TypeState *state);
+
+typedef struct {
+  uint32_t row;
+  Record record;
+} StoredRecord;
+
+StoredRecord stored_record_of(Text value);
+StoredRecord stored_record_read(Table *table, uint32_t type, int32_t pk); // with no bytes if there is none
+void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, StoredRecord stored);
+
+// Sorted by key, and copied into the arena.
+NodeList nodes_read(Table *table, Arena *arena, uint32_t type);
+void node_write(Table *table, Arena *scratch, uint32_t type, const NodeFacts *node);
+
+Facets facets_read(Table *table, Arena *arena, uint32_t type, uint16_t reference);
+void facet_use_read(Table *table, uint32_t type, FacetUse *use);
+void facet_use_write(Table *table, Arena *scratch, uint32_t type, const FacetUse *use);

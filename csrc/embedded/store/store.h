@@ -1,0 +1,41 @@
+// An open catalog file. LMDB allows a process one environment for each file, so all handles to it share a Store.
+#pragma once
+
+#include "embedded/store/table.h"
+
+typedef struct Store Store;
+
+// Fails with NOT_FOUND, INVALID_FILE, UNSUPPORTED_FORMAT or STORAGE, and then leaves the file as it was.
+Store *store_open(const char *path, bool create);
+
+// Each open and retain is paired with a release.
+void store_retain(Store *store);
+void store_release(Store *store);
+
+// It was opened before a fork. LMDB forbids using or closing it and its tables: open the path again.
+bool store_is_inherited(const Store *store);
+
+const char *store_path(const Store *store); // absolute, with links resolved
+int64_t store_size(const Store *store);
+
+void store_begin_reading(Store *store, Table *table);
+
+// LMDB's own lock blocks, so this one stands around it. False if another process or transaction holds it.
+bool store_try_lock(Store *store);
+void store_unlock(Store *store);
+void store_begin_writing(Store *store, Table *table); // under the lock
+
+// A few things that are costly to make wait here between uses, and are destroyed with the store.
+typedef struct Spare {
+  struct Spare *next;
+  void (*destroy)(struct Spare *spare);
+} Spare;
+
+Spare *store_take_spare(Store *store); // NULL if there is none
+void store_give_spare(Store *store, Spare *spare);
+
+// Removes a catalog and its lock file. False if a writer holds it.
+bool store_drop(const char *path);
+
+// Whether the path names a catalog, or some other LMDB database.
+bool store_exists(const char *path);

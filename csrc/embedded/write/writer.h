@@ -1,0 +1,20 @@
+// A write transaction on a catalog file: a change set, applied to LMDB in batches and committed at once.
+#pragma once
+
+#include "change/changes.h"
+#include "embedded/read/snapshot.h"
+
+typedef struct Writer Writer;
+
+// NULL while another writer holds the lock. Freeing the arena ends it, and undoes what was not committed.
+Writer *writer_try_begin(Arena *arena, Store *store);
+
+ChangeSet *writer_changes(Writer *writer);
+
+// The catalog as the transaction found it.
+Snapshot *writer_snapshot(Writer *writer);
+
+// Applies the waiting changes, if there are many or `all` is set, so that memory stays bounded.
+// After a failure here or in the commit, the writer can only be ended.
+void writer_spill(Writer *writer, Arena *scratch, bool all);
+void writer_commit(Writer *writer, Arena *scratch);
