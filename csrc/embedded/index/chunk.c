@@ -136,6 +136,18 @@ Cells chunk_decode(Arena *arena, const Chunk *chunk) {
   return cells;
 }
 
+int64_t chunk_text_rank(const Chunk *chunk, Text text, bool through) {
+  size_t low = 0, high = chunk->text_count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (text_compare(chunk_text(chunk, middle), text) < (through ? 1 : 0))
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return (int64_t)low;
+}
+
 static bool any_marked(const uint64_t *marked, CellRange cells) {
   size_t word = cells.first / 64, last = (cells.end - 1) / 64;
   uint64_t bits = marked[word] & ~bits_below(cells.first);

@@ -63,5 +63,8 @@ static inline Text chunk_text(const Chunk *chunk, size_t position) {
   return (Text){chunk->texts.data + start, end - start};
 }
 
+// How many of the chunk's texts come before `text`, or with `through`, up to it.
+int64_t chunk_text_rank(const Chunk *chunk, Text text, bool through);
+
 // Keeps the rows that have one of the marked cells.
 void chunk_keep_rows(const Chunk *chunk, const uint64_t *marked, Mask *rows);

@@ -1,0 +1,11 @@
+// Selling prices, a chunk at a time: the rule of model/price.c, over the columns of the query's price lists.
+#pragma once
+
+#include "embedded/read/reader.h"
+
+// Keeps the rows that have a usable price.
+void offers_keep_priced(Reader *reader, Arena *scratch, uint32_t chunk, Mask *rows);
+
+// Keeps the rows that have an offer `within`, and leaves the lowest such offer of each in `amounts`, by row.
+void offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows,
+                    int64_t amounts[CHUNK_ROWS]);

@@ -1,0 +1,51 @@
+// What one query reads: the queried type in a snapshot, and its columns.
+#pragma once
+
+#include "embedded/index/chunk.h"
+#include "embedded/index/column_id.h"
+#include "embedded/read/snapshot.h"
+#include "query/source.h"
+
+typedef struct {
+  Text bytes;
+  const Chunk *parsed;
+} ChunkSlot;
+
+// A chunk is parsed when it is first used.
+typedef struct {
+  Arena *arena;
+  uint32_t first, count; // the chunks that `slots` stands for
+  ChunkSlot *slots;
+} Column;
+
+typedef struct {
+  Source source;
+  Arena *scratch; // for the work on one chunk
+  Snapshot *snapshot;
+  StoredType *type;
+  uint32_t chunk_count;
+  const Column *keys;
+  struct Offers *offers;
+} Reader;
+
+// One that is not stored is empty.
+const Column *reader_column(Reader *reader, ColumnId id);
+
+// The columns of a kind that are stored, and belong to `owner` unless that is 0.
+typedef VECTOR(ColumnId) ColumnIds;
+ColumnIds reader_list_columns(Reader *reader, ColumnKind kind, uint32_t owner);
+
+const Chunk *column_parse(const Column *column, ChunkSlot *slot);
+
+// NULL if it has no cells there.
+static inline const Chunk *column_chunk(const Column *column, uint32_t number) {
+  if (number - column->first >= column->count) return NULL;
+  ChunkSlot *slot = &column->slots[number - column->first];
+  return slot->parsed || !slot->bytes.data ? slot->parsed : column_parse(column, slot);
+}
+
+// Of a row that is in use.
+static inline int32_t reader_key(const Reader *reader, uint32_t row) {
+  const Chunk *keys = column_chunk(reader->keys, row / CHUNK_ROWS);
+  return (int32_t)lane_at(&keys->lanes[LANE_VALUE], chunk_cells(keys, row % CHUNK_ROWS).first);
+}

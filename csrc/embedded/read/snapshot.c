@@ -1,0 +1,117 @@
+#include "embedded/read/snapshot.h"
+
+#include "model/schema_json.h"
+
+enum { MAX_PARSED_BYTES = 16 << 20 };
+
+static void snapshot_destroy(Spare *spare) {
+  Snapshot *snapshot = (Snapshot *)spare;
+  if (!store_is_inherited(snapshot->store)) table_end(&snapshot->table);
+  arena_free(&snapshot->commit_arena);
+  arena_free(&snapshot->schema_arena);
+  arena_free(&snapshot->scratch);
+  free(snapshot);
+}
+
+// A snapshot that failed while it was taken is not reused.
+static void snapshot_discard(void *resource) {
+  Store *store = ((Snapshot *)resource)->store;
+  snapshot_destroy(resource);
+  store_release(store);
+}
+
+static void forget_commit(Snapshot *snapshot) {
+  arena_free(&snapshot->commit_arena);
+  snapshot->epoch++;
+}
+
+static void snapshot_give_back(void *resource) {
+  Snapshot *snapshot = resource;
+  Store *store = snapshot->store;
+  if (store_is_inherited(store)) {
+    snapshot_discard(snapshot);
+    return;
+  }
+  table_pause(&snapshot->table);
+  if (snapshot->commit_arena.size > MAX_PARSED_BYTES) forget_commit(snapshot);
+  store_give_spare(store, &snapshot->spare);
+  store_release(store);
+}
+
+static void read_schemas(Snapshot *snapshot, Arena *scratch) {
+  Arena *arena = &snapshot->schema_arena;
+  arena_free(arena);
+  snapshot->schemas = (Schemas){0};
+  snapshot->types = (Map){0};
+  snapshot->collators = (Collators){.arena = arena};
+  Key prefix;
+  key_start(&prefix, 0, KEY_SCHEMA);
+  EACH_KEY(walk, &snapshot->table, &prefix) {
+    StoredType *type = NEW(arena, StoredType);
+    type->id = (uint32_t)key_number(walk.suffix, 0, 4);
+    type->schema = schema_copy(arena, schema_read(scratch, json_parse(scratch, walk.value, STORAGE)));
+    type->tree_arena = arena_child(arena);
+    type->facet_arena = arena_child(arena);
+    *PUSH(arena, snapshot->schemas) = type->schema;
+    map_entry(arena, &snapshot->types, type->schema->name)->pointer = type;
+  }
+  schemas_sort(&snapshot->schemas);
+}
+
+Snapshot *snapshot_take(Arena *arena, Store *store) {
+  void **discarded = arena_defer(arena, snapshot_discard), **given_back = arena_defer(arena, snapshot_give_back);
+  Snapshot *snapshot = (Snapshot *)store_take_spare(store);
+  if (!snapshot) snapshot = calloc(1, sizeof *snapshot);
+  if (!snapshot) fail(LIMIT, "out of memory");
+  snapshot->spare.destroy = snapshot_destroy;
+  snapshot->store = store;
+  store_retain(store);
+  *discarded = snapshot;
+  if (snapshot->table.txn)
+    table_resume(&snapshot->table);
+  else
+    store_begin_reading(store, &snapshot->table);
+
+  // Pages of the latest commit are never overwritten, so pointers into it hold for as long as it is the latest.
+  size_t txn_id = mdb_txn_id(snapshot->table.txn);
+  if (!snapshot->epoch || txn_id != snapshot->txn_id) {
+    forget_commit(snapshot);
+    Head head = head_read(&snapshot->table);
+    if (head.schema_stamp != snapshot->head.schema_stamp) read_schemas(snapshot, arena);
+    snapshot->head = head;
+    snapshot->txn_id = txn_id;
+  }
+  *discarded = NULL;
+  return *given_back = snapshot;
+}
+
+StoredType *snapshot_type(Snapshot *snapshot, const Schema *schema) {
+  StoredType *type = map_pointer(map_find(&snapshot->types, schema->name));
+  if (type->epoch == snapshot->epoch) return type;
+  TypeState state = state_read(&snapshot->table, type->id);
+  if (state.tree_stamp != type->state.tree_stamp) type->tree = NULL;
+  if (state.facet_stamp != type->state.facet_stamp) type->facets = NULL;
+  type->state = state;
+  type->columns = (Map){0};
+  type->epoch = snapshot->epoch;
+  return type;
+}
+
+const Tree *snapshot_tree(Snapshot *snapshot, StoredType *type) {
+  if (!type->tree) {
+    arena_free(type->tree_arena);
+    type->tree = tree_new(type->tree_arena, nodes_read(&snapshot->table, type->tree_arena, type->id));
+  }
+  return type->tree;
+}
+
+const FacetList *snapshot_facets(Snapshot *snapshot, StoredType *type, const Field *reference) {
+  Arena *arena = type->facet_arena;
+  if (!type->facets) {
+    arena_free(arena);
+    type->facets = NEW_ARRAY(arena, const FacetList *, type->schema->fields[REFERENCE].count);
+  }
+  if (!type->facets[reference->id])
+    type->facets[reference->id] = facet_list_new(arena, facets_read(&snapshot->table, arena, type->id, reference->id));
+  return type->facets[reference->id];
+}

@@ -1,0 +1,39 @@
+// One commit of a catalog file, for as long as it is read. Snapshots are reused, and keep what they have parsed of
+// the file while it stays true. They never keep an answer.
+#pragma once
+
+#include "base/collation.h"
+#include "embedded/store/layout.h"
+#include "embedded/store/store.h"
+
+typedef struct {
+  const Schema *schema;
+  uint32_t id;
+  TypeState state;
+  size_t epoch; // of the snapshot, when the state and columns were read
+  Map columns;
+  Arena *tree_arena, *facet_arena;
+  const Tree *tree;
+  const FacetList **facets; // by reference
+} StoredType;
+
+typedef struct {
+  Spare spare;
+  Store *store;
+  Table table;
+  Head head;
+  size_t txn_id;
+  size_t epoch;       // grows whenever `commit_arena` is reset
+  Arena commit_arena; // what points into the file
+  Arena schema_arena, scratch;
+  Schemas schemas;
+  Map types; // StoredType by name
+  Collators collators;
+} Snapshot;
+
+// The latest commit, until the arena is reset.
+Snapshot *snapshot_take(Arena *arena, Store *store);
+
+StoredType *snapshot_type(Snapshot *snapshot, const Schema *schema);
+const Tree *snapshot_tree(Snapshot *snapshot, StoredType *type);
+const FacetList *snapshot_facets(Snapshot *snapshot, StoredType *type, const Field *reference);

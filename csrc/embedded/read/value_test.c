@@ -1,0 +1,107 @@
+#include "embedded/read/value_test.h"
+
+#include "embedded/index/column_id.h"
+
+enum {
+  FEW_VALUES = 8,         // that are each worth a pass over the lane
+  MAX_TABLE_BITS = 65536, // of a table that says which distances are wanted
+};
+
+// Texts are sorted, so most tests on them are an interval of positions.
+static Interval text_interval(Arena *arena, const Test *test, const Chunk *chunk) {
+  if (test->kind == TEST_PREFIX) {
+    Buffer beyond = {.arena = arena};
+    buffer_text(&beyond, test->text);
+    buffer_byte(&beyond, '\xff'); // which is above every byte of UTF-8
+    return (Interval){chunk_text_rank(chunk, test->text, false), chunk_text_rank(chunk, buffer_view(&beyond), false) - 1};
+  }
+  Interval positions = ALL_NUMBERS;
+  if (test->low.text.data) positions.low = chunk_text_rank(chunk, test->low.text, test->low.excluded);
+  if (test->high.text.data) positions.high = chunk_text_rank(chunk, test->high.text, !test->high.excluded) - 1;
+  return positions;
+}
+
+static bool text_passes(const Test *test, Text text) {
+  if (test->kind == TEST_SUFFIX) return text_ends_with(text, test->text);
+  if (test->kind == TEST_INFIX) return text_contains(text, test->text);
+  return bsearch(&text, test->texts.items, test->texts.count, sizeof text, text_order);
+}
+
+static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk) {
+  Numbers positions = {0};
+  if (test->kind == TEST_TEXT_SET && test->texts.count <= chunk->text_count) {
+    EACH(text, test->texts) {
+      int64_t position = chunk_text_rank(chunk, *text, false);
+      if (position < chunk->text_count && text_equal(chunk_text(chunk, (size_t)position), *text))
+        *PUSH(arena, positions) = position;
+    }
+    return positions;
+  }
+  for (uint32_t position = 0; position < chunk->text_count; position++)
+    if (text_passes(test, chunk_text(chunk, position))) *PUSH(arena, positions) = position;
+  return positions;
+}
+
+INLINE void look_up(const Lane *lane, size_t count, const uint64_t *table, uint64_t *bits) {
+  for (size_t first = 0; first < count; first += 64) {
+    uint64_t word = 0;
+    for (size_t i = MIN(count, first + 64); i-- > first;)
+      word = word << 1 | bit_get(table, distance_at(lane->distances, lane->width, i));
+    bits[first / 64] = word;
+  }
+}
+
+static void match_set(Arena *arena, const Lane *lane, size_t count, const Numbers *set, uint64_t *bits) {
+  size_t first = numbers_rank(set, lane->bounds.low), words = words_for(count);
+  size_t end = numbers_rank(set, lane->bounds.high) + numbers_have(set, lane->bounds.high);
+  Numbers wanted = {set->count ? set->items + first : NULL, end - first, 0};
+  uint64_t spread = (uint64_t)lane->bounds.high - (uint64_t)lane->bounds.low;
+  memset(bits, 0, words * sizeof *bits);
+  if (wanted.count <= FEW_VALUES) {
+    uint64_t *equal = RAW_ARRAY(arena, uint64_t, words);
+    EACH(number, wanted) {
+      lane_match(lane, count, (Interval){*number, *number}, equal);
+      for (size_t i = 0; i < words; i++) bits[i] |= equal[i];
+    }
+  } else if (spread < MAX_TABLE_BITS) {
+    uint64_t *table = NEW_ARRAY(arena, uint64_t, words_for((size_t)1 << (8 * lane->width)));
+    EACH(number, wanted) bit_set(table, (uint64_t)*number - (uint64_t)lane->bounds.low);
+    WITH_KNOWN_WIDTH(lane, look_up, count, table, bits)
+  } else {
+    for (size_t i = 0; i < count; i++)
+      if (numbers_have(&wanted, lane_at(lane, i))) bit_set(bits, i);
+  }
+}
+
+uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk) {
+  const Lane *values = &chunk->lanes[LANE_VALUE];
+  size_t count = chunk->count, words = words_for(count);
+  uint64_t *bits = RAW_ARRAY(arena, uint64_t, words);
+  switch (test->kind) {
+    case TEST_PRESENT: lane_match(values, count, ALL_NUMBERS, bits); break;
+    case TEST_INTERVAL: lane_match(values, count, test->interval, bits); break;
+    case TEST_NUMBER_SET: match_set(arena, values, count, &test->numbers, bits); break;
+    case TEST_TEXT_SPAN:
+    case TEST_PREFIX: lane_match(values, count, text_interval(arena, test, chunk), bits); break;
+    case TEST_TEXT_SET:
+    case TEST_SUFFIX:
+    case TEST_INFIX: {
+      Numbers positions = text_positions(arena, test, chunk);
+      match_set(arena, values, count, &positions, bits);
+      break;
+    }
+    case TEST_RANGE: {
+      uint64_t *ends = RAW_ARRAY(arena, uint64_t, words);
+      lane_match(values, count, test->interval, bits);
+      lane_match(&chunk->lanes[LANE_RANGE_END], count, test->end_interval, ends);
+      for (size_t i = 0; i < words; i++) bits[i] &= ends[i];
+    }
+  }
+  return bits;
+}
+
+void test_rows(Arena *arena, const Test *test, const Chunk *chunk, Mask *rows) {
+  mask_keep(rows, &chunk->present);
+  if (test->kind != TEST_PRESENT && !mask_is_empty(rows))
+    chunk_keep_rows(chunk, test_cells(arena, test, chunk), rows);
+}
