@@ -13,7 +13,7 @@ void settle_applied(ChangeSet *set);
 typedef struct {
   NodeList nodes; // that are new or other than stored, with their bounds
   Numbers removed_nodes;
-  FacetUses facets;    // whose uses have changed, by reference and key
+  FacetUses facets;      // whose uses have changed, by reference and key
   bool facets_regrouped; // one came into use, went out of use or has another group
 } Settlement;
 

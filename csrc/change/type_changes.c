@@ -47,8 +47,8 @@ static void take_stored(ChangeSet *set, TypeChanges *type, const StoredEntities 
     bool is_written = find_change(type, stored->pk);
     Change *change = type_change(set, type, stored->pk);
     if (change->loaded) continue;
-    *change = (Change){stored->pk, true, stored->record.version, stored->record,
-                       is_written ? change->after : stored->record};
+    *change =
+        (Change){stored->pk, true, stored->record.version, stored->record, is_written ? change->after : stored->record};
   }
 }
 

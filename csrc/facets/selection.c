@@ -62,7 +62,8 @@ Selection selection_of(Source *source, const Filters *facets) {
     if (done) continue;
     Numbers keys = {0};
     EACH(facet, *facets)
-      if ((*facet)->reference == reference) EACH(key, (*facet)->keys) *PUSH(source->arena, keys) = *key;
+      if ((*facet)->reference == reference)
+        EACH(key, (*facet)->keys) *PUSH(source->arena, keys) = *key;
     numbers_make_set(&keys);
     add_groups(source, &selection, reference, keys);
   }

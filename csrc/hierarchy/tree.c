@@ -11,7 +11,8 @@ NodeFacts node_facts_of(Arena *arena, const Entity *entity) {
 }
 
 bool node_facts_equal(const NodeFacts *a, const NodeFacts *b) {
-  return a->left == b->left && a->right == b->right && a->parent == b->parent && a->order == b->order && text_equal(a->locales, b->locales);
+  return a->left == b->left && a->right == b->right && a->parent == b->parent && a->order == b->order &&
+         text_equal(a->locales, b->locales);
 }
 
 bool node_has_locale(const NodeFacts *node, Text locale) {

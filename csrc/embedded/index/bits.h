@@ -72,6 +72,7 @@ static inline void mask_remove(Mask *restrict mask, const Mask *restrict other) 
 #define EACH_BIT(bit, words, count)                                                                                    \
   for (size_t bit##_word = 0; bit##_word < (count); bit##_word++)                                                      \
     for (uint64_t bit##_rest = (words)[bit##_word], bit;                                                               \
-         bit##_rest && ((bit) = bit##_word * 64 + (size_t)__builtin_ctzll(bit##_rest), true); bit##_rest &= bit##_rest - 1)
+         bit##_rest && ((bit) = bit##_word * 64 + (size_t)__builtin_ctzll(bit##_rest), true);                          \
+         bit##_rest &= bit##_rest - 1)
 
 #define EACH_ROW(row, mask) EACH_BIT(row, (mask)->words, CHUNK_WORDS)

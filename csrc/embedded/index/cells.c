@@ -69,7 +69,8 @@ static void price_cells(CellSink *sink, Arena *scratch, const Entity *entity) {
 
   VECTOR(PartPrice) prices = {0};
   EACH(price, entity->prices)
-    if (price->sellable) *PUSH(scratch, prices) = (PartPrice){price, (int64_t)numbers_rank(&parts, price->inner_record)};
+    if (price->sellable)
+      *PUSH(scratch, prices) = (PartPrice){price, (int64_t)numbers_rank(&parts, price->inner_record)};
   SORT(prices, part_price_order);
   EACH(item, prices) {
     const Value *validity = &item->price->validity;

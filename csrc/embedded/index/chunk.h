@@ -58,7 +58,8 @@ INLINE CellRange chunk_cells(const Chunk *chunk, size_t row) {
 
 static inline Text chunk_text(const Chunk *chunk, size_t position) {
   if (position >= chunk->text_count) fail_damaged();
-  size_t start = (size_t)lane_at(&chunk->text_starts, position), end = (size_t)lane_at(&chunk->text_starts, position + 1);
+  size_t start = (size_t)lane_at(&chunk->text_starts, position),
+         end = (size_t)lane_at(&chunk->text_starts, position + 1);
   if (start > end || end > chunk->texts.size) fail_damaged();
   return (Text){chunk->texts.data + start, end - start};
 }

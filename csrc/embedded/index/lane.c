@@ -52,7 +52,8 @@ void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits)
     if (count % 64) bits[count / 64] &= bits_below(count);
     return;
   }
-  uint64_t low = (uint64_t)wanted.low - (uint64_t)lane->bounds.low, spread = (uint64_t)wanted.high - (uint64_t)wanted.low;
+  uint64_t low = (uint64_t)wanted.low - (uint64_t)lane->bounds.low,
+           spread = (uint64_t)wanted.high - (uint64_t)wanted.low;
   size_t done = vector_match(lane, count / 64, low, spread, bits) * 64;
   WITH_KNOWN_WIDTH(lane, match_from, done, count, low, spread, bits)
 }

@@ -27,7 +27,8 @@ AVX2 INLINE __m256i within_16(const char *at, uint64_t low, uint64_t spread) {
 AVX2 INLINE uint32_t match_step(size_t width, const char *at, uint64_t low, uint64_t spread) {
   if (width == 1) {
     __m256i above = _mm256_sub_epi8(load(at), _mm256_set1_epi8((char)low));
-    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_min_epu8(above, _mm256_set1_epi8((char)spread)), above));
+    return (uint32_t)_mm256_movemask_epi8(
+        _mm256_cmpeq_epi8(_mm256_min_epu8(above, _mm256_set1_epi8((char)spread)), above));
   }
   if (width == 2) {
     __m256i packed = _mm256_packs_epi16(within_16(at, low, spread), within_16(at + 32, low, spread));
@@ -56,9 +57,8 @@ AVX2 INLINE void match_words(const Lane *lane, size_t words, uint64_t low, uint6
   }
 }
 
-AVX2 static void match_avx2(const Lane *lane, size_t words, uint64_t low, uint64_t spread, uint64_t *bits) {
-  WITH_KNOWN_WIDTH(lane, match_words, words, low, spread, bits)
-}
+AVX2 static void match_avx2(const Lane *lane, size_t words, uint64_t low, uint64_t spread,
+                            uint64_t *bits){WITH_KNOWN_WIDTH(lane, match_words, words, low, spread, bits)}
 
 size_t vector_match(const Lane *lane, size_t words, uint64_t low, uint64_t spread, uint64_t *bits) {
   if (!has_avx2 || !lane->width) return 0;

@@ -13,12 +13,13 @@ static const Chunk *cells_of(const Column *column, const RowBlock *block, Mask *
 // `counts` is indexed by distance.
 INLINE void count_distances(const Lane *lane, const Chunk *chunk, const Mask *rows, uint32_t *restrict counts) {
   if (chunk->layout != CELLS_BY_ROW && mask_covers(rows, &chunk->present)) {
-    for (size_t cell = 0, end = chunk->count; cell < end; cell++) counts[distance_at(lane->distances, lane->width, cell)]++;
+    for (size_t cell = 0, end = chunk->count; cell < end; cell++)
+      counts[distance_at(lane->distances, lane->width, cell)]++;
   } else if (chunk->layout == CELLS_BY_ROW) {
     EACH_ROW(row, rows) counts[distance_at(lane->distances, lane->width, row)]++;
   } else {
     EACH_ROW(row, rows)
-      EACH_CELL(cell, chunk, row) counts[distance_at(lane->distances, lane->width, cell)]++;
+    EACH_CELL(cell, chunk, row) counts[distance_at(lane->distances, lane->width, cell)]++;
   }
 }
 
@@ -36,7 +37,7 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
     const Lane *targets = &chunk->lanes[LANE_VALUE];
     if (index->keys) {
       EACH_ROW(row, &having)
-        EACH_CELL(cell, chunk, row) by_slot[key_index_slot(index, lane_at(targets, cell))]++;
+      EACH_CELL(cell, chunk, row) by_slot[key_index_slot(index, lane_at(targets, cell))]++;
     } else {
       if (targets->bounds.low < 1 || targets->bounds.high >= index->size) fail_damaged();
       WITH_KNOWN_WIDTH(targets, count_distances, chunk, &having, by_slot + targets->bounds.low)
@@ -64,7 +65,8 @@ void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, Nod
         continue;
       }
       keys.count = 0;
-      for (size_t cell = cells.first; cell < cells.end; cell++) *PUSH(reader->source.arena, keys) = lane_at(targets, cell);
+      for (size_t cell = cells.first; cell < cells.end; cell++)
+        *PUSH(reader->source.arena, keys) = lane_at(targets, cell);
       tally_several(tally, keys.items, keys.count, 1);
     }
   }
@@ -89,14 +91,16 @@ static size_t gather_values(Reader *reader, const RowSet *rows, const Field *att
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = cells_of(column, block, &having);
-    if (chunk) EACH_ROW(row, &having) values[count++] = lane_at(&chunk->lanes[LANE_VALUE], chunk_cells(chunk, row).first);
+    if (chunk)
+      EACH_ROW(row, &having) values[count++] = lane_at(&chunk->lanes[LANE_VALUE], chunk_cells(chunk, row).first);
   }
   return count;
 }
 
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
   int64_t *values = RAW_ARRAY(reader->source.arena, int64_t, row_set_size(rows));
-  size_t count = request.attribute ? gather_values(reader, rows, request.attribute, values) : gather_prices(reader, rows, values);
+  size_t count =
+      request.attribute ? gather_values(reader, rows, request.attribute, values) : gather_prices(reader, rows, values);
   Interval extremes = NO_NUMBERS;
   for (size_t i = 0; i < count; i++) extremes = (Interval){MIN(extremes.low, values[i]), MAX(extremes.high, values[i])};
   Histogram histogram = histogram_new(reader->source.arena, extremes, request.buckets);

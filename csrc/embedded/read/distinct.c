@@ -40,15 +40,15 @@ Rows distinct_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, siz
     const Column *column = reader_column(reader, attribute_column(COLUMN_ATTRIBUTE, NULL, *attribute, plan->language));
     *PUSH(arena, combinations.columns) = column;
   }
-  EACH(block, *rows)
-    EACH_ROW(row, &block->mask) is_new(&combinations, block->chunk * CHUNK_ROWS + (uint32_t)row);
+  EACH(block, *rows) EACH_ROW(row, &block->mask) is_new(&combinations, block->chunk * CHUNK_ROWS + (uint32_t)row);
   *total = combinations.seen.count;
   end = MIN(end, *total);
 
   // Sorts ever longer stretches of the rows, until they hold enough combinations.
   combinations.seen = (Map){0};
   Rows page = {0};
-  for (size_t from = 0, to = end * SORTED_AT_FIRST; first < end && combinations.seen.count < end; from = to, to *= SORTED_GROWTH) {
+  for (size_t from = 0, to = end * SORTED_AT_FIRST; first < end && combinations.seen.count < end;
+       from = to, to *= SORTED_GROWTH) {
     Rows sorted = sort_rows(reader, rows, nodes, from, to);
     EACH(row, sorted)
       if (combinations.seen.count < end && is_new(&combinations, *row) && combinations.seen.count > first)

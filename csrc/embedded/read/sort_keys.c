@@ -12,7 +12,8 @@ KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const Numbers *
   bool is_collated = field_is_collated(ordering->attribute);
   maker.collates = is_collated && reader->snapshot->head.collation != collation_version();
   ColumnKind kind = is_collated && !maker.collates ? COLUMN_COLLATION : COLUMN_ATTRIBUTE;
-  maker.column = reader_column(reader, attribute_column(kind, ordering->reference, ordering->attribute, plan->language));
+  maker.column =
+      reader_column(reader, attribute_column(kind, ordering->reference, ordering->attribute, plan->language));
   if (ordering->reference && ordering->reference == plan->within.reference) {
     maker.nodes = nodes;
     maker.targets = reader_column(reader, target_column(ordering->reference));
@@ -33,7 +34,8 @@ static int64_t text_head(Text text) {
 
 INLINE SortKey cell_key(const KeyMaker *maker, const Chunk *chunk, size_t cell) {
   int64_t value = lane_at(&chunk->lanes[LANE_VALUE], cell);
-  if (!chunk->text_count) return (SortKey){directed(maker, value), NULL, lane_at(&chunk->lanes[LANE_RANGE_END], cell), 0};
+  if (!chunk->text_count)
+    return (SortKey){directed(maker, value), NULL, lane_at(&chunk->lanes[LANE_RANGE_END], cell), 0};
   Text text = chunk_text(chunk, (size_t)value);
   Reader *reader = maker->reader;
   if (maker->collates)
@@ -57,7 +59,8 @@ int64_t key_maker_bound(const KeyMaker *maker, uint32_t chunk) {
 static void prune(const KeyMaker *maker, const Chunk *values, const SortKey *worst, Mask *rows) {
   bool descending = maker->ordering->descending;
   int64_t last = directed(maker, worst->number);
-  if (values->text_count) last = chunk_text_rank(values, (Text){worst->text, (size_t)worst->rest}, !descending) - !descending;
+  if (values->text_count)
+    last = chunk_text_rank(values, (Text){worst->text, (size_t)worst->rest}, !descending) - !descending;
   Interval wanted = descending ? (Interval){last, INT64_MAX} : (Interval){INT64_MIN, last};
   const Lane *lane = &values->lanes[LANE_VALUE];
   if (wanted.low > lane->bounds.high || wanted.high < lane->bounds.low) {
@@ -97,7 +100,8 @@ static size_t fill_from_column(const KeyMaker *maker, uint32_t chunk, Mask *rows
   return count;
 }
 
-static size_t fill_from_numbers(const KeyMaker *maker, uint32_t chunk, Mask *rows, const SortKey *worst, SortKey *keys) {
+static size_t fill_from_numbers(const KeyMaker *maker, uint32_t chunk, Mask *rows, const SortKey *worst,
+                                SortKey *keys) {
   Reader *reader = maker->reader;
   int64_t numbers[CHUNK_ROWS];
   Mask having = *rows;
@@ -105,13 +109,13 @@ static size_t fill_from_numbers(const KeyMaker *maker, uint32_t chunk, Mask *row
     offers_resolve(reader, reader->scratch, chunk, reader->source.plan->amounts, &having, numbers);
   else
     EACH_ROW(row, rows)
-      numbers[row] = (int64_t)scramble(maker->ordering->seed ^ (uint64_t)reader_key(reader, chunk * CHUNK_ROWS + row));
+  numbers[row] = (int64_t)scramble(maker->ordering->seed ^ (uint64_t)reader_key(reader, chunk * CHUNK_ROWS + row));
   mask_remove(rows, &having);
   size_t count = 0;
   int64_t highest = worst ? worst->number : INT64_MAX, flip = directed(maker, 0);
   EACH_ROW(row, &having)
-    if ((numbers[row] ^ flip) <= highest)
-      keys[count++] = (SortKey){.number = numbers[row] ^ flip, .row = chunk * CHUNK_ROWS + (uint32_t)row};
+  if ((numbers[row] ^ flip) <= highest)
+    keys[count++] = (SortKey){.number = numbers[row] ^ flip, .row = chunk * CHUNK_ROWS + (uint32_t)row};
   return count;
 }
 

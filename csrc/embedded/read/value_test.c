@@ -13,7 +13,8 @@ static Interval text_interval(Arena *arena, const Test *test, const Chunk *chunk
     Buffer beyond = {.arena = arena};
     buffer_text(&beyond, test->text);
     buffer_byte(&beyond, '\xff'); // which is above every byte of UTF-8
-    return (Interval){chunk_text_rank(chunk, test->text, false), chunk_text_rank(chunk, buffer_view(&beyond), false) - 1};
+    return (Interval){chunk_text_rank(chunk, test->text, false),
+                      chunk_text_rank(chunk, buffer_view(&beyond), false) - 1};
   }
   Interval positions = ALL_NUMBERS;
   if (test->low.text.data) positions.low = chunk_text_rank(chunk, test->low.text, test->low.excluded);
@@ -102,6 +103,5 @@ uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk) {
 
 void test_rows(Arena *arena, const Test *test, const Chunk *chunk, Mask *rows) {
   mask_keep(rows, &chunk->present);
-  if (test->kind != TEST_PRESENT && !mask_is_empty(rows))
-    chunk_keep_rows(chunk, test_cells(arena, test, chunk), rows);
+  if (test->kind != TEST_PRESENT && !mask_is_empty(rows)) chunk_keep_rows(chunk, test_cells(arena, test, chunk), rows);
 }

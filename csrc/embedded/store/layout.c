@@ -20,8 +20,9 @@ Head head_read(Table *table) {
   rest = text_after(rest, SIGNATURE.size);
   uint64_t format = take_varint(&rest);
   if (format > FORMAT_VERSION)
-    fail(UNSUPPORTED_FORMAT, "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it",
-         table->path, format, FORMAT_VERSION);
+    fail(UNSUPPORTED_FORMAT,
+         "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it", table->path,
+         format, FORMAT_VERSION);
   Head head = {.commit = take_varint(&rest)};
   head.schema_stamp = take_varint(&rest);
   head.last_type = (uint32_t)take_varint(&rest);
@@ -55,8 +56,9 @@ TypeState state_read(Table *table, uint32_t type) {
 void state_write(Table *table, Arena *scratch, uint32_t type, const TypeState *state) {
   Key key;
   key_start(&key, type, KEY_STATE);
-  uint64_t numbers[] = {state->count,         state->rows,       (uint64_t)state->last_key, (uint64_t)state->last_row_key,
-                        state->keys_shuffled, state->tree_stamp, state->facet_stamp};
+  uint64_t numbers[] = {
+      state->count,         state->rows,       (uint64_t)state->last_key, (uint64_t)state->last_row_key,
+      state->keys_shuffled, state->tree_stamp, state->facet_stamp};
   put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), (Text){0});
 }
 
@@ -112,7 +114,7 @@ Facets facets_read(Table *table, Arena *arena, uint32_t type, uint16_t reference
   key_start(&prefix, type, KEY_FACET);
   key_add_number(&prefix, reference, 2);
   EACH_KEY(walk, table, &prefix)
-    *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&walk.value)};
+  *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&walk.value)};
   return facets;
 }
 

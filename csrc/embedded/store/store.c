@@ -74,7 +74,8 @@ static int open_environment(Store *store, size_t map_size) {
   if (status) return status;
   mdb_env_set_mapsize(store->env, map_size);
   mdb_env_set_maxreaders(store->env, MAX_READERS);
-  status = mdb_env_open(store->env, store->path, MDB_NOSUBDIR | MDB_NOTLS | (store->writable ? 0 : MDB_RDONLY), FILE_MODE);
+  status =
+      mdb_env_open(store->env, store->path, MDB_NOSUBDIR | MDB_NOTLS | (store->writable ? 0 : MDB_RDONLY), FILE_MODE);
   if (!status) return status;
   mdb_env_close(store->env);
   store->env = NULL;
@@ -93,7 +94,8 @@ typedef struct {
 static void open_file(Store *store, const char *path, bool create) {
   struct stat status;
   if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-    fail(INVALID_FILE, "%s: not a vitrine catalog, but a %s", path, S_ISDIR(status.st_mode) ? "folder" : "special file");
+    fail(INVALID_FILE, "%s: not a vitrine catalog, but a %s", path,
+         S_ISDIR(status.st_mode) ? "folder" : "special file");
   store->descriptor = open(path, O_RDONLY | O_CLOEXEC | (create ? O_CREAT : 0), FILE_MODE);
   if (store->descriptor < 0 && errno == ENOENT)
     fail(NOT_FOUND, "%s: %s", path, create ? "its folder does not exist" : "no such catalog");

@@ -55,7 +55,8 @@ static bool cells_equal(const Cells *a, const Cells *b) {
   if (a->count != b->count) return false;
   for (size_t i = 0; i < a->count; i++) {
     const Cell *x = &a->items[i], *y = &b->items[i];
-    if (x->row != y->row || memcmp(x->lanes, y->lanes, sizeof x->lanes) != 0 || !text_equal(x->text, y->text)) return false;
+    if (x->row != y->row || memcmp(x->lanes, y->lanes, sizeof x->lanes) != 0 || !text_equal(x->text, y->text))
+      return false;
   }
   return true;
 }
@@ -69,7 +70,8 @@ static Cells merge(Arena *arena, Text stored, const Mask *replaced, const Cells 
   Cells merged = {RAW_ARRAY(arena, Cell, old.count + added->count), 0, old.count + added->count};
   size_t next = 0;
   EACH(cell, old) {
-    while (next < added->count && added->items[next].row < cell->row) merged.items[merged.count++] = added->items[next++];
+    while (next < added->count && added->items[next].row < cell->row)
+      merged.items[merged.count++] = added->items[next++];
     if (!bit_get(replaced->words, cell->row)) merged.items[merged.count++] = *cell;
   }
   while (next < added->count) merged.items[merged.count++] = added->items[next++];

@@ -42,7 +42,8 @@ static Record record_copy(Arena *arena, Record record) {
 
 static void base_read(Base *base, Arena *arena, Text name, StoredEntities *entities) {
   WrittenType *type = written_type((Writer *)base, name);
-  EACH(entity, *entities) entity->record = record_copy(arena, stored_record_read(type->table, type->id, entity->pk).record);
+  EACH(entity, *entities)
+    entity->record = record_copy(arena, stored_record_read(type->table, type->id, entity->pk).record);
 }
 
 static StoredEntities base_read_all(Base *base, Arena *arena, Text name) {

@@ -65,7 +65,8 @@ void written_type_recollate(WrittenType *type, Arena *scratch, const Schema *sch
     RowChanges rows = {0};
     Key from;
     key_of_number(&from, type->id, KEY_RECORD, next);
-    for (Walk walk = walk_from(type->table, &from, from.size - 4); walk.suffix.data && rows.count < SPAN_ROWS; walk_on(&walk)) {
+    for (Walk walk = walk_from(type->table, &from, from.size - 4); walk.suffix.data && rows.count < SPAN_ROWS;
+         walk_on(&walk)) {
       StoredRecord stored = stored_record_of(text_copy(batch, walk.value));
       next = (uint32_t)key_number(walk.suffix, 0, 4) + 1;
       *PUSH(batch, rows) = (RowChange){stored.row, (int32_t)(next - 1), stored.record, stored.record};
@@ -80,12 +81,14 @@ static void check_unique(WrittenType *type, Arena *scratch, const ChangeSet *set
   Numbers keys = {0};
   EACH_ENTRY(prefix, type->contested) {
     Numbers claimants = unique_claimants(type->table, scratch, prefix->key);
-    if (claimants.count > 1) EACH(pk, claimants) *PUSH(scratch, keys) = *pk;
+    if (claimants.count > 1)
+      EACH(pk, claimants) *PUSH(scratch, keys) = *pk;
   }
   numbers_make_set(&keys);
   StoredEntities suspects = {0};
   EACH(pk, keys)
-    *PUSH(scratch, suspects) = (StoredEntity){(int32_t)*pk, stored_record_read(type->table, type->id, (int32_t)*pk).record};
+    *PUSH(scratch, suspects) =
+        (StoredEntity){(int32_t)*pk, stored_record_read(type->table, type->id, (int32_t)*pk).record};
   settle_unique(set, scratch, changes, &suspects);
 }
 

@@ -1,0 +1,133 @@
+# Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
+
+.PHONY: all help deps demo test sanitize lint format bench install clean libraries
+.DELETE_ON_ERROR:
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+
+# What is installed is only known after `deps`, so a new make takes the other goals.
+OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
+deps: ## install the Debian packages that are missing
+	@tools/install-packages
+	$(if $(OTHER_GOALS),@$(MAKE) --no-print-directory -j$$(nproc) $(OTHER_GOALS))
+$(OTHER_GOALS): deps
+	@:
+
+else
+
+PREFIX ?= /usr/local
+CFLAGS ?= -O2 -g
+BUILD ?= build
+
+# Each name is both an interpreter and its pkg-config package. The first runs the command line.
+LUAS ?= $(shell for lua in lua5.4 luajit; do pkg-config --exists $$lua && echo $$lua; done 2>/dev/null)
+LUAS := $(LUAS)
+version_lua5.4 = 5.4
+version_luajit = 5.1
+
+LIBRARIES = lmdb yajl icu-uc icu-i18n
+BASELINE := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),-march=x86-64-v2)
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Icsrc -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+COMPILE = $(CC) $(PROJECT_FLAGS) -fPIC -fvisibility=hidden -MMD -MP $(BASELINE) $(CPPFLAGS) $(CFLAGS)
+LINKED = $(shell pkg-config --libs $(LIBRARIES)) -lroaring -lm -pthread
+
+C_FILES := $(sort $(shell find csrc -name '*.[ch]'))
+BINDING := $(filter csrc/binding/%.c,$(C_FILES))
+ENGINE := $(filter-out $(BINDING),$(filter %.c,$(C_FILES)))
+LUA_FILES := $(filter-out lua/vitrine/meta/%,$(sort $(shell find lua -name '*.lua')))
+
+paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
+
+all: $(LUAS:%=$(BUILD)/%/vitrine/core.so) $(BUILD)/bin/vitrine ## the module and the command line
+
+help:
+	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 10
+
+libraries:
+	@CC='$(CC)' tools/check-libraries
+
+# Holds the flags of the last build, so that other flags rebuild.
+$(BUILD)/flags: libraries
+	@mkdir -p $(@D)
+	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' > $@
+
+$(BUILD)/engine/%.o: csrc/%.c $(BUILD)/flags
+	@mkdir -p $(@D)
+	@echo "CC $<"
+	@$(COMPILE) -c $< -o $@
+
+# The engine knows no Lua, so only the binding is compiled for each. The module has fork handlers: it stays loaded.
+define for_lua
+$(BUILD)/$(1)/%.o: csrc/%.c $(BUILD)/flags
+	@mkdir -p $$(@D)
+	@echo "CC $$< ($(1))"
+	@$$(COMPILE) $$(shell pkg-config --cflags $(1)) -c $$< -o $$@
+
+$(BUILD)/$(1)/vitrine/core.so: $(ENGINE:csrc/%.c=$(BUILD)/engine/%.o) $(BINDING:csrc/%.c=$(BUILD)/$(1)/%.o)
+	@mkdir -p $$(@D)
+	@echo "LD $$@"
+	@$$(CC) -shared -Wl,-z,nodelete $$(CFLAGS) $$(LDFLAGS) $$^ $$(LINKED) -o $$@
+
+.PHONY: test-$(1)
+test-$(1): all
+	$$(call paths,$(1)) $$(SPEC_ENV) $(1) spec/run.lua $$(SPECS)
+endef
+$(foreach lua,$(LUAS),$(eval $(call for_lua,$(lua))))
+-include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitize/*' 2>/dev/null)
+
+# $(call launcher,FOLDER OF LUA MODULES,FOLDER OF C MODULES)
+launcher = { echo '\#!/usr/bin/env $(firstword $(LUAS))'; \
+  echo 'package.path = [[$(1)/?.lua;$(1)/?/init.lua;]] .. package.path'; \
+  echo 'package.cpath = [[$(2)/?.so;]] .. package.cpath'; \
+  echo 'require "vitrine.cli.main"'; }
+
+$(BUILD)/bin/vitrine: libraries
+	@mkdir -p $(@D)
+	@$(call launcher,$(CURDIR)/lua,$(abspath $(BUILD))/$(firstword $(LUAS))) > $@.new
+	@chmod +x $@.new && mv $@.new $@
+
+demo: all ## import a small shop and show a category page
+	$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace
+	$(BUILD)/bin/vitrine query $(BUILD)/demo.vitrine "$$(cat examples/shop/category-page.evitaql)"
+
+test: $(LUAS:%=test-%) ## the specs, under each Lua; SPECS=spec/cli_spec.lua picks some
+
+# The interpreters are not built with the sanitizers, so their runtime is loaded first.
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+sanitize: ## the specs under ASan and UBSan, with the portable twins of the vector code
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
+	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+	  LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
+
+TIDIED := $(patsubst csrc/%.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+$(BUILD)/tidy/%.ok: csrc/%.c $(filter %.h,$(C_FILES)) .clang-tidy
+	@mkdir -p $(@D)
+	@echo "TIDY $<"
+	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $$(pkg-config --cflags $(firstword $(LUAS))) 2>/dev/null
+	@touch $@
+
+lint: $(TIDIED) ## clang-format, clang-tidy, luacheck and the type check
+	clang-format --dry-run --Werror $(C_FILES)
+	luacheck --quiet .
+	lua-language-server --check lua --configpath $(CURDIR)/.luarc.json --checklevel Warning --logpath $(BUILD)/luals
+
+format:
+	clang-format -i $(C_FILES)
+
+bench: all ## the benchmark; see docs/performance.md
+	$(call paths,luajit) luajit spec/bench/run.lua
+
+install: all ## into PREFIX, for each Lua
+	$(foreach lua,$(LUAS),\
+	  for file in $(LUA_FILES:lua/%=%); do \
+	    install -D -m 644 lua/$$file '$(DESTDIR)$(PREFIX)'/share/lua/$(version_$(lua))/$$file || exit; done; \
+	  install -D $(BUILD)/$(lua)/vitrine/core.so '$(DESTDIR)$(PREFIX)/lib/lua/$(version_$(lua))/vitrine/core.so' || exit;)
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	$(call launcher,$(PREFIX)/share/lua/$(version_$(firstword $(LUAS))),$(PREFIX)/lib/lua/$(version_$(firstword $(LUAS)))) \
+	  > '$(DESTDIR)$(PREFIX)/bin/vitrine'
+	chmod +x '$(DESTDIR)$(PREFIX)/bin/vitrine'
+
+clean:
+	rm -rf $(BUILD)
+
+endif

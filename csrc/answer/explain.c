@@ -1,0 +1,69 @@
+#include "answer/explain.h"
+
+#include "answer/resolution.h"
+#include "query/describe.h"
+
+#include <inttypes.h>
+
+static Scope *explain_stage(Source *source, Buffer *out, Scope *scope, const char *title, const Filter *filter) {
+  if (filter_is_everything(filter)) return scope;
+  scope = scope_narrow(source->arena, scope, filter);
+  buffer_format(out, "%s leaves %" PRId64 ":\n", title, source->count(source, scope));
+  describe_filter(out, source->plan, filter, 1);
+  return scope;
+}
+
+static void explain_prices(Buffer *out, const PriceContext *prices) {
+  if (!prices->currency.size && !prices->has_lists && !prices->has_moment) return;
+  buffer_format(out, "prices: %s tax", prices->without_tax ? "without" : "with");
+  if (prices->currency.size) buffer_format(out, ", in %.*s", SHOW(prices->currency));
+  EACH(list, prices->lists)
+    buffer_format(out, "%s" QUOTED, list == prices->lists.items ? ", from " : " else ", SHOW(*list));
+  if (prices->has_moment) {
+    Value moment = {.point = {.number = prices->moment}};
+    Text shown = value_show(out->arena, (Type){TYPE_DATETIME, 0}, &moment);
+    buffer_format(out, ", valid at %.*s", SHOW(shown));
+  }
+  buffer_byte(out, '\n');
+}
+
+static void explain_order(Buffer *out, const Plan *plan) {
+  static const char *const names[] = {[ORDER_BY_KEY] = "key", [ORDER_BY_PRICE] = "price", [ORDER_AT_RANDOM] = "random"};
+  EACH(ordering, plan->order) {
+    buffer_text(out, ordering == plan->order.items ? TEXT("order: ") : TEXT(", then "));
+    if (ordering->reference) buffer_format(out, "%.*s.", SHOW(ordering->reference->name));
+    buffer_text(out, ordering->attribute ? ordering->attribute->name : text_of(names[ordering->kind]));
+    if (ordering->descending) buffer_text(out, TEXT(" descending"));
+  }
+  EACH(attribute, plan->distinct)
+    buffer_format(out, "%s%.*s", attribute == plan->distinct.items ? "\ndistinct: " : ", ", SHOW((*attribute)->name));
+  buffer_format(out, "\nrecords: %" PRId64 " from offset %" PRId64 "\n", plan->paging.limit, plan->paging.offset);
+}
+
+static void explain_extras(Buffer *out, const Plan *plan) {
+  if (plan->facet_summary) buffer_format(out, "also: facet counts%s\n", plan->facet_impact ? " with impact" : "");
+  EACH(request, plan->attribute_histograms)
+    buffer_format(out, "also: histogram of %.*s in %" PRId64 " buckets\n", SHOW(request->attribute->name),
+                  request->buckets);
+  if (plan->price_histogram.buckets)
+    buffer_format(out, "also: histogram of prices in %" PRId64 " buckets\n", plan->price_histogram.buckets);
+  EACH(request, plan->statistics)
+    buffer_format(out, "also: counts in the %.*s tree\n", SHOW(tree_request_name(request)));
+  EACH(request, plan->parents) buffer_format(out, "also: paths in the %.*s tree\n", SHOW(tree_request_name(request)));
+}
+
+Text explain_plan(Source *source) {
+  Arena *arena = source->arena;
+  const Plan *plan = source->plan;
+  Resolution resolution = resolve_plan(source);
+  Buffer out = {.arena = arena};
+  Scope *scope = scope_narrow(arena, NULL, filter_new(arena, FILTER_AND));
+  buffer_format(&out, "%.*s: %" PRId64 " stored\n", SHOW(plan->schema->name), source->count(source, scope));
+  explain_prices(&out, &plan->prices);
+  scope = explain_stage(source, &out, scope, "the filter", resolution.fixed);
+  scope = explain_stage(source, &out, scope, "the user filter", filter_join(arena, FILTER_AND, &resolution.user));
+  explain_stage(source, &out, scope, "the facet selection", resolution.selected);
+  explain_order(&out, plan);
+  explain_extras(&out, plan);
+  return buffer_view(&out);
+}

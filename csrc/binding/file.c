@@ -1,0 +1,153 @@
+#include "binding/file.h"
+
+#include "answer/answer.h"
+#include "answer/explain.h"
+#include "binding/handle.h"
+#include "binding/number.h"
+#include "binding/query_tree.h"
+#include "binding/to_lua.h"
+#include "embedded/read/file_source.h"
+#include "model/schema_json.h"
+#include "query/bind/bind.h"
+
+#define FILE_KIND "catalog"
+
+static void release_store(void *slot) {
+  if (*(Store **)slot) store_release(*(Store **)slot);
+}
+
+static const char *check_path(lua_State *L, int index) {
+  Text path = check_text(L, index);
+  if (!path.size || strlen(path.data) < path.size)
+    fail(INVALID_FILE, "a path can neither be empty nor hold a NUL byte");
+  return path.data;
+}
+
+static int file_open(Call *call) {
+  Handle *handle = handle_new(call);
+  Store **slot = *arena_defer(&handle->arena, release_store) = NEW(&handle->arena, Store *);
+  *slot = store_open(check_path(call->L, 1), lua_toboolean(call->L, 2));
+  handle_push(call, handle, FILE_KIND, slot);
+  return 1;
+}
+
+static int file_drop(Call *call) {
+  lua_pushboolean(call->L, store_drop(check_path(call->L, 1)));
+  return 1;
+}
+
+static int file_exists(Call *call) {
+  lua_pushboolean(call->L, store_exists(check_path(call->L, 1)));
+  return 1;
+}
+
+// A catalog that was opened before a fork is opened again on its first use in the child.
+static Store *use_store(Call *call) {
+  Store **slot = handle_use(call, FILE_KIND);
+  if (store_is_inherited(*slot)) {
+    Store *inherited = *slot;
+    *slot = store_open(store_path(inherited), false);
+    store_release(inherited);
+  }
+  return *slot;
+}
+
+static Snapshot *use_snapshot(Call *call) {
+  return snapshot_take(call->arena, use_store(call));
+}
+
+static Source *source_of(Call *call, Snapshot *snapshot, int index) {
+  const Plan *plan = query_bind(filled_query_from_lua(call, index), &snapshot->schemas, moment_now());
+  return file_source_new(call->arena, snapshot, plan);
+}
+
+int push_answer(Call *call, Snapshot *snapshot, int index) {
+  answer_write(source_of(call, snapshot, index), lua_output(call));
+  return 1;
+}
+
+static int file_query(Call *call) {
+  return push_answer(call, use_snapshot(call), 2);
+}
+
+static int file_query_json(Call *call) {
+  JsonOutput json = json_output(call->arena);
+  answer_write(source_of(call, use_snapshot(call), 2), &json.out);
+  push_text(call->L, buffer_view(&json.text));
+  return 1;
+}
+
+static int file_explain(Call *call) {
+  push_text(call->L, explain_plan(source_of(call, use_snapshot(call), 2)));
+  return 1;
+}
+
+static const StoredType *check_type(Call *call, Snapshot *snapshot) {
+  return snapshot_type(snapshot, schemas_require(call->arena, &snapshot->schemas, check_text(call->L, 2)));
+}
+
+static int file_get(Call *call) {
+  Snapshot *snapshot = use_snapshot(call);
+  const StoredType *type = check_type(call, snapshot);
+  int32_t pk = check_key(call->L, 3);
+  Record record = stored_record_read(&snapshot->table, type->id, pk).record;
+  const Entity *entity = record_decode(call->arena, type->schema, pk, record, ALL_PARTS);
+  if (entity)
+    entity_write(call->arena, lua_output(call), NO_KEY, entity, &WHOLE_ENTITY);
+  else
+    lua_pushnil(call->L);
+  return 1;
+}
+
+static int file_schema(Call *call) {
+  schema_write(lua_output(call), NO_KEY, check_type(call, use_snapshot(call))->schema);
+  return 1;
+}
+
+static int file_count(Call *call) {
+  push_integer(call->L, check_type(call, use_snapshot(call))->state.count);
+  return 1;
+}
+
+static int file_info(Call *call) {
+  Snapshot *snapshot = use_snapshot(call);
+  Output *out = lua_output(call);
+  open_object(out, NO_KEY);
+  out->integer(out, TEXT("format_version"), FORMAT_VERSION);
+  out->integer(out, TEXT("size"), store_size(snapshot->store));
+  out->integer(out, TEXT("commit"), (int64_t)snapshot->head.commit);
+  open_array(out, TEXT("types"), snapshot->schemas.count);
+  EACH(schema, snapshot->schemas) {
+    open_object(out, NO_KEY);
+    out->string(out, TEXT("name"), (*schema)->name);
+    out->integer(out, TEXT("count"), snapshot_type(snapshot, *schema)->state.count);
+    close_object(out);
+  }
+  close_array(out);
+  close_object(out);
+  return 1;
+}
+
+static int file_try_begin(Call *call) {
+  return writer_push(call, use_store(call));
+}
+
+static int file_export(Call *call) {
+  return export_push(call, use_store(call));
+}
+
+void file_register(lua_State *L) {
+  static const Function functions[] = {
+      {"open_file", file_open}, {"try_drop_file", file_drop}, {"is_catalog_file", file_exists}, {0}};
+  static const Function methods[] = {
+      {"query", file_query},     {"query_json", file_query_json},
+      {"explain", file_explain}, {"get", file_get},
+      {"schema", file_schema},   {"count", file_count},
+      {"info", file_info},       {"try_begin", file_try_begin},
+      {"export", file_export},   {0},
+  };
+  set_functions(L, functions);
+  handle_define(L, FILE_KIND, methods);
+  writer_register(L);
+  export_register(L);
+}

@@ -1,0 +1,61 @@
+// The lines of a catalog file, one by one, all from one commit: the schemas, and then each type's entities by key.
+#include "binding/file.h"
+#include "binding/handle.h"
+#include "model/entity_write.h"
+#include "model/schema_json.h"
+
+#define EXPORT_KIND "export"
+
+typedef struct {
+  Snapshot *snapshot;
+  size_t schemas_written, types_begun;
+  Key prefix;
+  Walk walk;
+} Export;
+
+int export_push(Call *call, Store *store) {
+  Handle *handle = handle_new(call);
+  Export *export = NEW(&handle->arena, Export);
+  export->snapshot = snapshot_take(&handle->arena, store);
+  handle_push(call, handle, EXPORT_KIND, export);
+  return 1;
+}
+
+static bool write_next(Export *export, Arena *arena, Output *out) {
+  Snapshot *snapshot = export->snapshot;
+  const Schemas *schemas = &snapshot->schemas;
+  if (export->schemas_written < schemas->count) {
+    schema_write(out, NO_KEY, schemas->items[export->schemas_written++]);
+    return true;
+  }
+  while (!export->walk.suffix.data) {
+    if (export->types_begun == schemas->count) return false;
+    key_start(&export->prefix, snapshot_type(snapshot, schemas->items[export->types_begun++])->id, KEY_RECORD);
+    export->walk = walk_from(&snapshot->table, &export->prefix, export->prefix.size);
+  }
+  int32_t pk = (int32_t)key_number(export->walk.suffix, 0, 4);
+  Record record = stored_record_of(export->walk.value).record;
+  const Entity *entity = record_decode(arena, schemas->items[export->types_begun - 1], pk, record, ALL_PARTS);
+  entity_write(arena, out, NO_KEY, entity, &WHOLE_ENTITY);
+  walk_on(&export->walk);
+  return true;
+}
+
+// With its line break; false at the end.
+static int export_next_line(Call *call) {
+  Export *export = handle_use(call, EXPORT_KIND);
+  refuse_inherited(export->snapshot->store);
+  JsonOutput json = json_output(call->arena);
+  if (write_next(export, call->arena, &json.out)) {
+    buffer_byte(&json.text, '\n');
+    push_text(call->L, buffer_view(&json.text));
+  } else {
+    lua_pushboolean(call->L, false);
+  }
+  return 1;
+}
+
+void export_register(lua_State *L) {
+  static const Function methods[] = {{"next_line", export_next_line}, {0}};
+  handle_define(L, EXPORT_KIND, methods);
+}

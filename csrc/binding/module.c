@@ -1,0 +1,62 @@
+// vitrine.core: what the Lua modules are built on. lua/vitrine/meta/core.lua describes it.
+#include "binding/bitmap.h"
+#include "binding/file.h"
+#include "binding/from_lua.h"
+#include "binding/number.h"
+#include "binding/query_tree.h"
+#include "binding/system.h"
+#include "binding/to_lua.h"
+#include "query/parser.h"
+#include "query/printer.h"
+
+static int encode(Call *call) {
+  lua_settop(call->L, 1);
+  push_text(call->L, json_encode(call->arena, json_from_lua(call, 1, INVALID_ENTITY)));
+  return 1;
+}
+
+static int decode(Call *call) {
+  write_json(lua_output(call), NO_KEY, json_parse(call->arena, check_text(call->L, 1), INVALID_FILE));
+  return 1;
+}
+
+static int parse_query(Call *call) {
+  push_query_tree(call, &query_parse(call->arena, check_text(call->L, 1))->root);
+  return 1;
+}
+
+static int print_query(Call *call) {
+  push_text(call->L, query_print(query_from_lua(call, 1)));
+  return 1;
+}
+
+static void set_metatable(lua_State *L, const char *field, const char *name) {
+  luaL_newmetatable(L, name);
+  lua_setfield(L, -2, field);
+}
+
+static void set_constraint_names(lua_State *L) {
+  lua_newtable(L);
+  for (size_t i = 0; i < KEYWORD_NAME_COUNT; i++) {
+    push_text(L, KEYWORD_NAMES[i].name);
+    lua_rawseti(L, -2, (int)i + 1);
+  }
+  lua_setfield(L, -2, "constraint_names");
+}
+
+__attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
+  static const Function functions[] = {
+      {"encode", encode}, {"decode", decode}, {"parse_query", parse_query}, {"print_query", print_query}, {0}};
+  lua_newtable(L);
+  set_functions(L, functions);
+  set_metatable(L, "array_metatable", ARRAY);
+  set_metatable(L, "number_metatable", EXACT_NUMBER);
+  set_metatable(L, "constraint_metatable", CONSTRAINT);
+  set_constraint_names(L);
+  lua_pushlightuserdata(L, NULL);
+  lua_setfield(L, -2, "null");
+  bitmap_register(L);
+  file_register(L);
+  system_register(L);
+  return 1;
+}

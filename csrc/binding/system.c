@@ -1,0 +1,66 @@
+#include "binding/system.h"
+
+#include <errno.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { NANOSECONDS = 1000000000, USUAL_COLUMNS = 80, LONGEST_SLEEP = 3600 };
+
+static int system_clock(lua_State *L) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS);
+  return 1;
+}
+
+static int system_sleep(lua_State *L) {
+  double seconds = luaL_checknumber(L, 1);
+  luaL_argcheck(L, seconds >= 0 && seconds <= LONGEST_SLEEP, 1, "seconds expected");
+  int64_t nanoseconds = (int64_t)(seconds * NANOSECONDS);
+  nanosleep(&(struct timespec){nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS}, NULL);
+  return 0;
+}
+
+// Nothing unless the descriptor is a terminal.
+static int terminal_width(lua_State *L) {
+  struct winsize size;
+  if (ioctl((int)luaL_checkinteger(L, 1), TIOCGWINSZ, &size))
+    lua_pushnil(L);
+  else
+    lua_pushinteger(L, size.ws_col ? size.ws_col : USUAL_COLUMNS);
+  return 1;
+}
+
+static int width_of_text(lua_State *L) {
+  lua_pushinteger(L, (lua_Integer)text_width(check_text(L, 1)));
+  return 1;
+}
+
+// Whether a new file may take the path's place: it names a regular file or nothing, and not a link, pipe or device.
+static int is_replaceable(lua_State *L) {
+  struct stat status;
+  lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) ? errno == ENOENT : S_ISREG(status.st_mode));
+  return 1;
+}
+
+static int copy_permissions(lua_State *L) {
+  struct stat status;
+  const char *from = luaL_checkstring(L, 1), *to = luaL_checkstring(L, 2);
+  if (stat(from, &status) == 0) chmod(to, status.st_mode & ACCESSPERMS);
+  return 0;
+}
+
+void system_register(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"clock", system_clock},
+      {"sleep", system_sleep},
+      {"terminal_width", terminal_width},
+      {"text_width", width_of_text},
+      {"is_replaceable", is_replaceable},
+      {"copy_permissions", copy_permissions},
+      {NULL, NULL},
+  };
+  luaL_setfuncs(L, functions, 0);
+}

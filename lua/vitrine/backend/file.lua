@@ -1,0 +1,55 @@
+-- The embedded back end. The C module does all of it but the waiting for the write lock.
+local core = require "vitrine.core"
+local wait = require "vitrine.wait"
+
+local file = {}
+
+---@class vitrine.Backend
+---@field reader vitrine.core.File
+---@field path string
+local Backend = {}
+Backend.__index = Backend
+
+local function under_lock(path, timeout, try, subject)
+  local result, message, code = wait.retry(timeout, try, subject)
+  if result == false then
+    return nil, ("%s: another writer still holds the lock after %g s"):format(path, timeout), "lock_timeout"
+  end
+  return result, message, code
+end
+
+---@param timeout number
+---@return vitrine.core.Writer? writer
+---@return string? message
+---@return vitrine.Code? code
+function Backend:begin(timeout)
+  return under_lock(self.path, timeout, self.reader.try_begin, self.reader)
+end
+
+function Backend:close()
+  self.reader:close()
+end
+
+---@param path string
+---@param settings { create: boolean }
+---@return vitrine.Backend? backend
+---@return string? message
+---@return vitrine.Code? code
+function file.open(path, settings)
+  local reader, message, code = core.open_file(path, settings.create)
+  if not reader then
+    return nil, message, code
+  end
+  return setmetatable({ reader = reader, path = path }, Backend)
+end
+
+---@param path string
+---@param settings { lock_timeout: number }
+---@return true? dropped
+---@return string? message
+---@return vitrine.Code? code
+function file.drop(path, settings)
+  return under_lock(path, settings.lock_timeout, core.try_drop_file, path)
+end
+
+return file

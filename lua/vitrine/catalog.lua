@@ -1,0 +1,259 @@
+-- An open catalog. A call that fails returns `nil, message, code`; misuse raises.
+local expect = require "vitrine.expect"
+local failure = require "vitrine.failure"
+local transaction = require "vitrine.transaction"
+
+local catalog = {}
+
+---@class vitrine.Catalog
+---@field package location string
+---@field package backend vitrine.Backend? nil once it is closed
+---@field package settings { read_only: boolean, lock_timeout: number }
+---@field package writers table<vitrine.core.Writer, thread|true> the coroutine of each; an abandoned one is collected
+local Catalog = {}
+Catalog.__index = Catalog
+
+---@return vitrine.Backend
+local function backend_of(self)
+  if getmetatable(self) ~= Catalog then
+    error("a catalog expected; call its methods with a colon", 3)
+  end
+  return self.backend or error("the catalog is closed", 3)
+end
+
+--- The response as a table.
+---@param query string|vitrine.Constraint
+---@param parameters table? by position for `?`, by name for `@name`
+---@return table? response, string? message, vitrine.Code? code
+function Catalog:query(query, parameters)
+  local backend = backend_of(self)
+  expect.argument("query", 1, query, "query text or tree")
+  expect.argument("query", 2, parameters, "table of parameters")
+  return backend.reader:query(query, parameters)
+end
+
+--- The response as JSON text, with no tables built.
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@return string? json, string? message, vitrine.Code? code
+function Catalog:query_json(query, parameters)
+  local backend = backend_of(self)
+  expect.argument("query_json", 1, query, "query text or tree")
+  expect.argument("query_json", 2, parameters, "table of parameters")
+  return backend.reader:query_json(query, parameters)
+end
+
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@return string? plan, string? message, vitrine.Code? code
+function Catalog:explain(query, parameters)
+  local backend = backend_of(self)
+  expect.argument("explain", 1, query, "query text or tree")
+  expect.argument("explain", 2, parameters, "table of parameters")
+  return backend.reader:explain(query, parameters)
+end
+
+--- The whole entity, or nil with no message.
+---@param entity_type string
+---@param pk integer
+---@return table? entity, string? message, vitrine.Code? code
+function Catalog:get(entity_type, pk)
+  local backend = backend_of(self)
+  expect.argument("get", 1, entity_type, "string")
+  expect.key("get", 2, pk)
+  return backend.reader:get(entity_type, pk)
+end
+
+---@param entity_type string
+---@return table? schema, string? message, vitrine.Code? code
+function Catalog:schema(entity_type)
+  local backend = backend_of(self)
+  expect.argument("schema", 1, entity_type, "string")
+  return backend.reader:schema(entity_type)
+end
+
+---@param entity_type string
+---@return integer? count, string? message, vitrine.Code? code
+function Catalog:count(entity_type)
+  local backend = backend_of(self)
+  expect.argument("count", 1, entity_type, "string")
+  return backend.reader:count(entity_type)
+end
+
+---@class vitrine.Info
+---@field location string
+---@field format_version integer
+---@field size integer bytes
+---@field commit integer
+---@field types { name: string, count: integer }[]
+
+---@return vitrine.Info? info, string? message, vitrine.Code? code
+function Catalog:info()
+  local info, message, code = backend_of(self).reader:info()
+  if not info then
+    return nil, message, code
+  end
+  info.location = self.location
+  return info
+end
+
+--- The names of the entity types, sorted.
+---@return string[]? names, string? message, vitrine.Code? code
+function Catalog:types()
+  local info, message, code = backend_of(self).reader:info()
+  if not info then
+    return nil, message, code
+  end
+  local names = info.types --[[@as table]]
+  for i, entity_type in ipairs(info.types) do
+    names[i] = entity_type.name
+  end
+  return names
+end
+
+local function commit_after(writer, ...)
+  failure.check(writer:commit())
+  return ...
+end
+
+local function work_and_commit(writer, work, ...)
+  return commit_after(writer, work(writer, ...))
+end
+
+local function end_writing(self, writer, ...)
+  self.writers[writer] = nil
+  writer:close()
+  return failure.from_pcall(...)
+end
+
+--- Takes the write lock, and commits what `work(writer, ...)` does unless that raises.
+local function write(self, lock_timeout, work, ...)
+  local thread = coroutine.running() or true
+  for _, writing in pairs(self.writers) do
+    if writing == thread then
+      error("a transaction is open on this catalog; write through it", 2)
+    end
+  end
+  if self.settings.read_only then
+    return nil, self.location .. ": the catalog was opened read-only", "read_only"
+  end
+  local writer, message, code = self.backend:begin(lock_timeout or self.settings.lock_timeout)
+  if not writer then
+    return nil, message, code
+  end
+  self.writers[writer] = thread
+  return end_writing(self, writer, pcall(work_and_commit, writer, work, ...))
+end
+
+local TRANSACTION_OPTIONS = { lock_timeout = "number" }
+
+--- Commits if `work` returns, and rolls back if it raises. Returns true and the results of `work`.
+---@param work fun(tx: vitrine.Transaction): ...
+---@param options { lock_timeout: number? }?
+---@return true? committed, any ...
+function Catalog:transaction(work, options)
+  backend_of(self)
+  expect.argument("transaction", 1, work, "function")
+  expect.options("transaction", 2, options, TRANSACTION_OPTIONS)
+  return write(self, options and options.lock_timeout, transaction.run, work)
+end
+
+--- One call of a transaction's, as a transaction of its own.
+local function write_one(self, method, first, second, third)
+  return write(self, nil, function(writer)
+    return select(2, transaction.run(writer, function(tx) return tx[method](tx, first, second, third) end))
+  end)
+end
+
+---@param schema table
+---@return true? defined, string? message, vitrine.Code? code
+function Catalog:define(schema)
+  backend_of(self)
+  expect.argument("define", 1, schema, "table")
+  return write_one(self, "define", schema)
+end
+
+---@param entity table
+---@return integer? pk, string? message, vitrine.Code? code
+function Catalog:upsert(entity)
+  backend_of(self)
+  expect.argument("upsert", 1, entity, "table")
+  return write_one(self, "upsert", entity)
+end
+
+---@param entity_type string
+---@param pk integer
+---@param change fun(entity: table)
+---@return true? updated, string? message, vitrine.Code? code
+function Catalog:update(entity_type, pk, change)
+  backend_of(self)
+  expect.argument("update", 1, entity_type, "string")
+  expect.key("update", 2, pk)
+  expect.argument("update", 3, change, "function")
+  return write_one(self, "update", entity_type, pk, change)
+end
+
+---@param entity_type string
+---@param pk integer
+---@return boolean? existed, string? message, vitrine.Code? code
+function Catalog:delete(entity_type, pk)
+  backend_of(self)
+  expect.argument("delete", 1, entity_type, "string")
+  expect.key("delete", 2, pk)
+  return write_one(self, "delete", entity_type, pk)
+end
+
+local IMPORT_OPTIONS = { replace = "boolean", on_progress = "function", lock_timeout = "number" }
+
+--- Loads schemas and entities, all or nothing.
+---@param source vitrine.ImportSource|vitrine.ImportSource[]
+---@param options vitrine.ImportOptions?
+---@return { schemas: integer, entities: integer }? counts, string? message, vitrine.Code? code
+function Catalog:import(source, options)
+  backend_of(self)
+  expect.argument("import", 1, source, "path, file, iterator or list of them")
+  expect.options("import", 2, options, IMPORT_OPTIONS)
+  local sources = type(source) == "table" and source or { source }
+  for i = 1, math.max(#sources, 1) do
+    expect.argument("import", 1, sources[i], "path, file or function")
+  end
+  return write(self, options and options.lock_timeout, require "vitrine.import", sources, options or {})
+end
+
+--- Writes one commit as a catalog file.
+---@param sink string|file*|fun(line: string)
+---@return true? exported, string? message, vitrine.Code? code
+function Catalog:export(sink)
+  local backend = backend_of(self)
+  expect.argument("export", 1, sink, "path, file or function")
+  return require "vitrine.export" (backend.reader, sink)
+end
+
+--- Also ends a transaction that is open on it, which keeps nothing.
+function Catalog:close()
+  if getmetatable(self) == Catalog and not self.backend then
+    return
+  end
+  backend_of(self):close()
+  self.backend = nil
+  for writer in pairs(self.writers) do
+    writer:close()
+  end
+end
+
+Catalog.__close = Catalog.close
+
+function Catalog:__tostring()
+  return ("catalog %s%s"):format(self.location, self.backend and "" or " (closed)")
+end
+
+---@param location string
+---@param backend vitrine.Backend
+---@param settings { read_only: boolean, lock_timeout: number }
+---@return vitrine.Catalog
+function catalog.new(location, backend, settings)
+  local writers = setmetatable({}, { __mode = "kv" })
+  return setmetatable({ location = location, backend = backend, settings = settings, writers = writers }, Catalog)
+end
+
+return catalog

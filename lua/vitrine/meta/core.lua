@@ -1,0 +1,63 @@
+---@meta vitrine.core
+-- The types of the C module (csrc/binding). It is internal. What can fail returns `nil, message, code`.
+
+---@class vitrine.Bitmap: userdata
+
+---@class vitrine.core
+---@field null lightuserdata
+---@field array_metatable table
+---@field number_metatable table
+---@field constraint_metatable table
+---@field constraint_names string[]
+---@field bitmap fun(keys: integer[]): vitrine.Bitmap
+---@field encode fun(value: any): string?, string?
+---@field decode fun(json: string): any, string?, vitrine.Code?
+---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
+---@field print_query fun(tree: vitrine.Constraint): string?, string?
+---@field open_file fun(path: string, create: boolean): vitrine.core.File?, string?, vitrine.Code?
+---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
+---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
+---@field is_replaceable fun(path: string): boolean
+---@field copy_permissions fun(from: string, to: string)
+---@field clock fun(): number seconds, monotonic
+---@field sleep fun(seconds: number)
+---@field terminal_width fun(descriptor: integer): integer?
+---@field text_width fun(text: string): integer
+local core
+
+---@alias vitrine.core.Query string|vitrine.Constraint
+
+---@class vitrine.core.File
+---@field query fun(self, query: vitrine.core.Query, parameters: table?): table?, string?, vitrine.Code?
+---@field query_json fun(self, query: vitrine.core.Query, parameters: table?): string?, string?, vitrine.Code?
+---@field explain fun(self, query: vitrine.core.Query, parameters: table?): string?, string?, vitrine.Code?
+---@field get fun(self, type: string, pk: integer): table?, string?, vitrine.Code?
+---@field schema fun(self, type: string): table?, string?, vitrine.Code?
+---@field count fun(self, type: string): integer?, string?, vitrine.Code?
+---@field info fun(self): vitrine.Info?, string?, vitrine.Code?
+---@field try_begin fun(self): vitrine.core.Writer|false|nil, string?, vitrine.Code? false while it is locked
+---@field export fun(self): vitrine.core.Export?, string?, vitrine.Code?
+---@field close fun(self)
+
+---@class vitrine.core.Writer
+---@field get fun(self, type: string, pk: integer): table?, string?, vitrine.Code?
+---@field query fun(self, query: vitrine.core.Query, parameters: table?): table?, string?, vitrine.Code?
+---@field upsert fun(self, entity: table): integer?, string?, vitrine.Code?
+---@field delete fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
+---@field delete_subtree fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
+---@field delete_where fun(self, query: vitrine.core.Query, parameters: table?): integer?, string?, vitrine.Code?
+---@field define fun(self, schema: table): integer?, string?, vitrine.Code?
+---@field drop_type fun(self, type: string): integer?, string?, vitrine.Code?
+---@field drop_all fun(self): integer?, string?, vitrine.Code?
+---@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
+---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
+---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
+---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
+---@field commit fun(self): true?, string?, vitrine.Code?
+---@field close fun(self)
+
+---@class vitrine.core.Export
+---@field next_line fun(self): string|false|nil, string?, vitrine.Code?
+---@field close fun(self)
+
+return core

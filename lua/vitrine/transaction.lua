@@ -1,0 +1,144 @@
+-- What the function of a transaction is given. A call that fails raises, which rolls back.
+local expect = require "vitrine.expect"
+local failure = require "vitrine.failure"
+
+local check = failure.check
+
+local transaction = {}
+
+---@class vitrine.Transaction
+---@field package writer vitrine.core.Writer? nil once it has ended
+local Transaction = {}
+Transaction.__index = Transaction
+
+---@return vitrine.core.Writer
+local function writer_of(self)
+  if getmetatable(self) ~= Transaction then
+    error("a transaction expected; call its methods with a colon", 3)
+  end
+  return self.writer or error("the transaction has ended", 3)
+end
+
+--- The whole entity as this transaction has left it, or nil.
+---@param entity_type string
+---@param pk integer
+---@return table?
+function Transaction:get(entity_type, pk)
+  local writer = writer_of(self)
+  expect.argument("get", 1, entity_type, "string")
+  expect.key("get", 2, pk)
+  return (check(writer:get(entity_type, pk)))
+end
+
+--- Sees the catalog as the transaction found it.
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@return table response
+function Transaction:query(query, parameters)
+  local writer = writer_of(self)
+  expect.argument("query", 1, query, "query text or tree")
+  expect.argument("query", 2, parameters, "table of parameters")
+  return (check(writer:query(query, parameters)))
+end
+
+---@param entity table
+---@return integer pk
+function Transaction:upsert(entity)
+  local writer = writer_of(self)
+  expect.argument("upsert", 1, entity, "table")
+  return (check(writer:upsert(entity)))
+end
+
+--- `change` is given the whole entity, and changes it in place.
+---@param entity_type string
+---@param pk integer
+---@param change fun(entity: table)
+---@return true
+function Transaction:update(entity_type, pk, change)
+  local writer = writer_of(self)
+  expect.argument("update", 1, entity_type, "string")
+  expect.key("update", 2, pk)
+  expect.argument("update", 3, change, "function")
+  local entity = check(writer:get(entity_type, pk))
+  if not entity then
+    failure.raise(("%s %.0f: there is no such entity"):format(entity_type, pk), "not_found")
+  end
+  change(entity)
+  if entity.type ~= entity_type or entity.pk ~= pk then
+    failure.raise(("%s %.0f: an update cannot change the type or the pk"):format(entity_type, pk), "invalid_entity")
+  end
+  check(writer_of(self):upsert(entity))
+  return true
+end
+
+---@param entity_type string
+---@param pk integer
+---@return boolean existed
+function Transaction:delete(entity_type, pk)
+  local writer = writer_of(self)
+  expect.argument("delete", 1, entity_type, "string")
+  expect.key("delete", 2, pk)
+  return check(writer:delete(entity_type, pk)) > 0
+end
+
+--- Deletes a node of a hierarchy, and all below it.
+---@param entity_type string
+---@param pk integer
+---@return integer deleted
+function Transaction:delete_subtree(entity_type, pk)
+  local writer = writer_of(self)
+  expect.argument("delete_subtree", 1, entity_type, "string")
+  expect.key("delete_subtree", 2, pk)
+  return (check(writer:delete_subtree(entity_type, pk)))
+end
+
+--- Deletes every match, or only one page if the query asks for one.
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@return integer deleted
+function Transaction:delete_where(query, parameters)
+  local writer = writer_of(self)
+  expect.argument("delete_where", 1, query, "query text or tree")
+  expect.argument("delete_where", 2, parameters, "table of parameters")
+  return (check(writer:delete_where(query, parameters)))
+end
+
+---@param schema table
+---@return true
+function Transaction:define(schema)
+  local writer = writer_of(self)
+  expect.argument("define", 1, schema, "table")
+  check(writer:define(schema))
+  return true
+end
+
+--- Deletes a type with its schema and all its entities.
+---@param entity_type string
+---@return true
+function Transaction:drop_type(entity_type)
+  local writer = writer_of(self)
+  expect.argument("drop_type", 1, entity_type, "string")
+  check(writer:drop_type(entity_type))
+  return true
+end
+
+local function finish(tx, ...)
+  tx.writer = nil
+  local succeeded, problem = ...
+  if not succeeded then
+    error(problem, 0)
+  end
+  return ...
+end
+
+--- Calls `work` with a transaction on `writer`, which cannot be used afterwards.
+---@param writer vitrine.core.Writer
+---@param work fun(tx: vitrine.Transaction): ...
+---@return true
+---@return any ...
+function transaction.run(writer, work)
+  local tx = setmetatable({ writer = writer }, Transaction)
+  return finish(tx, pcall(work, tx))
+end
+
+return transaction

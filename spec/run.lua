@@ -1,0 +1,2 @@
+-- Runs busted under the Lua that runs this file.
+require "busted.runner" { standalone = false }
