@@ -1,6 +1,8 @@
 -- An open catalog. A call that fails returns `nil, message, code`; misuse raises.
 local expect = require "vitrine.expect"
+local export = require "vitrine.export"
 local failure = require "vitrine.failure"
+local import = require "vitrine.import"
 local transaction = require "vitrine.transaction"
 
 local catalog = {}
@@ -206,18 +208,18 @@ end
 local IMPORT_OPTIONS = { replace = "boolean", on_progress = "function", lock_timeout = "number" }
 
 --- Loads schemas and entities, all or nothing.
----@param source vitrine.ImportSource|vitrine.ImportSource[]
+---@param source vitrine.ImportSource|table a list of sources, or of records
 ---@param options vitrine.ImportOptions?
 ---@return { schemas: integer, entities: integer }? counts, string? message, vitrine.Code? code
 function Catalog:import(source, options)
   backend_of(self)
-  expect.argument("import", 1, source, "path, file, iterator or list of them")
+  expect.argument("import", 1, source, "path, file, iterator or list")
   expect.options("import", 2, options, IMPORT_OPTIONS)
-  local sources = type(source) == "table" and source or { source }
-  for i = 1, math.max(#sources, 1) do
-    expect.argument("import", 1, sources[i], "path, file or function")
+  local sources = import.sources_of(source)
+  for _, one in ipairs(sources) do
+    expect.argument("import", 1, one, "path, file or function")
   end
-  return write(self, options and options.lock_timeout, require "vitrine.import", sources, options or {})
+  return write(self, options and options.lock_timeout, import.run, sources, options or {})
 end
 
 --- Writes one commit as a catalog file.
@@ -226,7 +228,7 @@ end
 function Catalog:export(sink)
   local backend = backend_of(self)
   expect.argument("export", 1, sink, "path, file or function")
-  return require "vitrine.export" (backend.reader, sink)
+  return export(backend.reader, sink)
 end
 
 --- Also ends a transaction that is open on it, which keeps nothing.

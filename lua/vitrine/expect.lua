@@ -11,7 +11,7 @@ local KINDS = {
   ["query text or tree"] = { string = true, table = true },
   ["table of parameters"] = { table = true, ["nil"] = true },
   ["path, file or function"] = { string = true, userdata = true, ["function"] = true },
-  ["path, file, iterator or list of them"] = { string = true, userdata = true, ["function"] = true, table = true },
+  ["path, file, iterator or list"] = { string = true, userdata = true, ["function"] = true, table = true },
 }
 
 local function complaint(name, position, problem)

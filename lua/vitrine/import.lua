@@ -3,6 +3,8 @@ local failure = require "vitrine.failure"
 
 local check = failure.check
 
+local import = {}
+
 ---@alias vitrine.ImportSource string|file*|fun(): table?
 ---@alias vitrine.Progress { entities: integer, bytes: integer, total_bytes: integer? }
 
@@ -101,7 +103,7 @@ end
 ---@param sources vitrine.ImportSource[]
 ---@param options vitrine.ImportOptions
 ---@return { schemas: integer, entities: integer }
-return function(writer, sources, options)
+function import.run(writer, sources, options)
   local opened = {}
   local succeeded, outcome = pcall(read_sources, writer, sources, options, opened)
   for _, file in pairs(opened) do
@@ -109,3 +111,23 @@ return function(writer, sources, options)
   end
   return succeeded and outcome or error(outcome, 0)
 end
+
+--- A list holds either sources or records. One that is a record itself is taken as such, not as an empty list.
+---@param source any
+---@return any[] sources
+function import.sources_of(source)
+  if type(source) ~= "table" then
+    return { source }
+  elseif source[1] ~= nil and type(source[1]) ~= "table" then
+    return source
+  end
+  local records, taken = source[1] == nil and next(source) and { source } or source, 0
+  return {
+    function()
+      taken = taken + 1
+      return records[taken]
+    end,
+  }
+end
+
+return import

@@ -30,7 +30,8 @@ end
 
 local function argument_of(tree, name)
   local constraint = find(tree, name)
-  return constraint and tostring(constraint[1])
+  local argument = constraint and constraint[1]
+  return argument and (type(argument) == "table" and argument.text or tostring(argument))
 end
 
 --- The type that a reference points at. A hierarchy's own name stands for itself.

@@ -27,6 +27,9 @@ function page.render(catalog, query, response, all_facets)
   local stdout, about = screen.stdout(), context.new(catalog, query)
   local lines = { grid.line(stdout, "bold", headline(about.type, response)) }
   local function add(section)
+    if #section < 2 then -- only its heading
+      return
+    end
     lines[#lines + 1] = ""
     for _, line in ipairs(section) do
       lines[#lines + 1] = line
