@@ -24,7 +24,8 @@ function report.table(titles, width)
       local text = cells[column] or ""
       padded[column] = column == 1 and text .. padding(column, text) or padding(column, text) .. text
     end
-    io.stdout:write("| ", table.concat(padded, " | "), " |\n"):flush()
+    io.stdout:write("| ", table.concat(padded, " | "), " |\n")
+    io.stdout:flush()
   end
   local rule = {}
   for column = 1, #titles do

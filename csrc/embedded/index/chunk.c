@@ -127,12 +127,12 @@ void chunk_parse(Text bytes, Chunk *chunk) {
 Cells chunk_decode(Arena *arena, const Chunk *chunk) {
   Cells cells = {RAW_ARRAY(arena, Cell, chunk->count), 0, chunk->count};
   EACH_ROW(row, &chunk->present)
-  EACH_CELL(at, chunk, row) {
-    Cell *cell = PUSH(arena, cells);
-    cell->row = (uint32_t)row;
-    for (size_t lane = 0; lane < MAX_LANES; lane++) cell->lanes[lane] = lane_at(&chunk->lanes[lane], at);
-    cell->text = chunk->text_count ? chunk_text(chunk, (size_t)cell->lanes[0]) : (Text){0};
-  }
+    EACH_CELL(at, chunk, row) {
+      Cell *cell = PUSH(arena, cells);
+      cell->row = (uint32_t)row;
+      for (size_t lane = 0; lane < MAX_LANES; lane++) cell->lanes[lane] = lane_at(&chunk->lanes[lane], at);
+      cell->text = chunk->text_count ? chunk_text(chunk, (size_t)cell->lanes[0]) : (Text){0};
+    }
   return cells;
 }
 

@@ -52,6 +52,6 @@ void unique_update(Table *table, Arena *scratch, uint32_t type, uint32_t row, co
 Numbers unique_claimants(Table *table, Arena *arena, Text prefix) {
   Numbers keys = {0};
   Key key = key_of_text(prefix);
-  EACH_KEY(walk, table, &key) * PUSH(arena, keys) = (int64_t)key_number(walk.suffix, 0, 4);
+  EACH_KEY(walk, table, &key) *PUSH(arena, keys) = (int64_t)key_number(walk.suffix, 0, 4);
   return keys;
 }

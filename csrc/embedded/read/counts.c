@@ -19,7 +19,7 @@ INLINE void count_distances(const Lane *lane, const Chunk *chunk, const Mask *ro
     EACH_ROW(row, rows) counts[distance_at(lane->distances, lane->width, row)]++;
   } else {
     EACH_ROW(row, rows)
-    EACH_CELL(cell, chunk, row) counts[distance_at(lane->distances, lane->width, cell)]++;
+      EACH_CELL(cell, chunk, row) counts[distance_at(lane->distances, lane->width, cell)]++;
   }
 }
 
@@ -37,7 +37,7 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
     const Lane *targets = &chunk->lanes[LANE_VALUE];
     if (index->keys) {
       EACH_ROW(row, &having)
-      EACH_CELL(cell, chunk, row) by_slot[key_index_slot(index, lane_at(targets, cell))]++;
+        EACH_CELL(cell, chunk, row) by_slot[key_index_slot(index, lane_at(targets, cell))]++;
     } else {
       if (targets->bounds.low < 1 || targets->bounds.high >= index->size) fail_damaged();
       WITH_KNOWN_WIDTH(targets, count_distances, chunk, &having, by_slot + targets->bounds.low)

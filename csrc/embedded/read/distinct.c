@@ -40,7 +40,8 @@ Rows distinct_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, siz
     const Column *column = reader_column(reader, attribute_column(COLUMN_ATTRIBUTE, NULL, *attribute, plan->language));
     *PUSH(arena, combinations.columns) = column;
   }
-  EACH(block, *rows) EACH_ROW(row, &block->mask) is_new(&combinations, block->chunk * CHUNK_ROWS + (uint32_t)row);
+  EACH(block, *rows)
+    EACH_ROW(row, &block->mask) is_new(&combinations, block->chunk * CHUNK_ROWS + (uint32_t)row);
   *total = combinations.seen.count;
   end = MIN(end, *total);
 

@@ -76,8 +76,8 @@ static Matcher *on_targets(Reader *reader, const Field *reference, Numbers keys)
 static void add_claimants(Reader *reader, const Field *attribute, Value value, Rows *rows) {
   Key prefix;
   key_of_unique(&prefix, reader->type->id, attribute, reader->source.plan->language, &value);
-  EACH_KEY(walk, &reader->snapshot->table, &prefix) * PUSH(reader->source.arena, *rows) =
-      (uint32_t)take_varint(&walk.value);
+  EACH_KEY(walk, &reader->snapshot->table, &prefix)
+    *PUSH(reader->source.arena, *rows) = (uint32_t)take_varint(&walk.value);
 }
 
 static Matcher *on_attribute(Reader *reader, const Field *reference, const Filter *filter) {

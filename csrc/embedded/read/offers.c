@@ -117,17 +117,17 @@ static void take_other(Resolving *resolving, Arena *scratch, const Chunk *prices
   if (mask_is_empty(&rows)) return;
   const uint64_t *valid = valid_cells(scratch, prices, context);
   EACH_ROW(row, &rows)
-  EACH_CELL(cell, prices, row) {
-    if (!bit_get(valid, cell)) continue;
-    int64_t part = lane_at(&prices->lanes[LANE_PART], cell);
-    if (part) {
-      int64_t *offer = &resolving->further[resolving->offsets[row] + part - 1];
-      *offer = *offer == NO_OFFER ? lane_at(lane, cell) : *offer;
-    } else if (bit_get(resolving->pending.words, row)) {
-      bit_clear(resolving->pending.words, row);
-      resolving->amounts[row] = lane_at(lane, cell);
+    EACH_CELL(cell, prices, row) {
+      if (!bit_get(valid, cell)) continue;
+      int64_t part = lane_at(&prices->lanes[LANE_PART], cell);
+      if (part) {
+        int64_t *offer = &resolving->further[resolving->offsets[row] + part - 1];
+        *offer = *offer == NO_OFFER ? lane_at(lane, cell) : *offer;
+      } else if (bit_get(resolving->pending.words, row)) {
+        bit_clear(resolving->pending.words, row);
+        resolving->amounts[row] = lane_at(lane, cell);
+      }
     }
-  }
 }
 
 // Leaves a set's sum, or the lowest variant `within`, where the first part's offer was.

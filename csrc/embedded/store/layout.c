@@ -114,7 +114,7 @@ Facets facets_read(Table *table, Arena *arena, uint32_t type, uint16_t reference
   key_start(&prefix, type, KEY_FACET);
   key_add_number(&prefix, reference, 2);
   EACH_KEY(walk, table, &prefix)
-  *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&walk.value)};
+    *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&walk.value)};
   return facets;
 }
 

@@ -29,7 +29,10 @@ static bool names_reference(const Arguments *arguments, bool whole_tree) {
 static void bind_within(Arguments *arguments) {
   Binder *binder = arguments->binder;
   Within *within = &binder->plan->within;
-  if (within->tree) query_reject(binder->query, arguments->constraint, "%s is a second hierarchy constraint, and one may stand only once", keyword_name(arguments->constraint->keyword));
+  if (within->tree)
+    query_reject(binder->query, arguments->constraint,
+                 "%s is a second hierarchy constraint, and one may stand only once",
+                 keyword_name(arguments->constraint->keyword));
   within->whole_tree = arguments->constraint->keyword == KW_WITHIN_ROOT_HIERARCHY;
   const Node *at = arguments->constraint;
   if (names_reference(arguments, within->whole_tree)) {
