@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format bench install clean libraries
+.PHONY: all help deps demo test sanitize lint format bench install install-rock clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -8,7 +8,7 @@ ifneq ($(filter deps,$(MAKECMDGOALS)),)
 # What is installed is only known after `deps`, so a new make takes the other goals.
 OTHER_GOALS := $(filter-out deps,$(MAKECMDGOALS))
 deps: ## install the Debian packages that are missing
-	@tools/install-packages
+	@.scripts/install-packages
 	$(if $(OTHER_GOALS),@$(MAKE) --no-print-directory -j$$(nproc) $(OTHER_GOALS))
 $(OTHER_GOALS): deps
 	@:
@@ -38,18 +38,19 @@ LUA_FILES := $(filter-out lua/vitrine/meta/%,$(sort $(shell find lua -name '*.lu
 
 paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
 
-all: $(LUAS:%=$(BUILD)/%/vitrine/core.so) $(BUILD)/bin/vitrine ## the module and the command line
+all: module $(BUILD)/bin/vitrine ## the module and the command line
+module: $(LUAS:%=$(BUILD)/%/vitrine/core.so)
 
 help:
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 10
 
 libraries:
-	@CC='$(CC)' tools/check-libraries
+	@CC='$(CC)' LUA_FLAGS='$(LUA_FLAGS)' .scripts/check-libraries
 
 # Holds the flags of the last build, so that other flags rebuild.
 $(BUILD)/flags: libraries
 	@mkdir -p $(@D)
-	@echo '$(COMPILE) $(LDFLAGS)' | cmp -s - $@ || echo '$(COMPILE) $(LDFLAGS)' > $@
+	@flags='$(COMPILE) $(LUA_FLAGS) $(LDFLAGS)'; echo "$$flags" | cmp -s - $@ || echo "$$flags" > $@
 
 $(BUILD)/engine/%.o: csrc/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
@@ -61,7 +62,7 @@ define for_lua
 $(BUILD)/$(1)/%.o: csrc/%.c $(BUILD)/flags
 	@mkdir -p $$(@D)
 	@echo "CC $$< ($(1))"
-	@$$(COMPILE) $$(shell pkg-config --cflags $(1)) -c $$< -o $$@
+	@$$(COMPILE) $$(or $$(LUA_FLAGS),$$(shell pkg-config --cflags $(1))) -c $$< -o $$@
 
 $(BUILD)/$(1)/vitrine/core.so: $(ENGINE:csrc/%.c=$(BUILD)/engine/%.o) $(BINDING:csrc/%.c=$(BUILD)/$(1)/%.o)
 	@mkdir -p $$(@D)
@@ -107,23 +108,29 @@ $(BUILD)/tidy/%.ok: csrc/%.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@touch $@
 
 lint: $(TIDIED) ## clang-format, clang-tidy, luacheck and the type check
-	clang-format --dry-run --Werror $(C_FILES)
+	@clang-format --dry-run --Werror $(C_FILES)
 	luacheck --quiet .
 	lua-language-server --check lua --configpath $(CURDIR)/.luarc.json --checklevel Warning --logpath $(BUILD)/luals
 
 format:
-	clang-format -i $(C_FILES)
+	@clang-format -i $(C_FILES)
 
 bench: all ## the benchmark; see docs/performance.md
 	$(call paths,luajit) luajit spec/bench/run.lua
 
-install: all ## into PREFIX, for each Lua
-	$(foreach lua,$(LUAS),\
-	  for file in $(LUA_FILES:lua/%=%); do \
-	    install -D -m 644 lua/$$file '$(DESTDIR)$(PREFIX)'/share/lua/$(version_$(lua))/$$file || exit; done; \
-	  install -D $(BUILD)/$(lua)/vitrine/core.so '$(DESTDIR)$(PREFIX)/lib/lua/$(version_$(lua))/vitrine/core.so' || exit;)
+# $(call install_for,LUA,FOLDER OF LUA MODULES,FOLDER OF C MODULES)
+install_for = for file in $(LUA_FILES:lua/%=%); do install -D -m 644 lua/$$file '$(2)'/$$file || exit; done; \
+  install -D $(BUILD)/$(1)/vitrine/core.so '$(3)/vitrine/core.so' || exit;
+lua_folder = $(PREFIX)/share/lua/$(version_$(1))
+c_folder = $(PREFIX)/lib/lua/$(version_$(1))
+
+install-rock: module
+	@$(call install_for,$(LUAS),$(LUADIR),$(LIBDIR))
+
+install: module ## into PREFIX, for each Lua
+	@$(foreach lua,$(LUAS),$(call install_for,$(lua),$(DESTDIR)$(call lua_folder,$(lua)),$(DESTDIR)$(call c_folder,$(lua))))
 	install -d '$(DESTDIR)$(PREFIX)/bin'
-	$(call launcher,$(PREFIX)/share/lua/$(version_$(firstword $(LUAS))),$(PREFIX)/lib/lua/$(version_$(firstword $(LUAS)))) \
+	@$(call launcher,$(call lua_folder,$(firstword $(LUAS))),$(call c_folder,$(firstword $(LUAS)))) \
 	  > '$(DESTDIR)$(PREFIX)/bin/vitrine'
 	chmod +x '$(DESTDIR)$(PREFIX)/bin/vitrine'
 

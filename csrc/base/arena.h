@@ -57,7 +57,7 @@ void *vector_grow(Arena *arena, const void *items, size_t count, size_t *capacit
 
 // The address of a new, uninitialised last item.
 #define PUSH(arena, vector)                                                                                            \
-  ((vector).count >= (vector).capacity                                                                                 \
+  ((vector).count >= (vector).capacity || !(vector).items                                                              \
        ? (void)((vector).items =                                                                                       \
                     vector_grow(arena, (vector).items, (vector).count, &(vector).capacity, sizeof *(vector).items))    \
        : (void)0,                                                                                                      \

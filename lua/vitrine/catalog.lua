@@ -129,6 +129,7 @@ local function end_writing(self, writer, ...)
 end
 
 --- Takes the write lock, and commits what `work(writer, ...)` does unless that raises.
+---@return any ...
 local function write(self, lock_timeout, work, ...)
   local thread = coroutine.running() or true
   for _, writing in pairs(self.writers) do

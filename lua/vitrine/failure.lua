@@ -2,8 +2,20 @@
 local failure = {}
 
 ---@alias vitrine.Code
----| "invalid_query" | "invalid_entity" | "invalid_schema" | "invalid_file" | "not_found" | "conflict"
----| "lock_timeout" | "read_only" | "limit" | "storage" | "unsupported_format"
+---| "invalid_query"
+---| "invalid_entity"
+---| "invalid_schema"
+---| "invalid_file"
+---| "not_found"
+---| "conflict"
+---| "lock_timeout"
+---| "outcome_unknown"
+---| "read_only"
+---| "limit"
+---| "unavailable"
+---| "unauthorized"
+---| "storage"
+---| "unsupported_format"
 
 ---@class vitrine.Failure
 ---@field message string

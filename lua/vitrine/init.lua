@@ -43,7 +43,7 @@ function vitrine.open(location, options)
   if not backend then
     return nil, message, code
   end
-  return catalog.new(location, backend, settings)
+  return (catalog.new(location, backend, settings))
 end
 
 --- Deletes a catalog, and nothing that is not one.

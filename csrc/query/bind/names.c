@@ -51,7 +51,8 @@ const Field *next_faceted_reference(Arguments *arguments) {
 const Schema *bind_tree(Binder *binder, const Node *at, const Field *reference) {
   const Schema *tree = reference ? schemas_find(binder->schemas, reference->target) : binder->plan->schema;
   if (tree && tree->hierarchy) return tree;
-  if (!reference) query_reject(binder->query, at, "the type " QUOTED " is not a hierarchy", SHOW(tree->name));
+  if (!reference)
+    query_reject(binder->query, at, "the type " QUOTED " is not a hierarchy", SHOW(binder->plan->schema->name));
   query_reject(binder->query, at, "the reference " QUOTED " points to " QUOTED ", which is not a hierarchy here",
                SHOW(reference->name), SHOW(reference->target));
 }

@@ -13,7 +13,9 @@ end
 
 local succeeded, outcome = xpcall(main, failure.from_error)
 if not succeeded then
-  failure.report(outcome --[[@as vitrine.cli.Failure]])
+  local problem = outcome --[[@as vitrine.cli.Failure]]
+  failure.report(problem)
+  outcome = problem.status
 end
 -- Closing the Lua state closes the catalog, and any file that a script left open.
-os.exit(succeeded and outcome or outcome.status, true)
+os.exit(outcome, true)

@@ -23,7 +23,7 @@
 ---@field sleep fun(seconds: number)
 ---@field terminal_width fun(descriptor: integer): integer?
 ---@field text_width fun(text: string): integer
-local core
+local core = {}
 
 ---@alias vitrine.core.Query string|vitrine.Constraint
 
