@@ -94,11 +94,12 @@ demo: all ## import a small shop and show a category page
 test: $(LUAS:%=test-%) ## the specs, under each Lua; SPECS=spec/cli_spec.lua picks some
 
 # The interpreters are not built with the sanitizers, so their runtime is loaded first.
+# Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 sanitize: ## the specs under ASan and UBSan, with the portable twins of the vector code
 	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
-	  LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
+	  ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
 
 TIDIED := $(patsubst csrc/%.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: csrc/%.c $(filter %.h,$(C_FILES)) .clang-tidy

@@ -16,14 +16,14 @@ typedef struct ArenaCleanup {
 
 // Under AddressSanitizer each allocation is its own block, so that an overrun is seen.
 #ifdef __SANITIZE_ADDRESS__
-enum { SMALLEST_BLOCK = 0, LARGEST_BLOCK = 0 };
+enum { SMALLEST_BLOCK = 0, LARGEST_BLOCK = 1 };
 #else
 enum { SMALLEST_BLOCK = 8 << 10, LARGEST_BLOCK = 16 << 20 };
 #endif
 
 void *arena_grow(Arena *arena, size_t size) {
   if (size > SIZE_MAX / 4) fail(LIMIT, "out of memory");
-  size_t taken = LARGEST_BLOCK ? (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1) : size;
+  size_t taken = SMALLEST_BLOCK ? (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1) : size;
   size_t capacity = MAX(taken, MIN(arena->size + SMALLEST_BLOCK, (size_t)LARGEST_BLOCK));
   ArenaBlock *block = malloc(sizeof *block + capacity);
   if (!block) fail(LIMIT, "out of memory");

@@ -35,7 +35,7 @@ local CASES = {
     { filter "equals(^'name', 'Wisp')", "'name'", "language" },
     { filter "facet(^'category', 1)", "'category'", "faceted" },
     { filter "withinHierarchy(^'brand', 1)", "'brand'", "hierarchy" },
-    { filter "^inRange('weight', 1)", "'weight'", "range" },
+    { filter "^inRange('weight', 1)", "'weight'", "decimal" },
     { filter "^contains('weight', '1')", "'weight'" },
     { requiring "attributeHistogram(5, ^'series')", "'series'" },
     { requiring "distinct(^'tags')", "'tags'" },

@@ -85,7 +85,8 @@ end
 --- A function that gives a node as a response shows it, with the content that `requirement` asks for.
 local function node_renderer(scope, tree, requirement)
   local wanted = syntax.children(requirement)
-  local unfiltered = tables.with(scope, { fixed = {}, user = {} }) -- a priceBetween narrows only the records' prices
+  -- A priceBetween narrows only the prices of the records.
+  local unfiltered = tables.with(scope, { schema = tree.schema, fixed = {}, user = {} })
   local render = content.renderer(unfiltered, tree.schema, wanted)
   return function(pk) return { pk = pk, entity = wanted[1] and render(tree.entities[pk]) } end
 end
