@@ -83,9 +83,7 @@ end
 local function read_sources(writer, sources, options, opened)
   local importing = { writer = writer, on_progress = options.on_progress, schemas = 0, entities = 0, bytes = 0 }
   importing.total_bytes = open_sources(sources, opened)
-  if options.replace then
-    check(writer:drop_all())
-  end
+  local replaced_types = options.replace and check(writer:drop_all()) or 0
   for i, source in ipairs(sources) do
     if type(source) == "function" then
       read_records(importing, source)
@@ -94,6 +92,10 @@ local function read_sources(writer, sources, options, opened)
     end
     local entities, schemas = check(writer:end_source())
     importing.entities, importing.schemas = importing.entities + entities, importing.schemas + schemas
+  end
+  if replaced_types > 0 and importing.schemas == 0 then -- as a failed download or export leaves it
+    failure.raise("the source is empty, so replacing would delete everything; to do that, drop the catalog",
+      "invalid_file")
   end
   return { schemas = importing.schemas, entities = importing.entities }
 end

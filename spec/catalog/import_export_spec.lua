@@ -72,6 +72,16 @@ describe("import", function()
     assert.same(contents(fresh), contents(shop))
   end)
 
+  it("refuses to replace a catalog with an empty file", function()
+    local shop = fixture.example_shop()
+    fails("invalid_file", "empty", shop:import(fixture.file("feed.jsonl", {}), { replace = true }))
+    assert.equal(60, shop:count("product"))
+  end)
+
+  it("takes a list of records", function()
+    assert.same({ schemas = 1, entities = 1 }, fixture.open():import { { schema = "brand" }, { type = "brand" } })
+  end)
+
   it("shows readers the old catalog until the new one is whole", function()
     local location = fixture.location()
     local shop, reader = fixture.example_shop(location), fixture.open(location)

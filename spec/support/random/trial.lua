@@ -137,6 +137,8 @@ function ACTIONS.transaction(self)
     for index, call in ipairs(calls) do results[index] = self:call_library(tx, call) end
   end) }
   self:expect_outcome(expected, actual, function() return "transaction" end)
+  -- The oracle refuses a schema that the data contradicts at once; the library finds a clash only at the commit.
+  if expected[3] == "invalid_schema" then calls[#calls] = nil end
   for index, call in ipairs(calls) do self:expect(expected_results[index], results[index], describe(call)) end
 end
 

@@ -1,0 +1,59 @@
+-- Files that another program, a newer vitrine or another ICU wrote. They are made with LMDB's own tools.
+local vitrine = require "vitrine"
+local fixture = require "spec.catalog.fixture"
+local scratch = require "spec.support.scratch"
+
+local ok, fails, quote = fixture.ok, fixture.fails, scratch.quote
+
+local HEAD = "\n 0000000000\n " .. ("vitrine"):gsub(".", function(c) return ("%02x"):format(c:byte()) end)
+
+after_each(fixture.clean_up)
+
+--- A copy of a catalog of Czech names, whose hexadecimal dump has gone through `edit`.
+local function edited(edit)
+  local folder = fixture.folder()
+  local records = {
+    { schema = "product", attributes = { name = { type = "string", localized = true, sortable = true } } },
+  }
+  for pk, name in ipairs { "chata", "hrad", "čaj" } do
+    records[pk + 1] = { type = "product", pk = pk, localized = { cs = { attributes = { name = name } } } }
+  end
+  fixture.with(records, folder .. "/original"):close()
+  local dump = scratch.run("mdb_dump -n " .. quote(folder .. "/original"))
+  local changed, count = edit(dump)
+  assert.equal(1, count)
+  scratch.write(folder .. "/dump", (changed:gsub("mapsize=%d+", "mapsize=1048576")))
+  scratch.run(("cd %s && mdb_load -n -f dump edited 2>&1"):format(quote(folder)))
+  return folder .. "/edited"
+end
+
+describe("a file", function()
+  it("of a newer format is refused by its version, and left alone", function()
+    local path = edited(function(dump) return dump:gsub(HEAD .. "%x%x", HEAD .. "63") end)
+    local bytes = scratch.read(path)
+    fails("unsupported_format", "version 99", vitrine.open(path))
+    fails("unsupported_format", "version 99", vitrine.drop(path))
+    assert.is_true(bytes == scratch.read(path))
+  end)
+
+  it("that is another program's LMDB database is refused", function()
+    local path = edited(function(dump) return dump:gsub(HEAD .. "%x*", "") end)
+    fails("invalid_file", "LMDB", vitrine.open(path))
+    fails("invalid_file", "LMDB", vitrine.drop(path))
+  end)
+
+  it("with the sort keys of another ICU sorts by this one, before and after a write", function()
+    local shop = fixture.open(edited(function(dump)
+      -- In the chunk of the collation column, the rows' positions among the sort keys are turned around.
+      local scrambled = dump:gsub("(\n 000000010603%x+\n )(%x+)", function(key, chunk)
+        return key .. chunk:gsub("020100", "000102", 1)
+      end)
+      assert.not_equal(dump, scrambled)
+      return scrambled:gsub("(" .. HEAD .. "%x%x%x%x%x%x%x%x)%x+", "%101")
+    end))
+    local by_name = "query(entities('product'), filterBy(language('cs')), orderBy(ascending('name')))"
+    assert.same({ 3, 2, 1 }, fixture.keys(ok(shop:query(by_name))))
+    ok(shop:upsert { type = "product", localized = { cs = { attributes = { name = "dub" } } } })
+    assert.same({ 3, 4, 2, 1 }, fixture.keys(ok(shop:query(by_name))))
+  end)
+end)
