@@ -58,6 +58,8 @@ const char *error_code_name(ErrorCode code) {
       [LIMIT] = "limit",
       [STORAGE] = "storage",
       [UNSUPPORTED_FORMAT] = "unsupported_format",
+      [UNAVAILABLE] = "unavailable",
+      [PENDING] = "pending",
   };
   return names[code];
 }

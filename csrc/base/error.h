@@ -17,6 +17,8 @@ typedef enum {
   LIMIT,
   STORAGE,
   UNSUPPORTED_FORMAT,
+  UNAVAILABLE,
+  PENDING, // no failure that users see: the call must be made again (cluster/exchange.h)
 } ErrorCode;
 
 enum { MESSAGE_BYTES = 1024 };

@@ -1,6 +1,5 @@
 #include "base/moment.h"
 
-#include <time.h>
 
 enum { SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
@@ -127,8 +126,4 @@ Text moment_format(Moment moment, char room[MOMENT_BYTES]) {
     at = put(put(at, moment.offset < 0 ? '-' : '+', minutes / 60, 2), ':', minutes % 60, 2);
   }
   return (Text){room, (size_t)(at - room)};
-}
-
-int64_t moment_now(void) {
-  return (int64_t)time(NULL) * SECOND;
 }

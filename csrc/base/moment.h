@@ -19,6 +19,3 @@ enum { MOMENT_BYTES = 48 };
 
 // The text lies in `room`.
 Text moment_format(Moment moment, char room[MOMENT_BYTES]);
-
-// Cut to a whole second, so that it never falls between 23:59:59 and midnight.
-int64_t moment_now(void);

@@ -102,3 +102,28 @@ Text json_encode(Arena *arena, const Json *json) {
   write_json(&output.out, NO_KEY, json);
   return buffer_view(&output.text);
 }
+
+static void skip_open(Output *out, Text key, JsonKind kind, size_t expected_count) {
+  (void)out, (void)key, (void)kind, (void)expected_count;
+}
+
+static void skip_close(Output *out, JsonKind kind) {
+  (void)out, (void)kind;
+}
+
+static void skip_text(Output *out, Text key, Text value) {
+  (void)out, (void)key, (void)value;
+}
+
+static void skip_integer(Output *out, Text key, int64_t value) {
+  (void)out, (void)key, (void)value;
+}
+
+static void skip_boolean(Output *out, Text key, bool value) {
+  (void)out, (void)key, (void)value;
+}
+
+Output *null_output(void) {
+  static Output nowhere = {skip_open, skip_close, skip_text, skip_integer, skip_boolean, skip_text};
+  return &nowhere;
+}

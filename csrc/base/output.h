@@ -44,5 +44,8 @@ typedef struct {
 
 JsonOutput json_output(Arena *arena);
 
+// Writes nothing.
+Output *null_output(void);
+
 // Compact JSON text.
 Text json_encode(Arena *arena, const Json *json);

@@ -57,7 +57,7 @@ static Snapshot *use_snapshot(Call *call) {
 }
 
 static Source *source_of(Call *call, Snapshot *snapshot, int index) {
-  const Plan *plan = query_bind(filled_query_from_lua(call, index), &snapshot->schemas, moment_now());
+  const Plan *plan = query_bind(filled_query_from_lua(call, index), &snapshot->schemas, occasion_now());
   return file_source_new(call->arena, snapshot, plan);
 }
 

@@ -93,7 +93,7 @@ static int writing_delete_where(Call *call) {
   Writing *writing = use_writing(call);
   Snapshot *snapshot = writer_snapshot(writing->writer);
   Query *query = filled_query_from_lua(call, 2);
-  Plan *plan = query_bind(query, &snapshot->schemas, moment_now());
+  Plan *plan = query_bind(query, &snapshot->schemas, occasion_now());
   if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
   Numbers keys = answer_keys(file_source_new(call->arena, snapshot, plan));
   TypeChanges *type = changes_of_type(writing->changes, call->arena, plan->schema->name);
@@ -115,8 +115,9 @@ static int writing_drop_type(Call *call) {
 static int writing_drop_all(Call *call) {
   Writing *writing = use_writing(call);
   ChangeSet *set = writing->changes;
+  size_t types = set->schemas.count;
   while (set->schemas.count) changes_drop(set, changes_of_type(set, call->arena, set->schemas.items[0]->name));
-  return spill_and_push(call, writing, 1);
+  return spill_and_push(call, writing, (int64_t)types);
 }
 
 static int writing_begin_source(Call *call) {

@@ -16,13 +16,15 @@ static void note_facets(ChangeSet *set, Arena *scratch, TypeChanges *type, const
   if (after) facet_uses_note(set, type, after, 1);
 }
 
+void settle_load(ChangeSet *set, Arena *scratch, TypeChanges *type) {
+  Numbers keys = {0};
+  EACH(change, type->changes)
+    if (!change->loaded) *PUSH(scratch, keys) = change->pk;
+  type_load(set, type, &keys);
+}
+
 void settle_batch(ChangeSet *set, Arena *scratch) {
-  EACH(type, set->types) {
-    Numbers keys = {0};
-    EACH(change, (*type)->changes)
-      if (!change->loaded) *PUSH(scratch, keys) = change->pk;
-    type_load(set, *type, &keys);
-  }
+  EACH(type, set->types) settle_load(set, scratch, *type);
   Arena *decoded = arena_child(scratch);
   EACH(item, set->types) {
     TypeChanges *type = *item;

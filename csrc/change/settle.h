@@ -4,6 +4,9 @@
 
 #include "change/changes.h"
 
+// Reads what the batch replaces. settle_batch does, unless that has been done.
+void settle_load(ChangeSet *set, Arena *scratch, TypeChanges *type);
+
 // Completes each change of the batch, drops those that change nothing, and sorts the rest by key.
 void settle_batch(ChangeSet *set, Arena *scratch);
 

@@ -35,10 +35,8 @@ static void write_paths_of(const Paths *paths, int32_t pk) {
     if (at != NO_POSITION) write_path(paths, paths->tree->above[at]);
     return;
   }
-  Source *source = paths->source;
-  const Schema *schema = source->plan->schema;
-  const Entity *entity = record_decode(source->arena, schema, pk, source->record(source, schema, pk), PART_REFERENCES);
-  if (!entity) fail_damaged();
+  const Entity *entity = source_entity(paths->source, paths->source->plan->schema, pk, PART_REFERENCES);
+  if (!entity) return;
   EACH(reference, entity->references)
     if (reference->field == field) write_path(paths, tree_find(paths->tree, reference->pk));
 }

@@ -10,6 +10,21 @@ NodeFacts node_facts_of(Arena *arena, const Entity *entity) {
       .pk = entity->pk, .parent = entity->parent, .order = entity->order, .locales = buffer_view(&locales)};
 }
 
+void node_facts_encode(Buffer *out, const NodeFacts *node) {
+  int64_t numbers[] = {node->parent, node->order, node->left, node->right};
+  for (size_t i = 0; i < COUNT_OF(numbers); i++) buffer_signed(out, numbers[i]);
+  buffer_sized(out, node->locales);
+}
+
+NodeFacts node_facts_take(Arena *arena, Text *rest, int32_t pk) {
+  NodeFacts node = {.pk = pk, .parent = (int32_t)take_signed(rest)};
+  node.order = take_signed(rest);
+  node.left = take_signed(rest);
+  node.right = take_signed(rest);
+  node.locales = text_copy(arena, take_sized(rest));
+  return node;
+}
+
 bool node_facts_equal(const NodeFacts *a, const NodeFacts *b) {
   return a->left == b->left && a->right == b->right && a->parent == b->parent && a->order == b->order &&
          text_equal(a->locales, b->locales);

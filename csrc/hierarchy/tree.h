@@ -18,6 +18,10 @@ typedef VECTOR(NodeFacts) NodeList;
 // Without bounds.
 NodeFacts node_facts_of(Arena *arena, const Entity *entity);
 
+// The stored form, which leaves out the key. What is taken is copied into the arena.
+void node_facts_encode(Buffer *out, const NodeFacts *node);
+NodeFacts node_facts_take(Arena *arena, Text *rest, int32_t pk);
+
 bool node_facts_equal(const NodeFacts *a, const NodeFacts *b);
 
 bool node_has_locale(const NodeFacts *node, Text locale);

@@ -39,6 +39,11 @@ typedef struct {
   uint64_t seed;
 } Ordering;
 
+// Where random() puts an entity. It has 53 bits, as a cluster sorts by doubles.
+static inline int64_t random_rank(uint64_t seed, int32_t pk) {
+  return (int64_t)(scramble(seed ^ (uint64_t)pk) >> 11);
+}
+
 typedef struct {
   bool is_strip;
   int64_t number; // of a page

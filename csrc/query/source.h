@@ -43,8 +43,12 @@ struct Source {
   struct Histogram (*histogram)(Source *source, Scope *scope, HistogramRequest request);
   // Adds the targets of each entity's `reference`, or without one the entity itself.
   void (*count_nodes)(Source *source, Scope *scope, const Field *reference, struct NodeTally *tally);
+
+  bool rehearsing; // its answers may be made up, and records missing, as the response is thrown away
 };
 
-// Writes an entity that exists.
+// An entity that exists. NULL only in a rehearsal.
+const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
+
 void source_write_entity(Source *source, Output *out, Text key, const Schema *schema, int32_t pk,
                          const Content *content);

@@ -62,8 +62,17 @@ static void source_count_nodes(Source *source, Scope *scope, const Field *refere
 
 Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
   Reader *reader = NEW(arena, Reader);
-  reader->source = (Source){arena,        plan,        source_record,       source_tree,      source_facets,
-                            source_count, source_page, source_count_facets, source_histogram, source_count_nodes};
+  reader->source = (Source){arena,
+                            plan,
+                            source_record,
+                            source_tree,
+                            source_facets,
+                            source_count,
+                            source_page,
+                            source_count_facets,
+                            source_histogram,
+                            source_count_nodes,
+                            .rehearsing = false};
   reader->scratch = &snapshot->scratch;
   reader->snapshot = snapshot;
   reader->type = snapshot_type(snapshot, plan->schema);

@@ -109,8 +109,7 @@ static size_t fill_from_numbers(const KeyMaker *maker, uint32_t chunk, Mask *row
     offers_resolve(reader, reader->scratch, chunk, reader->source.plan->amounts, &having, numbers);
   else
     EACH_ROW(row, rows)
-      numbers[row] =
-          (int64_t)scramble(maker->ordering->seed ^ (uint64_t)reader_key(reader, chunk * CHUNK_ROWS + (uint32_t)row));
+      numbers[row] = random_rank(maker->ordering->seed, reader_key(reader, chunk * CHUNK_ROWS + (uint32_t)row));
   mask_remove(rows, &having);
   size_t count = 0;
   int64_t highest = worst ? worst->number : INT64_MAX, flip = directed(maker, 0);

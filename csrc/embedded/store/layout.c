@@ -91,11 +91,7 @@ NodeList nodes_read(Table *table, Arena *arena, uint32_t type) {
   Key prefix;
   key_start(&prefix, type, KEY_NODE);
   EACH_KEY(walk, table, &prefix) {
-    NodeFacts node = {.pk = (int32_t)key_number(walk.suffix, 0, 4), .parent = (int32_t)take_varint(&walk.value)};
-    node.order = (int64_t)take_varint(&walk.value);
-    node.left = (int64_t)take_varint(&walk.value);
-    node.right = (int64_t)take_varint(&walk.value);
-    node.locales = text_copy(arena, walk.value);
+    NodeFacts node = node_facts_take(arena, &walk.value, (int32_t)key_number(walk.suffix, 0, 4));
     *PUSH(arena, nodes) = node;
   }
   return nodes;
@@ -104,8 +100,9 @@ NodeList nodes_read(Table *table, Arena *arena, uint32_t type) {
 void node_write(Table *table, Arena *scratch, uint32_t type, const NodeFacts *node) {
   Key key;
   key_of_number(&key, type, KEY_NODE, (uint32_t)node->pk);
-  uint64_t numbers[] = {(uint64_t)node->parent, (uint64_t)node->order, (uint64_t)node->left, (uint64_t)node->right};
-  put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), node->locales);
+  Buffer value = {.arena = scratch};
+  node_facts_encode(&value, node);
+  table_put(table, &key, buffer_view(&value));
 }
 
 Facets facets_read(Table *table, Arena *arena, uint32_t type, uint16_t reference) {

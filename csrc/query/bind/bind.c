@@ -2,6 +2,8 @@
 
 #include "query/bind/binder.h"
 
+#include <time.h>
+
 enum { DEFAULT_PAGE_SIZE = 20 };
 
 static void find_parts(Binder *binder, const Node *parts[KW_REQUIRE + 1]) {
@@ -28,11 +30,22 @@ static void check_context(Binder *binder) {
                  keyword_name(binder->needs_prices->keyword));
 }
 
-Plan *query_bind(Query *query, const Schemas *schemas, int64_t now) {
+Occasion occasion_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_REALTIME, &now);
+  return (Occasion){(int64_t)now.tv_sec * 1000, (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec};
+}
+
+Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
   Plan *plan = NEW(query->arena, Plan);
   plan->fixed_amounts = plan->amounts = ALL_NUMBERS;
   plan->paging = (Paging){.number = 1, .limit = DEFAULT_PAGE_SIZE};
-  Binder *binder = &(Binder){.arena = query->arena, .query = query, .schemas = schemas, .now = now, .plan = plan};
+  Binder *binder = &(Binder){.arena = query->arena,
+                             .query = query,
+                             .schemas = schemas,
+                             .now = occasion.now,
+                             .chance = occasion.chance,
+                             .plan = plan};
   const Node *parts[KW_REQUIRE + 1] = {0};
   find_parts(binder, parts);
 

@@ -10,6 +10,7 @@ typedef struct {
   Query *query;
   const Schemas *schemas;
   int64_t now;
+  uint64_t chance;
   Plan *plan;
   bool seen[KEYWORD_COUNT];
   // The context may be set anywhere, so these are checked last.

@@ -1,14 +1,6 @@
 #include "base/limits.h"
 #include "query/bind/binder.h"
 
-#include <time.h>
-
-static uint64_t fresh_seed(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_REALTIME, &now);
-  return scramble((uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec);
-}
-
 static void bind_orderings(Arguments *parent, const Field *reference) {
   Binder *binder = parent->binder;
   const char *expected = reference ? "ascending() or descending()" : "an ordering";
@@ -26,7 +18,7 @@ static void bind_orderings(Arguments *parent, const Field *reference) {
       if (!binder->needs_prices) binder->needs_prices = constraint;
     } else if (!reference && keyword == KW_RANDOM) {
       ordering.kind = ORDER_AT_RANDOM;
-      ordering.seed = fresh_seed();
+      ordering.seed = scramble(binder->chance);
     } else if (!reference && keyword == KW_REFERENCE_ATTRIBUTE) {
       bind_orderings(&arguments, next_reference(&arguments));
       continue;

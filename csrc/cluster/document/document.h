@@ -1,0 +1,12 @@
+// One version of an entity, as a document: its stored record, and the terms that it is found by.
+#pragma once
+
+#include "base/collation.h"
+#include "cluster/state.h"
+#include "model/record.h"
+
+Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
+                 int64_t commit);
+
+// Whether a sum of its prices could be beyond what a double holds.
+bool has_wide_prices(const Entity *entity);

@@ -1,0 +1,55 @@
+#include "cluster/dsl.h"
+
+#include "base/decimal.h"
+#include "base/output.h"
+
+static void add_integer(Buffer *out, int64_t number) {
+  char room[DECIMAL_BYTES];
+  buffer_text(out, decimal_format(number, 0, room));
+}
+
+static void add_string(Buffer *out, Text text) {
+  JsonOutput json = json_output(out->arena);
+  json.text = *out;
+  json.out.string(&json.out, NO_KEY, text);
+  *out = json.text;
+}
+
+static void add_numbers(Buffer *out, const Numbers *numbers) {
+  buffer_byte(out, '[');
+  EACH(number, *numbers) {
+    if (number > numbers->items) buffer_byte(out, ',');
+    add_integer(out, *number);
+  }
+  buffer_byte(out, ']');
+}
+
+void dsl(Buffer *out, const char *template, ...) {
+  if (out->size && !strchr("[{:", out->data[out->size - 1]) && !strchr("]}", *template)) buffer_byte(out, ',');
+  va_list arguments;
+  va_start(arguments, template);
+  for (const char *at = template; *at; at++) {
+    switch (*at == '%' ? *++at : '\0') {
+      case 'd': add_integer(out, va_arg(arguments, int64_t)); break;
+      case 't': add_string(out, va_arg(arguments, Text)); break;
+      case 'j': buffer_text(out, va_arg(arguments, Text)); break;
+      case 'n': add_numbers(out, va_arg(arguments, const Numbers *)); break;
+      case 's': buffer_text(out, text_of(va_arg(arguments, const char *))); break;
+      default: buffer_byte(out, (char)(*at == '\'' ? '"' : *at));
+    }
+  }
+  va_end(arguments);
+}
+
+const Json *reply_member(const Json *object, const char *key) {
+  const Json *member = json_get(object, key);
+  if (!member) fail(UNAVAILABLE, "the reply lacks '%s'", key);
+  return member;
+}
+
+int64_t reply_integer(const Json *json) {
+  Rounded number;
+  if (!json || !decimal_parse(json->text, 0, &number) || number.inexact || !fits_64_bits(number.floor))
+    fail(UNAVAILABLE, "the reply has something else where an integer belongs");
+  return (int64_t)number.floor;
+}

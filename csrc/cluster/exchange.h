@@ -1,0 +1,34 @@
+// How C gets data from a cluster without waiting. It asks; what is not known yet is noted, and the call fails with
+// PENDING. The host fetches what was noted, supplies it, and makes the same call again, which then gets further.
+#pragma once
+
+#include "base/json.h"
+#include "base/map.h"
+
+// Start with `{.arena = arena}`.
+typedef struct {
+  Arena *arena;
+  Map replies, blobs;                  // by the text of the search, and by id
+  Texts wanted_searches, wanted_blobs; // not yet supplied
+} Exchange;
+
+// The reply to a search of the entities, or NULL. Ask all that can be asked before waiting: it goes out together.
+const Json *exchange_search(Exchange *exchange, Text search);
+
+// A stored text that never changes. Waits for it.
+Text exchange_blob(Exchange *exchange, Text id);
+
+static inline bool exchange_is_waiting(const Exchange *exchange) {
+  return exchange->wanted_searches.count || exchange->wanted_blobs.count;
+}
+
+// Fails with PENDING if something is wanted.
+void exchange_wait(const Exchange *exchange);
+
+// The body of a multi-search reply, for all the wanted searches. Takes nothing unless each has succeeded on every
+// shard.
+void exchange_supply_replies(Exchange *exchange, Text body);
+void exchange_supply_blob(Exchange *exchange, Text text); // the last wanted
+
+// Fails with UNAVAILABLE unless the reply to a search is whole.
+void reply_check(Arena *arena, const Json *reply);

@@ -1,0 +1,79 @@
+#include "cluster/read/cluster_reader.h"
+
+#include "base/output.h"
+
+static Page distinct_page(ClusterReader *reader, Scope *scope, const Numbers *nodes) {
+  Arena *arena = reader->source.arena;
+  Paging paging = reader->source.plan->paging;
+  Buffer parameters = {.arena = arena};
+  dsl(&parameters, "'offset':%d,'limit':%d", MIN(paging.offset, INT32_MAX), MIN(paging.limit, INT32_MAX));
+  write_distinct(&reader->translator, &parameters, nodes);
+  const Json *result = ask_scripts(reader, scope, "distinct", buffer_view(&parameters));
+  Page page = {.total = result ? member_integer(result, "total") : 0};
+  EACH_CHILD(pk, json_get(result, "keys")) {
+    int64_t key = reply_integer(pk);
+    *PUSH(arena, page.keys) = key;
+  }
+  return page;
+}
+
+typedef struct {
+  int64_t from, size;
+  Text after; // the sort values of the hit before; only the first search, which has none, counts the total
+  bool with_records;
+} Stretch;
+
+static const Json *ask_stretch(ClusterReader *reader, Text query, const Numbers *nodes, Stretch stretch) {
+  Buffer search = {.arena = reader->source.arena};
+  dsl(&search, "{'from':%d,'size':%d,'query':%j", stretch.from, stretch.size, query);
+  dsl(&search, stretch.with_records ? RECORD_FIELDS : "'stored_fields':'_none_'");
+  if (stretch.size) translate_order(&reader->translator, &search, nodes);
+  if (stretch.after.size)
+    dsl(&search, "'track_total_hits':false,'search_after':%j}", stretch.after);
+  else
+    dsl(&search, "'track_total_hits':true}");
+  return exchange_search(&reader->translator.view->exchange, buffer_view(&search));
+}
+
+// The last ordering is by key.
+static void take_hits(ClusterReader *reader, const Json *hits, int64_t skipped, bool with_records, Page *page) {
+  Arena *arena = reader->source.arena;
+  EACH_CHILD(hit, hits) {
+    if (skipped-- > 0) continue;
+    int64_t pk = reply_integer(reply_member(hit, "sort")->last);
+    *PUSH(arena, page->keys) = pk;
+    if (with_records) keep_record(reader, reader->source.plan->schema, (int32_t)pk, hit_of(arena, hit).record);
+  }
+}
+
+// A search reaches MAX_HITS deep. Past that, each goes on after the last hit of the one before.
+Page cluster_page(Source *source, Scope *scope, const Numbers *nodes) {
+  ClusterReader *reader = (ClusterReader *)source;
+  const Plan *plan = source->plan;
+  if (plan->distinct.count) return distinct_page(reader, scope, nodes);
+  int64_t stored = reader->translator.type->count;
+  int64_t first = MIN(plan->paging.offset, stored), end = first + MIN(plan->paging.limit, stored - first);
+  if (first == end) first = end = 0;
+
+  Text query = query_of_scope(reader, scope);
+  MapEntry *total = map_entry(source->arena, &reader->totals, query);
+  Stretch stretch = {.from = MIN(first, MAX_HITS - 1)};
+  stretch.with_records =
+      (plan->content.body || plan->parents.count) && end <= MAX_HITS && end - first <= RECORDS_IN_A_SEARCH;
+  Page page = {0};
+  for (int64_t at = stretch.from;; at += stretch.size, stretch.from = 0) {
+    stretch.size = MIN(end - at, MAX_HITS - stretch.from);
+    const Json *reply = ask_stretch(reader, query, nodes, stretch), *hits = reply_hits(reply);
+    if (!reply) return page;
+    if (!stretch.after.size) {
+      page.total = member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
+      total->number = (size_t)page.total;
+      end = MIN(end, page.total);
+    }
+    if ((hits ? hits->count : 0) != MAX(MIN(stretch.size, end - at), 0))
+      fail(UNAVAILABLE, "the reply lacks some of its hits");
+    take_hits(reader, hits, first - at, stretch.with_records, &page);
+    if (!hits || at + stretch.size >= end || first >= end) return page;
+    stretch.after = json_encode(source->arena, reply_member(hits->last, "sort"));
+  }
+}

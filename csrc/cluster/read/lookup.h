@@ -1,0 +1,55 @@
+// The searches that reading and writing share: records, and exact counts of terms.
+#pragma once
+
+#include "cluster/view.h"
+#include "model/record.h"
+
+enum { MAX_HITS = 10000, RECORDS_IN_A_SEARCH = 1000 };
+
+#define RECORD_FIELDS "'_source':['pk','version','record']"
+
+typedef struct {
+  Text id; // of the document
+  int32_t pk;
+  Record record;
+} Hit;
+
+typedef VECTOR(Hit) Hits;
+
+// The list of hits in a reply; NULL if there are none.
+static inline const Json *reply_hits(const Json *reply) {
+  return json_get(json_get(reply, "hits"), "hits");
+}
+
+Hit hit_of(Arena *arena, const Json *hit);
+
+// The entities of one type, as of one commit.
+typedef struct {
+  View *view;
+  Arena *arena;
+  const ClusterType *type;
+  int64_t commit;
+} Lookup;
+
+// Those that have one of `values` in `field`, where a value has one holder at most.
+// Until the exchange has nothing to wait for, the result is partial.
+Hits lookup_hits(Lookup lookup, const char *field, const Numbers *values);
+
+// All of them, by key. Waits.
+Hits lookup_all(Lookup lookup);
+
+typedef struct {
+  Text term;
+  int64_t count;
+} Bucket;
+
+typedef VECTOR(Bucket) Buckets;
+
+// Counts every term of `source` ("'field':…" or "'script':…") in the documents that match `query`. False while waiting.
+bool lookup_buckets(View *view, Arena *arena, Text query, Text source, Buckets *buckets);
+
+// One aggregation counts the facets of all references: a term is "reference key group".
+#define FACET_TERMS TEXT("\"field\":\"facets\"")
+
+// Takes a number, and the space after it, from the front of a term.
+int64_t take_decimal(Text *term);

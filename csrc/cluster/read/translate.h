@@ -1,0 +1,34 @@
+// Turns a plan into Query DSL. What the DSL cannot say, or not that deep or wide, becomes the parameters of a stored
+// script (lua/vitrine/cluster/scripts.lua). No script is ever built from a query.
+#pragma once
+
+#include "cluster/document/terms.h"
+#include "cluster/view.h"
+#include "query/source.h"
+
+typedef struct {
+  View *view;
+  const Plan *plan;
+  const ClusterType *type;
+} Translator;
+
+// The query for the visible entities of a scope.
+Text translate_scope(const Translator *translator, Arena *arena, const Scope *scope);
+
+// A clause that runs the filter as a script.
+void translate_as_script(const Translator *translator, Buffer *out, const Filter *filter);
+
+// The member `prices` of a script's parameters.
+void write_price_context(const Translator *translator, Buffer *out);
+
+// The member `sort` of a search.
+void translate_order(const Translator *translator, Buffer *out, const Numbers *nodes);
+
+// The members `order` and `distinct` of the distinct script's parameters.
+void write_distinct(const Translator *translator, Buffer *out, const Numbers *nodes);
+
+// The values that pass a test, as a span or a set of terms without their tag. Other tests are left as they are.
+Test test_on_terms(Arena *arena, const Test *test);
+
+// In the field `targets`, without the keys that no entity can have.
+Numbers target_numbers(Arena *arena, const Field *reference, const Numbers *keys);

@@ -1,0 +1,168 @@
+#include "cluster/read/translate.h"
+
+enum {
+  MAX_DEPTH = 8,            // a leaf adds a few levels, and Elasticsearch allows 20
+  MAX_LEAVES = 120,         // each is a few clauses, of 1,024
+  MAX_TERMS = 65536,        // in one clause
+  MAX_AUTOMATON_BYTES = 200 // Lucene builds one for a prefix or a range, and refuses large ones
+};
+
+typedef struct {
+  const Translator *translator;
+  Buffer *out;
+  int leaves;
+} Clauses;
+
+static TextBound bound_of(Arena *arena, int64_t number) {
+  return (TextBound){number_term(arena, number), false};
+}
+
+Test test_on_terms(Arena *arena, const Test *test) {
+  Test on_terms = *test;
+  if (test->kind == TEST_INTERVAL || test->kind == TEST_RANGE) {
+    on_terms.kind = test->kind == TEST_RANGE ? TEST_RANGE : TEST_TEXT_SPAN;
+    on_terms.low = bound_of(arena, test->interval.low);
+    on_terms.high = bound_of(arena, test->interval.high);
+  } else if (test->kind == TEST_NUMBER_SET) {
+    on_terms = (Test){.kind = TEST_TEXT_SET};
+    EACH(number, test->numbers) {
+      Text term = number_term(arena, *number);
+      *PUSH(arena, on_terms.texts) = term;
+    }
+  }
+  return on_terms;
+}
+
+Numbers target_numbers(Arena *arena, const Field *reference, const Numbers *keys) {
+  Numbers targets = {0};
+  EACH(key, *keys)
+    if (*key > 0) *PUSH(arena, targets) = target_number(reference, *key);
+  return targets;
+}
+
+// One of `numbers`, or else of `texts` after `tag`.
+static void write_terms(Clauses *clauses, const char *field, const Numbers *numbers, Text tag, const Texts *texts) {
+  Buffer *out = clauses->out;
+  size_t count = numbers ? numbers->count : texts->count;
+  if (!count) dsl(out, "{'match_none':{}}");
+  if (count > MAX_TERMS) dsl(out, "{'bool':{'should':[");
+  for (size_t i = 0; i < count; i++) {
+    if (i % MAX_TERMS == 0) dsl(out, "{'terms':{'%s':[", field);
+    if (numbers)
+      dsl(out, "%d", numbers->items[i]);
+    else
+      dsl(out, "%t", join_texts(out->arena, tag, texts->items[i]));
+    if (i % MAX_TERMS == MAX_TERMS - 1 || i == count - 1) dsl(out, "]}}");
+  }
+  if (count > MAX_TERMS) dsl(out, "]}}");
+  clauses->leaves += (int)(count / MAX_TERMS);
+}
+
+static void write_span(Buffer *out, Slot slot, TextBound low, TextBound high) {
+  Text beyond = join_texts(out->arena, (Text){slot.tag.data, slot.tag.size - 1}, TEXT(";"));
+  dsl(out, "{'range':{'a%d':{'%s':%t,'%s':%t}}}", slot.field, low.text.data && low.excluded ? "gt" : "gte",
+      join_texts(out->arena, slot.tag, low.text), !high.text.data || high.excluded ? "lt" : "lte",
+      high.text.data ? join_texts(out->arena, slot.tag, high.text) : beyond);
+}
+
+static void write_attribute(Clauses *clauses, const Filter *filter) {
+  Buffer *out = clauses->out;
+  const Plan *plan = clauses->translator->plan;
+  Slot slot = attribute_slot(out->arena, NULL, filter->attribute, plan->language);
+  Test test = test_on_terms(out->arena, filter->test);
+  bool is_short = MAX(test.text.size, MAX(test.low.text.size, test.high.text.size)) <= MAX_AUTOMATON_BYTES;
+  if (test.kind == TEST_TEXT_SET)
+    write_terms(clauses, text_format(out->arena, "a%d", (int)slot.field), NULL, slot.tag, &test.texts);
+  else if (test.kind == TEST_PRESENT && has_field_to_itself(plan->schema, filter->attribute))
+    dsl(out, "{'exists':{'field':'a%d'}}", slot.field);
+  else if (test.kind == TEST_PRESENT || (test.kind == TEST_PREFIX && is_short))
+    dsl(out, "{'prefix':{'a%d':%t}}", slot.field, join_texts(out->arena, slot.tag, test.text));
+  else if (test.kind == TEST_TEXT_SPAN && is_short)
+    write_span(out, slot, test.low, test.high);
+  else
+    translate_as_script(clauses->translator, out, filter);
+}
+
+static void write_price_marks(Clauses *clauses, bool timed) {
+  const PriceContext *prices = &clauses->translator->plan->prices;
+  Arena *arena = clauses->out->arena;
+  Texts marks = {0}, lists = prices->has_lists ? prices->lists : (Texts){&(Text){0}, 1, 1};
+  EACH(list, lists) {
+    Text mark = price_mark(arena, timed, prices->currency, *list);
+    if (list->size || !prices->has_lists) *PUSH(arena, marks) = mark;
+  }
+  write_terms(clauses, "marks", NULL, TEXT(""), &marks);
+}
+
+// The script runs only for entities whose fitting prices are all timed.
+static void write_priced(Clauses *clauses, const Filter *filter) {
+  dsl(clauses->out, "{'bool':{'should':[");
+  write_price_marks(clauses, false);
+  dsl(clauses->out, "{'bool':{'filter':[");
+  write_price_marks(clauses, true);
+  if (clauses->translator->plan->prices.has_moment) translate_as_script(clauses->translator, clauses->out, filter);
+  dsl(clauses->out, "]}}]}}");
+}
+
+static void write_reference(Clauses *clauses, const Filter *filter) {
+  dsl(clauses->out, "{'bool':{'filter':[{'range':{'targets':{'gte':%d,'lte':%d}}}", target_number(filter->reference, 1),
+      target_number(filter->reference, INT32_MAX));
+  if (!filter_is_everything(filter->children.items[0])) translate_as_script(clauses->translator, clauses->out, filter);
+  dsl(clauses->out, "]}}");
+}
+
+static void write_filter(Clauses *clauses, const Filter *filter, int depth);
+
+static void write_children(Clauses *clauses, const Filter *filter, int depth) {
+  Filters rest = filter->children;
+  for (; rest.count && depth < MAX_DEPTH && clauses->leaves < MAX_LEAVES; rest.items++, rest.count--)
+    write_filter(clauses, rest.items[0], depth + 1);
+  if (rest.count)
+    translate_as_script(clauses->translator, clauses->out,
+                        &(Filter){.kind = filter->kind == FILTER_AND ? FILTER_AND : FILTER_OR, .children = rest});
+}
+
+static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
+  static const char *const occurrences[] = {[FILTER_AND] = "filter", [FILTER_OR] = "should", [FILTER_NOT] = "must_not"};
+  Buffer *out = clauses->out;
+  clauses->leaves++;
+  switch (filter->kind) {
+    case FILTER_AND:
+    case FILTER_OR:
+    case FILTER_NOT:
+      // An empty `should` would match everything.
+      if (filter_is_nothing(filter)) {
+        dsl(out, "{'match_none':{}}");
+        break;
+      }
+      dsl(out, "{'bool':{'%s':[", occurrences[filter->kind]);
+      write_children(clauses, filter, depth);
+      dsl(out, "]}}");
+      break;
+    case FILTER_KEYS: write_terms(clauses, "pk", &filter->keys, TEXT(""), NULL); break;
+    case FILTER_FACET:
+    case FILTER_TARGETS: {
+      Numbers targets = target_numbers(out->arena, filter->reference, &filter->keys);
+      write_terms(clauses, "targets", &targets, TEXT(""), NULL);
+      break;
+    }
+    case FILTER_LANGUAGE: dsl(out, "{'term':{'locales':%t}}", clauses->translator->plan->language); break;
+    case FILTER_ATTRIBUTE: write_attribute(clauses, filter); break;
+    case FILTER_REFERENCE: write_reference(clauses, filter); break;
+    case FILTER_PRICED: write_priced(clauses, filter); break;
+    case FILTER_OFFER: translate_as_script(clauses->translator, out, filter); break;
+  }
+}
+
+Text translate_scope(const Translator *translator, Arena *arena, const Scope *scope) {
+  const Filter *filter = scope->filter;
+  while ((scope = scope->parent)) filter = filter_pair(arena, FILTER_AND, scope->filter, filter);
+  Buffer out = {.arena = arena};
+  dsl(&out, "{'bool':{'filter':[");
+  view_write_visible(translator->view, &out, translator->type, translator->view->commit);
+  Filter all = {.kind = FILTER_AND,
+                .children = filter->kind == FILTER_AND ? filter->children : (Filters){&filter, 1, 1}};
+  write_children(&(Clauses){translator, &out, 0}, &all, 0);
+  dsl(&out, "]}}");
+  return buffer_view(&out);
+}
