@@ -75,7 +75,8 @@ static void write_trees(const Answer *answer, const Numbers *page) {
   const Plan *plan = answer->source->plan;
   if (plan->statistics.count) {
     open_object(answer->out, TEXT("hierarchy"));
-    EACH(request, plan->statistics) statistics_write(answer->source, answer->out, answer->scopes.result, request);
+    EACH(request, plan->statistics)
+      statistics_write(answer->source, answer->out, answer->scopes.result, &answer->resolution.within, request);
     close_object(answer->out);
   }
   if (plan->parents.count) {
@@ -87,6 +88,7 @@ static void write_trees(const Answer *answer, const Numbers *page) {
 
 void answer_write(Source *source, Output *out) {
   const Plan *plan = source->plan;
+  source->nested_entities = 0;
   Answer answer = {.source = source, .out = out, .resolution = resolve_plan(source)};
   answer.scopes = scopes_of(source, &answer.resolution);
   Page page = source->page(source, answer.scopes.result, answer.resolution.nodes);

@@ -40,13 +40,28 @@ static void explain_order(Buffer *out, const Plan *plan) {
   buffer_format(out, "\nrecords: %" PRId64 " from offset %" PRId64 "\n", plan->paging.limit, plan->paging.offset);
 }
 
+static void explain_havings(Buffer *out, const Plan *plan) {
+  EACH(having, plan->havings) {
+    buffer_format(out, "first, the keys of each %.*s with:\n", SHOW(having->plan->schema->name));
+    describe_filter(out, having->plan, having->filter, 1);
+  }
+}
+
+static void explain_summary(Buffer *out, const SummaryRequest *request) {
+  buffer_format(out, "also: %sfacet counts%s", request->refined ? "refined " : "",
+                request->impact ? " with impact" : "");
+  if (request->top < MAX_SAFE_INTEGER) buffer_format(out, ", the first %" PRId64 " of each group", request->top);
+  buffer_byte(out, '\n');
+}
+
 static void explain_extras(Buffer *out, const Plan *plan) {
-  if (plan->facet_summary) buffer_format(out, "also: facet counts%s\n", plan->facet_impact ? " with impact" : "");
+  if (plan->facet_summary) explain_summary(out, plan->facet_summary);
   EACH(request, plan->attribute_histograms)
     buffer_format(out, "also: histogram of %.*s in %" PRId64 " buckets\n", SHOW(request->attribute->name),
                   request->buckets);
   if (plan->price_histogram.buckets)
-    buffer_format(out, "also: histogram of prices in %" PRId64 " buckets\n", plan->price_histogram.buckets);
+    buffer_format(out, "also: histogram of %s in %" PRId64 " buckets\n",
+                  plan->price_histogram.all_offers ? "all offers" : "prices", plan->price_histogram.buckets);
   EACH(request, plan->statistics)
     buffer_format(out, "also: counts in the %.*s tree\n", SHOW(tree_request_name(request)));
   EACH(request, plan->parents) buffer_format(out, "also: paths in the %.*s tree\n", SHOW(tree_request_name(request)));
@@ -59,6 +74,7 @@ Text explain_plan(Source *source) {
   Buffer out = {.arena = arena};
   Scope *scope = scope_narrow(arena, NULL, filter_new(arena, FILTER_AND));
   buffer_format(&out, "%.*s: %" PRId64 " stored\n", SHOW(plan->schema->name), source->count(source, scope));
+  explain_havings(&out, plan);
   explain_prices(&out, &plan->prices);
   scope = explain_stage(source, &out, scope, "the filter", resolution.fixed);
   scope = explain_stage(source, &out, scope, "the user filter", filter_join(arena, FILTER_AND, &resolution.user));

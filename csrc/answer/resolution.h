@@ -1,9 +1,11 @@
-// A plan's filters in the terms of one commit: the hierarchy constraint as nodes, and facets by their groups.
+// A plan's filters in the terms of one commit: entityHaving as keys, the hierarchy constraint as nodes, and facets by
+// their groups.
 #pragma once
 
 #include "facets/selection.h"
 
 typedef struct {
+  Within within;
   const Numbers *nodes; // that pass the hierarchy constraint; NULL without one
   const Filter *fixed;
   Filters user; // one for each of the plan's

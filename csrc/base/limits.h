@@ -8,6 +8,10 @@ enum {
   MAX_ARGUMENTS = 2000000,
   MAX_ORDERINGS = 32,
   MAX_SELECTED_GROUPS = 500,
+  MAX_ENTITY_HAVING = 100,
+  MAX_CONTENT_DEPTH = 8,
+  MAX_CONTENT_ARGUMENTS = 100000, // of referenced content, counted once for each reference that it applies to
+  MAX_NESTED_ENTITIES = 100000,   // in a response, at two or more references from a record
   MAX_BUCKETS = 10000,
   MAX_RECORD_BYTES = 16 << 20,
   MAX_JSON_DEPTH = 500,

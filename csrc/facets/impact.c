@@ -17,9 +17,12 @@ static Split split_by(const Impact *impact, const SelectedGroup *without, bool a
   return split;
 }
 
-static const uint32_t *counts_in(const Impact *impact, Scope *scope) {
+const uint32_t *counts_in(Impact *impact, Scope *scope) {
   if (scope == impact->scopes->baseline) return impact->baseline_counts;
-  return impact->source->count_facets(impact->source, scope, impact->reference);
+  if (scope == impact->scopes->result && impact->result_counts) return impact->result_counts;
+  const uint32_t *counts = impact->source->count_facets(impact->source, scope, impact->reference);
+  if (scope == impact->scopes->result) impact->result_counts = counts;
+  return counts;
 }
 
 // `having` entities have the group's facets whichever is added, and `counts` more with each.
@@ -29,9 +32,13 @@ static GroupImpact finish(const Impact *impact, Split split, unsigned relations,
   return (GroupImpact){split.matching_anyway + decided - having, -1, split.counts};
 }
 
-static GroupImpact impact_of_selected(const Impact *impact, const SelectedGroup *group) {
+static GroupImpact impact_of_selected(Impact *impact, const SelectedGroup *group) {
   Source *source = impact->source;
   Split split = split_by(impact, group, group->relations & RELATION_DISJUNCTION);
+  if (group->relations & RELATION_EXCLUSIVITY) {
+    split.counts = counts_in(impact, split.decided);
+    return finish(impact, split, group->relations, 0);
+  }
   if (group->relations & RELATION_CONJUNCTION) {
     split.counts = counts_in(impact, scope_narrow(source->arena, split.decided, group->has));
     return finish(impact, split, group->relations, 0);

@@ -32,7 +32,11 @@ typedef struct {
   const Selection *selection;
   const Field *reference;
   const uint32_t *baseline_counts;
-  Split unselected_groups[2]; // they all share one: the ordinary, and those under facetGroupsDisjunction
+  const uint32_t *result_counts; // once they are known
+  Split unselected_groups[2];    // they all share one: the ordinary, and those under facetGroupsDisjunction
 } Impact;
+
+// Of the reference's facets, by position in the FacetList.
+const uint32_t *counts_in(Impact *impact, Scope *scope);
 
 GroupImpact impact_of_group(Impact *impact, int32_t group);

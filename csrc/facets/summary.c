@@ -1,88 +1,113 @@
 #include "facets/summary.h"
 
 #include "facets/facet_list.h"
+#include "facets/facet_order.h"
 
 typedef struct {
+  Source *source;
   Output *out;
+  const SummaryRequest *request;
+  Collators collators;
+  int64_t total;
+  // Of the reference in hand:
+  const SummarizedReference *summarized;
   Impact impact;
-  const FacetList *list;
-  int64_t baseline_total, total;
+  ListedFacets listed; // of one group
 } Summary;
 
-static void write_impact(const Summary *summary, const GroupImpact *impact, size_t position) {
-  Output *out = summary->out;
-  int64_t count = impact->base + impact->sign * impact->counts[position];
-  out->open(out, TEXT("impact"), JSON_OBJECT, 2);
-  out->integer(out, TEXT("count"), count);
-  out->integer(out, TEXT("difference"), count - summary->total);
-  close_object(out);
+// The entities that a group's facets are counted among.
+static Scope *counted_scope(const Summary *summary, int32_t group) {
+  const Impact *impact = &summary->impact;
+  if (!summary->request->refined) return impact->scopes->baseline;
+  const SelectedGroup *selected = selection_find(impact->selection, impact->reference, group);
+  if (!selected || selected->relations & RELATION_CONJUNCTION) return impact->scopes->result;
+  Arena *arena = summary->source->arena;
+  const Filter *others = sides_either(arena, selection_sides(arena, impact->selection, selected));
+  return others ? scope_narrow(arena, impact->scopes->unselected, others) : impact->scopes->unselected;
 }
 
-// Writes the group of the facet at `first`, from there on. Returns where the next group begins.
-static size_t write_group(Summary *summary, size_t first) {
-  Output *out = summary->out;
-  const Plan *plan = summary->impact.source->plan;
-  const Field *reference = summary->impact.reference;
-  const Facets *facets = &summary->list->facets;
-  const uint32_t *counts = summary->impact.baseline_counts;
-  int32_t group = facets->items[first].group;
-  const SelectedGroup *selected = selection_find(summary->impact.selection, reference, group);
-  bool negated = group_relations(plan, reference, group) & RELATION_NEGATION;
-  GroupImpact impact = {0};
+static void count_group(Summary *summary, int32_t group) {
+  Source *source = summary->source;
+  Scope *scope = counted_scope(summary, group);
+  const uint32_t *counts = counts_in(&summary->impact, scope);
+  bool negated = group_relations(source->plan, summary->impact.reference, group) & RELATION_NEGATION;
+  int64_t all = negated ? source->count(source, scope) : 0;
+  EACH(facet, summary->listed) facet->count = negated ? all - counts[facet->position] : counts[facet->position];
+}
 
+static void write_facet(const Summary *summary, const ListedFacet *facet, const GroupImpact *impact) {
+  Output *out = summary->out;
   open_object(out, NO_KEY);
-  out->string(out, TEXT("reference"), reference->name);
-  if (group) out->integer(out, TEXT("group"), group);
-  open_array(out, TEXT("facets"), 4);
-  size_t at = first;
-  for (; at < facets->count && facets->items[at].group == group; at++) {
-    bool requested = selected && numbers_have(&selected->keys, facets->items[at].pk);
-    if (!counts[at] && !requested) continue;
-    open_object(out, NO_KEY);
-    out->integer(out, TEXT("pk"), facets->items[at].pk);
-    out->integer(out, TEXT("count"), negated ? summary->baseline_total - counts[at] : counts[at]);
-    out->boolean(out, TEXT("requested"), requested);
-    if (plan->facet_impact && !requested) {
-      if (!impact.counts) impact = impact_of_group(&summary->impact, group);
-      write_impact(summary, &impact, at);
-    }
+  out->integer(out, TEXT("pk"), facet->pk);
+  out->integer(out, TEXT("count"), facet->count);
+  out->boolean(out, TEXT("requested"), facet->requested);
+  if (impact->counts && !facet->requested) {
+    int64_t count = impact->base + impact->sign * impact->counts[facet->position];
+    out->open(out, TEXT("impact"), JSON_OBJECT, 2);
+    out->integer(out, TEXT("count"), count);
+    out->integer(out, TEXT("difference"), count - summary->total);
     close_object(out);
   }
-  close_array(out);
+  const Content *content = summary->summarized->content.entity;
+  if (content) source_write_referenced(summary->source, out, TEXT("entity"), facet->pk, content);
   close_object(out);
-  return at;
 }
 
-static void write_reference(Summary *summary) {
+static void write_group(Summary *summary, int32_t group) {
+  Output *out = summary->out;
+  count_group(summary, group);
+  facets_sort(summary->source, &summary->collators, summary->summarized, &summary->listed);
+  GroupImpact impact = {0};
+  EACH(facet, summary->listed)
+    if (summary->request->impact && !facet->requested && !impact.counts)
+      impact = impact_of_group(&summary->impact, group);
+
+  open_object(out, NO_KEY);
+  out->string(out, TEXT("reference"), summary->impact.reference->name);
+  if (group) out->integer(out, TEXT("group"), group);
+  source_write_referenced(summary->source, out, TEXT("entity"), group, summary->summarized->content.group);
+  open_array(out, TEXT("facets"), MIN(summary->listed.count, (size_t)summary->request->top));
+  int64_t more = 0;
+  EACH(facet, summary->listed) {
+    if (facet->requested || facet - summary->listed.items < summary->request->top)
+      write_facet(summary, facet, &impact);
+    else
+      more++;
+  }
+  close_array(out);
+  if (more) out->integer(out, TEXT("more"), more);
+  close_object(out);
+}
+
+static void write_reference(Summary *summary, const FacetList *list) {
   const Impact *impact = &summary->impact;
-  const FacetList *list = summary->list;
-  bool *requested = NEW_ARRAY(impact->source->arena, bool, list->facets.count);
+  Arena *arena = summary->source->arena;
+  bool *requested = NEW_ARRAY(arena, bool, list->facets.count);
   EACH(selected, *impact->selection)
     if (selected->reference == impact->reference && !selected->stale)
       EACH(key, selected->keys) requested[key_index_find(&list->index, *key)] = true;
-  for (size_t at = 0; at < list->facets.count;)
-    at = impact->baseline_counts[at] || requested[at] ? write_group(summary, at) : at + 1;
-}
-
-static int name_order(const void *a, const void *b) {
-  return text_compare((*(const Field *const *)a)->name, (*(const Field *const *)b)->name);
+  for (uint32_t at = 0; at < list->facets.count;) {
+    int32_t group = list->facets.items[at].group;
+    for (summary->listed.count = 0; at < list->facets.count && list->facets.items[at].group == group; at++)
+      if (impact->baseline_counts[at] || requested[at])
+        *PUSH(arena, summary->listed) =
+            (ListedFacet){.pk = list->facets.items[at].pk, .position = at, .requested = requested[at]};
+    if (summary->listed.count) write_group(summary, group);
+  }
 }
 
 void summary_write(Source *source, Output *out, const QueryScopes *scopes, const Selection *selection) {
-  VECTOR(const Field *) references = {0};
-  EACH(field, source->plan->schema->fields[REFERENCE])
-    if ((*field)->faceted) *PUSH(source->arena, references) = *field;
-  SORT(references, name_order);
-
-  Summary summary = {.out = out};
-  summary.baseline_total = source->count(source, scopes->baseline);
+  Summary summary = {
+      .source = source, .out = out, .request = source->plan->facet_summary, .collators = {.arena = source->arena}};
   summary.total = source->count(source, scopes->result);
-  open_array(out, TEXT("facets"), references.count);
-  EACH(reference, references) {
-    summary.list = source->facets(source, *reference);
-    summary.impact = (Impact){.source = source, .scopes = scopes, .selection = selection, .reference = *reference};
-    summary.impact.baseline_counts = source->count_facets(source, scopes->baseline, *reference);
-    write_reference(&summary);
+  open_array(out, TEXT("facets"), summary.request->references.count);
+  EACH(summarized, summary.request->references) {
+    const Field *reference = summarized->reference;
+    const FacetList *list = source->facets(source, reference);
+    summary.summarized = summarized;
+    summary.impact = (Impact){.source = source, .scopes = scopes, .selection = selection, .reference = reference};
+    summary.impact.baseline_counts = source->count_facets(source, scopes->baseline, reference);
+    write_reference(&summary, list);
   }
   close_array(out);
 }

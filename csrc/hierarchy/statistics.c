@@ -58,8 +58,7 @@ static void write_siblings(const Listing *listing, Text key, uint32_t first, uin
   close_array(out);
 }
 
-void statistics_write(Source *source, Output *out, Scope *result, const TreeRequest *request) {
-  const Within *within = &source->plan->within;
+void statistics_write(Source *source, Output *out, Scope *result, const Within *within, const TreeRequest *request) {
   const Tree *tree = source->tree(source, request->tree);
   bool constrained = within->tree && within->reference == request->reference;
   Branch branch = constrained ? within_branch(source->arena, tree, within) : whole_tree(tree);

@@ -21,4 +21,4 @@ static inline void tally_one(NodeTally *tally, int64_t pk, int32_t entities) {
 // Counts entities that each belong to all of these nodes, once in every subtree.
 void tally_several(NodeTally *tally, const int64_t *keys, size_t count, int32_t entities);
 
-void statistics_write(Source *source, Output *out, Scope *result, const TreeRequest *request);
+void statistics_write(Source *source, Output *out, Scope *result, const Within *within, const TreeRequest *request);

@@ -51,7 +51,8 @@ static Data read_data(Evolving *evolving, FieldKind kind, const Json *object, bo
   Data data = {0};
   expect_object(reading, object);
   EACH_CHILD(member, object) {
-    if (says_nothing(member, kind == ATTRIBUTE ? &evolving->schema->fields[kind] : NULL)) continue;
+    bool may_be_untyped = kind == ATTRIBUTE && !evolving->former;
+    if (says_nothing(member, may_be_untyped ? &evolving->schema->fields[kind] : NULL)) continue;
     const Field *field = evolve_field(evolving, kind, member, localized);
     if (field->localized != localized)
       reject(reading, member,
@@ -103,9 +104,11 @@ static void read_localized(Evolving *evolving, const Json *object, Entity *entit
 
 static Reference read_reference(Evolving *evolving, const Json *json) {
   const Reading *reading = &evolving->reading;
-  enum { NAME, PK, GROUP, ATTRIBUTES, KEY_COUNT };
+  // The last two are what a query has added, and are passed over.
+  enum { NAME, PK, GROUP, ATTRIBUTES, ENTITY, GROUP_ENTITY, KEY_COUNT };
+  static const char *const keys[] = {"name", "pk", "group", "attributes", "entity", "group_entity", NULL};
   const Json *found[KEY_COUNT];
-  read_members(reading, json, (const char *const[]){"name", "pk", "group", "attributes", NULL}, found);
+  read_members(reading, json, keys, found);
   Reference reference = {0};
   reference.field = evolve_field(evolving, REFERENCE, require_member(reading, json, found[NAME], "name"), false);
   reference.pk = read_key(reading, require_member(reading, json, found[PK], "pk"));

@@ -59,15 +59,20 @@ static void write_sections(Output *out, const Entity *entity, const Content *con
   close_object(out);
 }
 
-static void write_references(Output *out, const Entity *entity, FieldChoice choice) {
+static void write_references(const Referents *referents, Output *out, const Entity *entity, const Content *content) {
   open_array(out, TEXT("references"), entity->references.count);
   EACH(reference, entity->references) {
-    if (!is_chosen(choice, reference->field)) continue;
+    if (!is_chosen(content->fields[REFERENCE], reference->field)) continue;
     open_object(out, NO_KEY);
     out->string(out, TEXT("name"), reference->field->name);
     out->integer(out, TEXT("pk"), reference->pk);
     if (reference->group) out->integer(out, TEXT("group"), reference->group);
     if (reference->attributes.count) write_data(out, ATTRIBUTE, &reference->attributes, (FieldChoice){0});
+    if (referents && content->referenced) {
+      ReferencedContent wanted = content->referenced[reference->field->id];
+      referents->write(referents, out, TEXT("entity"), reference->pk, wanted.entity);
+      referents->write(referents, out, TEXT("group_entity"), reference->group, wanted.group);
+    }
     close_object(out);
   }
   close_array(out);
@@ -82,10 +87,10 @@ static void write_prices(Arena *arena, Output *out, const Entity *entity, const 
     if (content->prices == PRICES_ALL || (content->prices == PRICES_FITTING && price_fits(price, context)))
       price_write(out, amount_type, price);
   close_array(out);
-  Offer selling;
+  SellingPrice selling;
   if (price_context_sells(context) &&
       selling_price(arena, &entity->prices, entity->handling, context, content->selling_range, &selling))
-    offer_write(out, TEXT("selling_price"), amount_type, context->currency, selling);
+    selling_price_write(out, amount_type, context->currency, entity->handling, &selling);
 }
 
 static bool is_whole(const Entity *entity, const Content *content) {
@@ -96,7 +101,8 @@ static bool is_whole(const Entity *entity, const Content *content) {
   return content->prices == PRICES_ALL && !content->only_localized;
 }
 
-void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content) {
+void entity_write_with(const Referents *referents, Arena *arena, Output *out, Text key, const Entity *entity,
+                       const Content *content) {
   out->open(out, key, JSON_OBJECT, content->body ? 8 : 2);
   out->string(out, TEXT("type"), entity->schema->name);
   out->integer(out, TEXT("pk"), entity->pk);
@@ -105,9 +111,13 @@ void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, con
     if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
     if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);
     if (content_parts(content) & PART_SECTIONS) write_sections(out, entity, content);
-    if (content->fields[REFERENCE].wanted) write_references(out, entity, content->fields[REFERENCE]);
+    if (content->fields[REFERENCE].wanted) write_references(referents, out, entity, content);
     if (content->prices) write_prices(arena, out, entity, content);
     if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
   }
   close_object(out);
+}
+
+void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content) {
+  entity_write_with(NULL, arena, out, key, entity, content);
 }

@@ -27,7 +27,7 @@ static int64_t amount_of(Offer offer, const PriceContext *context) {
 }
 
 bool selling_price(Arena *arena, const Prices *prices, PriceHandling handling, const PriceContext *context,
-                   Interval within, Offer *selling) {
+                   Interval within, SellingPrice *selling) {
   VECTOR(Candidate) usable = {0};
   EACH(price, *prices)
     if (price->sellable && price_fits(price, context))
@@ -36,16 +36,20 @@ bool selling_price(Arena *arena, const Prices *prices, PriceHandling handling, c
   SORT(usable, candidate_order);
 
   bool found = false;
-  *selling = (Offer){0};
+  *selling = (SellingPrice){0};
   EACH(candidate, usable) {
     if (candidate > usable.items && candidate[-1].inner_record == candidate->inner_record) continue;
     Offer offer = {candidate->price->without_tax, candidate->price->with_tax};
     int64_t amount = amount_of(offer, context);
     if (handling == HANDLING_SUM) {
-      *selling = (Offer){selling->without_tax + offer.without_tax, selling->with_tax + offer.with_tax};
-      found = interval_has(within, amount_of(*selling, context));
-    } else if (interval_has(within, amount) && (!found || amount < amount_of(*selling, context))) {
-      *selling = offer;
+      selling->lowest.without_tax += offer.without_tax;
+      selling->lowest.with_tax += offer.with_tax;
+      selling->highest = selling->lowest;
+      found = interval_has(within, amount_of(selling->lowest, context));
+    } else if (interval_has(within, amount)) {
+      if (!found || amount > amount_of(selling->highest, context)) selling->highest = offer;
+      if (!found || amount < amount_of(selling->lowest, context))
+        *selling = (SellingPrice){offer, selling->highest, candidate->price};
       found = true;
     }
   }

@@ -48,6 +48,11 @@ typedef struct {
   int64_t without_tax, with_tax;
 } Offer;
 
-// The lowest offer whose amount lies `within`. False if there is none.
+typedef struct {
+  Offer lowest, highest;
+  const Price *price; // behind the lowest; NULL for a sum
+} SellingPrice;
+
+// Of the offers whose amount lies `within`. False if there is none.
 bool selling_price(Arena *arena, const Prices *prices, PriceHandling handling, const PriceContext *context,
-                   Interval within, Offer *selling);
+                   Interval within, SellingPrice *selling);

@@ -124,10 +124,23 @@ void price_write(Output *out, Type amount_type, const Price *price) {
   close_object(out);
 }
 
-void offer_write(Output *out, Text key, Type amount_type, Text currency, Offer offer) {
-  open_object(out, key);
-  out->string(out, TEXT("currency"), currency);
+static void write_offer(Output *out, Type amount_type, Offer offer) {
   write_amount(out, TEXT("with_tax"), amount_type, offer.with_tax);
   write_amount(out, TEXT("without_tax"), amount_type, offer.without_tax);
+}
+
+void selling_price_write(Output *out, Type amount_type, Text currency, PriceHandling handling,
+                         const SellingPrice *selling) {
+  open_object(out, TEXT("selling_price"));
+  out->string(out, TEXT("currency"), currency);
+  write_offer(out, amount_type, selling->lowest);
+  const Price *price = selling->price;
+  if (price) out->string(out, TEXT("list"), price->list);
+  if (price && handling == HANDLING_FIRST_OCCURRENCE) {
+    if (price->inner_record != NO_INNER_RECORD) out->integer(out, TEXT("inner_record"), price->inner_record);
+    open_object(out, TEXT("highest"));
+    write_offer(out, amount_type, selling->highest);
+    close_object(out);
+  }
   close_object(out);
 }

@@ -7,4 +7,5 @@
 Prices prices_read(const Reading *reading, Type amount_type, const Json *list);
 
 void price_write(Output *out, Type amount_type, const Price *price);
-void offer_write(Output *out, Text key, Type amount_type, Text currency, Offer offer);
+void selling_price_write(Output *out, Type amount_type, Text currency, PriceHandling handling,
+                         const SellingPrice *selling);

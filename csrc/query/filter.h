@@ -45,6 +45,8 @@ typedef enum {
   FILTER_FACET,     // `keys` of `reference`, as written; becomes FILTER_TARGETS before a back end sees it
 } FilterKind;
 
+enum { NO_SUCH_KEY = -1 }; // may stand in any set of keys
+
 typedef struct Filter Filter;
 typedef VECTOR(const Filter *) Filters;
 
@@ -54,7 +56,8 @@ struct Filter {
   const Field *attribute; // also on the `not` or `or` that one attribute constraint became
   const Field *reference;
   const Test *test;
-  Numbers keys; // a set
+  Numbers keys;    // a set
+  Numbers havings; // positions among the plan's, which stand for more keys; resolved before a back end sees it
   Interval amounts;
 };
 

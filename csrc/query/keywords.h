@@ -13,7 +13,7 @@
   X(CONTAINS, "contains") X(STARTS_WITH, "startsWith") X(ENDS_WITH, "endsWith") \
   X(IS_TRUE, "isTrue") X(IS_FALSE, "isFalse") X(IS_NULL, "isNull") X(IS_NOT_NULL, "isNotNull") \
   X(PRIMARY_KEY, "primaryKey") X(LANGUAGE, "language") X(FACET, "facet") \
-  X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute") \
+  X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute") X(ENTITY_HAVING, "entityHaving") \
   X(WITHIN_HIERARCHY, "withinHierarchy") X(WITHIN_ROOT_HIERARCHY, "withinRootHierarchy") \
   X(DIRECT_RELATION, "directRelation") X(EXCLUDING_ROOT, "excludingRoot") X(EXCLUDING, "excluding") \
   X(PRICE_IN_CURRENCY, "priceInCurrency") X(PRICE_IN_PRICE_LISTS, "priceInPriceLists") \
@@ -28,6 +28,7 @@
   X(REFERENCES, "references") X(PRICES, "prices") X(DATA_IN_LANGUAGE, "dataInLanguage") \
   X(FACET_SUMMARY, "facetSummary") X(FACET_GROUPS_CONJUNCTION, "facetGroupsConjunction") \
   X(FACET_GROUPS_DISJUNCTION, "facetGroupsDisjunction") X(FACET_GROUPS_NEGATION, "facetGroupsNegation") \
+  X(FACET_GROUPS_EXCLUSIVITY, "facetGroupsExclusivity") X(COUNT_DESCENDING, "countDescending") X(TOP, "top") \
   X(ATTRIBUTE_HISTOGRAM, "attributeHistogram") X(PRICE_HISTOGRAM, "priceHistogram") \
   X(HIERARCHY_STATISTICS, "hierarchyStatistics") X(PARENTS, "parents") X(PARENTS_OF_TYPE, "parentsOfType")
 // clang-format on

@@ -3,6 +3,15 @@
 
 #include "model/entity_write.h"
 #include "query/filter.h"
+#include "query/syntax.h"
+
+typedef struct Plan Plan;
+
+// An entityHaving: it stands for the keys of the entities that match.
+typedef struct {
+  Plan *plan; // of their type, in the query's language: all of them, by key
+  const Filter *filter;
+} Having;
 
 // One constraint of the user filter, reached through `and`.
 typedef struct {
@@ -19,9 +28,16 @@ typedef struct {
   int64_t node;
   bool direct, excluding_root;
   Numbers excluded;
+  Numbers node_havings, excluded_havings; // as in a Filter
+  const Node *node_place;                 // of the entityHaving that names the node
 } Within;
 
-typedef enum { RELATION_CONJUNCTION = 1, RELATION_DISJUNCTION = 2, RELATION_NEGATION = 4 } Relation;
+typedef enum {
+  RELATION_CONJUNCTION = 1,
+  RELATION_DISJUNCTION = 2,
+  RELATION_NEGATION = 4,
+  RELATION_EXCLUSIVITY = 8,
+} Relation;
 
 typedef struct {
   const Field *reference;
@@ -53,7 +69,27 @@ typedef struct {
 typedef struct {
   const Field *attribute; // NULL for the selling price
   int64_t buckets;
+  bool all_offers; // every offer counts, and not only the lowest of each entity
 } HistogramRequest;
+
+typedef struct {
+  const Field *attribute; // of the facet's entity; NULL for the count
+  bool descending;
+} FacetOrdering;
+
+// What a facet summary says of one reference.
+typedef struct {
+  const Field *reference;
+  const Schema *target; // NULL if the catalog has no such type
+  ReferencedContent content;
+  VECTOR(FacetOrdering) order; // then by key
+} SummarizedReference;
+
+typedef struct {
+  VECTOR(SummarizedReference) references; // by name
+  bool impact, refined;
+  int64_t top; // how many of a group are listed besides the selected ones
+} SummaryRequest;
 
 // Statistics or parents.
 typedef struct {
@@ -69,11 +105,13 @@ static inline Text tree_request_name(const TreeRequest *request) {
   return request->reference ? request->reference->name : request->tree->name;
 }
 
-typedef struct {
+struct Plan {
+  Query *query; // to say where a fault stands that only the data shows
   const Schema *schema;
   Text language;
   PriceContext prices;
 
+  VECTOR(Having) havings;
   Filters fixed; // outside the user filter, joined by `and`
   Within within;
   VECTOR(UserConstraint) user;
@@ -86,8 +124,8 @@ typedef struct {
   Paging paging;
 
   Content content;
-  bool facet_summary, facet_impact;
+  const SummaryRequest *facet_summary; // NULL if none is wanted
   VECTOR(HistogramRequest) attribute_histograms;
   HistogramRequest price_histogram; // wanted if it has buckets
   TreeRequests statistics, parents;
-} Plan;
+};

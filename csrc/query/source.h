@@ -39,16 +39,28 @@ struct Source {
   Page (*page)(Source *source, Scope *scope, const Numbers *nodes);
   // One count for each item of the reference's FacetList.
   const uint32_t *(*count_facets)(Source *source, Scope *scope, const Field *reference);
-  // A selling price is narrowed by the plan's `fixed_amounts`.
+  // A selling price, or each offer, is narrowed by the plan's `fixed_amounts`.
   struct Histogram (*histogram)(Source *source, Scope *scope, HistogramRequest request);
   // Adds the targets of each entity's `reference`, or without one the entity itself.
   void (*count_nodes)(Source *source, Scope *scope, const Field *reference, struct NodeTally *tally);
 
   bool rehearsing; // its answers may be made up, and records missing, as the response is thrown away
+
+  // For each of the plan's `havings`, the set of keys that match. Asked first, and only if it has some.
+  const Numbers *(*find)(Source *source);
+
+  size_t nested_entities; // that the response has so far; not the back end's
 };
 
 // An entity that exists. NULL only in a rehearsal.
 const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
 
+// NULL if it is not stored.
+const Entity *source_find_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
+
+// Writes an entity that exists.
 void source_write_entity(Source *source, Output *out, Text key, const Schema *schema, int32_t pk,
                          const Content *content);
+
+// Writes the target of a reference, or its group. Nothing if that is not stored, or `content` is NULL.
+void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content);

@@ -22,10 +22,20 @@ local function run(store, texts, limit, seconds)
   return { times = times, answers = answers }
 end
 
+--- Peers are only asked for the amounts of a selling price, and not where it came from.
+local function comparable(answer)
+  local response = cjson.decode(answer)
+  for _, record in ipairs(response.records) do
+    local price = record.selling_price or {}
+    price.list, price.inner_record, price.highest = nil, nil, nil
+  end
+  return response
+end
+
 local function check_equal(engines, runs, texts)
   for peer = 2, #engines do
     for i, answer in ipairs(runs[1].answers) do
-      local found = difference(cjson.decode(answer), cjson.decode(runs[peer].answers[i]))
+      local found = difference(comparable(answer), comparable(runs[peer].answers[i]))
       if found then
         error(("%s and %s differ at %s\n%s"):format(engines[1].name, engines[peer].name, found, texts[i]), 0)
       end

@@ -97,10 +97,26 @@ static size_t gather_values(Reader *reader, const RowSet *rows, const Field *att
   return count;
 }
 
+static Numbers gather(Reader *reader, const RowSet *rows, HistogramRequest request) {
+  size_t room = row_set_size(rows) * (request.all_offers ? 2 : 1); // it grows if there are more variants than that
+  Numbers values = {RAW_ARRAY(reader->source.arena, int64_t, room), 0, room};
+  if (request.attribute) {
+    values.count = gather_values(reader, rows, request.attribute, values.items);
+  } else if (!request.all_offers) {
+    values.count = gather_prices(reader, rows, values.items);
+  } else {
+    EACH(block, *rows) {
+      arena_reset(reader->scratch);
+      offers_gather_all(reader, reader->scratch, block, reader->source.plan->fixed_amounts, &values);
+    }
+  }
+  return values;
+}
+
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
-  int64_t *values = RAW_ARRAY(reader->source.arena, int64_t, row_set_size(rows));
-  size_t count =
-      request.attribute ? gather_values(reader, rows, request.attribute, values) : gather_prices(reader, rows, values);
+  Numbers gathered = gather(reader, rows, request);
+  const int64_t *values = gathered.items;
+  size_t count = gathered.count;
   Interval extremes = NO_NUMBERS;
   for (size_t i = 0; i < count; i++) extremes = (Interval){MIN(extremes.low, values[i]), MAX(extremes.high, values[i])};
   Histogram histogram = histogram_new(reader->source.arena, extremes, request.buckets);

@@ -60,6 +60,15 @@ static void source_count_nodes(Source *source, Scope *scope, const Field *refere
   count_nodes((Reader *)source, rows_of(source, scope), reference, tally);
 }
 
+static const Numbers *source_find(Source *source) {
+  Numbers *found = RAW_ARRAY(source->arena, Numbers, source->plan->havings.count), *next = found;
+  EACH(having, source->plan->havings) {
+    Source *other = file_source_new(source->arena, ((Reader *)source)->snapshot, having->plan);
+    *next++ = source_page(other, scope_narrow(source->arena, NULL, having->filter), NULL).keys;
+  }
+  return found;
+}
+
 Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
   Reader *reader = NEW(arena, Reader);
   reader->source = (Source){arena,
@@ -72,7 +81,8 @@ Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
                             source_count_facets,
                             source_histogram,
                             source_count_nodes,
-                            .rehearsing = false};
+                            .rehearsing = false,
+                            .find = source_find};
   reader->scratch = &snapshot->scratch;
   reader->snapshot = snapshot;
   reader->type = snapshot_type(snapshot, plan->schema);

@@ -130,15 +130,19 @@ static void take_other(Resolving *resolving, Arena *scratch, const Chunk *prices
     }
 }
 
+static bool is_sum(const Chunk *parts, size_t row) {
+  return lane_at(&parts->lanes[LANE_IS_SUM], chunk_cells(parts, row).first);
+}
+
 // Leaves a set's sum, or the lowest variant `within`, where the first part's offer was.
 static void join_parts(Resolving *resolving, const Chunk *parts, Interval within) {
   EACH_ROW(row, &resolving->composite) {
-    bool is_sum = lane_at(&parts->lanes[LANE_IS_SUM], chunk_cells(parts, row).first);
+    bool adds_up = is_sum(parts, row);
     const int64_t *further = resolving->further + resolving->offsets[row];
     int64_t joined = bit_get(resolving->pending.words, row) ? NO_OFFER : resolving->amounts[row];
-    if (!is_sum && joined < within.low) joined = NO_OFFER;
+    if (!adds_up && joined < within.low) joined = NO_OFFER;
     for (size_t i = further_parts(parts, row); i-- > 0;) {
-      if (!is_sum)
+      if (!adds_up)
         joined = further[i] >= within.low ? MIN(joined, further[i]) : joined;
       else if (further[i] != NO_OFFER)
         joined = further[i] + (joined == NO_OFFER ? 0 : joined);
@@ -151,29 +155,64 @@ static void join_parts(Resolving *resolving, const Chunk *parts, Interval within
   }
 }
 
-void offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows,
-                    int64_t amounts[CHUNK_ROWS]) {
+// Finds the offer of each part. Returns the chunk of the rows that have several parts, or NULL.
+static const Chunk *read_lists(Resolving *resolving, Reader *reader, Arena *scratch, uint32_t chunk, const Mask *rows,
+                               int64_t *amounts) {
   const PriceContext *context = &reader->source.plan->prices;
   const Offers *offers = offers_of(reader);
-  Resolving resolving;
-  resolving.pending = *rows;
-  resolving.composite = (Mask){0};
-  resolving.amounts = amounts;
+  resolving->pending = *rows;
+  resolving->composite = (Mask){0};
+  resolving->amounts = amounts;
   const Chunk *parts = column_chunk(offers->parts, chunk);
-  if (parts) make_room_for_parts(&resolving, scratch, parts);
+  if (parts) make_room_for_parts(resolving, scratch, parts);
   EACH(list, offers->columns) {
     const Chunk *prices = column_chunk(list->column, chunk);
     if (!prices) continue;
     const Lane *lane = &prices->lanes[context->without_tax ? LANE_WITHOUT_TAX : LANE_WITH_TAX];
     if (list->is_plain)
-      take_plain(&resolving, prices, lane);
+      take_plain(resolving, prices, lane);
     else
-      take_other(&resolving, scratch, prices, lane, context);
+      take_other(resolving, scratch, prices, lane, context);
   }
+  return parts;
+}
+
+void offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows,
+                    int64_t amounts[CHUNK_ROWS]) {
+  Resolving resolving;
+  const Chunk *parts = read_lists(&resolving, reader, scratch, chunk, rows, amounts);
   if (parts) join_parts(&resolving, parts, within);
   mask_remove(rows, &resolving.pending);
   if (interval_equal(within, ALL_NUMBERS)) return;
   Mask outside = {0};
   EACH_ROW(row, rows) outside.words[row / 64] |= (uint64_t)!interval_has(within, amounts[row]) << (row % 64);
   mask_remove(rows, &outside);
+}
+
+// Takes out the offers of all variants but the first, and leaves only the sets to be joined.
+static void gather_variants(Resolving *resolving, const Chunk *parts, Interval within, Arena *arena, Numbers *all) {
+  Mask variants = {0};
+  EACH_ROW(row, &resolving->composite) {
+    if (is_sum(parts, row)) continue;
+    bit_set(variants.words, row);
+    const int64_t *further = resolving->further + resolving->offsets[row];
+    for (size_t i = further_parts(parts, row); i-- > 0;)
+      if (further[i] != NO_OFFER && interval_has(within, further[i])) *PUSH(arena, *all) = further[i];
+  }
+  mask_remove(&resolving->composite, &variants);
+}
+
+void offers_gather_all(Reader *reader, Arena *scratch, const RowBlock *block, Interval within, Numbers *all) {
+  Arena *arena = reader->source.arena;
+  Resolving resolving;
+  int64_t amounts[CHUNK_ROWS];
+  const Chunk *parts = read_lists(&resolving, reader, scratch, block->chunk, &block->mask, amounts);
+  if (parts) {
+    gather_variants(&resolving, parts, within, arena, all);
+    join_parts(&resolving, parts, within);
+  }
+  Mask priced = block->mask;
+  mask_remove(&priced, &resolving.pending);
+  EACH_ROW(row, &priced)
+    if (interval_has(within, amounts[row])) *PUSH(arena, *all) = amounts[row];
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "embedded/read/reader.h"
+#include "embedded/read/row_set.h"
 
 // Keeps the rows that have a usable price.
 void offers_keep_priced(Reader *reader, Arena *scratch, uint32_t chunk, Mask *rows);
@@ -9,3 +10,6 @@ void offers_keep_priced(Reader *reader, Arena *scratch, uint32_t chunk, Mask *ro
 // Keeps the rows that have an offer `within`, and leaves the lowest such offer of each in `amounts`, by row.
 void offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows,
                     int64_t amounts[CHUNK_ROWS]);
+
+// Adds the amount of every offer `within` that those rows have.
+void offers_gather_all(Reader *reader, Arena *scratch, const RowBlock *block, Interval within, Numbers *all);

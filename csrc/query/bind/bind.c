@@ -38,6 +38,7 @@ Occasion occasion_now(void) {
 
 Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
   Plan *plan = NEW(query->arena, Plan);
+  plan->query = query;
   plan->fixed_amounts = plan->amounts = ALL_NUMBERS;
   plan->paging = (Paging){.number = 1, .limit = DEFAULT_PAGE_SIZE};
   Binder *binder = &(Binder){.arena = query->arena,
@@ -56,7 +57,7 @@ Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
   if (parts[KW_ORDER_BY]) bind_order_by(binder, parts[KW_ORDER_BY]);
   if (parts[KW_REQUIRE]) bind_require(binder, parts[KW_REQUIRE]);
   check_context(binder);
-  finish_content(binder, &plan->content);
+  EACH(having, plan->havings) having->plan->language = plan->language;
   *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_KEY};
   return plan;
 }

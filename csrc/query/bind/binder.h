@@ -13,6 +13,8 @@ typedef struct {
   uint64_t chance;
   Plan *plan;
   bool seen[KEYWORD_COUNT];
+  bool in_having;           // `plan` is that of an entityHaving
+  size_t content_arguments; // see MAX_CONTENT_ARGUMENTS
   // The context may be set anywhere, so these are checked last.
   const Node *needs_language, *needs_prices;
 } Binder;
@@ -39,6 +41,10 @@ static inline bool next_is_value(const Arguments *arguments) {
   return arguments_left(arguments) && arguments->next->kind != NODE_CONSTRAINT;
 }
 
+static inline bool next_is_constraint(const Arguments *arguments, Keyword keyword) {
+  return next_is(arguments, NODE_CONSTRAINT) && arguments->next->keyword == keyword;
+}
+
 // Skips a null. Whether an optional argument was given.
 bool next_is_given(Arguments *arguments);
 
@@ -49,7 +55,6 @@ int64_t next_integer(Arguments *arguments, const char *what, int64_t lowest, int
 int next_word(Arguments *arguments, const char *const *choices);
 
 // A number that cannot be a key becomes NO_SUCH_KEY.
-enum { NO_SUCH_KEY = -1 };
 int64_t next_key(Arguments *arguments);
 Numbers next_keys(Arguments *arguments);
 
@@ -64,9 +69,16 @@ typedef enum { TO_FILTER, TO_SORT, TO_GROUP } AttributeUse;
 
 const Schema *bind_type(Binder *binder, const Node *name);
 const Field *bind_field(Binder *binder, const Schema *schema, FieldKind kind, const Node *name);
+void check_attribute_use(const Arguments *arguments, const Node *name, const Field *attribute, AttributeUse use);
 const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use);
 const Field *next_reference(Arguments *arguments);
 const Field *next_faceted_reference(Arguments *arguments);
+
+// Some of the types must have that field. If there are none, no name can be told wrong.
+void check_field_of_any(Binder *binder, const Schemas *types, FieldKind kind, const Node *name);
+
+// Unless it is among them already, or the catalog has no such type.
+void add_type_named(Binder *binder, Schemas *types, Text name);
 
 // The hierarchy that `reference` points to, or without one the queried type.
 const Schema *bind_tree(Binder *binder, const Node *at, const Field *reference);
@@ -86,14 +98,39 @@ Arguments next_two_ends(Arguments *arguments);
 Bounds next_bounds(Arguments *arguments, Type type, Text what);
 Interval interval_between(Wide low, Wide high);
 
+// having.c: keys that are named by their entities' attributes. Without a `reference` they are of the queried type.
+
+// Adds its position among the plan's to `havings`, unless it is empty.
+void bind_having(Binder *binder, const Node *constraint, const Field *reference, Numbers *havings);
+
+// Any mix of keys and entityHaving, which are added to the two lists.
+void next_named_keys(Arguments *arguments, const Field *reference, Numbers *keys, Numbers *havings);
+
+// content.c
+
+typedef VECTOR(const Node *) Requirements;
+
+bool is_content_requirement(const Node *node);
+
+// All the arguments that are left, which must be content requirements.
+Requirements next_content_requirements(Arguments *arguments);
+
+// Of entities of one type.
+Content bind_content(Binder *binder, const Schema *schema, const Requirements *requirements);
+
+// Of the targets and groups of some references: `contents` gets one for each. A name need only be known to one of
+// those types.
+typedef VECTOR(const Field *) References;
+void bind_referenced_content(Binder *binder, const References *references, const Requirements *requirements,
+                             ReferencedContent *contents);
+
 // The parts.
 
 const Filter *bind_attribute_filter(Arguments *arguments, const Field *reference);
+// The arguments that are left, joined by `and`. NULL if they are empty.
+const Filter *bind_all_filters(Arguments *arguments);
 void bind_context(Arguments *arguments);
 void bind_filter_by(Binder *binder, const Node *filter_by);
 void bind_order_by(Binder *binder, const Node *order_by);
 void bind_require(Binder *binder, const Node *require);
-
-// False if the constraint is no content requirement.
-bool bind_content(Binder *binder, const Schema *schema, const Node *constraint, Content *content);
-void finish_content(Binder *binder, Content *content);
+void bind_facet_summary(Arguments *arguments);

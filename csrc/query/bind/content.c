@@ -1,13 +1,47 @@
 // The requirements that say what to return of an entity. They add up.
+// Within references() they apply to several types at once, so names are checked first, and then each type takes what
+// it knows of them.
+#include "base/limits.h"
 #include "query/bind/binder.h"
 
-static void bind_fields(Arguments *arguments, const Schema *schema, FieldKind kind, FieldChoice *choice) {
-  Binder *binder = arguments->binder;
-  bool all = !arguments_left(arguments) || (choice->wanted && !choice->only);
-  size_t count = schema->fields[kind].count;
-  bool *only = choice->only ? arena_copy(binder->arena, choice->only, count) : NEW_ARRAY(binder->arena, bool, count);
-  while (arguments_left(arguments)) only[bind_field(binder, schema, kind, next_name(arguments, "a name"))->id] = true;
-  *choice = (FieldChoice){true, all ? NULL : only};
+bool is_content_requirement(const Node *node) {
+  return node->kind == NODE_CONSTRAINT && node->keyword >= KW_ENTITY_BODY && node->keyword <= KW_DATA_IN_LANGUAGE;
+}
+
+Requirements next_content_requirements(Arguments *arguments) {
+  Requirements requirements = {0};
+  while (arguments_left(arguments)) {
+    const Node *constraint = next_constraint(arguments, "a content requirement");
+    if (!is_content_requirement(constraint)) reject_argument(arguments, constraint, "a content requirement");
+    *PUSH(arguments->binder->arena, requirements) = constraint;
+  }
+  return requirements;
+}
+
+static bool chooses_fields(Keyword keyword) {
+  return keyword >= KW_ATTRIBUTES && keyword <= KW_REFERENCES;
+}
+
+static FieldKind kind_chosen_by(Keyword keyword) {
+  return (FieldKind)(ATTRIBUTE + keyword - KW_ATTRIBUTES);
+}
+
+// Reads the names. Gives the ids of those fields that the type has, or of all if there are no names.
+static Numbers next_field_ids(Arguments *arguments, const Fields *fields) {
+  Arena *arena = arguments->binder->arena;
+  Numbers ids = {0};
+  if (!next_is_value(arguments))
+    EACH(field, *fields) *PUSH(arena, ids) = (*field)->id;
+  while (next_is_value(arguments)) {
+    const Field *field = fields_find(fields, next_name(arguments, "a name")->text);
+    if (field) *PUSH(arena, ids) = field->id;
+  }
+  return ids;
+}
+
+static void add_referenced_types(Binder *binder, Schemas *types, const Field *reference) {
+  add_type_named(binder, types, reference->target);
+  add_type_named(binder, types, reference->group);
 }
 
 static PriceChoice next_price_choice(Arguments *arguments) {
@@ -23,32 +57,135 @@ static void bind_locales(Arguments *arguments, Content *content) {
   }
 }
 
-bool bind_content(Binder *binder, const Schema *schema, const Node *constraint, Content *content) {
-  Arguments arguments = arguments_of(binder, constraint);
-  switch (constraint->keyword) {
-    case KW_ENTITY_BODY: break;
-    case KW_ATTRIBUTES: bind_fields(&arguments, schema, ATTRIBUTE, &content->fields[ATTRIBUTE]); break;
-    case KW_ASSOCIATED_DATA: bind_fields(&arguments, schema, ASSOCIATED, &content->fields[ASSOCIATED]); break;
-    case KW_REFERENCES: bind_fields(&arguments, schema, REFERENCE, &content->fields[REFERENCE]); break;
-    case KW_DATA_IN_LANGUAGE: bind_locales(&arguments, content); break;
-    case KW_PRICES: {
-      PriceChoice choice = next_price_choice(&arguments);
-      content->prices = MAX(content->prices, choice);
-      break;
-    }
-    default: return false;
-  }
-  arguments_end(&arguments);
-  content->body = true;
-  return true;
+// The requirements that mean the same for every type.
+static void bind_plain(Arguments *arguments, Content *content) {
+  if (arguments->constraint->keyword == KW_DATA_IN_LANGUAGE) bind_locales(arguments, content);
+  if (arguments->constraint->keyword != KW_PRICES) return;
+  PriceChoice choice = next_price_choice(arguments);
+  content->prices = MAX(content->prices, choice);
 }
 
-void finish_content(Binder *binder, Content *content) {
-  const Plan *plan = binder->plan;
+static void check_requirements(Binder *binder, const Schemas *types, const Requirements *requirements, int depth);
+
+// `names` are the arguments of references(), and `rest` what follows the names.
+static void check_nested(Arguments names, Arguments *rest, const Schemas *types, int depth) {
+  Binder *binder = names.binder;
+  if (depth == MAX_CONTENT_DEPTH)
+    query_reject_over_limit(binder->query, names.constraint, "referenced content may be nested %d levels deep at most",
+                            MAX_CONTENT_DEPTH);
+  Schemas referenced = {0};
+  EACH(type, *types) {
+    const Fields *references = &(*type)->fields[REFERENCE];
+    Arguments again = names;
+    Numbers ids = next_field_ids(&again, references);
+    EACH(id, ids) add_referenced_types(binder, &referenced, references->items[*id]);
+  }
+  Requirements nested = next_content_requirements(rest);
+  check_requirements(binder, &referenced, &nested, depth + 1);
+}
+
+static void check_requirements(Binder *binder, const Schemas *types, const Requirements *requirements, int depth) {
+  EACH(requirement, *requirements) {
+    Keyword keyword = (*requirement)->keyword;
+    Arguments arguments = arguments_of(binder, *requirement), names = arguments;
+    bind_plain(&arguments, &(Content){0});
+    while (chooses_fields(keyword) && next_is_value(&arguments))
+      check_field_of_any(binder, types, kind_chosen_by(keyword), next_name(&arguments, "a name"));
+    if (keyword == KW_REFERENCES && arguments_left(&arguments)) check_nested(names, &arguments, types, depth);
+    if (chooses_fields(keyword) && arguments_left(&arguments)) next_name(&arguments, "a name");
+    arguments_end(&arguments);
+  }
+}
+
+static Content content_of(Binder *binder, const Schema *schema, const Requirements *requirements);
+
+static const Content *content_of_named(Binder *binder, Text type, const Requirements *requirements) {
+  const Schema *schema = schemas_find(binder->schemas, type);
+  if (!schema || !requirements->count) return NULL;
+  EACH(requirement, *requirements) {
+    binder->content_arguments += 1 + (*requirement)->arguments.count;
+    if (binder->content_arguments > MAX_CONTENT_ARGUMENTS)
+      query_reject_over_limit(binder->query, *requirement,
+                              "referenced content applies to too many references; name the ones that you need");
+  }
+  Content content = content_of(binder, schema, requirements);
+  return arena_copy(binder->arena, &content, sizeof content);
+}
+
+static ReferencedContent referenced_content_of(Binder *binder, const Field *reference,
+                                               const Requirements *requirements) {
+  ReferencedContent content = {.entity = content_of_named(binder, reference->target, requirements)};
+  content.group = content_of_named(binder, reference->group, requirements);
+  return content;
+}
+
+// What is gathered from the requirements of one type.
+typedef struct {
+  Content content;
+  bool all[FIELD_KINDS];
+  bool *named[FIELD_KINDS]; // by field id
+  Requirements *nested;     // by reference id
+} Draft;
+
+static void bind_fields(Arguments *arguments, Draft *draft) {
+  Arena *arena = arguments->binder->arena;
+  FieldKind kind = kind_chosen_by(arguments->constraint->keyword);
+  const Fields *fields = &draft->content.schema->fields[kind];
+  draft->content.fields[kind].wanted = true;
+  draft->all[kind] |= !next_is_value(arguments);
+  if (!arguments_left(arguments)) return;
+  if (!draft->named[kind]) draft->named[kind] = NEW_ARRAY(arena, bool, fields->count);
+  Numbers ids = next_field_ids(arguments, fields);
+  numbers_make_set(&ids);
+  Requirements nested = next_content_requirements(arguments);
+  if (nested.count && !draft->nested) draft->nested = NEW_ARRAY(arena, Requirements, fields->count);
+  EACH(id, ids) {
+    draft->named[kind][*id] = true;
+    EACH(requirement, nested) *PUSH(arena, draft->nested[*id]) = *requirement;
+  }
+}
+
+static void settle_locales(Binder *binder, Content *content) {
   bool names_locales = content->all_locales || content->locales.count;
-  if (!names_locales && plan->language.size) *PUSH(binder->arena, content->locales) = plan->language;
+  if (!names_locales && binder->plan->language.size) *PUSH(binder->arena, content->locales) = binder->plan->language;
   if (names_locales && !content->fields[ATTRIBUTE].wanted && !content->fields[ASSOCIATED].wanted)
     content->only_localized = content->fields[ATTRIBUTE].wanted = content->fields[ASSOCIATED].wanted = true;
-  content->price_context = &plan->prices;
-  content->selling_range = content == &plan->content ? plan->amounts : ALL_NUMBERS;
+}
+
+static Content content_of(Binder *binder, const Schema *schema, const Requirements *requirements) {
+  Draft draft = {.content = {.schema = schema,
+                             .body = requirements->count,
+                             .price_context = &binder->plan->prices,
+                             .selling_range = ALL_NUMBERS}};
+  EACH(requirement, *requirements) {
+    Arguments arguments = arguments_of(binder, *requirement);
+    if (chooses_fields((*requirement)->keyword))
+      bind_fields(&arguments, &draft);
+    else
+      bind_plain(&arguments, &draft.content);
+  }
+  for (int kind = 0; kind < FIELD_KINDS; kind++)
+    draft.content.fields[kind].only = draft.all[kind] ? NULL : draft.named[kind];
+  settle_locales(binder, &draft.content);
+  if (!draft.nested) return draft.content;
+
+  const Fields *references = &schema->fields[REFERENCE];
+  ReferencedContent *referenced = RAW_ARRAY(binder->arena, ReferencedContent, references->count);
+  for (size_t id = 0; id < references->count; id++)
+    referenced[id] = referenced_content_of(binder, references->items[id], &draft.nested[id]);
+  draft.content.referenced = referenced;
+  return draft.content;
+}
+
+Content bind_content(Binder *binder, const Schema *schema, const Requirements *requirements) {
+  check_requirements(binder, &(Schemas){&schema, 1, 1}, requirements, 0);
+  return content_of(binder, schema, requirements);
+}
+
+void bind_referenced_content(Binder *binder, const References *references, const Requirements *requirements,
+                             ReferencedContent *contents) {
+  Schemas types = {0};
+  EACH(reference, *references) add_referenced_types(binder, &types, *reference);
+  check_requirements(binder, &types, requirements, 0);
+  EACH(reference, *references) *contents++ = referenced_content_of(binder, *reference, requirements);
 }

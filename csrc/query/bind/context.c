@@ -8,11 +8,7 @@ static void bind_hierarchy_option(Arguments *arguments, Within *within) {
   switch (option->keyword) {
     case KW_DIRECT_RELATION: within->direct = true; break;
     case KW_EXCLUDING_ROOT: within->excluding_root = true; break;
-    case KW_EXCLUDING: {
-      Numbers keys = next_keys(&inner);
-      EACH(key, keys) *PUSH(arguments->binder->arena, within->excluded) = *key;
-      break;
-    }
+    case KW_EXCLUDING: next_named_keys(&inner, within->reference, &within->excluded, &within->excluded_havings); break;
     default: reject_argument(arguments, option, expected);
   }
   arguments_end(&inner);
@@ -23,7 +19,19 @@ static bool names_reference(const Arguments *arguments, bool whole_tree) {
   if (!next_is_value(arguments)) return false;
   Arguments after = *arguments;
   after.next++;
-  return whole_tree || next_is_value(&after) || !decimal_parse(arguments->next->text, 0, &(Rounded){0});
+  return whole_tree || next_is_value(&after) || next_is_constraint(&after, KW_ENTITY_HAVING) ||
+         !decimal_parse(arguments->next->text, 0, &(Rounded){0});
+}
+
+static void bind_node(Arguments *arguments, Within *within) {
+  if (!next_is_constraint(arguments, KW_ENTITY_HAVING)) {
+    within->node = next_key(arguments);
+    return;
+  }
+  within->node_place = arguments->next++;
+  bind_having(arguments->binder, within->node_place, within->reference, &within->node_havings);
+  if (!within->node_havings.count)
+    query_reject(arguments->binder->query, within->node_place, "entityHaving lacks a filter that names the node");
 }
 
 static void bind_within(Arguments *arguments) {
@@ -40,7 +48,7 @@ static void bind_within(Arguments *arguments) {
     within->reference = next_reference(arguments);
   }
   within->tree = bind_tree(binder, at, within->reference);
-  if (!within->whole_tree) within->node = next_key(arguments);
+  if (!within->whole_tree) bind_node(arguments, within);
   while (arguments_left(arguments)) bind_hierarchy_option(arguments, within);
   numbers_make_set(&within->excluded);
 }

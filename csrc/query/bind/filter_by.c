@@ -27,6 +27,17 @@ static const Filter *bind_children(Arguments *arguments, FilterKind kind, const 
   return children.count ? filter_join(arguments->binder->arena, kind, &children) : NULL;
 }
 
+const Filter *bind_all_filters(Arguments *arguments) {
+  return bind_children(arguments, FILTER_AND, NULL);
+}
+
+static const Filter *bind_having_target(Arguments *arguments, const Field *reference) {
+  Filter *filter = filter_new(arguments->binder->arena, FILTER_KEYS);
+  bind_having(arguments->binder, arguments->constraint, reference, &filter->havings);
+  arguments->next = arguments->end;
+  return filter->havings.count ? filter : NULL;
+}
+
 static const Filter *bind_reference_filter(Arguments *arguments) {
   Arena *arena = arguments->binder->arena;
   Filter *filter = filter_new(arena, FILTER_REFERENCE);
@@ -34,7 +45,10 @@ static const Filter *bind_reference_filter(Arguments *arguments) {
   const Filter *inner = arguments_left(arguments) ? bind_children(arguments, FILTER_AND, filter->reference)
                                                   : filter_new(arena, FILTER_AND);
   if (!inner) return NULL;
-  if (inner->kind == FILTER_KEYS) return filter_keys(arena, filter->reference, inner->keys);
+  if (inner->kind == FILTER_KEYS) {
+    *filter = (Filter){FILTER_TARGETS, .reference = filter->reference, .keys = inner->keys, .havings = inner->havings};
+    return filter;
+  }
   *PUSH(arena, filter->children) = inner;
   return filter;
 }
@@ -42,8 +56,9 @@ static const Filter *bind_reference_filter(Arguments *arguments) {
 static const Filter *bind_facet(Arguments *arguments) {
   Filter *filter = filter_new(arguments->binder->arena, FILTER_FACET);
   filter->reference = next_faceted_reference(arguments);
-  filter->keys = next_keys(arguments);
-  return filter->keys.count ? filter : NULL;
+  next_named_keys(arguments, filter->reference, &filter->keys, &filter->havings);
+  numbers_make_set(&filter->keys);
+  return filter->keys.count || filter->havings.count ? filter : NULL;
 }
 
 static const Filter *bind_price_between(Arguments *arguments) {
@@ -71,8 +86,13 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
       if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);
       return NULL;
     case KW_PRIMARY_KEY: return filter_keys(binder->arena, NULL, next_keys(arguments));
+    case KW_ENTITY_HAVING:
+      if (reference) return bind_having_target(arguments, reference);
+      query_reject(binder->query, constraint,
+                   "entityHaving stands only in facet, withinHierarchy, excluding and referenceHavingAttribute");
     default: break;
   }
+  if (binder->in_having) reject_argument(parent, constraint, "a filter on the entity's attributes or key");
   if (reference) reject_argument(parent, constraint, "a filter on the reference's attributes or key");
   switch (constraint->keyword) {
     case KW_REFERENCE_HAVING_ATTRIBUTE: return bind_reference_filter(arguments);

@@ -1,3 +1,5 @@
+#include "base/buffer.h"
+#include "base/spelling.h"
 #include "query/bind/binder.h"
 
 const Schema *bind_type(Binder *binder, const Node *name) {
@@ -20,19 +22,47 @@ const Field *bind_field(Binder *binder, const Schema *schema, FieldKind kind, co
   return find_field(binder, schema->name, &schema->fields[kind], kind, name);
 }
 
-const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use) {
+void check_attribute_use(const Arguments *arguments, const Node *name, const Field *attribute, AttributeUse use) {
   static const char *const flags[] = {"filterable", "sortable", "filterable or sortable"};
+  Binder *binder = arguments->binder;
+  if (!(use == TO_FILTER ? attribute->filterable : use == TO_SORT ? attribute->sortable : field_is_indexed(attribute)))
+    query_reject(binder->query, name, "the attribute " QUOTED " is not %s", SHOW(attribute->name), flags[use]);
+  if (use == TO_GROUP && attribute->array)
+    query_reject(binder->query, name, "%s takes single values, and the attribute " QUOTED " is an array",
+                 keyword_name(arguments->constraint->keyword), SHOW(attribute->name));
+  if (attribute->localized && !binder->needs_language) binder->needs_language = name;
+}
+
+const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use) {
   Binder *binder = arguments->binder;
   const Node *name = next_name(arguments, "an attribute's name");
   const Field *field = reference ? find_field(binder, reference->name, &reference->attributes, ATTRIBUTE, name)
                                  : bind_field(binder, binder->plan->schema, ATTRIBUTE, name);
-  if (!(use == TO_FILTER ? field->filterable : use == TO_SORT ? field->sortable : field_is_indexed(field)))
-    query_reject(binder->query, name, "the attribute " QUOTED " is not %s", SHOW(field->name), flags[use]);
-  if (use == TO_GROUP && field->array)
-    query_reject(binder->query, name, "%s takes single values, and the attribute " QUOTED " is an array",
-                 keyword_name(arguments->constraint->keyword), SHOW(field->name));
-  if (field->localized && !binder->needs_language) binder->needs_language = name;
+  check_attribute_use(arguments, name, field, use);
   return field;
+}
+
+void check_field_of_any(Binder *binder, const Schemas *types, FieldKind kind, const Node *name) {
+  if (!types->count) return;
+  EACH(type, *types)
+    if (fields_find(&(*type)->fields[kind], name->text)) return;
+  Buffer owners = {.arena = binder->arena};
+  Spelling spelling = {.wrong = name->text};
+  EACH(type, *types) {
+    buffer_format(&owners, "%s" QUOTED, owners.size ? " or " : "", SHOW((*type)->name));
+    EACH(field, (*type)->fields[kind]) spelling_consider(&spelling, (*field)->name);
+  }
+  Text listed = buffer_view(&owners);
+  query_reject(binder->query, name, "unknown %s " QUOTED " of %.*s%s", FIELD_KIND_NAMES[kind], SHOW(name->text),
+               SHOW(listed), spelling_hint(binder->arena, &spelling));
+}
+
+void add_type_named(Binder *binder, Schemas *types, Text name) {
+  const Schema *schema = schemas_find(binder->schemas, name);
+  if (!schema) return;
+  EACH(type, *types)
+    if (*type == schema) return;
+  *PUSH(binder->arena, *types) = schema;
 }
 
 const Field *next_reference(Arguments *arguments) {

@@ -1,6 +1,10 @@
 #include "base/limits.h"
 #include "query/bind/binder.h"
 
+static uint64_t next_seed(Arguments *arguments) {
+  return (uint64_t)next_integer(arguments, "a seed", INT64_MIN, INT64_MAX);
+}
+
 static void bind_orderings(Arguments *parent, const Field *reference) {
   Binder *binder = parent->binder;
   const char *expected = reference ? "ascending() or descending()" : "an ordering";
@@ -18,7 +22,7 @@ static void bind_orderings(Arguments *parent, const Field *reference) {
       if (!binder->needs_prices) binder->needs_prices = constraint;
     } else if (!reference && keyword == KW_RANDOM) {
       ordering.kind = ORDER_AT_RANDOM;
-      ordering.seed = scramble(binder->chance);
+      ordering.seed = scramble(arguments_left(&arguments) ? next_seed(&arguments) : binder->chance);
     } else if (!reference && keyword == KW_REFERENCE_ATTRIBUTE) {
       bind_orderings(&arguments, next_reference(&arguments));
       continue;

@@ -56,7 +56,9 @@ static void bind_attribute_histograms(Arguments *arguments) {
         query_reject(binder->query, name, "the attribute " QUOTED " already has a histogram", SHOW(attribute->name));
       repeated |= earlier->attribute == attribute;
     }
-    if (!repeated) *PUSH(binder->arena, binder->plan->attribute_histograms) = (HistogramRequest){attribute, buckets};
+    if (!repeated)
+      *PUSH(binder->arena, binder->plan->attribute_histograms) =
+          (HistogramRequest){.attribute = attribute, .buckets = buckets};
   } while (arguments_left(arguments));
 }
 
@@ -72,12 +74,8 @@ static void add_tree_request(TreeRequests *requests, const Node *name, Arguments
   EACH(earlier, *requests)
     if (text_equal(tree_request_name(earlier), key))
       query_reject(binder->query, at, "this is already required for " QUOTED, SHOW(key));
-  while (arguments_left(&content)) {
-    const Node *constraint = next_constraint(&content, "a content requirement");
-    if (!bind_content(binder, request.tree, constraint, &request.content))
-      reject_argument(&content, constraint, "a content requirement");
-  }
-  finish_content(binder, &request.content);
+  Requirements requirements = next_content_requirements(&content);
+  request.content = bind_content(binder, request.tree, &requirements);
   *PUSH(binder->arena, *requests) = request;
 }
 
@@ -104,19 +102,17 @@ static void bind_requirement(const Arguments *parent, Arguments *arguments) {
       bind_once(binder, constraint);
       plan->prices.without_tax = next_word(arguments, (const char *const[]){"WITH_TAX", "WITHOUT_TAX", NULL});
       break;
-    case KW_FACET_SUMMARY:
-      bind_once(binder, constraint);
-      plan->facet_summary = true;
-      if (arguments_left(arguments))
-        plan->facet_impact = next_word(arguments, (const char *const[]){"COUNTS", "IMPACT", NULL});
-      break;
+    case KW_FACET_SUMMARY: bind_facet_summary(arguments); break;
     case KW_FACET_GROUPS_CONJUNCTION: bind_relation(arguments, RELATION_CONJUNCTION); break;
     case KW_FACET_GROUPS_DISJUNCTION: bind_relation(arguments, RELATION_DISJUNCTION); break;
     case KW_FACET_GROUPS_NEGATION: bind_relation(arguments, RELATION_NEGATION); break;
+    case KW_FACET_GROUPS_EXCLUSIVITY: bind_relation(arguments, RELATION_EXCLUSIVITY); break;
     case KW_ATTRIBUTE_HISTOGRAM: bind_attribute_histograms(arguments); break;
     case KW_PRICE_HISTOGRAM:
       bind_once(binder, constraint);
       plan->price_histogram.buckets = next_bucket_count(arguments);
+      plan->price_histogram.all_offers = arguments_left(arguments);
+      if (arguments_left(arguments)) next_word(arguments, (const char *const[]){"ALL_OFFERS", NULL});
       if (!binder->needs_prices) binder->needs_prices = constraint;
       break;
     case KW_HIERARCHY_STATISTICS: bind_tree_requests(arguments, &plan->statistics); break;
@@ -127,11 +123,18 @@ static void bind_requirement(const Arguments *parent, Arguments *arguments) {
 }
 
 void bind_require(Binder *binder, const Node *require) {
+  Plan *plan = binder->plan;
+  Requirements content = {0};
   for (Arguments parent = arguments_of(binder, require); arguments_left(&parent);) {
     const Node *constraint = next_constraint(&parent, "a requirement");
-    if (bind_content(binder, binder->plan->schema, constraint, &binder->plan->content)) continue;
+    if (is_content_requirement(constraint)) {
+      *PUSH(binder->arena, content) = constraint;
+      continue;
+    }
     Arguments arguments = arguments_of(binder, constraint);
     bind_requirement(&parent, &arguments);
     arguments_end(&arguments);
   }
+  plan->content = bind_content(binder, plan->schema, &content);
+  plan->content.selling_range = plan->amounts;
 }

@@ -1,4 +1,4 @@
--- Facets: their groups, what a selection matches, and the summary.
+-- Facets: their groups, and what a selection matches.
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 
@@ -77,34 +77,8 @@ function facets.test(scope, constraints)
   end
 end
 
---- The answer to `facetSummary`. `impact_of(constraint)`, if given, is the impact of adding that to the user filter.
-function facets.summary(scope, baseline, impact_of)
-  local selected = selected_keys(scope.user)
-
-  local function describe(name, group, pk)
-    local count = #tables.filter(baseline, function(stored) return has_facet(stored, name, pk) end)
-    local requested = tables.index_of(selected[name] or {}, pk) ~= nil
-    if count == 0 and not requested then return nil end
-    return {
-      pk = pk,
-      count = is_under(scope, "Negation", name, group) and #baseline - count or count,
-      requested = requested,
-      impact = impact_of and not requested and impact_of(syntax.node("facet", { name, pk })) or nil,
-    }
-  end
-
-  local summary = tables.list()
-  for _, name in ipairs(tables.keys(in_use(scope))) do
-    local group_of = in_use(scope)[name]
-    local groups = keys_by_group(tables.keys(group_of), group_of)
-    for _, group in ipairs(tables.keys(groups)) do
-      local listed = tables.map(groups[group], function(pk) return describe(name, group, pk) end)
-      if #listed > 0 then
-        summary[#summary + 1] = { reference = name, group = group ~= UNGROUPED and group or nil, facets = listed }
-      end
-    end
-  end
-  return summary
-end
+facets.UNGROUPED = UNGROUPED
+facets.in_use, facets.has, facets.is_under = in_use, has_facet, is_under
+facets.selected_keys, facets.keys_by_group = selected_keys, keys_by_group
 
 return facets

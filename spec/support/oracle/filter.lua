@@ -31,6 +31,9 @@ end
 
 local all_of = joined_by(tables.all)
 
+--- A function that tells whether an entity or reference of `owner` meets all of `nodes`.
+filter.all_of = all_of
+
 TESTS["and"] = all_of
 TESTS["or"] = joined_by(tables.any)
 

@@ -42,10 +42,13 @@ function histogram.of_attribute(scope, baseline, name, parts)
   return of_values(values, definition.places, parts)
 end
 
-function histogram.of_prices(scope, baseline, parts)
-  local selling = prices.lowest_offer(scope, scope.fixed)
-  local covered = result_without(scope, baseline, function(node) return node.name == "priceBetween" end)
-  local amounts = tables.map(tables.map(covered, selling), function(offer) return offer[scope.amount] end)
+function histogram.of_prices(scope, baseline, parts, all_offers)
+  local offers_of, amounts = prices.offers_within(scope, scope.fixed), {}
+  for _, stored in ipairs(result_without(scope, baseline, function(node) return node.name == "priceBetween" end)) do
+    for _, offer in ipairs(tables.slice(offers_of(stored), 1, not all_offers and 1 or nil)) do
+      amounts[#amounts + 1] = offer[scope.amount]
+    end
+  end
   return of_values(amounts, scope.schema.price_places, parts)
 end
 

@@ -10,7 +10,7 @@ local order = {}
 
 --- A criterion has `descending`, and `key(entity)`, which is nil for an entity without the value.
 --- This one takes the best value among an entity's holders: itself, or its references.
-local function attribute_criterion(scope, node, owner, holders_of)
+function order.attribute_criterion(scope, node, owner, holders_of)
   local definition = scope:attribute(owner, node[1], "sortable")
   local descending = node.name == "descending"
   local function key_of(item)
@@ -45,19 +45,17 @@ local function criteria_of(scope, node, shuffle)
   if node.name == "random" then return { { key = function(stored) return tables.index_of(shuffle, stored.pk) end } } end
   if node.name == "priceAscending" or node.name == "priceDescending" then return { price_criterion(scope, node) } end
   if node.name ~= "referenceAttribute" then
-    return { attribute_criterion(scope, node, scope.schema, function(stored) return { stored } end) }
+    return { order.attribute_criterion(scope, node, scope.schema, function(stored) return { stored } end) }
   end
   local owner, references_of = scope:reference(node[1]), hierarchy.passing_references(scope, node[1])
   return tables.map(syntax.children(node), function(inner)
-    return attribute_criterion(scope, inner, owner, references_of)
+    return order.attribute_criterion(scope, inner, owner, references_of)
   end)
 end
 
---- `shuffle` lists the keys that `random()` puts first, in their order.
-function order.sorted(scope, result, shuffle)
-  local criteria = {}
-  for _, node in ipairs(scope.orderings) do tables.append(criteria, criteria_of(scope, node, shuffle)) end
-  local rows = tables.map(result, function(stored)
+--- The items by the criteria, and then by their `pk`.
+function order.by(criteria, items)
+  local rows = tables.map(items, function(stored)
     local row = { entity = stored }
     for index, criterion in ipairs(criteria) do row[index] = criterion.key(stored) end
     return row
@@ -73,6 +71,13 @@ function order.sorted(scope, result, shuffle)
     return a.entity.pk < b.entity.pk
   end)
   return tables.map(rows, function(row) return row.entity end)
+end
+
+--- `shuffle` lists the keys that `random()` puts first, in their order.
+function order.sorted(scope, result, shuffle)
+  local criteria = {}
+  for _, node in ipairs(scope.orderings) do tables.append(criteria, criteria_of(scope, node, shuffle)) end
+  return order.by(criteria, result)
 end
 
 function order.distinct(scope, sorted)

@@ -51,8 +51,8 @@ function prices.key(scope, offer)
   return number.key(offer[scope.amount])
 end
 
---- A function that gives an entity's lowest offer within every `priceBetween` among `constraints`, if it has one.
-function prices.lowest_offer(scope, constraints)
+--- A function that gives an entity's offers within every `priceBetween` among `constraints`, the lowest first.
+function prices.offers_within(scope, constraints)
   prices.need_context(scope)
   local ranges = tables.map(syntax.named(constraints, "priceBetween"), function(node)
     return { low = syntax.bound("decimal", node[1]), high = syntax.bound("decimal", node[2]) }
@@ -62,13 +62,39 @@ function prices.lowest_offer(scope, constraints)
       local key = prices.key(scope, offer)
       return tables.all(ranges, function(range) return key >= (range.low or key) and key <= (range.high or key) end)
     end)
-    return tables.sorted(within, function(offer) return { prices.key(scope, offer), offer.inner_record or 0 } end)[1]
+    return tables.sorted(within, function(offer) return { prices.key(scope, offer), offer.inner_record or 0 } end)
   end
+end
+
+--- A function that gives the first of those, if there is one.
+function prices.lowest_offer(scope, constraints)
+  local offers_of = prices.offers_within(scope, constraints)
+  return function(entity) return offers_of(entity)[1] end
+end
+
+local function all_constraints(scope)
+  return tables.append(tables.with(scope.fixed), scope.user)
 end
 
 --- A function that gives the offer at which an entity is shown and sorted.
 function prices.selling(scope)
-  return prices.lowest_offer(scope, tables.append(tables.with(scope.fixed), scope.user))
+  return prices.lowest_offer(scope, all_constraints(scope))
+end
+
+--- The `selling_price` of a record.
+function prices.shown(scope, entity)
+  local within = prices.offers_within(scope, all_constraints(scope))(entity)
+  local lowest = within[1]
+  if not lowest then return nil end
+  local shown = {
+    currency = scope.currency, with_tax = lowest.with_tax, without_tax = lowest.without_tax, list = lowest.list,
+  }
+  if entity.price_handling ~= "FIRST_OCCURRENCE" then return shown end
+  local top = prices.key(scope, within[#within])
+  local highest = tables.filter(within, function(offer) return prices.key(scope, offer) == top end)[1]
+  shown.inner_record = lowest.inner_record
+  shown.highest = { with_tax = highest.with_tax, without_tax = highest.without_tax }
+  return shown
 end
 
 return prices

@@ -1,11 +1,12 @@
 -- The oracle's answer to a query tree. It uses no index and none of the library's code, only brute force.
 local Scope = require "spec.support.oracle.scope"
 local content = require "spec.support.oracle.content"
-local facets = require "spec.support.oracle.facets"
 local filter = require "spec.support.oracle.filter"
+local having = require "spec.support.oracle.having"
 local hierarchy = require "spec.support.oracle.hierarchy"
 local histogram = require "spec.support.oracle.histogram"
 local order = require "spec.support.oracle.order"
+local summary = require "spec.support.oracle.summary"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 
@@ -19,11 +20,7 @@ end
 local EXTRAS = {}
 
 function EXTRAS.facetSummary(response, scope, node, found)
-  local function impact_of(constraint)
-    local count = #filter.narrowed(scope, found.baseline, tables.append({ constraint }, scope.user))
-    return { count = count, difference = count - #found.result }
-  end
-  response.facets = facets.summary(scope, found.baseline, syntax.says(node, "IMPACT") and impact_of)
+  response.facets = summary.of(scope, node, found)
 end
 
 function EXTRAS.attributeHistogram(response, scope, node, found)
@@ -33,7 +30,7 @@ function EXTRAS.attributeHistogram(response, scope, node, found)
 end
 
 function EXTRAS.priceHistogram(response, scope, node, found)
-  response.price_histogram = histogram.of_prices(scope, found.baseline, node[1])
+  response.price_histogram = histogram.of_prices(scope, found.baseline, node[1], syntax.says(node, "ALL_OFFERS"))
 end
 
 function EXTRAS.hierarchyStatistics(response, scope, node, found)
@@ -52,13 +49,13 @@ end
 
 --- Every entity that the query's filter matches.
 function query.matches(catalog, tree)
-  local scope = Scope.new(catalog, tree)
+  local scope = having.resolve(Scope.new(catalog, tree))
   return filter.narrowed(scope, filter.baseline(scope), scope.user)
 end
 
 --- The whole response. `random()` may give any order, so it follows `shuffle`: the keys of the page under test.
 function query.response(catalog, tree, shuffle)
-  local scope = Scope.new(catalog, tree)
+  local scope = having.resolve(Scope.new(catalog, tree))
   local baseline = filter.baseline(scope)
   local result = filter.narrowed(scope, baseline, scope.user)
   local kept = order.distinct(scope, order.sorted(scope, result, shuffle))

@@ -37,9 +37,9 @@ function syntax.find(nodes, name)
   return syntax.named(nodes, name)[1]
 end
 
---- Whether a node is there and its first argument is that word, as in `prices(ALL)`.
+--- Whether a node is there and has that word among its arguments, as in `prices(ALL)`.
 function syntax.says(node, word)
-  return node ~= nil and type(node[1]) == "table" and node[1].bare == word
+  return tables.any(node or {}, function(argument) return type(argument) == "table" and argument.bare == word end)
 end
 
 --- A literal as the value that an entity would be written with.
@@ -59,15 +59,17 @@ function syntax.bound(type_name, literal)
   return syntax.key(type_name, literal)
 end
 
-local CONTAINERS = { ["and"] = true, ["or"] = true, userFilter = true, filterBy = true }
+local CONTAINERS = { ["and"] = true, ["or"] = true, userFilter = true, filterBy = true, entityHaving = true }
+local NEVER_EMPTY = { withinHierarchy = true, withinRootHierarchy = true, excluding = true }
 
 --- A constraint without its empty containers; nil if nothing is left of it.
 function syntax.pruned(node)
-  if node.name == "facet" and #node == 1 then return nil end
   local kept = syntax.node(node.name, tables.map(node, function(argument)
     if syntax.is_node(argument) then return syntax.pruned(argument) end
     return argument
   end))
+  if node.name == "facet" then return kept[2] and kept end
+  if NEVER_EMPTY[node.name] then return kept end
   local can_be_empty = CONTAINERS[node.name] or #syntax.children(node) > 0
   if can_be_empty and #syntax.children(kept) == 0 then return nil end
   return kept

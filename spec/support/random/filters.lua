@@ -34,6 +34,20 @@ local function logic(dice, depth, leaf)
   return node(name, dice:list(dice:chance(0.1) and 0 or 2, name == "or" and 3 or 2, child))
 end
 
+--- An `entityHaving` on the target of a reference, or on the queried type; nil if it cannot be had.
+--- With `exact` it is one plain constraint, which often matches one entity.
+local function entity_having(draft, reference, exact)
+  local dice, collection = draft.dice, draft.catalog[draft:target(reference)]
+  if not collection then return nil end
+  local target = tables.with(draft, { schema = collection.schema, collection = collection })
+  local names = draft:attributes(collection.schema, is_filterable)
+  local function leaf()
+    if names[1] and dice:chance(exact and 0.5 or 0.9) then return comparison(target, dice:pick(names)) end
+    return node("primaryKey", draft.shop:some_keys(1, exact and 1 or 3, draft:target(reference)))
+  end
+  return node("entityHaving", exact and { leaf() } or dice:list(1, 2, function() return logic(dice, 1, leaf) end))
+end
+
 --- Each gives a constraint, or nil if the query has no use for one of its kind.
 local LEAVES = {}
 
@@ -60,6 +74,8 @@ function LEAVES.reference(draft)
   if not reference then return nil end
   local names = draft:attributes(draft.schema.references[reference], is_filterable)
   local function leaf()
+    local having = dice:chance(0.25) and entity_having(draft, reference)
+    if having then return having end
     if names[1] and dice:chance(0.8) then return comparison(draft, dice:pick(names), reference) end
     return node("primaryKey", draft.shop:some_keys(1, 4, draft:target(reference)))
   end
@@ -73,6 +89,9 @@ function LEAVES.facet(draft)
   if not reference then return nil end
   local keys = draft.shop:some_keys(dice:chance(0.1) and 0 or 1, 3, draft:target(reference))
   local stale_key = dice:maybe(0.1, 404404)
+  local having = dice:chance(0.3) and entity_having(draft, reference) or nil
+  if having and dice:chance(0.7) then keys = {} end
+  keys[#keys + 1] = having
   return node("facet", tables.append(tables.append({ reference }, keys), { stale_key }))
 end
 
@@ -95,10 +114,13 @@ local function hierarchy_constraint(draft)
   if not (reference or draft.schema.hierarchy) then return nil end
   local tree = draft:target(reference)
   local root = dice:maybe(0.75, dice:chance(0.5) and dice:between(1, 3) or shop:key(tree))
+  if root and dice:chance(0.25) then root = entity_having(draft, reference, true) end
+  local excluded = shop:some_keys(0, 2, tree)
+  excluded[#excluded + 1] = (#excluded == 0 or dice:chance(0.1)) and entity_having(draft, reference) or nil
   local options = {}
   options[#options + 1] = dice:maybe(0.2, node("directRelation"))
   options[#options + 1] = root and dice:maybe(0.25, node("excludingRoot"))
-  options[#options + 1] = dice:maybe(0.35, node("excluding", shop:some_keys(1, 2, tree)))
+  options[#options + 1] = dice:maybe(0.35, node("excluding", excluded))
   draft.tree_reference = reference
   local arguments = tables.append(tables.append({ reference }, { root }), dice:shuffled(options))
   return node(root and "withinHierarchy" or "withinRootHierarchy", arguments)

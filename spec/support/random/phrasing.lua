@@ -49,6 +49,7 @@ local function varied_text(dice, tree)
       return dice:chance(0.3) and parameter(lua_value(argument)) or literal_text(argument, dice:pick { "'", '"' })
     end
     local list_start = dice:maybe(0.5, LIST_START[argument.name])
+    if #syntax.children(argument) > 0 then list_start = nil end
     local texts = tables.map(tables.slice(argument, 1, list_start and list_start - 1), phrase)
     if list_start then
       local list = vitrine.array(tables.slice(tables.map(argument, lua_value), list_start))

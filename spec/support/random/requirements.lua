@@ -35,7 +35,7 @@ function requirements.orderings(draft)
     return dice:chance(0.2) and by_reference(draft) or by_attribute(draft, draft.schema)
   end)
   draft.shuffled = dice:chance(0.04)
-  orderings[#orderings + 1] = draft.shuffled and node("random") or nil
+  orderings[#orderings + 1] = draft.shuffled and node("random", { dice:maybe(0.5, dice:between(-9, 9)) }) or nil
   return orderings
 end
 
@@ -49,13 +49,25 @@ local function window(draft)
   return node("page", { math.floor(offset / math.max(size, 1)) + 1, size })
 end
 
-local function content(draft, schema)
+--- The schema of the target of one of those references, or of any; nil if the catalog has none.
+local function some_target(draft, schema, references)
+  local reference = draft.dice:pick(references[1] and references or tables.keys(schema.references))
+  local target = reference and draft.catalog[schema.references[reference].target]
+  return target and target.schema
+end
+
+--- `depth` is how many more levels of referenced content it may have.
+local function content(draft, schema, depth)
   local dice = draft.dice
   local function names(fields) return dice:chance(0.6) and {} or dice:several(1, 2, tables.keys(fields)) end
+  local function references(named)
+    local target = depth > 0 and dice:chance(0.6) and some_target(draft, schema, named)
+    return node("references", tables.append(named, target and content(draft, target, depth - 1) or {}))
+  end
   local locales = node("dataInLanguage", dice:several(0, 2, values.LOCALES))
   if dice:chance(0.1) then
     return {
-      node("attributes"), node("associatedData"), node("references"), node("prices", { word("ALL") }),
+      node("attributes"), node("associatedData"), references({}), node("prices", { word("ALL") }),
       dice:maybe(0.7, locales),
     }
   end
@@ -63,7 +75,8 @@ local function content(draft, schema)
     node("entityBody"),
     node("attributes", names(schema.attributes)),
     node("associatedData", names(schema.associated_data)),
-    node("references", names(schema.references)),
+    references(names(schema.references)),
+    references(names(schema.references)),
     node("prices", { dice:maybe(0.5, word(dice:pick { "ALL", "NONE" })) }),
     locales,
   })
@@ -71,7 +84,7 @@ end
 
 local function with_node_content(draft, name, references)
   local tree = draft.catalog[draft:target(draft.schema.references[references[1]] and references[1])]
-  return node(name, tables.append(references, draft.dice:chance(0.3) and content(draft, tree.schema) or {}))
+  return node(name, tables.append(references, draft.dice:chance(0.3) and content(draft, tree.schema, 1) or {}))
 end
 
 local function tree_requirements(draft)
@@ -92,16 +105,29 @@ local function tree_requirements(draft)
   return made
 end
 
+local function facet_summary(draft)
+  local dice, arguments = draft.dice, {}
+  local named = dice:chance(0.3) and dice:several(1, 2, draft:faceted_references()) or {}
+  local target = some_target(draft, draft.schema, named[1] and named or draft:faceted_references())
+  arguments[#arguments + 1] = dice:maybe(0.6, word("IMPACT"))
+  arguments[#arguments + 1] = dice:maybe(0.5, word("REFINED"))
+  arguments[#arguments + 1] = dice:maybe(0.3, node("top", { dice:between(0, 3) }))
+  arguments[#arguments + 1] = dice:maybe(0.3, node("countDescending"))
+  arguments[#arguments + 1] = target and dice:chance(0.5) and by_attribute(draft, target) or nil
+  tables.append(arguments, target and dice:chance(0.3) and content(draft, target, 1) or {})
+  return node("facetSummary", dice:shuffled(tables.append(arguments, named)))
+end
+
 local function facet_requirements(draft)
   local dice, made = draft.dice, {}
   for _, reference in ipairs(draft:faceted_references()) do
     local grouped = draft.schema.references[reference].group
-    for _, relation in ipairs { "Conjunction", "Disjunction", "Negation" } do
+    for _, relation in ipairs { "Conjunction", "Disjunction", "Negation", "Exclusivity" } do
       local groups = grouped and dice:several(0, 3, { 1, 2, 3, 4 }) or {}
       made[#made + 1] = dice:maybe(0.2, node("facetGroups" .. relation, tables.append({ reference }, groups)))
     end
   end
-  made[#made + 1] = dice:maybe(0.35, node("facetSummary", { dice:maybe(0.6, word("IMPACT")) }))
+  made[#made + 1] = dice:maybe(0.35, facet_summary(draft))
   return made
 end
 
@@ -113,7 +139,9 @@ local function histograms(draft)
   if names[1] and dice:chance(draft.slider and 0.7 or 0.15) then
     made[#made + 1] = node("attributeHistogram", tables.append({ buckets() }, names))
   end
-  if draft.priced and dice:chance(0.35) then made[#made + 1] = node("priceHistogram", { buckets() }) end
+  if draft.priced and dice:chance(0.35) then
+    made[#made + 1] = node("priceHistogram", { buckets(), dice:maybe(0.5, word("ALL_OFFERS")) })
+  end
   return made
 end
 
@@ -125,7 +153,7 @@ function requirements.new(draft)
   if draft.priced and dice:chance(0.35) then
     made[#made + 1] = node("useOfPrice", { word(dice:chance(0.7) and "WITHOUT_TAX" or "WITH_TAX") })
   end
-  local shown = dice:chance(0.4) and content(draft, draft.schema)
+  local shown = dice:chance(0.4) and content(draft, draft.schema, 2)
   tables.append(made, shown or { draft.priced and dice:maybe(0.6, node("prices")) or nil })
   for _, more in ipairs { tree_requirements, facet_requirements, histograms } do tables.append(made, more(draft)) end
   return dice:shuffled(made)

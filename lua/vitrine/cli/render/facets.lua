@@ -8,7 +8,7 @@ local LONGEST_GROUP = 10
 
 --- The ticked facets and the commonest others, in their given order.
 local function shorten(group)
-  local ranked, kept = {}, {}
+  local ranked, rank_of, kept = {}, {}, {}
   for i, facet in ipairs(group) do
     ranked[i] = facet
   end
@@ -16,11 +16,13 @@ local function shorten(group)
     return a.count > b.count or (a.count == b.count and a.pk < b.pk)
   end)
   for rank, facet in ipairs(ranked) do
-    if facet.requested or rank <= LONGEST_GROUP then
+    rank_of[facet] = rank
+  end
+  for _, facet in ipairs(group) do
+    if facet.requested or rank_of[facet] <= LONGEST_GROUP then
       kept[#kept + 1] = facet
     end
   end
-  table.sort(kept, function(a, b) return a.pk < b.pk end)
   return kept
 end
 
@@ -54,13 +56,15 @@ function facets.render(screen, about, groups, all)
   local rows = { heading }
   for _, group in ipairs(groups) do
     rows[#rows + 1] = { group_title(about, group), style = "cyan" }
-    local shown = all and group.facets or shorten(group.facets)
+    local shown = (all or group.more) and group.facets or shorten(group.facets)
     for _, facet in ipairs(shown) do
       rows[#rows + 1] = facet_row(about, group.reference, facet)
       heading[4] = facet.impact and "if ticked" or heading[4]
     end
     if #shown < #group.facets then
       rows[#rows + 1] = { ("  … %s more (--all)"):format(text.grouped(#group.facets - #shown)), style = "dim" }
+    elseif group.more then
+      rows[#rows + 1] = { ("  … %s more"):format(text.grouped(group.more)), style = "dim" }
     end
   end
   local columns = { {}, grid.FAINT_NUMBER, grid.NUMBER }

@@ -36,8 +36,11 @@ local function put_prices(put, about, record)
   local function amount(price)
     return price[about.amount] .. " " .. price.currency
   end
-  if record.selling_price then
-    put("price", about.amount == "with_tax" and "price" or "without tax", amount(record.selling_price), true)
+  local selling = record.selling_price
+  if selling then
+    local lowest, highest = selling[about.amount], (selling.highest or selling)[about.amount]
+    local range = lowest == highest and lowest or lowest .. "–" .. highest
+    put("price", about.amount == "with_tax" and "price" or "without tax", range .. " " .. selling.currency, true)
   end
   if record.prices and #record.prices > 0 then
     put("prices", "prices", text.join(record.prices, ", ", function(price)

@@ -1,0 +1,47 @@
+-- entityHaving: each is replaced by the keys that it stands for, before anything else reads the query.
+local filter = require "spec.support.oracle.filter"
+local syntax = require "spec.support.oracle.syntax"
+local tables = require "spec.support.oracle.tables"
+
+local having = {}
+
+local UNUSED_KEY = 0
+
+local function keys_of(scope, node, reference)
+  local target = reference and scope:reference(reference).target or scope.type
+  local collection = syntax.need(scope.catalog[target], "an entityHaving on an unknown type")
+  local test = filter.all_of(scope, node, collection.schema)
+  local keys = tables.filter(tables.keys(collection.entities), function(pk) return test(collection.entities[pk]) end)
+  return keys[1] and keys or { UNUSED_KEY }
+end
+
+local NAMES_REFERENCE = {
+  facet = true, referenceHavingAttribute = true, withinHierarchy = true, withinRootHierarchy = true,
+}
+local LISTS_KEYS = { facet = true, excluding = true, withinHierarchy = true }
+
+--- `owner` is the nearest constraint around `node` that says whose keys are meant.
+local function resolved(scope, node, owner)
+  owner = NAMES_REFERENCE[node.name] and node or owner
+  local copy = syntax.node(node.name)
+  for _, argument in ipairs(node) do
+    if not syntax.is_node(argument) then
+      copy[#copy + 1] = argument
+    elseif argument.name ~= "entityHaving" then
+      copy[#copy + 1] = resolved(scope, argument, owner)
+    else
+      local keys = keys_of(scope, argument, syntax.arguments(syntax.need(owner, "a stray entityHaving"), "string")[1])
+      tables.append(copy, LISTS_KEYS[node.name] and keys or { syntax.node("primaryKey", keys) })
+    end
+  end
+  syntax.need(node.name ~= "withinHierarchy" or #syntax.arguments(copy, "number") == 1, "not exactly one node")
+  return copy
+end
+
+function having.resolve(scope)
+  scope.fixed, scope.user = resolved(scope, scope.fixed), resolved(scope, scope.user)
+  scope.hierarchy = scope.hierarchy and resolved(scope, scope.hierarchy)
+  return scope
+end
+
+return having
