@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format bench install install-rock clean libraries module
+.PHONY: all help deps demo test sanitize lint format opensearch bench install install-rock clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -27,19 +27,19 @@ version_luajit = 5.1
 
 LIBRARIES = lmdb yajl icu-uc icu-i18n
 BASELINE := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),-march=x86-64-v2)
-PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Icsrc -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null)
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Icsrc -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES) libcurl 2>/dev/null)
 COMPILE = $(CC) $(PROJECT_FLAGS) -fPIC -fvisibility=hidden -MMD -MP $(BASELINE) $(CPPFLAGS) $(CFLAGS)
 LINKED = $(shell pkg-config --libs $(LIBRARIES)) -lroaring -lm -pthread
 
 C_FILES := $(sort $(shell find csrc -name '*.[ch]'))
-BINDING := $(filter csrc/binding/%.c,$(C_FILES))
-ENGINE := $(filter-out $(BINDING),$(filter %.c,$(C_FILES)))
+BINDING := $(wildcard csrc/binding/*.c)
+ENGINE := $(filter-out csrc/binding/% csrc/http/%,$(filter %.c,$(C_FILES)))
 LUA_FILES := $(filter-out lua/vitrine/meta/%,$(sort $(shell find lua -name '*.lua')))
 
 paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
 
 all: module $(BUILD)/bin/vitrine ## the module and the command line
-module: $(LUAS:%=$(BUILD)/%/vitrine/core.so)
+module: $(LUAS:%=$(BUILD)/%/vitrine/core.so) $(LUAS:%=$(BUILD)/%/vitrine/curl.so)
 
 help:
 	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 10
@@ -69,6 +69,11 @@ $(BUILD)/$(1)/vitrine/core.so: $(ENGINE:csrc/%.c=$(BUILD)/engine/%.o) $(BINDING:
 	@echo "LD $$@"
 	@$$(CC) -shared -Wl,-z,nodelete $$(CFLAGS) $$(LDFLAGS) $$^ $$(LINKED) -o $$@
 
+$(BUILD)/$(1)/vitrine/curl.so: $(BUILD)/engine/http/transfer.o $(BUILD)/$(1)/binding/curl/module.o
+	@mkdir -p $$(@D)
+	@echo "LD $$@"
+	@$$(CC) -shared -Wl,-z,nodelete $$(CFLAGS) $$(LDFLAGS) $$^ $$(shell pkg-config --libs libcurl zlib) -o $$@
+
 .PHONY: test-$(1)
 test-$(1): all
 	$$(call paths,$(1)) $$(SPEC_ENV) $(1) spec/run.lua $$(SPECS)
@@ -91,7 +96,18 @@ demo: all ## import a small shop and show a category page
 	$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace
 	$(BUILD)/bin/vitrine query $(BUILD)/demo.vitrine "$$(cat examples/shop/category-page.evitaql)"
 
-test: $(LUAS:%=test-%) ## the specs, under each Lua; SPECS=spec/cli_spec.lua picks some
+test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS=spec/cli_spec.lua` picks some
+	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(LUAS:%=test-%) test-on-cluster
+
+# The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
+test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
+  $(or $(SPECS),spec/catalog spec/property_spec.lua)
+.PHONY: test-on-cluster test-on-one-shard test-on-three-shards
+test-on-cluster: test-on-one-shard test-on-three-shards
+test-on-one-shard: all
+	$(call test_on,one-shard,$(firstword $(LUAS)))
+test-on-three-shards: all
+	$(call test_on,three-shards,$(lastword $(LUAS)))
 
 # The interpreters are not built with the sanitizers, so their runtime is loaded first.
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
@@ -116,12 +132,15 @@ lint: $(TIDIED) ## clang-format, clang-tidy, luacheck and the type check
 format:
 	@clang-format -i $(C_FILES)
 
+opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
+	@.scripts/run-opensearch $(or $(PORT),9200)
+
 bench: all ## the benchmark; see docs/performance.md
 	$(call paths,luajit) luajit spec/bench/run.lua
 
 # $(call install_for,LUA,FOLDER OF LUA MODULES,FOLDER OF C MODULES)
 install_for = for file in $(LUA_FILES:lua/%=%); do install -D -m 644 lua/$$file '$(2)'/$$file || exit; done; \
-  install -D $(BUILD)/$(1)/vitrine/core.so '$(3)/vitrine/core.so' || exit;
+  install -D -t '$(3)/vitrine' $(BUILD)/$(1)/vitrine/*.so || exit;
 lua_folder = $(PREFIX)/share/lua/$(version_$(1))
 c_folder = $(PREFIX)/lib/lua/$(version_$(1))
 

@@ -10,7 +10,7 @@ description = {
   license = "MIT",
 }
 supported_platforms = { "linux" }
-dependencies = { "lua >= 5.1, < 5.5", "argparse" }
+dependencies = { "lua >= 5.1, < 5.5", "argparse", "lua-cjson" }
 build = {
   type = "make",
   variables = { LUAS = "rock", CFLAGS = "$(CFLAGS)", LUA_FLAGS = "-I$(LUA_INCDIR)", BUILD = "build/rock" },

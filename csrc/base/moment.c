@@ -1,6 +1,5 @@
 #include "base/moment.h"
 
-
 enum { SECOND = 1000, MINUTE = 60 * SECOND, HOUR = 60 * MINUTE, DAY = 24 * HOUR };
 
 static bool is_leap(int year) {

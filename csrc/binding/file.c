@@ -1,14 +1,10 @@
 #include "binding/file.h"
 
-#include "answer/answer.h"
-#include "answer/explain.h"
 #include "binding/handle.h"
 #include "binding/number.h"
-#include "binding/query_tree.h"
 #include "binding/to_lua.h"
 #include "embedded/read/file_source.h"
 #include "model/schema_json.h"
-#include "query/bind/bind.h"
 
 #define FILE_KIND "catalog"
 
@@ -56,30 +52,33 @@ static Snapshot *use_snapshot(Call *call) {
   return snapshot_take(call->arena, use_store(call));
 }
 
-static Source *source_of(Call *call, Snapshot *snapshot, int index) {
-  const Plan *plan = query_bind(filled_query_from_lua(call, index), &snapshot->schemas, occasion_now());
-  return file_source_new(call->arena, snapshot, plan);
+static Source *file_source(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use) {
+  (void)use;
+  return file_source_new(arena, commit->store, plan);
 }
 
-int push_answer(Call *call, Snapshot *snapshot, int index) {
-  answer_write(source_of(call, snapshot, index), lua_output(call));
-  return 1;
+static Occasion file_occasion(const Commit *commit, Call *call) {
+  (void)commit;
+  return occasion_of(call);
+}
+
+Commit commit_of_snapshot(Snapshot *snapshot) {
+  return (Commit){snapshot, &snapshot->schemas, file_occasion, file_source};
 }
 
 static int file_query(Call *call) {
-  return push_answer(call, use_snapshot(call), 2);
+  Commit commit = commit_of_snapshot(use_snapshot(call));
+  return push_answer(call, &commit);
 }
 
 static int file_query_json(Call *call) {
-  JsonOutput json = json_output(call->arena);
-  answer_write(source_of(call, use_snapshot(call), 2), &json.out);
-  push_text(call->L, buffer_view(&json.text));
-  return 1;
+  Commit commit = commit_of_snapshot(use_snapshot(call));
+  return push_answer_json(call, &commit);
 }
 
 static int file_explain(Call *call) {
-  push_text(call->L, explain_plan(source_of(call, use_snapshot(call), 2)));
-  return 1;
+  Commit commit = commit_of_snapshot(use_snapshot(call));
+  return push_explanation(call, &commit);
 }
 
 static const StoredType *check_type(Call *call, Snapshot *snapshot) {
@@ -91,12 +90,7 @@ static int file_get(Call *call) {
   const StoredType *type = check_type(call, snapshot);
   int32_t pk = check_key(call->L, 3);
   Record record = stored_record_read(&snapshot->table, type->id, pk).record;
-  const Entity *entity = record_decode(call->arena, type->schema, pk, record, ALL_PARTS);
-  if (entity)
-    entity_write(call->arena, lua_output(call), NO_KEY, entity, &WHOLE_ENTITY);
-  else
-    lua_pushnil(call->L);
-  return 1;
+  return push_entity(call, record_decode(call->arena, type->schema, pk, record, ALL_PARTS));
 }
 
 static int file_schema(Call *call) {
@@ -148,6 +142,5 @@ void file_register(lua_State *L) {
   };
   set_functions(L, functions);
   handle_define(L, FILE_KIND, methods);
-  writer_register(L);
   export_register(L);
 }

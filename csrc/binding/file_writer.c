@@ -1,193 +1,36 @@
-#include "answer/answer.h"
 #include "binding/file.h"
-#include "binding/from_lua.h"
-#include "binding/handle.h"
-#include "binding/number.h"
-#include "binding/query_tree.h"
-#include "binding/to_lua.h"
-#include "change/import.h"
-#include "embedded/read/file_source.h"
+#include "binding/writing.h"
 #include "embedded/write/writer.h"
-#include "query/bind/bind.h"
-
-#define WRITER_KIND "transaction"
 
 typedef struct {
+  Writing writing;
   Writer *writer;
-  ChangeSet *changes;
-  Import *import;
-  bool unusable; // it was committed, or failed halfway through a batch
-} Writing;
+  Commit found;
+} FileWriting;
+
+static void check(const Writing *writing) {
+  refuse_inherited(writer_snapshot(((const FileWriting *)writing)->writer)->store);
+}
+
+static void spill(Writing *writing, Arena *scratch, bool all) {
+  writer_spill(((FileWriting *)writing)->writer, scratch, all);
+}
+
+static void commit(Writing *writing, Call *call) {
+  writer_commit(((FileWriting *)writing)->writer, call->arena);
+}
 
 int writer_push(Call *call, Store *store) {
   Handle *handle = handle_new(call);
-  Writing *writing = NEW(&handle->arena, Writing);
-  writing->writer = writer_try_begin(&handle->arena, store);
-  if (!writing->writer) {
+  Writer *writer = writer_try_begin(&handle->arena, store);
+  if (!writer) {
     lua_pushboolean(call->L, false);
     return 1;
   }
-  writing->changes = writer_changes(writing->writer);
-  handle_push(call, handle, WRITER_KIND, writing);
+  FileWriting *file = NEW(&handle->arena, FileWriting);
+  *file = (FileWriting){{writer_changes(writer), &file->found, .check = check, .spill = spill, .commit = commit},
+                        writer,
+                        commit_of_snapshot(writer_snapshot(writer))};
+  writing_push(call, handle, &file->writing);
   return 1;
-}
-
-static Writing *use_writing(Call *call) {
-  Writing *writing = handle_use(call, WRITER_KIND);
-  refuse_inherited(writer_snapshot(writing->writer)->store);
-  if (writing->unusable) fail(STORAGE, "the transaction cannot go on, as it has failed to write");
-  return writing;
-}
-
-static void spill(Call *call, Writing *writing, bool all) {
-  writing->unusable = true;
-  writer_spill(writing->writer, call->arena, all);
-  writing->unusable = false;
-}
-
-static int spill_and_push(Call *call, Writing *writing, int64_t result) {
-  spill(call, writing, false);
-  push_integer(call->L, result);
-  return 1;
-}
-
-static TypeChanges *check_type(Call *call, const Writing *writing) {
-  return changes_of_type(writing->changes, call->arena, check_text(call->L, 2));
-}
-
-static int writing_get(Call *call) {
-  Writing *writing = use_writing(call);
-  const Entity *entity = changes_get(writing->changes, call->arena, check_type(call, writing), check_key(call->L, 3));
-  if (entity)
-    entity_write(call->arena, lua_output(call), NO_KEY, entity, &WHOLE_ENTITY);
-  else
-    lua_pushnil(call->L);
-  spill(call, writing, false);
-  return 1;
-}
-
-static int writing_query(Call *call) {
-  return push_answer(call, writer_snapshot(use_writing(call)->writer), 2);
-}
-
-static int writing_upsert(Call *call) {
-  Writing *writing = use_writing(call);
-  return spill_and_push(call, writing,
-                        changes_upsert(writing->changes, call->arena, json_from_lua(call, 2, INVALID_ENTITY), NULL));
-}
-
-static int writing_delete(Call *call) {
-  Writing *writing = use_writing(call);
-  Numbers keys = {&(int64_t){check_key(call->L, 3)}, 1, 1};
-  return spill_and_push(call, writing, changes_delete(writing->changes, check_type(call, writing), &keys));
-}
-
-static int writing_delete_subtree(Call *call) {
-  Writing *writing = use_writing(call);
-  TypeChanges *type = check_type(call, writing);
-  return spill_and_push(call, writing,
-                        changes_delete_subtree(writing->changes, call->arena, type, check_key(call->L, 3)));
-}
-
-static int writing_delete_where(Call *call) {
-  Writing *writing = use_writing(call);
-  Snapshot *snapshot = writer_snapshot(writing->writer);
-  Query *query = filled_query_from_lua(call, 2);
-  Plan *plan = query_bind(query, &snapshot->schemas, occasion_now());
-  if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
-  Numbers keys = answer_keys(file_source_new(call->arena, snapshot, plan));
-  TypeChanges *type = changes_of_type(writing->changes, call->arena, plan->schema->name);
-  return spill_and_push(call, writing, changes_delete(writing->changes, type, &keys));
-}
-
-static int writing_define(Call *call) {
-  Writing *writing = use_writing(call);
-  changes_define(writing->changes, call->arena, json_from_lua(call, 2, INVALID_SCHEMA));
-  return spill_and_push(call, writing, 1);
-}
-
-static int writing_drop_type(Call *call) {
-  Writing *writing = use_writing(call);
-  changes_drop(writing->changes, check_type(call, writing));
-  return spill_and_push(call, writing, 1);
-}
-
-static int writing_drop_all(Call *call) {
-  Writing *writing = use_writing(call);
-  ChangeSet *set = writing->changes;
-  size_t types = set->schemas.count;
-  while (set->schemas.count) changes_drop(set, changes_of_type(set, call->arena, set->schemas.items[0]->name));
-  return spill_and_push(call, writing, (int64_t)types);
-}
-
-static int writing_begin_source(Call *call) {
-  Writing *writing = use_writing(call);
-  writing->import = import_begin(writing->changes, check_text(call->L, 2));
-  return spill_and_push(call, writing, 0);
-}
-
-static Import *use_import(Call *call, const Writing *writing) {
-  luaL_argcheck(call->L, writing->import, 1, "no source was begun");
-  return writing->import;
-}
-
-// These two return how many entities the source has given.
-static int writing_import_text(Call *call) {
-  Writing *writing = use_writing(call);
-  Import *import = use_import(call, writing);
-  import_add_text(import, check_text(call->L, 2));
-  import_read_lines(import, call->arena, false);
-  return spill_and_push(call, writing, import->entities);
-}
-
-static Json *record_from_lua(Arena *arena, void *context) {
-  (void)arena;
-  return json_from_lua(context, 2, INVALID_ENTITY);
-}
-
-static int writing_import_record(Call *call) {
-  Writing *writing = use_writing(call);
-  import_record(use_import(call, writing), call->arena, record_from_lua, call);
-  return spill_and_push(call, writing, writing->import->entities);
-}
-
-static int writing_end_source(Call *call) {
-  Writing *writing = use_writing(call);
-  Import *import = use_import(call, writing);
-  import_read_lines(import, call->arena, true);
-  spill(call, writing, true);
-  push_integer(call->L, import->entities);
-  push_integer(call->L, import->schemas);
-  import_end(import);
-  writing->import = NULL;
-  return 2;
-}
-
-static int writing_commit(Call *call) {
-  Writing *writing = use_writing(call);
-  writing->unusable = true;
-  writer_commit(writing->writer, call->arena);
-  lua_pushboolean(call->L, true);
-  return 1;
-}
-
-void writer_register(lua_State *L) {
-  static const Function methods[] = {
-      {"get", writing_get},
-      {"query", writing_query},
-      {"upsert", writing_upsert},
-      {"delete", writing_delete},
-      {"delete_subtree", writing_delete_subtree},
-      {"delete_where", writing_delete_where},
-      {"define", writing_define},
-      {"drop_type", writing_drop_type},
-      {"drop_all", writing_drop_all},
-      {"begin_source", writing_begin_source},
-      {"import_text", writing_import_text},
-      {"import_record", writing_import_record},
-      {"end_source", writing_end_source},
-      {"commit", writing_commit},
-      {0},
-  };
-  handle_define(L, WRITER_KIND, methods);
 }

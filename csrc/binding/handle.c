@@ -8,8 +8,8 @@ static void release_handle(void *resource) {
   free(handle);
 }
 
-static Handle *hold_for_call(Call *call, Handle *handle) {
-  *arena_defer(call->arena, release_handle) = handle;
+static Handle *hold(Arena *holder, Handle *handle) {
+  *arena_defer(holder, release_handle) = handle;
   handle->users++;
   return handle;
 }
@@ -52,9 +52,17 @@ void handle_push(Call *call, Handle *handle, const char *kind, void *object) {
   *slot = handle;
 }
 
-void *handle_use(Call *call, const char *kind) {
-  Handle **slot = luaL_checkudata(call->L, 1, kind);
-  if (*slot) return hold_for_call(call, *slot)->object;
-  luaL_error(call->L, "the %s is closed", kind);
+static Handle *check_open(lua_State *L, const char *kind) {
+  Handle **slot = luaL_checkudata(L, 1, kind);
+  if (*slot) return *slot;
+  luaL_error(L, "the %s is closed", kind);
   __builtin_unreachable();
+}
+
+void *handle_use(Call *call, const char *kind) {
+  return hold(call->arena, check_open(call->L, kind))->object;
+}
+
+void handle_keep(Call *call, const char *kind, Arena *holder) {
+  hold(holder, check_open(call->L, kind));
 }

@@ -18,3 +18,6 @@ void handle_push(Call *call, Handle *handle, const char *kind, void *object);
 
 // The object of the call's first argument. Raises if that is closed.
 void *handle_use(Call *call, const char *kind);
+
+// Keeps the call's first argument, though it be closed, until `holder` is reset.
+void handle_keep(Call *call, const char *kind, Arena *holder);

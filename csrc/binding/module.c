@@ -1,11 +1,13 @@
 // vitrine.core: what the Lua modules are built on. lua/vitrine/meta/core.lua describes it.
 #include "binding/bitmap.h"
+#include "binding/cluster.h"
 #include "binding/file.h"
 #include "binding/from_lua.h"
 #include "binding/number.h"
 #include "binding/query_tree.h"
 #include "binding/system.h"
 #include "binding/to_lua.h"
+#include "binding/writing.h"
 #include "query/parser.h"
 #include "query/printer.h"
 
@@ -56,7 +58,10 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   lua_pushlightuserdata(L, NULL);
   lua_setfield(L, -2, "null");
   bitmap_register(L);
+  commit_register(L);
+  writing_register(L);
   file_register(L);
+  cluster_register(L);
   system_register(L);
   return 1;
 }

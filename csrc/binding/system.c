@@ -1,7 +1,9 @@
 #include "binding/system.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <sys/ioctl.h>
+#include <sys/random.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -21,6 +23,23 @@ static int system_sleep(lua_State *L) {
   int64_t nanoseconds = (int64_t)(seconds * NANOSECONDS);
   nanosleep(&(struct timespec){nanoseconds / NANOSECONDS, nanoseconds % NANOSECONDS}, NULL);
   return 0;
+}
+
+static int push_hex(lua_State *L, uint64_t number) {
+  char digits[17];
+  snprintf(digits, sizeof digits, "%016" PRIx64, number);
+  lua_pushstring(L, digits);
+  return 1;
+}
+
+static int random_token(lua_State *L) {
+  uint64_t number;
+  if (getrandom(&number, sizeof number, 0) != sizeof number) return luaL_error(L, "getrandom: %s", strerror(errno));
+  return push_hex(L, number);
+}
+
+static int digest(lua_State *L) {
+  return push_hex(L, text_hash(check_text(L, 1)));
 }
 
 // Nothing unless the descriptor is a terminal.
@@ -56,6 +75,8 @@ void system_register(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"clock", system_clock},
       {"sleep", system_sleep},
+      {"random_token", random_token},
+      {"digest", digest},
       {"terminal_width", terminal_width},
       {"text_width", width_of_text},
       {"is_replaceable", is_replaceable},

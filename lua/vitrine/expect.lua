@@ -48,25 +48,44 @@ local function names_of(known)
   return table.concat(names, ", ")
 end
 
+local function is_list_of_strings(list)
+  local count = 0
+  for _, item in pairs(list) do
+    count = count + (type(item) == "string" and 1 or math.huge)
+  end
+  return count == #list
+end
+
+--- What an option of that kind lacks, if anything. No number is negative.
+local function lack_of(kind, value)
+  local is_number = kind:find("number$") or kind:find("integer$")
+  if kind == "list of strings" then
+    return not (type(value) == "table" and is_list_of_strings(value)) and kind, type(value)
+  elseif type(value) ~= (is_number and "number" or kind) then
+    return kind, type(value)
+  elseif is_number and (value < 0 or value ~= value or (value == 0 and kind:find("^positive"))) then
+    return kind:find("^positive") and "more than 0" or "0 or more", tostring(value)
+  elseif kind:find("integer$") and value % 1 ~= 0 then
+    return "integer", tostring(value)
+  end
+end
+
 ---@param name string
 ---@param position integer
 ---@param options any
----@param known table<string, string> the Lua type of each option; a number is never negative
+---@param known table<string, string> the kind of each option: a Lua type, "integer", "positive …" or "list of strings"
 function expect.options(name, position, options, known)
   if options ~= nil and type(options) ~= "table" then
     error(complaint(name, position, "table of options expected, got " .. type(options)), CALLER)
   end
   for option, value in pairs(options or {}) do
-    local problem
     if not known[option] then
-      problem = ("unknown option '%s'; there are %s"):format(tostring(option), names_of(known))
-    elseif type(value) ~= known[option] then
-      problem = ("%s expected for the option '%s', got %s"):format(known[option], option, type(value))
-    elseif known[option] == "number" and (value < 0 or value ~= value) then
-      problem = ("0 or more expected for the option '%s', got %s"):format(option, tostring(value))
-    end
-    if problem then
+      local problem = ("unknown option '%s'; there are %s"):format(tostring(option), names_of(known))
       error(complaint(name, position, problem), CALLER)
+    end
+    local lack, got = lack_of(known[option], value)
+    if lack then
+      error(complaint(name, position, ("%s expected for the option '%s', got %s"):format(lack, option, got)), CALLER)
     end
   end
 end

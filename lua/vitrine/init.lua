@@ -1,8 +1,9 @@
 -- vitrine: a catalog engine for web shops. docs/lua.md is the manual of this interface.
 local core = require "vitrine.core"
+local address = require "vitrine.cluster.address"
 local catalog = require "vitrine.catalog"
 local expect = require "vitrine.expect"
-local file_backend = require "vitrine.backend.file"
+local settings = require "vitrine.settings"
 
 local vitrine = {
   _VERSION = "dev-1",
@@ -12,22 +13,9 @@ local vitrine = {
   null = core.null,
 }
 
----@class vitrine.OpenOptions
----@field create boolean? false: fail with `not_found` if there is no catalog
----@field read_only boolean?
----@field lock_timeout number? seconds that a write waits for another
-
-local OPEN_OPTIONS = { create = "boolean", read_only = "boolean", lock_timeout = "number" }
-local DEFAULT_LOCK_TIMEOUT = 30
-
----@param options vitrine.OpenOptions?
-local function settings_of(options)
-  options = options or {}
-  return {
-    create = options.create ~= false and not options.read_only,
-    read_only = options.read_only or false,
-    lock_timeout = options.lock_timeout or DEFAULT_LOCK_TIMEOUT,
-  }
+--- A back end is loaded on its first use, so a program with only files needs neither libcurl nor lua-cjson.
+local function backend_for(location)
+  return require(address.is_url(location) and "vitrine.backend.cluster" or "vitrine.backend.file")
 end
 
 ---@param location string
@@ -37,13 +25,13 @@ end
 ---@return vitrine.Code? code
 function vitrine.open(location, options)
   expect.argument("open", 1, location, "string")
-  expect.options("open", 2, options, OPEN_OPTIONS)
-  local settings = settings_of(options)
-  local backend, message, code = file_backend.open(location, settings)
+  expect.options("open", 2, options, settings.KINDS)
+  local chosen = settings.of(options)
+  local backend, message, code = backend_for(location).open(location, chosen)
   if not backend then
     return nil, message, code
   end
-  return (catalog.new(location, backend, settings))
+  return (catalog.new(address.shown(location), backend, chosen))
 end
 
 --- Deletes a catalog, and nothing that is not one.
@@ -54,8 +42,8 @@ end
 ---@return vitrine.Code? code
 function vitrine.drop(location, options)
   expect.argument("drop", 1, location, "string")
-  expect.options("drop", 2, options, OPEN_OPTIONS)
-  return file_backend.drop(location, settings_of(options))
+  expect.options("drop", 2, options, settings.KINDS)
+  return backend_for(location).drop(location, settings.of(options))
 end
 
 --- JSON text with exact integers. Raises for what JSON cannot say.

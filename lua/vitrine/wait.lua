@@ -4,24 +4,58 @@ local core = require "vitrine.core"
 local wait = {}
 
 local FIRST_PAUSE, LONGEST_PAUSE = 0.001, 0.02
+local FIRST_BACKOFF, LONGEST_BACKOFF = 0.05, 1
 
 --- Where nginx lets a handler yield, and where it serves no requests yet.
 local YIELDING_PHASES = { rewrite = true, server_rewrite = true, access = true, content = true, timer = true }
 local STARTING_PHASES = { init = true, init_worker = true }
 
+local function phase()
+  return ngx and ngx.get_phase() or "init"
+end
+
 --- False where waiting would hold up other requests.
+---@return boolean
+function wait.is_possible()
+  return YIELDING_PHASES[phase()] or STARTING_PHASES[phase()] or false
+end
+
 ---@param seconds number
 ---@return boolean slept
 function wait.sleep(seconds)
-  local phase = ngx and ngx.get_phase() or "init"
-  if YIELDING_PHASES[phase] then
+  if YIELDING_PHASES[phase()] then
     ngx.sleep(math.max(seconds, FIRST_PAUSE))
-  elseif STARTING_PHASES[phase] then
+  elseif STARTING_PHASES[phase()] then
     core.sleep(seconds)
   else
     return false
   end
   return true
+end
+
+--- Until a transfer may be able to go on. nginx cannot watch libcurl's sockets, so there it is looked at in turns,
+--- which grow longer as it does.
+---@param transfer vitrine.curl.Transfer
+---@param age number seconds
+function wait.for_transfer(transfer, age)
+  if YIELDING_PHASES[phase()] then
+    wait.sleep(math.min(age / 20, LONGEST_PAUSE))
+  else
+    transfer:wait(LONGEST_BACKOFF)
+  end
+end
+
+--- A function that sleeps longer with each call, and returns false instead once the time is up.
+--- The pauses vary, so that clients which failed together do not come back together.
+---@param timeout number seconds
+---@return fun(): boolean
+function wait.backoff(timeout)
+  local deadline, pause = core.clock() + timeout, FIRST_BACKOFF / 2
+  return function()
+    local now = core.clock()
+    pause = math.min(2 * pause, LONGEST_BACKOFF)
+    return now < deadline and wait.sleep(math.min(pause * (0.5 + now * 1e6 % 1000 / 2000), deadline - now))
+  end
 end
 
 --- Calls `try` until it returns something other than false, and passes that on. False once the time is up.

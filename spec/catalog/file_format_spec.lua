@@ -27,7 +27,7 @@ local function edited(edit)
   return folder .. "/edited"
 end
 
-describe("a file", function()
+describe("a file #file", function()
   it("of a newer format is refused by its version, and left alone", function()
     local path = edited(function(dump) return dump:gsub(HEAD .. "%x%x", HEAD .. "63") end)
     local bytes = scratch.read(path)

@@ -22,7 +22,7 @@ local function bytes_of_a_catalog()
   return scratch.read(original)
 end
 
-describe("a catalog file", function()
+describe("a catalog file #file", function()
   it("has only its lock beside it, and drop removes both", function()
     fixture.example_shop(path):close()
     assert.equal("shop.vitrine\nshop.vitrine-lock\n", in_folder "ls -A")
@@ -78,7 +78,7 @@ describe("a catalog file", function()
   end)
 end)
 
-describe("a path that is not a catalog is refused and left alone:", function()
+describe("a path that is not a catalog is refused and left alone: #file", function()
   for kind, content in pairs {
     ["a note"] = "do not delete\n",
     ["JSON Lines"] = scratch.read(fixture.EXAMPLE_SHOP),

@@ -1,6 +1,5 @@
 -- Catalogs for one example each, and the assertions that these specs share. Call `clean_up` after each example.
 local assert = require "luassert"
-local vitrine = require "vitrine"
 local backend = require "spec.support.backend"
 local scratch = require "spec.support.scratch"
 
@@ -41,7 +40,7 @@ function fixture.ok(result, message, code)
 end
 
 function fixture.open(location, options)
-  local catalog = fixture.ok(vitrine.open(location or fixture.location(), options))
+  local catalog = fixture.ok(backend.open(location or fixture.location(), options))
   later(function() catalog:close() end)
   return catalog
 end

@@ -26,8 +26,8 @@ local function stocks()
   return records[1].attributes.stock, records[2].attributes.stock
 end
 
-local MOVE_FIFTY = [[
-  for _ = 1, 50 do
+local MOVE = [[
+  for _ = 1, 200 do
     assert(shop:transaction(function(tx)
       tx:update("bin", 1, function(bin) bin.attributes.stock = bin.attributes.stock - 1 end)
       tx:update("bin", 2, function(bin) bin.attributes.stock = bin.attributes.stock + 1 end)
@@ -60,24 +60,24 @@ describe("processes that share a catalog", function()
   end)
 
   it("lose no update, and never show half a transaction", function()
-    local writers = assert(io.popen(("%s & %s; wait"):format(process(MOVE_FIFTY), process(MOVE_FIFTY))))
+    local writers = assert(io.popen(("%s & %s; wait"):format(process(MOVE), process(MOVE))))
     for line in writers:lines() do
       assert.equal("moved", line)
       local first, second = stocks()
       assert.equal(1000, first + second)
     end
     writers:close()
-    assert.same({ 900, 100 }, { stocks() })
+    assert.same({ 600, 400 }, { stocks() })
   end)
 
   it("keep the commits of one that is killed, and neither its open transaction nor its lock", function()
-    scratch.run("exec 2>/dev/null; " .. process [[
+    scratch.run("exec 2>/dev/null; " .. process([[
       assert(shop:update("bin", 2, function(bin) bin.attributes.stock = 5 end))
       shop:transaction(function(tx)
         tx:delete("bin", 1)
         os.execute("kill -KILL $PPID")
-      end)]])
+      end)]], "lease = 0.5"))
     assert.same({ 1000, 5 }, { stocks() })
-    assert.is_true(fixture.open(location, { lock_timeout = 1 }):delete("bin", 2))
+    assert.is_true(fixture.open(location, { lock_timeout = 5 }):delete("bin", 2))
   end)
 end)

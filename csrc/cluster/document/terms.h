@@ -1,5 +1,5 @@
 // How attributes and prices are indexed. The mapping is fixed, however many of them a catalog has: they share a few
-// fields, and each term begins with a tag that says whose it is. lua/vitrine/cluster/mapping.lua has the fields.
+// fields, and each term begins with a tag that says whose it is. lua/vitrine/cluster/indexes.lua has the fields.
 #pragma once
 
 #include "base/buffer.h"
@@ -43,6 +43,7 @@ static inline int64_t price_field(Text currency) {
   return (int64_t)(text_hash(currency) % PRICE_FIELDS);
 }
 
+// Always wide, so that Java reads it as a Long.
 static inline int64_t list_code(Text list) {
-  return (int64_t)text_hash(list);
+  return (int64_t)(text_hash(list) >> 2 | 1ULL << 62);
 }

@@ -1,5 +1,5 @@
 // Turns a plan into Query DSL. What the DSL cannot say, or not that deep or wide, becomes the parameters of a stored
-// script (lua/vitrine/cluster/scripts.lua). No script is ever built from a query.
+// script (lua/vitrine/cluster/painless). No script is ever built from a query.
 #pragma once
 
 #include "cluster/document/terms.h"

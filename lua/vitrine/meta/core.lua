@@ -19,6 +19,11 @@
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
 ---@field is_replaceable fun(path: string): boolean
 ---@field copy_permissions fun(from: string, to: string)
+---@field cluster_cache fun(): vitrine.core.Cache?, string?, vitrine.Code?
+---@field indent_json fun(json: string): string?, string?, vitrine.Code?
+---@field fix_now fun(datetime: string?): true?, string?, vitrine.Code?
+---@field random_token fun(): string
+---@field digest fun(text: string): string
 ---@field clock fun(): number seconds, monotonic
 ---@field sleep fun(seconds: number)
 ---@field terminal_width fun(descriptor: integer): integer?
@@ -59,5 +64,29 @@ local core = {}
 ---@class vitrine.core.Export
 ---@field next_line fun(self): string|false|nil, string?, vitrine.Code?
 ---@field close fun(self)
+
+---@class vitrine.core.Cache
+---@field view fun(self, commit: integer, aborted: integer[], state: string, scripts: string): vitrine.core.View?
+
+--- Its other methods can fail with "pending", and are called through vitrine.cluster.View:ask.
+---@class vitrine.core.View
+---@field wanted fun(self): string[], string? searches, and the id of a blob
+---@field supply_replies fun(self, body: string): true?, string?, vitrine.Code?
+---@field supply_blob fun(self, text: string): true?, string?, vitrine.Code?
+---@field forget fun(self)
+---@field has_full_batch fun(self): boolean
+---@field close fun(self)
+
+--- See csrc/cluster/write/cluster_writer.h. Only the last of a transaction has `blobs` and what follows.
+---@class vitrine.core.Batch
+---@field made string[]
+---@field documents string[]
+---@field ended string[]
+---@field blobs table<string, string>?
+---@field state string?
+---@field types string[]
+---@field kept_blobs string[]
+---@field changed boolean
+---@field dropped boolean
 
 return core

@@ -34,7 +34,7 @@ function Trial.new(seed, size)
     dice = dice,
     shop = Shop.new(dice, size),
     location = location,
-    catalog = assert(vitrine.open(location)),
+    catalog = assert(backend.open(location)),
     model = {},
     last_write = {},
   }, Trial)
@@ -194,7 +194,7 @@ end
 
 function ACTIONS.reopen(self)
   self.catalog:close()
-  self.catalog = assert(vitrine.open(self.location, { create = false }))
+  self.catalog = assert(backend.open(self.location, { create = false }))
 end
 
 --- Goes on with what the export imports to: in a new catalog, or in place of the old content.
@@ -205,7 +205,7 @@ function ACTIONS.export_and_import(self)
   if not replace then
     self.catalog:close()
     self.location = backend.location()
-    self.catalog = assert(vitrine.open(self.location))
+    self.catalog = assert(backend.open(self.location))
   end
   self.last_write = { { "export and import", { replace = replace } } }
   assert(self.catalog:import(records, { replace = replace }))

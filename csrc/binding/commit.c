@@ -1,0 +1,77 @@
+#include "binding/commit.h"
+
+#include "answer/answer.h"
+#include "answer/explain.h"
+#include "base/moment.h"
+#include "binding/query_tree.h"
+#include "binding/to_lua.h"
+
+// Its address is the registry's key.
+static const char FIXED_NOW = 0;
+
+// Takes a datetime, or nothing to go back to the clock.
+static int fix_now(Call *call) {
+  lua_State *L = call->L;
+  Moment moment = {0};
+  bool is_given = !lua_isnoneornil(L, 1);
+  if (is_given && !(moment_parse(check_text(L, 1), &moment) && moment.kind == MOMENT_DATETIME))
+    fail(INVALID_QUERY, QUOTED " is no datetime with an offset, such as 2030-01-31T12:00:00Z", SHOW(check_text(L, 1)));
+  lua_pushlightuserdata(L, (void *)&FIXED_NOW);
+  if (is_given)
+    lua_pushnumber(L, (lua_Number)moment.milliseconds);
+  else
+    lua_pushnil(L);
+  lua_rawset(L, LUA_REGISTRYINDEX);
+  lua_pushboolean(L, true);
+  return 1;
+}
+
+void commit_register(lua_State *L) {
+  static const Function functions[] = {{"fix_now", fix_now}, {0}};
+  set_functions(L, functions);
+}
+
+Occasion occasion_of(Call *call) {
+  Occasion occasion = occasion_now();
+  lua_pushlightuserdata(call->L, (void *)&FIXED_NOW);
+  lua_rawget(call->L, LUA_REGISTRYINDEX);
+  if (!lua_isnil(call->L, -1)) occasion.now = (int64_t)lua_tonumber(call->L, -1);
+  lua_pop(call->L, 1);
+  return occasion;
+}
+
+static Source *source_of(Call *call, const Commit *commit, SourceUse use) {
+  const Plan *plan = query_bind(filled_query_from_lua(call, 2), commit->schemas, commit->occasion(commit, call));
+  return commit->source(commit, call->arena, plan, use);
+}
+
+int push_answer(Call *call, const Commit *commit) {
+  Source *source = source_of(call, commit, answer_write);
+  answer_write(source, lua_output(call));
+  return 1;
+}
+
+int push_answer_json(Call *call, const Commit *commit) {
+  JsonOutput json = json_output(call->arena);
+  answer_write(source_of(call, commit, answer_write), &json.out);
+  push_text(call->L, buffer_view(&json.text));
+  return 1;
+}
+
+static void explain(Source *source, Output *out) {
+  (void)out;
+  explain_plan(source);
+}
+
+int push_explanation(Call *call, const Commit *commit) {
+  push_text(call->L, explain_plan(source_of(call, commit, explain)));
+  return 1;
+}
+
+int push_entity(Call *call, const Entity *entity) {
+  if (entity)
+    entity_write(call->arena, lua_output(call), NO_KEY, entity, &WHOLE_ENTITY);
+  else
+    lua_pushnil(call->L);
+  return 1;
+}

@@ -1,0 +1,24 @@
+// A write transaction as a Lua object: the calls that fill a change set, whichever back end is to store it.
+#pragma once
+
+#include "binding/commit.h"
+#include "binding/handle.h"
+#include "change/import.h"
+
+typedef struct Writing Writing;
+
+struct Writing {
+  ChangeSet *changes;
+  const Commit *found; // the catalog as the transaction began
+
+  // These are NULL where Lua does the storing.
+  void (*check)(const Writing *writing); // fails if it cannot go on
+  void (*spill)(Writing *writing, Arena *scratch, bool all);
+  void (*commit)(Writing *writing, Call *call);
+
+  Import *import;
+  bool unusable; // it was committed, or failed halfway through a batch
+};
+
+void writing_register(lua_State *L);
+void writing_push(Call *call, Handle *handle, Writing *writing);

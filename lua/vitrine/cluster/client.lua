@@ -1,0 +1,186 @@
+-- Requests to a cluster: credentials, failover, and repeating what is safe to repeat. Failures are raised.
+local core = require "vitrine.core"
+local curl = require "vitrine.curl"
+local address = require "vitrine.cluster.address"
+local failure = require "vitrine.failure"
+local hosts = require "vitrine.cluster.hosts"
+local json = require "vitrine.cluster.json"
+local wait = require "vitrine.wait"
+
+local client = {}
+
+local CONNECT_SECONDS, DISCOVERY_SECONDS, TRIES_FOR_A_HOST = 5, 300, 3
+local NO_REPLY, REJECTED = 0, 429
+local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
+
+---@class vitrine.cluster.Request
+---@field method string
+---@field path string
+---@field body string?
+---@field lines boolean? the body is JSON Lines
+---@field once boolean? it must not be sent again if it may have arrived
+---@field may_have_arrived boolean? set by `send`
+
+---@class vitrine.cluster.Client
+---@field hosts vitrine.cluster.Hosts
+---@field settings vitrine.Settings
+---@field credentials { username: string?, password: string?, header: string }
+---@field session vitrine.curl.Session
+---@field requests integer sent so far
+---@field discovered_at number
+---@field host string that answered last
+local Client = {}
+Client.__index = Client
+
+--- Drives one transfer to its end.
+---@return integer status, string body_or_cause, boolean was_sent
+function Client:transfer(host, request)
+  local settings, started = self.settings, core.clock()
+  local content_type = request.lines and "application/x-ndjson" or "application/json"
+  local transfer = self.session:start {
+    method = request.method, url = host .. request.path, body = request.body,
+    headers = ("Content-Type: %s\nExpect:\n%s"):format(content_type, self.credentials.header),
+    username = self.credentials.username, password = self.credentials.password, ca_file = settings.ca_file,
+    timeout = settings.timeout, connect_timeout = CONNECT_SECONDS, gzip = settings.gzip,
+  }
+  self.requests = self.requests + 1
+  while true do
+    local status, body, was_sent = transfer:poll()
+    if status then
+      return status, body, was_sent
+    end
+    wait.for_transfer(transfer, core.clock() - started)
+  end
+end
+
+--- The kind and reason of an error as the cluster reports it.
+---@param problem any
+---@return string
+function client.cause(problem)
+  if type(problem) ~= "table" then
+    return tostring(problem)
+  end
+  local inner = problem.caused_by and ": " .. client.cause(problem.caused_by) or ""
+  return ("%s (%s)%s"):format(tostring(problem.type), tostring(problem.reason):sub(1, 300), inner)
+end
+
+local function complaint(status, body)
+  if status == NO_REPLY then
+    return body
+  end
+  local reply = json.decode(body)
+  local problem = type(reply) == "table" and reply.error
+  return ("HTTP %d%s"):format(status, problem and ": " .. client.cause(problem) or "")
+end
+
+---@param cause string
+---@param code vitrine.Code?
+function Client:fail(cause, code)
+  failure.raise(self.host .. ": " .. cause, code or cause:find("security_exception") and "unauthorized" or "unavailable")
+end
+
+--- Raises for a reply that the caller has no use for.
+---@param status integer
+---@param body string
+function Client:refuse(status, body)
+  local code = (status == 401 or status == 403) and "unauthorized" or status == 413 and "limit" or nil
+  self:fail(complaint(status, body), code)
+end
+
+function Client:discover_if_due()
+  if self.settings.discover and core.clock() - self.discovered_at > DISCOVERY_SECONDS then
+    self.discovered_at = core.clock()
+    self.hosts:discover(self:call("GET", "/_nodes/http").nodes or {})
+  end
+end
+
+--- Each host gets a try. After that, a busy cluster gets until the timeout, and a silent one a few more tries.
+---@param request vitrine.cluster.Request
+---@return integer status, string body
+function Client:send(request)
+  if not wait.is_possible() then
+    self:fail("nginx cannot wait for a cluster in the phase " .. ngx.get_phase())
+  end
+  self:discover_if_due()
+  local pause, tries = wait.backoff(self.settings.timeout), 0
+  while true do
+    local host = self.hosts:next()
+    local status, body, was_sent = self:transfer(host, request)
+    self.host, tries = host, tries + 1
+    self.hosts:report(host, status == NO_REPLY or BUSY[status] or false)
+    if status ~= NO_REPLY and not BUSY[status] then
+      request.may_have_arrived = request.may_have_arrived or status < 400 or status >= 500
+      return status, body
+    end
+    request.may_have_arrived = request.may_have_arrived or (was_sent and status ~= REJECTED)
+    local is_hopeful = BUSY[status] or tries < TRIES_FOR_A_HOST * #self.hosts.all
+    if (request.once and request.may_have_arrived) or (tries >= #self.hosts.all and not (is_hopeful and pause())) then
+      self:refuse(status, body)
+    end
+  end
+end
+
+--- The body of a reply that says 200.
+---@param request vitrine.cluster.Request
+---@return string
+function Client:fetch(request)
+  local status, body = self:send(request)
+  if status ~= 200 then
+    self:refuse(status, body)
+  end
+  return body
+end
+
+---@param body string
+---@return table
+function Client:decode(body)
+  local reply = json.decode(body)
+  if type(reply) ~= "table" then
+    self:fail("the reply is not that of Elasticsearch or OpenSearch")
+  end
+  return reply
+end
+
+--- Sends and reads JSON. A status other than success and `expected` raises.
+---@param method string
+---@param path string
+---@param document table?
+---@param expected integer?
+---@return table reply, integer status
+function Client:call(method, path, document, expected)
+  local status, body = self:send { method = method, path = path, body = document and json.encode(document) }
+  if status >= 300 and status ~= expected then
+    self:refuse(status, body)
+  end
+  return self:decode(body), status
+end
+
+function Client:close()
+  self.session:close()
+end
+
+local function credentials_of(first, settings)
+  if settings.api_key then
+    if not settings.api_key:find("^%g+$") then
+      failure.raise(first.base .. ": the API key holds a space or a line break; give its encoded form", "unauthorized")
+    end
+    return { header = "Authorization: ApiKey " .. settings.api_key .. "\n" }
+  end
+  return { username = first.username or settings.username, password = first.password or settings.password, header = "" }
+end
+
+---@param first vitrine.cluster.Address
+---@param settings vitrine.Settings
+---@return vitrine.cluster.Client
+function client.new(first, settings)
+  local bases = { first.base }
+  for i, url in ipairs(settings.hosts or {}) do
+    bases[i + 1] = address.of_host(url).base
+  end
+  return setmetatable({
+    hosts = hosts.new(bases), settings = settings, credentials = credentials_of(first, settings),
+    session = curl.session(), requests = 0, discovered_at = -math.huge, host = first.base,
+  }, Client)
+end
+
+return client

@@ -1,0 +1,141 @@
+-- A catalog's two indexes. `NAME.vitrine` holds the head, the recipes, and the schemas and trees as blobs;
+-- `NAME.vitrine-UUID` holds the entities. Writes go through aliases with the UUID, so that one which comes after a
+-- drop neither makes an index nor reaches a new catalog of the same name.
+local core = require "vitrine.core"
+local failure = require "vitrine.failure"
+
+local indexes = { FORMAT = 1 }
+
+local ATTRIBUTE_FIELDS, PRICE_FIELDS = 64, 8 -- as in csrc/cluster/document/terms.h
+
+---@param cluster vitrine.Cluster
+---@return string path
+function indexes.side(cluster)
+  return "/" .. cluster.name .. ".vitrine"
+end
+
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@return string path
+function indexes.side_alias(cluster, uuid)
+  return ("/%s.vitrine-%s-side"):format(cluster.name, uuid)
+end
+
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@return string path
+function indexes.entities(cluster, uuid)
+  return ("/%s.vitrine-%s"):format(cluster.name, uuid)
+end
+
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@return string path
+function indexes.entities_alias(cluster, uuid)
+  return indexes.entities(cluster, uuid) .. "-entities"
+end
+
+local function entity_mapping()
+  local keyword, long = { type = "keyword" }, { type = "long" }
+  local fields = {
+    type = keyword, type_name = keyword, pk = { type = "integer" }, made = long, ended = long,
+    version = { type = "long", index = false, doc_values = false }, record = { type = "binary" },
+    locales = keyword, marks = { type = "keyword", doc_values = false }, targets = long, facets = keyword,
+  }
+  for i = 0, ATTRIBUTE_FIELDS - 1 do
+    fields["a" .. i] = keyword
+  end
+  for i = 0, PRICE_FIELDS - 1 do
+    fields["p" .. i] = { type = "binary", doc_values = true }
+  end
+  return { dynamic = "strict", properties = fields }
+end
+
+local function create_index(cluster, path, alias, mappings, settings)
+  for name, value in pairs(cluster.product.index_settings) do
+    settings[name] = value
+  end
+  settings.number_of_replicas = cluster.settings.replicas
+  settings.auto_expand_replicas = not cluster.settings.replicas and "0-1" or nil
+  local body = { settings = { index = settings }, mappings = mappings, aliases = { [alias:sub(2)] = {} } }
+  local reply, status = cluster.client:call("PUT", path, body, 400)
+  if status == 400 and (reply.error or {}).type ~= "resource_already_exists_exception" then
+    cluster.client:refuse(status, core.encode(reply))
+  end
+end
+
+---@param cluster vitrine.Cluster
+---@param format any
+function indexes.check_format(cluster, format)
+  if type(format) ~= "number" then
+    failure.raise(("%s: the index %s is not a vitrine catalog's"):format(cluster.location, indexes.side(cluster):sub(2)),
+      "invalid_file")
+  elseif format > indexes.FORMAT then
+    failure.raise(("%s has format version %d, and this vitrine reads up to version %d; upgrade vitrine")
+      :format(cluster.location, format, indexes.FORMAT), "unsupported_format")
+  end
+end
+
+--- Nil if there is no side index. Raises if it is not a catalog's.
+---@param cluster vitrine.Cluster
+---@return string? uuid
+function indexes.find(cluster)
+  local side = indexes.side(cluster)
+  local reply, status = cluster.client:call("GET", side .. "/_mapping", nil, 404)
+  if status == 404 then
+    return nil
+  end
+  local about = ((reply[side:sub(2)] or {}).mappings or {})._meta or {}
+  indexes.check_format(cluster, tostring(about.uuid):find("^%x+$") and about.vitrine)
+  return about.uuid
+end
+
+--- Waits until each shard of the entities has a copy that works.
+---@param cluster vitrine.Cluster
+---@param uuid string
+function indexes.await_health(cluster, uuid)
+  local path = ("/_cluster/health%s?wait_for_status=yellow&timeout=%dms")
+    :format(indexes.entities(cluster, uuid), math.ceil(cluster.settings.timeout * 500))
+  local status, body = cluster.client:send { method = "GET", path = path }
+  if status == 408 then
+    cluster.client:fail("the catalog's index is red: some of its shards have no copy that works")
+  elseif status ~= 200 and status ~= 403 then
+    cluster.client:refuse(status, body)
+  end
+end
+
+--- Makes what is missing, so that several clients can do it at once, and one can finish what another began.
+---@param cluster vitrine.Cluster
+---@return string uuid
+function indexes.create(cluster)
+  local proposed = core.random_token()
+  local fields = { kind = { type = "keyword" }, number = { type = "long" } }
+  create_index(cluster, indexes.side(cluster), indexes.side_alias(cluster, proposed),
+    { dynamic = false, _meta = { vitrine = indexes.FORMAT, uuid = proposed }, properties = fields },
+    { number_of_shards = 1 })
+  local uuid = indexes.find(cluster) or failure.raise(cluster.location .. ": it was dropped as it was made", "conflict")
+  -- Each write refreshes what it touches, so there is nothing for a timer to do.
+  create_index(cluster, indexes.entities(cluster, uuid), indexes.entities_alias(cluster, uuid), entity_mapping(),
+    { number_of_shards = cluster.settings.shards, refresh_interval = "-1" })
+  indexes.await_health(cluster, uuid)
+  return uuid
+end
+
+---@param cluster vitrine.Cluster
+---@param uuid string
+function indexes.drop(cluster, uuid)
+  local both = indexes.side(cluster) .. "," .. indexes.entities(cluster, uuid):sub(2)
+  cluster.client:call("DELETE", both .. "?ignore_unavailable=true")
+end
+
+--- The bytes of one copy.
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@return integer
+function indexes.size(cluster, uuid)
+  local both = indexes.side(cluster) .. "," .. indexes.entities(cluster, uuid):sub(2)
+  local reply = cluster.client:call("GET", both .. "/_stats/store?filter_path=_all.primaries")
+  return math.floor((((reply._all or {}).primaries or {}).store or {}).size_in_bytes or 0)
+end
+
+return indexes

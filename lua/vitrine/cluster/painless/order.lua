@@ -1,0 +1,48 @@
+-- What an entity is sorted by (csrc/cluster/read/translate_order.c): a Long, a String, or null if it has none.
+return [[
+long chance(long x) {
+  x = (x ^ x >>> 32) * -7046029254386353131L;
+  x = (x ^ x >>> 29) * -4658895280553007687L;
+  return (x ^ x >>> 32) >>> 11;
+}
+
+def sortKey(Map doc, Map ordering) {
+  String by = ordering['by'];
+  if (by == 'price') {
+    long amount = offer(doc, ordering['prices'], ordering, null);
+    return amount == Long.MAX_VALUE ? null : Long.valueOf(amount);
+  }
+  if (by == 'key') return doc['pk'].value;
+  if (by == 'chance') return chance((long) ordering['seed'] ^ (long) doc['pk'].value);
+  int better = (boolean) ordering['descending'] ? 1 : -1;
+  String best = null;
+  for (String term : values(doc, ordering['field'], ordering['tag'])) {
+    String value = term;
+    if (by == 'reference') {
+      int colon = value.indexOf(':');
+      if (ordering['keys'] != null && !among(ordering['keys'], Long.parseLong(value.substring(0, colon)))) continue;
+      value = value.substring(colon + 1);
+    }
+    if (best == null || better * compare(value, best) > 0) best = value;
+  }
+  return best;
+}
+
+// A row has one key for each ordering.
+int compareRows(List a, List b, List order) {
+  for (int i = 0; i < order.size(); i++) {
+    def x = a[i], y = b[i];
+    if (x == y) continue;
+    if (x == null || y == null) return x == null ? 1 : -1;
+    int rising = x instanceof String ? compare(x, y) : Long.compare((long) x, (long) y);
+    return (boolean) order[i]['descending'] ? -rising : rising;
+  }
+  return 0;
+}
+
+def keepFirst(Map rows, String combination, List row, List order) {
+  List kept = rows[combination];
+  if (kept == null || compareRows(row, kept, order) < 0) rows[combination] = row;
+  return null; // a lambda must give something
+}
+]]

@@ -1,0 +1,85 @@
+-- The write-ahead log. Before a batch of a transaction is sent, its recipe is: which documents it makes and ends.
+local bulk = require "vitrine.cluster.bulk"
+local indexes = require "vitrine.cluster.indexes"
+local json = require "vitrine.cluster.json"
+
+local recipe = {}
+
+---@class vitrine.cluster.Recipe
+---@field number integer
+---@field previous integer the commit that it builds on
+---@field token string
+---@field made string[]
+---@field ended string[]
+
+--- A stamp is never lowered: a writer that has lost its lease may arrive after its successor.
+local END = "if (ctx._source.ended == null || ctx._source.ended < params.number) ctx._source.ended = params.number;"
+  .. " else ctx.op = 'noop';"
+
+local function id_of(number, part)
+  return ("recipe-%d-%d"):format(number, part)
+end
+
+--- The blobs go with it, as nothing reads them before the commit.
+---@param lease vitrine.cluster.Lease
+---@param part integer from 1
+---@param batch vitrine.core.Batch
+function recipe.write(lease, part, batch)
+  local actions = {
+    bulk.action("index", id_of(lease.number, part), json.encode {
+      kind = "recipe", number = lease.number, previous = lease.head.commit, token = lease.owner,
+      made = batch.made, ended = batch.ended,
+    }),
+  }
+  for id, text in pairs(batch.blobs or {}) do
+    actions[#actions + 1] = bulk.action("index", id, json.encode { kind = "blob", number = lease.number, text = text })
+  end
+  local alias = indexes.side_alias(lease.cluster, lease.head.uuid)
+  bulk.send(lease.cluster, alias, actions, false, function() lease:renew_if_due() end)
+end
+
+--- Makes the new documents and ends the old. No reader heeds either before the head reaches the lease's number.
+---@param lease vitrine.cluster.Lease
+---@param batch vitrine.core.Batch
+function recipe.apply(lease, batch)
+  local actions = {}
+  for i, id in ipairs(batch.made) do
+    actions[i] = bulk.action("create", id, batch.documents[i])
+  end
+  local ending = json.encode { script = { source = END, params = { number = lease.number } } }
+  for _, id in ipairs(batch.ended) do
+    actions[#actions + 1] = bulk.action("update", id, ending)
+  end
+  local alias = indexes.entities_alias(lease.cluster, lease.head.uuid)
+  bulk.send(lease.cluster, alias, actions, true, function() lease:renew_if_due() end)
+end
+
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@param number integer
+---@param part integer
+---@return vitrine.cluster.Recipe?
+function recipe.read(cluster, uuid, number, part)
+  return cluster.client:call("GET", indexes.side_alias(cluster, uuid) .. "/_doc/" .. id_of(number, part), nil, 404)._source
+end
+
+--- Recovery: deletes what an aborted transaction made. It only frees space, as readers ignore aborted numbers, and
+--- trimming gets what it misses.
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@param number integer
+---@param between fun()
+function recipe.undo(cluster, uuid, number, between)
+  for part = 1, math.huge do
+    local found, actions = recipe.read(cluster, uuid, number, part), {}
+    if not found then
+      return
+    end
+    for i, id in ipairs(found.made) do
+      actions[i] = bulk.action("delete", id)
+    end
+    bulk.send(cluster, indexes.entities_alias(cluster, uuid), actions, true, between)
+  end
+end
+
+return recipe

@@ -1,0 +1,112 @@
+-- One commit of a catalog. The C module says what it wants to know, and this fetches it.
+local core = require "vitrine.core"
+local failure = require "vitrine.failure"
+local indexes = require "vitrine.cluster.indexes"
+local painless = require "vitrine.cluster.painless"
+local wait = require "vitrine.wait"
+
+local view = {}
+
+local TRIES_FOR_A_SEARCH = 4
+
+---@class vitrine.cluster.View
+---@field cluster vitrine.Cluster
+---@field head vitrine.cluster.Head
+---@field core vitrine.core.View
+---@field has_fetched boolean?
+---@field on_searches fun(searches: string[])?
+---@field after_fetch fun()?
+local View = {}
+View.__index = View
+
+local function install_scripts(cluster)
+  for name, source in pairs(painless.sources) do
+    cluster.client:call("PUT", "/_scripts/" .. painless.prefix .. name, { script = { lang = "painless", source = source } })
+  end
+end
+
+--- One round trip for all of them. A search can fail on a shard that is moving or busy, and is then tried again.
+---@param searches string[]
+function View:fetch_replies(searches)
+  local cluster = self.cluster
+  local request = {
+    method = "POST", path = indexes.entities(cluster, self.head.uuid) .. "/_msearch", lines = true,
+    body = "{}\n" .. table.concat(searches, "\n{}\n") .. "\n",
+  }
+  local pause, tries = wait.backoff(cluster.settings.timeout), 0
+  while true do
+    local body = cluster.client:fetch(request)
+    local supplied, message, code = self.core:supply_replies(body)
+    tries = tries + 1
+    if supplied then
+      return
+    elseif body:find("index_not_found_exception", 1, true) then
+      failure.raise(cluster.location .. ": the index of its entities is gone", "not_found")
+    elseif tries == 1 and body:find("unable to find script", 1, true) then
+      install_scripts(cluster)
+    elseif (tries >= TRIES_FOR_A_SEARCH and not body:find("rejected_execution", 1, true)) or not pause() then
+      cluster.client:fail(message --[[@as string]], code == "limit" and code or nil)
+    end
+  end
+end
+
+---@param id string
+function View:fetch_blob(id)
+  local cluster = self.cluster
+  local blob = cluster.client:call("GET", indexes.side_alias(cluster, self.head.uuid) .. "/_doc/" .. id, nil, 404)._source
+  if not blob then
+    failure.raise(("%s is damaged: the document %s is missing"):format(cluster.location, id), "storage")
+  end
+  failure.check(self.core:supply_blob(blob.text))
+end
+
+function View:fetch_wanted()
+  local searches, blob = self.core:wanted()
+  self.has_fetched = true
+  if blob then
+    self:fetch_blob(blob)
+  else
+    local _ = self.on_searches and self.on_searches(searches)
+    self:fetch_replies(searches)
+  end
+  if self.after_fetch then
+    self.after_fetch()
+  end
+end
+
+--- Calls a method of the C view or of its transaction, again and again until it has all that it needs.
+--- Raises a failure.
+---@param object table|userdata
+---@param method string
+---@return any result, any second_result
+function View:ask(object, method, first, second)
+  if self.has_fetched then
+    self.core:forget()
+    self.has_fetched = false
+  end
+  while true do
+    local result, message, code = object[method](object, first, second)
+    if code ~= "pending" then
+      return failure.check(result, message, code)
+    end
+    self:fetch_wanted()
+    first = method == "import_text" and "" or first -- it has kept the text
+  end
+end
+
+function View:close()
+  self.core:close()
+end
+
+---@param cluster vitrine.Cluster
+---@param head vitrine.cluster.Head
+---@return vitrine.cluster.View
+function view.open(cluster, head)
+  if cluster.cached_uuid ~= head.uuid then
+    cluster.cache, cluster.cached_uuid = failure.check(core.cluster_cache()), head.uuid
+  end
+  local opened = failure.check(cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix))
+  return setmetatable({ cluster = cluster, head = head, core = opened }, View)
+end
+
+return view

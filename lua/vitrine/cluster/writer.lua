@@ -1,0 +1,97 @@
+-- A write transaction on a cluster. It has the calls of the embedded one (vitrine.core.Writer): the C module keeps the
+-- changes, and they are sent whenever they fill a batch.
+local commit = require "vitrine.cluster.commit"
+local failure = require "vitrine.failure"
+local view = require "vitrine.cluster.view"
+
+local writer = {}
+
+---@class vitrine.cluster.Writer
+---@field pending vitrine.cluster.Commit? nil once it is closed
+---@field view vitrine.cluster.View
+---@field changes vitrine.core.Writer
+---@field is_broken boolean? a batch was taken and not all of it sent
+local Writer = {}
+Writer.__index = Writer
+
+local function pending_of(self)
+  if self.is_broken then
+    failure.raise("the transaction cannot go on, as it has failed to write", "storage")
+  end
+  return self.pending or error("the transaction is closed", 0)
+end
+
+local function take_batch(self, is_last)
+  self.is_broken = true
+  return (self.view:ask(self.view.core, "take_batch", is_last))
+end
+
+local function call(self, method, first, second)
+  local pending = pending_of(self)
+  pending.lease:renew_if_due()
+  local result, second_result = self.view:ask(self.changes, method, first, second)
+  if self.view.core:has_full_batch() then
+    pending:send(take_batch(self, false))
+    self.is_broken = false
+  end
+  return result, second_result
+end
+
+for _, method in ipairs {
+  "get", "query", "upsert", "delete", "delete_subtree", "delete_where", "define", "drop_type", "drop_all",
+  "begin_source", "import_text", "import_record", "end_source",
+} do
+  Writer[method] = function(self, first, second)
+    return failure.from_pcall(pcall(call, self, method, first, second))
+  end
+end
+
+local function finish(self)
+  local pending = pending_of(self)
+  if pending:finish(take_batch(self, true)) then
+    pending.lease.cluster.last_written = pending.lease.number
+  end
+  return true
+end
+
+function Writer:commit()
+  return failure.from_pcall(pcall(finish, self))
+end
+
+function Writer:close()
+  local pending = self.pending
+  if not pending then
+    return
+  end
+  self.pending = nil
+  for _, part in pairs { changes = self.changes, view = self.view } do
+    part:close()
+  end
+  pending:close()
+end
+
+local function open_view(self)
+  local lease = self.pending.lease
+  self.view = view.open(lease.cluster, lease.head)
+  -- What was read is good only if the lease has outlasted the reading.
+  function self.view.after_fetch()
+    lease:renew_if_due()
+  end
+  self.changes = self.view:ask(self.view.core, "begin", lease.number)
+end
+
+--- Raises a failure.
+---@param cluster vitrine.Cluster
+---@param timeout number
+---@return vitrine.cluster.Writer
+function writer.begin(cluster, timeout)
+  local self = setmetatable({ pending = commit.begin(cluster, timeout) }, Writer)
+  local succeeded, problem = pcall(open_view, self)
+  if not succeeded then
+    self:close()
+    error(problem, 0)
+  end
+  return self
+end
+
+return writer
