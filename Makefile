@@ -102,8 +102,10 @@ test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
   $(or $(SPECS),spec/catalog spec/property_spec.lua)
-.PHONY: test-on-cluster test-on-one-shard test-on-three-shards
-test-on-cluster: test-on-one-shard test-on-three-shards
+.PHONY: test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
+test-on-cluster: test-on-one-shard test-on-three-shards test-on-mirror
+test-on-mirror: all
+	$(call test_on,mirror,$(lastword $(LUAS)))
 test-on-one-shard: all
 	$(call test_on,one-shard,$(firstword $(LUAS)))
 test-on-three-shards: all

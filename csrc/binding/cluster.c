@@ -18,6 +18,7 @@ typedef struct {
   Commit commit;
   Occasion occasion; // the same each time that a call is made again
   ClusterWriter *writer;
+  ClusterAudit audit;
 } Viewing;
 
 static int new_cache(Call *call) {
@@ -62,6 +63,7 @@ static int cache_view(Call *call) {
   }
   viewing->commit = (Commit){viewing, NULL, cluster_occasion, cluster_source};
   viewing->occasion = occasion_of(call);
+  viewing->audit = (ClusterAudit){.audit.arena = arena, .collators.arena = arena};
   handle_push(call, handle, VIEW_KIND, viewing);
   return 1;
 }
@@ -146,7 +148,7 @@ static int view_count(Call *call) {
   return 1;
 }
 
-// Each type's name and count, and its schema as a line of a catalog file.
+// Each type's name, count and last key, and its schema as a line of a catalog file.
 static int view_types(Call *call) {
   const View *view = &use_view(call)->view;
   Output *out = lua_output(call);
@@ -158,6 +160,7 @@ static int view_types(Call *call) {
     open_object(out, NO_KEY);
     out->string(out, TEXT("name"), (*schema)->name);
     out->integer(out, TEXT("count"), view_type(view, *schema)->count);
+    out->integer(out, TEXT("last_key"), view_type(view, *schema)->last_key);
     out->string(out, TEXT("line"), buffer_view(&line.text));
     close_object(out);
   }
@@ -166,7 +169,7 @@ static int view_types(Call *call) {
 }
 
 static ScrollKind check_scroll_kind(lua_State *L) {
-  static const char *const names[] = {[SCROLL_MADE] = "made", [SCROLL_ENDED] = "ended", NULL};
+  static const char *const names[] = {[SCROLL_MADE] = "made", [SCROLL_ENDED] = "ended", [SCROLL_AUDIT] = "audit", NULL};
   return (ScrollKind)luaL_checkoption(L, 2, NULL, names);
 }
 
@@ -177,10 +180,19 @@ static int view_scroll_search(Call *call) {
 }
 
 static int view_scroll_page(Call *call) {
-  View *view = &use_view(call)->view;
+  Viewing *viewing = use_view(call);
   ScrollKind kind = check_scroll_kind(call->L);
   Text reply = check_text(call->L, 3);
-  scroll_write_page(view, call->arena, kind, reply, lua_output(call));
+  scroll_write_page(&viewing->view, call->arena, kind, &viewing->audit, reply, lua_output(call));
+  return 1;
+}
+
+// After the last page of an audit.
+static int view_findings(Call *call) {
+  Viewing *viewing = use_view(call);
+  cluster_audit_prepare(&viewing->view, call->arena);
+  cluster_audit_finish(&viewing->audit, &viewing->view, call->arena);
+  audit_write(&viewing->audit.audit, lua_output(call));
   return 1;
 }
 
@@ -232,6 +244,7 @@ void cluster_register(lua_State *L) {
       {"types", view_types},
       {"scroll_search", view_scroll_search},
       {"scroll_page", view_scroll_page},
+      {"findings", view_findings},
       {"begin", view_begin},
       {"has_full_batch", view_has_full_batch},
       {"take_batch", view_take_batch},

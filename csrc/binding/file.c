@@ -3,6 +3,7 @@
 #include "binding/handle.h"
 #include "binding/number.h"
 #include "binding/to_lua.h"
+#include "embedded/file_audit.h"
 #include "embedded/read/file_source.h"
 #include "model/schema_json.h"
 
@@ -37,13 +38,13 @@ static int file_exists(Call *call) {
   return 1;
 }
 
-// A catalog that was opened before a fork is opened again on its first use in the child.
+// A catalog is opened again after a fork, and when another file has taken its place.
 static Store *use_store(Call *call) {
   Store **slot = handle_use(call, FILE_KIND);
-  if (store_is_inherited(*slot)) {
-    Store *inherited = *slot;
-    *slot = store_open(store_path(inherited), false);
-    store_release(inherited);
+  if (store_is_inherited(*slot) || store_is_replaced(*slot)) {
+    Store *former = *slot;
+    *slot = store_open(store_path(former), false);
+    store_release(former);
   }
   return *slot;
 }
@@ -122,6 +123,22 @@ static int file_info(Call *call) {
   return 1;
 }
 
+static int file_upstream(Call *call) {
+  Text note = upstream_read(&use_snapshot(call)->table);
+  if (note.data)
+    push_text(call->L, note);
+  else
+    lua_pushboolean(call->L, false);
+  return 1;
+}
+
+static int file_check(Call *call) {
+  Audit audit = {.arena = call->arena};
+  file_audit(&audit, use_snapshot(call));
+  audit_write(&audit, lua_output(call));
+  return 1;
+}
+
 static int file_try_begin(Call *call) {
   return writer_push(call, use_store(call));
 }
@@ -134,11 +151,10 @@ void file_register(lua_State *L) {
   static const Function functions[] = {
       {"open_file", file_open}, {"try_drop_file", file_drop}, {"is_catalog_file", file_exists}, {0}};
   static const Function methods[] = {
-      {"query", file_query},     {"query_json", file_query_json},
-      {"explain", file_explain}, {"get", file_get},
-      {"schema", file_schema},   {"count", file_count},
-      {"info", file_info},       {"try_begin", file_try_begin},
-      {"export", file_export},   {0},
+      {"query", file_query},       {"query_json", file_query_json}, {"explain", file_explain},
+      {"get", file_get},           {"schema", file_schema},         {"count", file_count},
+      {"info", file_info},         {"try_begin", file_try_begin},   {"export", file_export},
+      {"upstream", file_upstream}, {"check", file_check},           {0},
   };
   set_functions(L, functions);
   handle_define(L, FILE_KIND, methods);

@@ -1,6 +1,7 @@
 // The lines of a catalog file, one by one, all from one commit: the schemas, and then each type's entities by key.
 #include "binding/file.h"
 #include "binding/handle.h"
+#include "binding/to_lua.h"
 #include "model/entity_write.h"
 #include "model/schema_json.h"
 
@@ -55,7 +56,17 @@ static int export_next_line(Call *call) {
   return 1;
 }
 
+static int export_last_keys(Call *call) {
+  Snapshot *snapshot = ((Export *)handle_use(call, EXPORT_KIND))->snapshot;
+  refuse_inherited(snapshot->store);
+  Output *out = lua_output(call);
+  open_object(out, NO_KEY);
+  EACH(schema, snapshot->schemas) out->integer(out, (*schema)->name, snapshot_type(snapshot, *schema)->state.last_key);
+  close_object(out);
+  return 1;
+}
+
 void export_register(lua_State *L) {
-  static const Function methods[] = {{"next_line", export_next_line}, {0}};
+  static const Function methods[] = {{"next_line", export_next_line}, {"last_keys", export_last_keys}, {0}};
   handle_define(L, EXPORT_KIND, methods);
 }

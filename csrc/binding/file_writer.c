@@ -16,8 +16,11 @@ static void spill(Writing *writing, Arena *scratch, bool all) {
   writer_spill(((FileWriting *)writing)->writer, scratch, all);
 }
 
+// A follower gives its note.
 static void commit(Writing *writing, Call *call) {
-  writer_commit(((FileWriting *)writing)->writer, call->arena);
+  Writer *writer = ((FileWriting *)writing)->writer;
+  if (!lua_isnoneornil(call->L, 2)) writer_note_upstream(writer, check_text(call->L, 2));
+  writer_commit(writer, call->arena);
 }
 
 int writer_push(Call *call, Store *store) {

@@ -4,6 +4,7 @@
 #include "binding/file.h"
 #include "binding/from_lua.h"
 #include "binding/number.h"
+#include "binding/paths.h"
 #include "binding/query_tree.h"
 #include "binding/system.h"
 #include "binding/to_lua.h"
@@ -63,5 +64,6 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   file_register(L);
   cluster_register(L);
   system_register(L);
+  paths_register(L);
   return 1;
 }

@@ -4,17 +4,24 @@
 #include <inttypes.h>
 #include <sys/ioctl.h>
 #include <sys/random.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
 enum { NANOSECONDS = 1000000000, USUAL_COLUMNS = 80, LONGEST_SLEEP = 3600 };
 
-static int system_clock(lua_State *L) {
+static int push_time(lua_State *L, clockid_t clock) {
   struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
+  clock_gettime(clock, &now);
   lua_pushnumber(L, (double)now.tv_sec + (double)now.tv_nsec / NANOSECONDS);
   return 1;
+}
+
+static int system_clock(lua_State *L) {
+  return push_time(L, CLOCK_MONOTONIC);
+}
+
+static int wall_clock(lua_State *L) {
+  return push_time(L, CLOCK_REALTIME);
 }
 
 static int system_sleep(lua_State *L) {
@@ -57,30 +64,15 @@ static int width_of_text(lua_State *L) {
   return 1;
 }
 
-// Whether a new file may take the path's place: it names a regular file or nothing, and not a link, pipe or device.
-static int is_replaceable(lua_State *L) {
-  struct stat status;
-  lua_pushboolean(L, lstat(luaL_checkstring(L, 1), &status) ? errno == ENOENT : S_ISREG(status.st_mode));
-  return 1;
-}
-
-static int copy_permissions(lua_State *L) {
-  struct stat status;
-  const char *from = luaL_checkstring(L, 1), *to = luaL_checkstring(L, 2);
-  if (stat(from, &status) == 0) chmod(to, status.st_mode & ACCESSPERMS);
-  return 0;
-}
-
 void system_register(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"clock", system_clock},
+      {"wall_clock", wall_clock},
       {"sleep", system_sleep},
       {"random_token", random_token},
       {"digest", digest},
       {"terminal_width", terminal_width},
       {"text_width", width_of_text},
-      {"is_replaceable", is_replaceable},
-      {"copy_permissions", copy_permissions},
       {NULL, NULL},
   };
   luaL_setfuncs(L, functions, 0);

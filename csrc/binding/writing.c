@@ -101,6 +101,14 @@ static int writing_drop_all(Call *call) {
   return spill_and_push(call, writing, (int64_t)types);
 }
 
+// No key up to that one is generated.
+static int writing_reserve_keys(Call *call) {
+  Writing *writing = use_writing(call);
+  TypeChanges *type = check_type(call, writing);
+  type->last_key = MAX(type->last_key, check_key(call->L, 3));
+  return spill_and_push(call, writing, type->last_key);
+}
+
 static int writing_begin_source(Call *call) {
   Writing *writing = use_writing(call);
   writing->import = import_begin(writing->changes, check_text(call->L, 2));
@@ -164,6 +172,7 @@ void writing_register(lua_State *L) {
       {"define", writing_define},
       {"drop_type", writing_drop_type},
       {"drop_all", writing_drop_all},
+      {"reserve_keys", writing_reserve_keys},
       {"begin_source", writing_begin_source},
       {"import_text", writing_import_text},
       {"import_record", writing_import_record},

@@ -4,8 +4,18 @@ local export = require "vitrine.export"
 local failure = require "vitrine.failure"
 local import = require "vitrine.import"
 local transaction = require "vitrine.transaction"
+local upkeep = require "vitrine.upkeep"
 
 local catalog = {}
+
+--- Where a catalog is kept (vitrine.backend). Only a mirror has the last three.
+---@class vitrine.Backend
+---@field reader any with the reading calls of vitrine.core.File
+---@field begin fun(self, timeout: number): any, string?, vitrine.Code? gives what has the calls of vitrine.core.Writer
+---@field close fun(self)
+---@field sync? fun(self): boolean?, string?, vitrine.Code?
+---@field follow? fun(self): boolean?, string?, vitrine.Code?
+---@field status? fun(self): vitrine.Status?, string?, vitrine.Code?
 
 ---@class vitrine.Catalog
 ---@field package location string
@@ -232,16 +242,71 @@ function Catalog:export(sink)
   return export(backend.reader, sink)
 end
 
+local BACKUP_OPTIONS = { replace = "boolean" }
+
+--- Makes a compact catalog file from one commit.
+---@param path string
+---@param options { replace: boolean? }?
+---@return { schemas: integer, entities: integer }? counts, string? message, vitrine.Code? code
+function Catalog:backup(path, options)
+  local backend = backend_of(self)
+  expect.argument("backup", 1, path, "string")
+  expect.options("backup", 2, options, BACKUP_OPTIONS)
+  return upkeep.back_up(backend.reader, self.location, path, options and options.replace)
+end
+
+--- Verifies the indexes against the records. Fails with `storage`, and says which do not match.
+---@return { entities: integer }? counts, string? message, vitrine.Code? code
+function Catalog:check()
+  return upkeep.check(backend_of(self).reader, self.location)
+end
+
+--- Brings a mirror up to date now. Any other catalog is.
+---@return boolean? is_current, string? message, vitrine.Code? code
+function Catalog:sync()
+  local backend = backend_of(self)
+  if not backend.sync then
+    return true
+  end
+  return backend:sync()
+end
+
+--- One round of following for a mirror's file. False while another process does that.
+---@return boolean? has_followed, string? message, vitrine.Code? code
+function Catalog:follow()
+  local backend = backend_of(self)
+  if not backend.follow then
+    return true
+  end
+  return backend:follow()
+end
+
+---@class vitrine.Status
+---@field commit integer? that reads see; nil while a mirror is empty
+---@field lag number? seconds since that was known to be the latest; nil if it never was
+---@field error string? why the last try to follow failed
+
+---@return vitrine.Status? status, string? message, vitrine.Code? code
+function Catalog:status()
+  local backend = backend_of(self)
+  if backend.status then
+    return backend:status()
+  end
+  local info, message, code = backend.reader:info()
+  return info and { commit = info.commit, lag = 0 }, message, code
+end
+
 --- Also ends a transaction that is open on it, which keeps nothing.
 function Catalog:close()
   if getmetatable(self) == Catalog and not self.backend then
     return
   end
-  backend_of(self):close()
+  local backend = backend_of(self)
   self.backend = nil
   for writer in pairs(self.writers) do
     writer:close()
   end
+  backend:close()
 end
 
 Catalog.__close = Catalog.close

@@ -14,8 +14,12 @@ local vitrine = {
 }
 
 --- A back end is loaded on its first use, so a program with only files needs neither libcurl nor lua-cjson.
-local function backend_for(location)
-  return require(address.is_url(location) and "vitrine.backend.cluster" or "vitrine.backend.file")
+local function on_backend(verb, location, chosen)
+  local is_url = address.is_url(location)
+  if chosen.mirror and not is_url then
+    return nil, location .. ": only a catalog on a cluster has a mirror; give its URL", "invalid_file"
+  end
+  return require("vitrine.backend." .. (chosen.mirror and "mirror" or is_url and "cluster" or "file"))[verb](location, chosen)
 end
 
 ---@param location string
@@ -27,7 +31,7 @@ function vitrine.open(location, options)
   expect.argument("open", 1, location, "string")
   expect.options("open", 2, options, settings.KINDS)
   local chosen = settings.of(options)
-  local backend, message, code = backend_for(location).open(location, chosen)
+  local backend, message, code = on_backend("open", location, chosen)
   if not backend then
     return nil, message, code
   end
@@ -43,7 +47,7 @@ end
 function vitrine.drop(location, options)
   expect.argument("drop", 1, location, "string")
   expect.options("drop", 2, options, settings.KINDS)
-  return backend_for(location).drop(location, settings.of(options))
+  return on_backend("drop", location, settings.of(options))
 end
 
 --- JSON text with exact integers. Raises for what JSON cannot say.

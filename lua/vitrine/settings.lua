@@ -20,6 +20,10 @@ local settings = {}
 ---@field password string?
 ---@field api_key string?
 ---@field ca_file string?
+---@field mirror string? the path of a local copy to read from
+---@field max_lag number? seconds that the mirror may be behind while the cluster answers
+---@field max_stale number? seconds that it may be behind while the cluster is away
+---@field follow boolean? false: only `follow` and `sync` catch up, and no read or write does
 
 ---@class vitrine.Settings: vitrine.OpenOptions
 ---@field create boolean
@@ -29,6 +33,7 @@ local settings = {}
 ---@field history integer
 ---@field bulk_bytes integer
 ---@field timeout number
+---@field max_lag number
 
 settings.KINDS = {
   create = "boolean", read_only = "boolean", lock_timeout = "number",
@@ -36,11 +41,13 @@ settings.KINDS = {
   history = "positive integer", key_prefetch = "integer", bulk_bytes = "positive integer",
   hosts = "list of strings", discover = "boolean", timeout = "positive number", gzip = "boolean",
   username = "string", password = "string", api_key = "string", ca_file = "string",
+  mirror = "string", max_lag = "number", max_stale = "number", follow = "boolean",
 }
 
 local DEFAULTS = {
   create = true, read_only = false, lock_timeout = 30,
   shards = 1, lease = 15, history = 1000, bulk_bytes = 5 * 1024 * 1024, timeout = 30, gzip = true,
+  max_lag = 1, follow = true,
 }
 
 local FROM_ENVIRONMENT = { "username", "password", "api_key", "ca_file" }

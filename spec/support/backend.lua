@@ -1,10 +1,10 @@
 -- Where specs keep their catalogs. A spec that opens them through here runs on each back end: VITRINE_TEST_BACKEND is
--- file (the default), one-shard or three-shards. One that is about files alone has the tag #file.
+-- file (the default), one-shard, three-shards or mirror. One that is about files alone has the tag #file.
 local vitrine = require "vitrine"
 local cluster = require "spec.support.cluster"
 local scratch = require "spec.support.scratch"
 
-local SHARDS = { ["one-shard"] = 1, ["three-shards"] = 3 }
+local SHARDS = { ["one-shard"] = 1, ["three-shards"] = 3, mirror = 2 }
 local KIND = os.getenv("VITRINE_TEST_BACKEND") or "file"
 assert(KIND == "file" or SHARDS[KIND], "VITRINE_TEST_BACKEND is unknown")
 
@@ -15,17 +15,19 @@ end
 
 local backend = { IS_FILE = KIND == "file" }
 
-local folders = {}
+local folders, mirrors = {}, {}
 
 --- A location for `open` that holds no catalog yet.
 function backend.location()
-  if not backend.IS_FILE then return cluster.location() end
   folders[#folders + 1] = scratch.folder()
-  return folders[#folders] .. "/catalog.vitrine"
+  local path = folders[#folders] .. "/catalog.vitrine"
+  local location = backend.IS_FILE and path or cluster.location()
+  mirrors[location] = KIND == "mirror" and path or nil
+  return location
 end
 
 function backend.open(location, options)
-  local all = { shards = SHARDS[KIND], history = 20 }
+  local all = { shards = SHARDS[KIND], history = 20, mirror = mirrors[location], max_lag = 0 }
   for name, value in pairs(options or {}) do all[name] = value end
   return vitrine.open(location, all)
 end

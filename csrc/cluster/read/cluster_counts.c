@@ -89,6 +89,7 @@ Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest reque
     dsl(&parameters, "'field':'a%d','tag':%t", slot.field, slot.tag);
   } else {
     dsl(&parameters, "'low':%d,'high':%d", plan->fixed_amounts.low, plan->fixed_amounts.high);
+    if (request.all_offers) dsl(&parameters, "'all_offers':true");
     write_price_context(&reader->translator, &parameters);
   }
   const Json *result = ask_scripts(reader, scope, "histogram", buffer_view(&parameters));

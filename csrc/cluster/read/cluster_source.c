@@ -73,20 +73,40 @@ static int64_t source_count(Source *source, Scope *scope) {
   return reply ? member_integer(reply_member(reply_member(reply, "hits"), "total"), "value") : 0;
 }
 
-Source *cluster_source_ready(Arena *arena, View *view, const Plan *plan, void (*use)(Source *, Output *)) {
+static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan);
+
+// The rest of the query depends on these, so it waits for them.
+static const Numbers *source_find(Source *source) {
+  View *view = ((ClusterReader *)source)->translator.view;
+  Numbers *found = RAW_ARRAY(source->arena, Numbers, source->plan->havings.count), *next = found;
+  EACH(having, source->plan->havings) {
+    Source *other = &reader_new(source->arena, view, having->plan)->source;
+    *next++ = cluster_page(other, scope_narrow(source->arena, NULL, having->filter), NULL).keys;
+  }
+  exchange_wait(&view->exchange);
+  return found;
+}
+
+static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
   ClusterReader *reader = NEW(arena, ClusterReader);
-  reader->source = (Source){arena,
-                            plan,
-                            source_record,
-                            source_tree,
-                            cluster_facets,
-                            source_count,
-                            cluster_page,
-                            cluster_count_facets,
-                            cluster_histogram,
-                            cluster_count_nodes,
+  reader->source = (Source){.arena = arena,
+                            .plan = plan,
+                            .record = source_record,
+                            .tree = source_tree,
+                            .facets = cluster_facets,
+                            .count = source_count,
+                            .page = cluster_page,
+                            .count_facets = cluster_count_facets,
+                            .histogram = cluster_histogram,
+                            .count_nodes = cluster_count_nodes,
+                            .find = source_find,
                             .rehearsing = true};
   reader->translator = (Translator){view, plan, view_type(view, plan->schema)};
+  return reader;
+}
+
+Source *cluster_source_ready(Arena *arena, View *view, const Plan *plan, void (*use)(Source *, Output *)) {
+  ClusterReader *reader = reader_new(arena, view, plan);
   while (reader->source.rehearsing) {
     use(&reader->source, null_output());
     exchange_wait(&view->exchange);

@@ -6,10 +6,10 @@
 Text scroll_search(View *view, Arena *arena, ScrollKind kind, int64_t since) {
   Buffer search = {.arena = arena};
   dsl(&search, "{'size':%d,'track_total_hits':true,'sort':['type_name','pk']", (int64_t)RECORDS_IN_A_SEARCH);
-  dsl(&search, kind == SCROLL_MADE ? RECORD_FIELDS : "'stored_fields':'_none_'");
-  dsl(&search, "'query':{'bool':{'filter':[{'range':{'%s':{'gt':%d,'lte':%d}}}", kind == SCROLL_MADE ? "made" : "ended",
-      since, view->commit);
-  view_write_visible(view, &search, NULL, kind == SCROLL_MADE ? view->commit : since);
+  if (kind != SCROLL_AUDIT) dsl(&search, kind == SCROLL_MADE ? RECORD_FIELDS : "'stored_fields':'_none_'");
+  dsl(&search, "'query':{'bool':{'filter':[{'range':{'%s':{'gt':%d,'lte':%d}}}",
+      kind == SCROLL_ENDED ? "ended" : "made", since, view->commit);
+  view_write_visible(view, &search, NULL, kind == SCROLL_ENDED ? since : view->commit);
   dsl(&search, "]");
   if (kind == SCROLL_ENDED) dsl(&search, "'must_not':{'terms':{'ended':%n}}", &view->aborted);
   dsl(&search, "}}}");
@@ -24,8 +24,9 @@ static void write_line(Arena *arena, const Schema *schema, const Json *json, Out
   out->string(out, NO_KEY, buffer_view(&line.text));
 }
 
-void scroll_write_page(View *view, Arena *arena, ScrollKind kind, Text reply, Output *out) {
+void scroll_write_page(View *view, Arena *arena, ScrollKind kind, ClusterAudit *audit, Text reply, Output *out) {
   const Schemas *schemas = view_schemas(view);
+  if (kind == SCROLL_AUDIT) cluster_audit_prepare(view, arena);
   const Json *page = json_parse(arena, reply, UNAVAILABLE), *hits = reply_hits(page);
   reply_check(arena, page);
   Arena *brief = arena_child(arena);
@@ -39,13 +40,16 @@ void scroll_write_page(View *view, Arena *arena, ScrollKind kind, Text reply, Ou
     if (!schema) fail(UNAVAILABLE, "the reply has an entity of no known type");
     if (kind == SCROLL_MADE) {
       write_line(brief, schema, hit, out);
-      arena_reset(brief);
+    } else if (kind == SCROLL_AUDIT) {
+      cluster_audit_document(audit, view, brief, schema, hit);
+      out->integer(out, NO_KEY, audit->last_pk);
     } else {
       open_object(out, NO_KEY);
       out->string(out, TEXT("type"), schema->name);
       out->integer(out, TEXT("pk"), reply_integer(sort->last));
       close_object(out);
     }
+    arena_reset(brief);
   }
   close_array(out);
   close_object(out);

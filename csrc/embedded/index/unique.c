@@ -15,7 +15,7 @@ static Key key_of_text(Text text) {
   return key;
 }
 
-static Map prefixes_of(Arena *arena, uint32_t type, const Entity *entity) {
+Map unique_prefixes(Arena *arena, uint32_t type, const Entity *entity) {
   Map prefixes = {0};
   if (!entity) return prefixes;
   EACH(section, entity->sections)
@@ -31,7 +31,7 @@ static Map prefixes_of(Arena *arena, uint32_t type, const Entity *entity) {
 
 void unique_update(Table *table, Arena *scratch, uint32_t type, uint32_t row, const Entity *before, const Entity *after,
                    Arena *keep, Map *contested) {
-  Map old = prefixes_of(scratch, type, before), new = prefixes_of(scratch, type, after);
+  Map old = unique_prefixes(scratch, type, before), new = unique_prefixes(scratch, type, after);
   EACH_ENTRY(prefix, old) {
     if (map_find(&new, prefix->key)) continue;
     Key key = key_of_text(prefix->key);

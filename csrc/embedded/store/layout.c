@@ -39,6 +39,18 @@ void head_write(Table *table, Arena *scratch, const Head *head) {
   put_numbers(table, &key, value, numbers, COUNT_OF(numbers), (Text){0});
 }
 
+Text upstream_read(Table *table) {
+  Key key;
+  key_start(&key, 0, KEY_STATE);
+  return table_get(table, &key);
+}
+
+void upstream_write(Table *table, Text note) {
+  Key key;
+  key_start(&key, 0, KEY_STATE);
+  table_put(table, &key, note);
+}
+
 TypeState state_read(Table *table, uint32_t type) {
   Key key;
   key_start(&key, type, KEY_STATE);

@@ -12,7 +12,7 @@ enum { FORMAT_VERSION = 1 };
 typedef enum {
   KEY_HEAD,
   KEY_SCHEMA,   // type id
-  KEY_STATE,    //
+  KEY_STATE,    // the catalog's own is a mirror's note of what it holds
   KEY_FREE_ROW, // row
   KEY_NODE,     // pk
   KEY_FACET,    // reference, pk
@@ -42,6 +42,10 @@ typedef struct {
 // All zeros in a file that was never written. Refuses a newer format, and another program's database.
 Head head_read(Table *table);
 void head_write(Table *table, Arena *scratch, const Head *head);
+
+// `data` is NULL unless the file is a mirror. The text is the follower's.
+Text upstream_read(Table *table);
+void upstream_write(Table *table, Text note);
 
 // Each entity has a row: a small number that indexes are kept by, however sparse the keys are.
 typedef struct {

@@ -2,6 +2,7 @@
 
 #include "embedded/store/file_check.h"
 #include "embedded/store/layout.h"
+#include "embedded/store/lock_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +13,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LOCK_SUFFIX "-lock" // LMDB's
 #define WIDEST_MAP ((size_t)1 << (sizeof(size_t) > 4 ? 38 : 30))
 #define NARROWEST_MAP ((size_t)1 << 24)
 enum { MAX_READERS = 4096, MAX_SPARES = 4, FILE_MODE = 0666 };
@@ -20,7 +20,9 @@ enum { MAX_READERS = 4096, MAX_SPARES = 4, FILE_MODE = 0666 };
 struct Store {
   Store *next;
   MDB_env *env;
-  int descriptor; // which the writer locks
+  int descriptor;        // which the writer locks
+  int claim;             // on the lock file
+  _Atomic off_t largest; // that the file has been seen to be
   dev_t device;
   ino_t inode;
   size_t users, spare_count;
@@ -45,6 +47,7 @@ static void leave(void) {
 static void disown_stores(void) {
   for (Store *store = stores; store; store = store->next) {
     if (!store->inherited) close(store->descriptor);
+    if (!store->inherited && store->claim >= 0) close(store->claim);
     store->inherited = true;
   }
   leave();
@@ -66,6 +69,7 @@ static void destroy(Store *store) {
   }
   if (store->env) mdb_env_close(store->env);
   if (store->descriptor >= 0) close(store->descriptor);
+  if (store->claim >= 0) close(store->claim);
   free(store);
 }
 
@@ -88,7 +92,8 @@ typedef struct {
   bool create;
   Store *made, *shared;
   Table table;
-  char new_lock_path[PATH_MAX + sizeof LOCK_SUFFIX]; // if there was no lock file before
+  char lock_path[PATH_MAX + sizeof LOCK_SUFFIX];
+  bool is_lock_new;
 } Opening;
 
 static void open_file(Store *store, const char *path, bool create) {
@@ -110,16 +115,18 @@ static void open_store(void *context) {
   Opening *opening = context;
   Store *store = opening->made = calloc(1, sizeof(Store));
   if (!store) fail(LIMIT, "out of memory");
-  store->descriptor = -1;
+  store->descriptor = store->claim = -1;
   open_file(store, opening->path, opening->create);
   for (opening->shared = stores; opening->shared; opening->shared = opening->shared->next) {
     const Store *other = opening->shared;
     if (!other->inherited && other->device == store->device && other->inode == store->inode) return;
   }
 
-  snprintf(opening->new_lock_path, sizeof opening->new_lock_path, "%s" LOCK_SUFFIX, store->path);
-  if (access(opening->new_lock_path, F_OK) == 0) opening->new_lock_path[0] = '\0';
-  int status = open_environment(store, WIDEST_MAP);
+  snprintf(opening->lock_path, sizeof opening->lock_path, "%s" LOCK_SUFFIX, store->path);
+  opening->is_lock_new = access(opening->lock_path, F_OK) != 0;
+  store->claim = lock_file_claim(opening->lock_path, store->inode);
+  // On a read-only file system LMDB does without.
+  int status = store->claim < 0 && errno != EROFS ? errno : open_environment(store, WIDEST_MAP);
   if (status == MDB_INVALID || status == MDB_VERSION_MISMATCH)
     fail(INVALID_FILE, "%s: not a vitrine catalog, or a truncated one", opening->path);
   if (status == EACCES)
@@ -147,7 +154,7 @@ Store *store_open(const char *path, bool create) {
   if (opened) store->users++; // NOLINT(clang-analyzer-unix.Malloc): what was destroyed is not `store`
   leave();
   if (opened) return store;
-  if (opening.new_lock_path[0] && error.code != STORAGE) unlink(opening.new_lock_path);
+  if (opening.is_lock_new && error.code != STORAGE) unlink(opening.lock_path);
   fail(error.code, "%s", error.message);
 }
 
@@ -170,6 +177,17 @@ void store_release(Store *store) {
 
 bool store_is_inherited(const Store *store) {
   return store->inherited;
+}
+
+bool store_is_replaced(Store *store) {
+  struct stat status;
+  if (stat(store->path, &status)) return false;
+  if (status.st_dev != store->device || status.st_ino != store->inode) return true;
+  // LMDB never shortens a file, and to read past its end would raise SIGBUS.
+  if (status.st_size < store->largest)
+    fail(INVALID_FILE, "%s: the file was truncated while it was open; replace a catalog by renaming", store->path);
+  store->largest = status.st_size;
+  return false;
 }
 
 const char *store_path(const Store *store) {

@@ -15,6 +15,9 @@ void store_release(Store *store);
 // It was opened before a fork. LMDB forbids using or closing it and its tables: open the path again.
 bool store_is_inherited(const Store *store);
 
+// Its path now names another file. Fails if the file has been cut short.
+bool store_is_replaced(Store *store);
+
 const char *store_path(const Store *store); // absolute, with links resolved
 int64_t store_size(const Store *store);
 

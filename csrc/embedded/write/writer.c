@@ -135,6 +135,11 @@ void writer_spill(Writer *writer, Arena *scratch, bool all) {
   settle_applied(set);
 }
 
+void writer_note_upstream(Writer *writer, Text note) {
+  upstream_write(&writer->table, note);
+  writer->changed = true;
+}
+
 void writer_commit(Writer *writer, Arena *scratch) {
   writer_spill(writer, scratch, true);
   EACH(item, writer->changes->types) {

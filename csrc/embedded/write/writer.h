@@ -17,4 +17,5 @@ Snapshot *writer_snapshot(Writer *writer);
 // Applies the waiting changes, if there are many or `all` is set, so that memory stays bounded.
 // After a failure here or in the commit, the writer can only be ended.
 void writer_spill(Writer *writer, Arena *scratch, bool all);
+void writer_note_upstream(Writer *writer, Text note);
 void writer_commit(Writer *writer, Arena *scratch);

@@ -21,13 +21,21 @@ local cluster = {}
 ---@field cached_uuid string?
 ---@field released_at number
 ---@field run_began_at number
----@field last_written integer? this client's last commit
+---@field last_written { uuid: string, commit: integer }? this client's last commit
+---@field on_written fun()?
 local Cluster = {}
 Cluster.__index = Cluster
 
 ---@param timeout number
 function Cluster:begin(timeout)
   return failure.from_pcall(pcall(writer.begin, self, timeout))
+end
+
+--- The same cluster, but each host gets one try of that many seconds.
+---@param seconds number
+---@return vitrine.Cluster
+function Cluster:in_a_hurry(seconds)
+  return setmetatable({ client = setmetatable({ hurry = seconds }, { __index = self.client }) }, { __index = self })
 end
 
 function Cluster:close()

@@ -4,7 +4,7 @@ local wait = require "vitrine.wait"
 
 local file = {}
 
----@class vitrine.Backend
+---@class vitrine.FileBackend: vitrine.Backend
 ---@field reader vitrine.core.File
 ---@field path string
 local Backend = {}
@@ -22,8 +22,17 @@ end
 ---@return vitrine.core.Writer? writer
 ---@return string? message
 ---@return vitrine.Code? code
-function Backend:begin(timeout)
+function Backend:lock(timeout)
   return under_lock(self.path, timeout, self.reader.try_begin, self.reader)
+end
+
+--- Only its follower writes to a mirror.
+function Backend:begin(timeout)
+  local note = self.reader:upstream()
+  if note then
+    return nil, ("%s is a mirror; write to %s"):format(self.path, core.decode(note).location), "read_only"
+  end
+  return self:lock(timeout)
 end
 
 function Backend:close()
@@ -32,7 +41,7 @@ end
 
 ---@param path string
 ---@param settings { create: boolean }
----@return vitrine.Backend? backend
+---@return vitrine.FileBackend? backend
 ---@return string? message
 ---@return vitrine.Code? code
 function file.open(path, settings)

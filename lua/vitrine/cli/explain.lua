@@ -14,7 +14,7 @@ local explain = {
 ---@return integer status
 function explain.run(arguments)
   local text = require "vitrine.cli.render.text"
-  local catalog = input.catalog(arguments.catalog)
+  local catalog = input.catalog(arguments)
   return input.answer_each(arguments.query, function(query)
     local plan, message = catalog:explain(query)
     return plan and { text.escape_lines((plan:gsub("\n$", ""))) }, message

@@ -19,10 +19,7 @@ end
 
 ---@param arguments { catalog: string, file: string? }
 function export.run(arguments)
-  local catalog, file = input.catalog(arguments.catalog), arguments.file or "-"
-  if file ~= "-" and input.try_catalog(file) then
-    failure.raise(file .. " is a catalog, and the export would overwrite it")
-  end
+  local catalog, file = input.catalog(arguments), arguments.file or "-"
   failure.check(catalog:export(file == "-" and output.json_writer() or file))
 end
 

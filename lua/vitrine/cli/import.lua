@@ -1,6 +1,7 @@
 -- vitrine import CATALOG FILE... [--replace]
 local core = require "vitrine.core"
 local vitrine = require "vitrine"
+local address = require "vitrine.cluster.address"
 local failure = require "vitrine.cli.failure"
 local output = require "vitrine.cli.output"
 
@@ -20,16 +21,27 @@ An entity takes the place of the stored one with the same type and key.]],
   zcat feed.jsonl.gz | vitrine import shop.vitrine -]],
 }
 
+local function at_least(least)
+  return function(text)
+    local number = tonumber(text:match("^%d%d?%d?%d?$") or "")
+    return number and number >= least and number or nil, ("'%s' is no whole number of at least %d"):format(text, least)
+  end
+end
+
 ---@param parser table
 function import.declare(parser)
   parser:argument("FILE", "A catalog file; - is standard input."):args("+"):target("files")
   parser:flag("--replace", "Swap the whole catalog for what the files hold.")
+  parser:option("--shards", "For a new catalog on a cluster."):convert(at_least(1)):argname("N")
+  parser:option("--replicas", "For a new catalog on a cluster."):convert(at_least(0)):argname("N")
 end
 
-local function open_or_create(path)
-  local catalog, message, code = vitrine.open(path, { create = false })
+local function open_or_create(arguments)
+  local options = { create = false, mirror = arguments.mirror, shards = arguments.shards, replicas = arguments.replicas }
+  local catalog, message, code = vitrine.open(arguments.catalog, options)
   if code == "not_found" then
-    return failure.check(vitrine.open(path)), true
+    options.create = true
+    return failure.check(vitrine.open(arguments.catalog, options)), true
   end
   return failure.check(catalog, message), false
 end
@@ -45,24 +57,24 @@ local function load_files(catalog, arguments, progress)
   }))
 end
 
----@param arguments { catalog: string, files: string[], replace: boolean? }
+---@param arguments vitrine.cli.Arguments|{ files: string[], replace: boolean? }
 function import.run(arguments)
   local text = require "vitrine.cli.render.text"
   local progress = require("vitrine.cli.render.progress").new()
   local started = core.clock()
-  local catalog, created = open_or_create(arguments.catalog)
+  local catalog, created = open_or_create(arguments)
   local succeeded, outcome = xpcall(load_files, failure.from_error, catalog, arguments, progress)
   progress:clear()
   if not succeeded then
-    if created and #catalog:types() == 0 then -- another process may have filled it meanwhile
+    if created and #(catalog:types() or { "unknown" }) == 0 then -- another process may have filled it meanwhile
       catalog:close()
-      vitrine.drop(arguments.catalog)
+      vitrine.drop(arguments.catalog, { mirror = arguments.mirror })
     end
     error(outcome)
   end
   output.write(("Imported %s and %s into %s in %.2f s.\n"):format(
     text.count(outcome.schemas, "schema"), text.count(outcome.entities, "entity", "entities"),
-    text.escape(arguments.catalog), core.clock() - started))
+    text.escape(address.shown(arguments.catalog)), core.clock() - started))
 end
 
 return import

@@ -14,7 +14,7 @@ function info.run(arguments)
   local grid = require "vitrine.cli.render.grid"
   local screen = require("vitrine.cli.render.screen").stdout()
   local text = require "vitrine.cli.render.text"
-  local facts = failure.check(input.catalog(arguments.catalog):info())
+  local facts = failure.check(input.catalog(arguments):info())
 
   output.lines(grid.render(screen, { { style = "bold", rigid = true }, {} }, {
     { "catalog", facts.location },

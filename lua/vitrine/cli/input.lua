@@ -5,18 +5,15 @@ local output = require "vitrine.cli.output"
 
 local input = {}
 
---- Opens a catalog so that a mistyped path creates nothing.
----@param path string
----@return table? catalog
----@return string? message
-function input.try_catalog(path)
-  return vitrine.open(path, { create = false, read_only = true })
-end
+---@class vitrine.cli.Arguments
+---@field catalog string
+---@field mirror string?
 
----@param path string
+--- Opens a catalog so that a mistyped path creates nothing.
+---@param arguments vitrine.cli.Arguments
 ---@return table catalog
-function input.catalog(path)
-  return failure.check(input.try_catalog(path))
+function input.catalog(arguments)
+  return failure.check(vitrine.open(arguments.catalog, { create = false, read_only = true, mirror = arguments.mirror }))
 end
 
 ---@param parser table an argparse command

@@ -70,7 +70,7 @@ end
 ---@param arguments { catalog: string, query: string?, json: boolean?, all: boolean? }
 ---@return integer? status
 function query.run(arguments)
-  local catalog = input.catalog(arguments.catalog)
+  local catalog = input.catalog(arguments)
   if not arguments.json then
     return answer_for_people(catalog, arguments)
   elseif arguments.query then

@@ -29,10 +29,10 @@ local function blame_script(raised)
   return problem
 end
 
----@param arguments { catalog: string, script: string, script_arguments: string[] }
+---@param arguments vitrine.cli.Arguments|{ script: string, script_arguments: string[] }
 function run.run(arguments)
   local script = failure.check(loadfile(arguments.script))
-  local catalog = failure.check(vitrine.open(arguments.catalog, { create = false }))
+  local catalog = failure.check(vitrine.open(arguments.catalog, { create = false, mirror = arguments.mirror }))
   local succeeded, result, message = xpcall(script, blame_script, catalog, unpack(arguments.script_arguments))
   if not succeeded then
     error(result)

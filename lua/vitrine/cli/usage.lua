@@ -10,14 +10,17 @@ local usage = {}
 ---@field summary string one line for the list of commands
 ---@field description string
 ---@field examples string
+---@field has_own_mirror? boolean
 ---@field declare? fun(parser: table) adds what follows CATALOG to an argparse command
 ---@field run fun(arguments: table): integer? gives the exit status, 0 if none
 
-local COMMANDS = { "import", "query", "explain", "export", "info", "drop", "run" }
+local COMMANDS = { "import", "query", "explain", "export", "info", "drop", "run", "check", "backup", "follow" }
 
 local DESCRIPTION = [[
-A catalog engine for web shops. A catalog is one file: fill it from JSON Lines,
-then ask one evitaQL query for a whole category page.]]
+A catalog engine for web shops. A catalog is one file, or a URL on Elasticsearch
+or OpenSearch: fill it from JSON Lines, then ask one evitaQL query for a whole
+category page. Credentials come from VITRINE_USERNAME and VITRINE_PASSWORD, or
+VITRINE_API_KEY; certificates from VITRINE_CA_FILE.]]
 
 local EXAMPLES = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
@@ -54,7 +57,10 @@ local function build_parser()
     local command = command_named(name)
     local subparser = parser:command(name):summary(command.summary):target("is_" .. name)
     describe(subparser, command.description, command.examples)
-    subparser:argument("CATALOG", "The path of the catalog."):target("catalog")
+    subparser:argument("CATALOG", "The path or URL of the catalog."):target("catalog")
+    if not command.has_own_mirror then
+      subparser:option("--mirror", "With a URL: read from this local copy, which is brought up to date."):argname("PATH")
+    end
     if command.declare then
       command.declare(subparser)
     end
@@ -72,12 +78,12 @@ end
 ---@return string[] scripts
 local function split(words)
   local ours, scripts, operands, options_ended = {}, {}, {}, false
-  for _, word in ipairs(words) do
+  for i, word in ipairs(words) do
     if operands[1] == "run" and #operands == 3 then
       scripts[#scripts + 1] = word
     else
       ours[#ours + 1] = word
-      if options_ended or not word:find("^%-.") then
+      if options_ended or not (word:find("^%-.") or words[i - 1] == "--mirror") then
         operands[#operands + 1] = word
       end
       options_ended = options_ended or word == "--"

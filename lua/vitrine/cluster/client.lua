@@ -26,7 +26,7 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field settings vitrine.Settings
 ---@field credentials { username: string?, password: string?, header: string }
 ---@field session vitrine.curl.Session
----@field requests integer sent so far
+---@field hurry number? seconds for the one try that each host gets
 ---@field discovered_at number
 ---@field host string that answered last
 local Client = {}
@@ -41,9 +41,8 @@ function Client:transfer(host, request)
     method = request.method, url = host .. request.path, body = request.body,
     headers = ("Content-Type: %s\nExpect:\n%s"):format(content_type, self.credentials.header),
     username = self.credentials.username, password = self.credentials.password, ca_file = settings.ca_file,
-    timeout = settings.timeout, connect_timeout = CONNECT_SECONDS, gzip = settings.gzip,
+    timeout = self.hurry or settings.timeout, connect_timeout = CONNECT_SECONDS, gzip = settings.gzip,
   }
-  self.requests = self.requests + 1
   while true do
     local status, body, was_sent = transfer:poll()
     if status then
@@ -88,7 +87,7 @@ function Client:refuse(status, body)
 end
 
 function Client:discover_if_due()
-  if self.settings.discover and core.clock() - self.discovered_at > DISCOVERY_SECONDS then
+  if self.settings.discover and not self.hurry and core.clock() - self.discovered_at > DISCOVERY_SECONDS then
     self.discovered_at = core.clock()
     self.hosts:discover(self:call("GET", "/_nodes/http").nodes or {})
   end
@@ -113,7 +112,7 @@ function Client:send(request)
       return status, body
     end
     request.may_have_arrived = request.may_have_arrived or (was_sent and status ~= REJECTED)
-    local is_hopeful = BUSY[status] or tries < TRIES_FOR_A_HOST * #self.hosts.all
+    local is_hopeful = not self.hurry and (BUSY[status] or tries < TRIES_FOR_A_HOST * #self.hosts.all)
     if (request.once and request.may_have_arrived) or (tries >= #self.hosts.all and not (is_hopeful and pause())) then
       self:refuse(status, body)
     end
@@ -179,7 +178,7 @@ function client.new(first, settings)
   end
   return setmetatable({
     hosts = hosts.new(bases), settings = settings, credentials = credentials_of(first, settings),
-    session = curl.session(), requests = 0, discovered_at = -math.huge, host = first.base,
+    session = curl.session(), discovered_at = -math.huge, host = first.base,
   }, Client)
 end
 

@@ -1,5 +1,6 @@
 -- Reads a catalog on a cluster. It takes no lock: each call reads the head, and asks only for what that commit holds.
 local core = require "vitrine.core"
+local export = require "vitrine.cluster.export"
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
@@ -77,7 +78,7 @@ end
 local function info(opened)
   local types = ask(opened, "types")
   for _, entity_type in ipairs(types) do
-    entity_type.line = nil
+    entity_type.line, entity_type.last_key = nil, nil
   end
   local size = indexes.size(opened.cluster, opened.head.uuid)
   return { format_version = math.floor(opened.head.format), size = size, commit = opened.head.commit, types = types }
@@ -87,43 +88,13 @@ function Reader:info()
   return failure.from_pcall(pcall(at_latest, self.cluster, info))
 end
 
----@class vitrine.cluster.Export
----@field scroll vitrine.cluster.Scroll
----@field lines string[]
----@field taken integer
-local Export = {}
-Export.__index = Export
-
-local function next_line(self)
-  while self.taken == #self.lines do
-    local page = self.scroll:next_page()
-    if not page then
-      return false
-    end
-    self.lines, self.taken = page, 0
-  end
-  self.taken = self.taken + 1
-  return self.lines[self.taken]
-end
-
-function Export:next_line()
-  return failure.from_pcall(pcall(next_line, self))
-end
-
-function Export:close()
-  self.scroll:close()
-  self.scroll.view:close()
-end
-
-local function open_export(cluster)
+--- Gives what `open(view)` does, which is nil if the view was trimmed before it began.
+local function from_snapshot(cluster, open)
   for _ = 1, MOST_STARTS do
-    local opened, lines = view.open(cluster, head.read(cluster)), {}
-    for i, entity_type in ipairs(ask(opened, "types")) do
-      lines[i] = entity_type.line
-    end
-    local entities = scroll.open(opened, "made", 0)
-    if entities then
-      return setmetatable({ scroll = entities, lines = lines, taken = 0 }, Export)
+    local opened = view.open(cluster, head.read(cluster))
+    local result = open(opened)
+    if result then
+      return result
     end
     opened:close()
   end
@@ -131,7 +102,21 @@ local function open_export(cluster)
 end
 
 function Reader:export()
-  return failure.from_pcall(pcall(open_export, self.cluster))
+  return failure.from_pcall(pcall(from_snapshot, self.cluster, function(opened) return export.open(opened, 0) end))
+end
+
+local function audit(opened)
+  local documents = scroll.open(opened, "audit", 0)
+  if not documents then
+    return nil
+  end
+  repeat until not documents:next_page()
+  documents:close()
+  return (ask(opened, "findings"))
+end
+
+function Reader:check()
+  return failure.from_pcall(pcall(from_snapshot, self.cluster, audit))
 end
 
 ---@param cluster vitrine.Cluster

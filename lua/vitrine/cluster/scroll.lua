@@ -51,7 +51,7 @@ end
 
 --- Nil if the commits that it needs were trimmed before it began.
 ---@param view vitrine.cluster.View
----@param kind "made"|"ended"
+---@param kind "made"|"ended"|"audit"
 ---@param since integer a commit, or 0 for all entities
 ---@return vitrine.cluster.Scroll?
 function scroll.open(view, kind, since)

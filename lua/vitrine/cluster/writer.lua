@@ -10,6 +10,7 @@ local writer = {}
 ---@field pending vitrine.cluster.Commit? nil once it is closed
 ---@field view vitrine.cluster.View
 ---@field changes vitrine.core.Writer
+---@field has_written boolean?
 ---@field is_broken boolean? a batch was taken and not all of it sent
 local Writer = {}
 Writer.__index = Writer
@@ -48,8 +49,10 @@ end
 
 local function finish(self)
   local pending = pending_of(self)
+  local cluster, uuid = pending.lease.cluster, pending.lease.head.uuid
   if pending:finish(take_batch(self, true)) then
-    pending.lease.cluster.last_written = pending.lease.number
+    cluster.last_written = { uuid = uuid, commit = pending.lease.number }
+    self.has_written = true
   end
   return true
 end
@@ -68,6 +71,8 @@ function Writer:close()
     part:close()
   end
   pending:close()
+  local on_written = self.has_written and pending.lease.cluster.on_written
+  local _ = on_written and on_written()
 end
 
 local function open_view(self)

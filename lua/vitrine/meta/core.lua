@@ -18,6 +18,9 @@
 ---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
 ---@field is_replaceable fun(path: string): boolean
+---@field is_same_file fun(first: string, second: string): boolean
+---@field publish fun(from: string, to: string, replace: boolean?): boolean?, string?, vitrine.Code?
+---@field try_lock_file fun(path: string): { close: fun(self) }|false|nil, string?, vitrine.Code?
 ---@field copy_permissions fun(from: string, to: string)
 ---@field cluster_cache fun(): vitrine.core.Cache?, string?, vitrine.Code?
 ---@field indent_json fun(json: string): string?, string?, vitrine.Code?
@@ -25,6 +28,7 @@
 ---@field random_token fun(): string
 ---@field digest fun(text: string): string
 ---@field clock fun(): number seconds, monotonic
+---@field wall_clock fun(): number seconds since 1970
 ---@field sleep fun(seconds: number)
 ---@field terminal_width fun(descriptor: integer): integer?
 ---@field text_width fun(text: string): integer
@@ -40,6 +44,8 @@ local core = {}
 ---@field schema fun(self, type: string): table?, string?, vitrine.Code?
 ---@field count fun(self, type: string): integer?, string?, vitrine.Code?
 ---@field info fun(self): vitrine.Info?, string?, vitrine.Code?
+---@field upstream fun(self): string|false|nil, string?, vitrine.Code? the note of a mirror
+---@field check fun(self): { entities: integer, problems: string[] }?, string?, vitrine.Code?
 ---@field try_begin fun(self): vitrine.core.Writer|false|nil, string?, vitrine.Code? false while it is locked
 ---@field export fun(self): vitrine.core.Export?, string?, vitrine.Code?
 ---@field close fun(self)
@@ -54,14 +60,16 @@ local core = {}
 ---@field define fun(self, schema: table): integer?, string?, vitrine.Code?
 ---@field drop_type fun(self, type: string): integer?, string?, vitrine.Code?
 ---@field drop_all fun(self): integer?, string?, vitrine.Code?
+---@field reserve_keys fun(self, type: string, last_key: integer): integer?, string?, vitrine.Code?
 ---@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
----@field commit fun(self): true?, string?, vitrine.Code?
+---@field commit fun(self, note: string?): true?, string?, vitrine.Code?
 ---@field close fun(self)
 
 ---@class vitrine.core.Export
+---@field last_keys fun(self): table<string, integer>?, string?, vitrine.Code?
 ---@field next_line fun(self): string|false|nil, string?, vitrine.Code?
 ---@field close fun(self)
 

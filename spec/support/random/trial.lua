@@ -249,6 +249,7 @@ function Trial:play(plan)
     for _ = 1, plan.queries do self:check_query(queries.new(self.shop, self.model)) end
   end
   self:check_entities()
+  assert(self.catalog:check())
 end
 
 function Trial:close()

@@ -1,0 +1,81 @@
+#include "binding/paths.h"
+
+#include "binding/handle.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define LOCK_KIND "file lock"
+enum { FILE_MODE = 0666 };
+
+static int push_boolean(Call *call, bool value) {
+  lua_pushboolean(call->L, value);
+  return 1;
+}
+
+// Whether a new file may take the path's place: it names a regular file or nothing, and not a link, pipe or device.
+static int is_replaceable(Call *call) {
+  struct stat status;
+  return push_boolean(call, lstat(luaL_checkstring(call->L, 1), &status) ? errno == ENOENT : S_ISREG(status.st_mode));
+}
+
+static int is_same_file(Call *call) {
+  struct stat a, b;
+  const char *first = luaL_checkstring(call->L, 1), *second = luaL_checkstring(call->L, 2);
+  return push_boolean(call, !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+}
+
+static int copy_permissions(Call *call) {
+  struct stat status;
+  const char *from = luaL_checkstring(call->L, 1), *to = luaL_checkstring(call->L, 2);
+  if (stat(from, &status) == 0) chmod(to, status.st_mode & ACCESSPERMS);
+  return 0;
+}
+
+// Moves a finished file into place, durably. False if the place is taken, unless it is to be replaced.
+static int publish(Call *call) {
+  const char *from = luaL_checkstring(call->L, 1), *to = luaL_checkstring(call->L, 2);
+  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, lua_toboolean(call->L, 3) ? 0 : RENAME_NOREPLACE)) {
+    if (errno == EEXIST) return push_boolean(call, false);
+    fail(STORAGE, "%s: %s", to, strerror(errno));
+  }
+  int folder = open(dirname(arena_copy(call->arena, to, strlen(to) + 1)), O_RDONLY | O_CLOEXEC);
+  if (folder >= 0) {
+    fsync(folder);
+    close(folder);
+  }
+  return push_boolean(call, true);
+}
+
+static void close_descriptor(void *descriptor) {
+  if (*(int *)descriptor >= 0) close(*(int *)descriptor);
+}
+
+// A lock that lasts until it is closed or its process dies. False if another holds it.
+static int try_lock_file(Call *call) {
+  const char *path = luaL_checkstring(call->L, 1);
+  Handle *handle = handle_new(call);
+  void **held = arena_defer(&handle->arena, close_descriptor);
+  int *descriptor = *held = NEW(&handle->arena, int);
+  *descriptor = open(path, O_RDONLY | O_CREAT | O_CLOEXEC, FILE_MODE);
+  if (*descriptor >= 0 && flock(*descriptor, LOCK_EX | LOCK_NB) == 0) {
+    handle_push(call, handle, LOCK_KIND, descriptor);
+    return 1;
+  }
+  if (errno != EWOULDBLOCK) fail(STORAGE, "%s: %s", path, strerror(errno));
+  return push_boolean(call, false);
+}
+
+void paths_register(lua_State *L) {
+  static const Function functions[] = {{"is_replaceable", is_replaceable}, {"copy_permissions", copy_permissions},
+                                       {"is_same_file", is_same_file},     {"publish", publish},
+                                       {"try_lock_file", try_lock_file},   {0}};
+  static const Function no_methods[] = {{0}};
+  set_functions(L, functions);
+  handle_define(L, LOCK_KIND, no_methods);
+}

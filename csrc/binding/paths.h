@@ -1,0 +1,7 @@
+// What Lua's own library cannot do with files.
+#pragma once
+
+#include "binding/call.h"
+
+// Sets its functions in the module, which is on top of the stack.
+void paths_register(lua_State *L);

@@ -1,0 +1,54 @@
+#include "cluster/cluster_audit.h"
+
+#include "cluster/document/document.h"
+#include "cluster/document/terms.h"
+#include "cluster/read/lookup.h"
+
+void cluster_audit_prepare(View *view, Arena *scratch) {
+  EACH(type, view->state.types) view_tree(view, scratch, type);
+}
+
+static void close_types_before(ClusterAudit *of, View *view, Arena *scratch, const Schema *next) {
+  for (; of->closed_types < view->schemas->count && view->schemas->items[of->closed_types] != next;
+       of->closed_types++) {
+    const Schema *schema = view->schemas->items[of->closed_types];
+    const ClusterType *type = view_type(view, schema);
+    audit_close_type(&of->audit, schema, type->count, view_tree(view, scratch, type));
+    of->last_pk = 0;
+  }
+}
+
+// Sort keys of another ICU version cannot be made again, and lie in the shared fields.
+static bool is_comparable(const ClusterType *type, Text field) {
+  if (text_equal(field, TEXT("ended"))) return false;
+  Text number = text_after(field, MIN(field.size, 1));
+  return type->collation == collation_version() || !text_starts_with(field, TEXT("a")) ||
+         take_decimal(&number) < PLAIN_FIELDS;
+}
+
+static uint64_t hash_of_fields(Arena *scratch, const ClusterType *type, const Json *document) {
+  uint64_t sum = 0;
+  EACH_CHILD(field, document)
+    if (is_comparable(type, field->key))
+      sum += scramble(text_hash(field->key) ^ text_hash(json_encode(scratch, field)));
+  return sum;
+}
+
+void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const Schema *schema, const Json *hit) {
+  close_types_before(of, view, scratch, schema);
+  const ClusterType *type = view_type(view, schema);
+  const Json *stored = reply_member(hit, "_source");
+  Hit found = hit_of(scratch, hit);
+  const Entity *entity = record_decode(scratch, schema, found.pk, found.record, ALL_PARTS);
+  audit_expect_entity(&of->audit, entity);
+  if (found.pk == of->last_pk) audit_complain(&of->audit, schema, "the key %d has two documents", found.pk);
+  if (found.pk > type->last_key) audit_complain(&of->audit, schema, "the key %d could be generated again", found.pk);
+  of->last_pk = found.pk;
+  Text expected = document_of(scratch, &of->collators, type, entity, found.record, member_integer(stored, "made"));
+  if (hash_of_fields(scratch, type, json_parse(scratch, expected, STORAGE)) != hash_of_fields(scratch, type, stored))
+    audit_complain(&of->audit, schema, "the terms of %d do not match its record", found.pk);
+}
+
+void cluster_audit_finish(ClusterAudit *of, View *view, Arena *scratch) {
+  close_types_before(of, view, scratch, NULL);
+}

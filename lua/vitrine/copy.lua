@@ -1,0 +1,30 @@
+-- Copies one commit of any catalog into a transaction on a file: for a backup, or for a mirror.
+local failure = require "vitrine.failure"
+
+local check = failure.check
+
+local BLOCK_LINES = 200
+
+--- Raises a failure. Keys that the source has used are never generated in the copy.
+---@param export vitrine.core.Export
+---@param writer vitrine.core.Writer
+---@param place string what messages call the source
+---@return { schemas: integer, entities: integer }
+return function(export, writer, place)
+  check(writer:begin_source(place .. ": record "))
+  repeat
+    local block = {}
+    for i = 1, BLOCK_LINES do
+      block[i] = check(export:next_line()) or nil
+      if not block[i] then
+        break
+      end
+    end
+    check(writer:import_text(table.concat(block)))
+  until #block < BLOCK_LINES
+  local entities, schemas = check(writer:end_source())
+  for name, last_key in pairs((check(export:last_keys()))) do
+    check(writer:reserve_keys(name, last_key))
+  end
+  return { schemas = schemas, entities = entities }
+end

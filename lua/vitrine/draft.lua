@@ -1,0 +1,35 @@
+-- Builds a catalog file beside its path, and moves it there only when it is whole.
+local core = require "vitrine.core"
+local failure = require "vitrine.failure"
+
+local check = failure.check
+
+--- Raises a failure. Returns false if there is a file at `path` and it is not to be replaced.
+---@param path string
+---@param replace boolean?
+---@param fill fun(writer: vitrine.core.Writer): string? gives the note of a mirror
+---@return boolean
+return function(path, replace, fill)
+  local draft = ("%s.%s.partial"):format(path, core.random_token())
+  local file, message, code = core.open_file(draft, true)
+  if not file then
+    local cause = tostring(message):sub(#draft + 1)
+    failure.raise(path .. cause, code --[[@as vitrine.Code]])
+  end
+  ---@cast file -nil
+  local writer
+  local succeeded, outcome = pcall(function()
+    writer = check(file:try_begin())
+    check(writer:commit(fill(writer)))
+    core.copy_permissions(path, draft)
+    return (check(core.publish(draft, path, replace)))
+  end)
+  local _ = writer and writer:close()
+  file:close()
+  os.remove(draft)
+  os.remove(draft .. "-lock")
+  if not succeeded then
+    error(outcome, 0)
+  end
+  return outcome
+end

@@ -1,0 +1,103 @@
+-- Keeps a mirror current, and knows how current it is.
+local core = require "vitrine.core"
+local bulletin = require "vitrine.mirror.bulletin"
+local catch_up = require "vitrine.mirror.catch_up"
+local failure = require "vitrine.failure"
+local head = require "vitrine.cluster.head"
+local note = require "vitrine.mirror.note"
+
+local follower = {}
+
+--- A cluster that takes longer than this to give its head is away, unless the settings say otherwise.
+local PATIENCE = 2
+
+---@class vitrine.mirror.Follower
+---@field cluster vitrine.Cluster
+---@field local_copy vitrine.FileBackend
+---@field path string
+---@field patience number
+---@field news vitrine.mirror.Bulletin what this process has learnt itself
+---@field role { close: fun(self) }? the lock of the process that follows for all
+local Follower = {}
+Follower.__index = Follower
+
+--- The later news of this process and of the others. A time in the future is from before the clock was set back.
+---@return vitrine.mirror.Bulletin news, vitrine.mirror.Note held
+function Follower:latest()
+  local shared, own, held = bulletin.read(self.path), self.news, note.read(self.local_copy.reader) or {}
+  local now, news = core.wall_clock(), {}
+  for _, one in ipairs { own, shared } do
+    local is_of_this_file = one == own or one.token == held.token or (one.commit or math.huge) < (held.commit or 0)
+    if one.current_at and is_of_this_file and one.current_at <= now and one.current_at > (news.current_at or 0) then
+      news.current_at, news.token, news.commit = one.current_at, one.token, one.commit
+    end
+  end
+  for _, one in ipairs { own, shared } do
+    if one.failed_at and one.failed_at <= now and one.failed_at > (news.failed_at or news.current_at or 0) then
+      news.failed_at, news.error, news.code = one.failed_at, one.error, one.code
+    end
+  end
+  return news, held
+end
+
+---@param news vitrine.mirror.Bulletin
+function Follower:announce(news)
+  self.news = news
+  bulletin.write(self.path, news)
+end
+
+local function look(self, lock_timeout)
+  local asked_at = core.wall_clock()
+  local target = head.read(self.cluster:in_a_hurry(self.patience))
+  if not note.is_at(note.read(self.local_copy.reader) or {}, target) then
+    if not lock_timeout then
+      return false
+    end
+    target = catch_up(self.cluster, self.local_copy, target, lock_timeout)
+  end
+  self:announce { current_at = asked_at, token = target.token, commit = target.commit }
+  return true
+end
+
+--- Asks for the head, and if the mirror is behind it and there is a `lock_timeout`, catches up.
+---@param lock_timeout number? how long to wait for another process that is catching up
+---@return boolean? is_current, string? message, vitrine.Code? code
+function Follower:look(lock_timeout)
+  local is_current, message, code = failure.from_pcall(pcall(look, self, lock_timeout))
+  if code and code ~= "lock_timeout" then
+    local news = failure.from_pcall(pcall(self.latest, self)) or self.news
+    news.failed_at, news.error, news.code = core.wall_clock(), message, code
+    self:announce(news)
+  end
+  return is_current, message, code
+end
+
+--- One round, if this process is the file's follower or can become it.
+---@return boolean? has_followed, string? message, vitrine.Code? code
+function Follower:follow()
+  if not self.role then
+    local role, message, code = core.try_lock_file(bulletin.path(self.path))
+    if not role then
+      return role, message, code
+    end
+    self.role = role
+  end
+  return self:look(self.cluster.settings.lock_timeout)
+end
+
+function Follower:close()
+  local _ = self.role and self.role:close()
+  self.role = nil
+end
+
+---@param cluster vitrine.Cluster
+---@param local_copy vitrine.FileBackend
+---@param path string
+---@return vitrine.mirror.Follower
+function follower.new(cluster, local_copy, path)
+  local settings = cluster.settings
+  local patience = math.min(settings.timeout, math.max(settings.max_lag, PATIENCE))
+  return setmetatable({ cluster = cluster, local_copy = local_copy, path = path, patience = patience, news = {} }, Follower)
+end
+
+return follower

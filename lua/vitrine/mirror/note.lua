@@ -1,0 +1,37 @@
+-- What a mirror says of itself, inside the file and in the same commit as the data.
+local core = require "vitrine.core"
+local failure = require "vitrine.failure"
+
+local note = {}
+
+---@class vitrine.mirror.Note
+---@field location string of the catalog that it mirrors
+---@field uuid string? these three are missing until the first copy is whole
+---@field commit integer?
+---@field token string?
+
+--- Nil for an ordinary catalog. Raises a failure.
+---@param file vitrine.core.File
+---@return vitrine.mirror.Note?
+function note.read(file)
+  local text = failure.check(file:upstream())
+  return text and (failure.check(core.decode(text))) or nil
+end
+
+---@param location string
+---@param head vitrine.cluster.Head?
+---@return string
+function note.encode(location, head)
+  local fields = head and { uuid = head.uuid, commit = head.commit, token = head.token } or {}
+  fields.location = location
+  return core.encode(fields) --[[@as string]]
+end
+
+---@param held vitrine.mirror.Note
+---@param head vitrine.cluster.Head
+---@return boolean
+function note.is_at(held, head)
+  return held.uuid == head.uuid and held.commit == head.commit and held.token == head.token
+end
+
+return note
