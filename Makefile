@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format opensearch bench install install-rock clean libraries module
+.PHONY: all help deps demo test sanitize lint format opensearch bench torture install install-rock clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -97,13 +97,15 @@ demo: all ## import a small shop and show a category page
 	$(BUILD)/bin/vitrine query $(BUILD)/demo.vitrine "$$(cat examples/shop/category-page.evitaql)"
 
 test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS=spec/cli_spec.lua` picks some
-	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(LUAS:%=test-%) test-on-cluster
+	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(LUAS:%=test-%) test-on-cluster test-faults
 
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
   $(or $(SPECS),spec/catalog spec/property_spec.lua)
-.PHONY: test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
+.PHONY: test-faults test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
 test-on-cluster: test-on-one-shard test-on-three-shards test-on-mirror
+test-faults: all
+	$(call paths,luajit) $(SPEC_ENV) luajit spec/run.lua spec/torture/short_run.lua
 test-on-mirror: all
 	$(call test_on,mirror,$(lastword $(LUAS)))
 test-on-one-shard: all
@@ -137,8 +139,17 @@ format:
 opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
-bench: all ## the benchmark; see docs/performance.md
+bench: ## the benchmarks, one after the other; see docs/performance.md
+	@$(MAKE) --no-print-directory -j1 bench-file bench-cluster
+
+.PHONY: bench-file bench-cluster
+bench-file: all
 	$(call paths,luajit) luajit spec/bench/run.lua
+bench-cluster: all
+	$(call paths,luajit) OPENSEARCH_HEAP=4g .scripts/with-opensearch luajit spec/bench/cluster/run.lua
+
+torture: all ## FAULTS=1000 faults in every mode, from SEED; see docs/faults.md
+	$(call paths,luajit) .scripts/with-opensearch luajit spec/torture/run.lua
 
 # $(call install_for,LUA,FOLDER OF LUA MODULES,FOLDER OF C MODULES)
 install_for = for file in $(LUA_FILES:lua/%=%); do install -D -m 644 lua/$$file '$(2)'/$$file || exit; done; \

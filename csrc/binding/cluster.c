@@ -3,6 +3,7 @@
 #include "base/indent.h"
 #include "binding/number.h"
 #include "binding/to_lua.h"
+#include "binding/walk.h"
 #include "binding/writing.h"
 #include "cluster/read/cluster_source.h"
 #include "cluster/read/lookup.h"
@@ -123,6 +124,13 @@ static int view_explain(Call *call) {
   return push_explanation(call, &use_view(call)->commit);
 }
 
+static int view_walk(Call *call) {
+  Commit commit = use_view(call)->commit;
+  Handle *handle = handle_new(call);
+  handle_keep(call, VIEW_KIND, &handle->arena);
+  return walk_push(call, handle, commit);
+}
+
 static const Schema *check_schema(Call *call, const View *view) {
   return schemas_require(call->arena, view->schemas, check_text(call->L, 2));
 }
@@ -238,6 +246,7 @@ void cluster_register(lua_State *L) {
       {"query", view_query},
       {"query_json", view_query_json},
       {"explain", view_explain},
+      {"walk", view_walk},
       {"get", view_get},
       {"schema", view_schema},
       {"count", view_count},

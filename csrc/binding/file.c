@@ -3,6 +3,7 @@
 #include "binding/handle.h"
 #include "binding/number.h"
 #include "binding/to_lua.h"
+#include "binding/walk.h"
 #include "embedded/file_audit.h"
 #include "embedded/read/file_source.h"
 #include "model/schema_json.h"
@@ -23,7 +24,8 @@ static const char *check_path(lua_State *L, int index) {
 static int file_open(Call *call) {
   Handle *handle = handle_new(call);
   Store **slot = *arena_defer(&handle->arena, release_store) = NEW(&handle->arena, Store *);
-  *slot = store_open(check_path(call->L, 1), lua_toboolean(call->L, 2));
+  const char *path = check_path(call->L, 1);
+  *slot = lua_toboolean(call->L, 3) ? store_open_temporary(path) : store_open(path, lua_toboolean(call->L, 2));
   handle_push(call, handle, FILE_KIND, slot);
   return 1;
 }
@@ -55,7 +57,9 @@ static Snapshot *use_snapshot(Call *call) {
 
 static Source *file_source(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use) {
   (void)use;
-  return file_source_new(arena, commit->store, plan);
+  Snapshot *snapshot = commit->store;
+  refuse_inherited(snapshot->store);
+  return file_source_new(arena, snapshot, plan);
 }
 
 static Occasion file_occasion(const Commit *commit, Call *call) {
@@ -123,6 +127,12 @@ static int file_info(Call *call) {
   return 1;
 }
 
+static int file_walk(Call *call) {
+  Store *store = use_store(call);
+  Handle *handle = handle_new(call);
+  return walk_push(call, handle, commit_of_snapshot(snapshot_take(&handle->arena, store)));
+}
+
 static int file_upstream(Call *call) {
   Text note = upstream_read(&use_snapshot(call)->table);
   if (note.data)
@@ -151,10 +161,19 @@ void file_register(lua_State *L) {
   static const Function functions[] = {
       {"open_file", file_open}, {"try_drop_file", file_drop}, {"is_catalog_file", file_exists}, {0}};
   static const Function methods[] = {
-      {"query", file_query},       {"query_json", file_query_json}, {"explain", file_explain},
-      {"get", file_get},           {"schema", file_schema},         {"count", file_count},
-      {"info", file_info},         {"try_begin", file_try_begin},   {"export", file_export},
-      {"upstream", file_upstream}, {"check", file_check},           {0},
+      {"query", file_query},
+      {"query_json", file_query_json},
+      {"explain", file_explain},
+      {"get", file_get},
+      {"schema", file_schema},
+      {"count", file_count},
+      {"info", file_info},
+      {"try_begin", file_try_begin},
+      {"export", file_export},
+      {"walk", file_walk},
+      {"upstream", file_upstream},
+      {"check", file_check},
+      {0},
   };
   set_functions(L, functions);
   handle_define(L, FILE_KIND, methods);

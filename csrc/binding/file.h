@@ -16,5 +16,5 @@ Commit commit_of_snapshot(Snapshot *snapshot);
 
 static inline void refuse_inherited(const Store *store) {
   if (store_is_inherited(store))
-    fail(STORAGE, "%s: a transaction or an export cannot go on after a fork", store_path(store));
+    fail(STORAGE, "%s: a transaction, an export or a walk cannot go on after a fork", store_path(store));
 }

@@ -1,4 +1,5 @@
 // vitrine.core: what the Lua modules are built on. lua/vitrine/meta/core.lua describes it.
+#include "base/arithmetic.h"
 #include "binding/bitmap.h"
 #include "binding/cluster.h"
 #include "binding/file.h"
@@ -8,6 +9,7 @@
 #include "binding/query_tree.h"
 #include "binding/system.h"
 #include "binding/to_lua.h"
+#include "binding/walk.h"
 #include "binding/writing.h"
 #include "query/parser.h"
 #include "query/printer.h"
@@ -20,6 +22,25 @@ static int encode(Call *call) {
 
 static int decode(Call *call) {
   write_json(lua_output(call), NO_KEY, json_parse(call->arena, check_text(call->L, 1), INVALID_FILE));
+  return 1;
+}
+
+static int text_of_number(Call *call) {
+  luaL_checktype(call->L, 1, LUA_TNUMBER);
+  Text text = number_text(call, 1);
+  if (text.data) push_text(call->L, text);
+  return text.data != NULL;
+}
+
+// calculate(operation, a, b, places, rounding)
+static int calculate(Call *call) {
+  static const char *const operations[] = {"+", "-", "*", "/", "compare", NULL};
+  static const char *const roundings[] = {"half_up", "half_even", "down", "up", "floor", "ceiling", NULL};
+  lua_State *L = call->L;
+  Operation operation = (Operation)luaL_checkoption(L, 1, NULL, operations);
+  Rounding rounding = (Rounding)luaL_checkoption(L, 5, roundings[0], roundings);
+  push_text(L,
+            arithmetic(call->arena, operation, check_text(L, 2), check_text(L, 3), luaL_optinteger(L, 4, 0), rounding));
   return 1;
 }
 
@@ -48,8 +69,13 @@ static void set_constraint_names(lua_State *L) {
 }
 
 __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
-  static const Function functions[] = {
-      {"encode", encode}, {"decode", decode}, {"parse_query", parse_query}, {"print_query", print_query}, {0}};
+  static const Function functions[] = {{"encode", encode},
+                                       {"decode", decode},
+                                       {"number_text", text_of_number},
+                                       {"calculate", calculate},
+                                       {"parse_query", parse_query},
+                                       {"print_query", print_query},
+                                       {0}};
   lua_newtable(L);
   set_functions(L, functions);
   set_metatable(L, "array_metatable", ARRAY);
@@ -61,6 +87,7 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   bitmap_register(L);
   commit_register(L);
   writing_register(L);
+  walk_register(L);
   file_register(L);
   cluster_register(L);
   system_register(L);

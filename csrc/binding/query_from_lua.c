@@ -42,6 +42,16 @@ static bool read_literal(Reader *reader, const Node *parent, Node *node) {
   return is_literal;
 }
 
+static bool read_exact_number(Reader *reader, Node *node) {
+  lua_State *L = reader->call->L;
+  if (!has_metatable(L, -1, EXACT_NUMBER)) return false;
+  lua_rawgeti(L, -1, 1);
+  bool is_number = lua_type(L, -1) == LUA_TSTRING && is_token(NODE_NUMBER, check_text(L, -1));
+  if (is_number) *node = (Node){NODE_NUMBER, .offset = node->offset, .text = check_text(L, -1)};
+  lua_pop(L, 1);
+  return is_number;
+}
+
 static void read_plain(Reader *reader, const Node *parent, Node *node) {
   lua_State *L = reader->call->L;
   switch (lua_type(L, -1)) {
@@ -65,7 +75,9 @@ static void read_plain(Reader *reader, const Node *parent, Node *node) {
       break;
     }
     default:
-      if (is_null(L, -1) || (lua_istable(L, -1) && read_literal(reader, parent, node))) break;
+      if (is_null(L, -1) ||
+          (lua_istable(L, -1) && (read_exact_number(reader, node) || read_literal(reader, parent, node))))
+        break;
       refuse(reader, parent, text_format(reader->call->arena, "this %s", luaL_typename(L, -1)));
   }
 }
@@ -111,7 +123,7 @@ static void read_one(Reader *reader, Node *parent, int depth) {
 // A list gives an argument for each of its items.
 static void read_argument(Reader *reader, Node *parent, int depth) {
   lua_State *L = reader->call->L;
-  int64_t length = lua_istable(L, -1) ? list_length(L, lua_gettop(L)) : -1;
+  int64_t length = lua_istable(L, -1) && !has_metatable(L, -1, EXACT_NUMBER) ? list_length(L, lua_gettop(L)) : -1;
   if (length < 0) read_one(reader, parent, depth);
   for (int i = 1; i <= length; i++) {
     lua_rawgeti(L, -1, i);

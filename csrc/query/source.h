@@ -19,6 +19,12 @@ typedef struct {
   Numbers keys;
 } Page;
 
+// How far a walk through a scope has come.
+typedef struct {
+  Arena *arena; // lasts as long as the walk
+  void *memo;   // the back end's; NULL at first
+} Place;
+
 struct FacetList;
 struct Histogram;
 struct NodeTally;
@@ -48,6 +54,9 @@ struct Source {
 
   // For each of the plan's `havings`, the set of keys that match. Asked first, and only if it has some.
   const Numbers *(*find)(Source *source);
+
+  // The keys that follow `place` in the plan's order, as many as suits it, and none only at the end.
+  Numbers (*walk)(Source *source, Scope *scope, const Numbers *nodes, Place *place);
 
   size_t nested_entities; // that the response has so far; not the back end's
 };

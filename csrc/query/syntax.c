@@ -92,3 +92,13 @@ void query_fill_parameters(Query *query, ParameterSource source, void *context) 
   fill_arguments(&(Filling){query, source, context, 0}, &query->root);
   query->has_parameters = false;
 }
+
+static void keep_texts(Arena *arena, Node *node) {
+  if (node->text.data) node->text = text_copy(arena, node->text);
+  EACH(argument, node->arguments) keep_texts(arena, argument);
+}
+
+void query_keep_texts(Query *query) {
+  if (query->text.data) query->text = text_copy(query->arena, query->text);
+  keep_texts(query->arena, &query->root);
+}

@@ -47,6 +47,9 @@ void query_name_constraint(Query *query, Node *node, Text name, int depth);
 // A new last argument of `parent`. It is null, and stands where its parent does.
 Node *query_add_argument(Query *query, Node *parent);
 
+// Copies its texts, which may be the host's, into its arena.
+void query_keep_texts(Query *query);
+
 // Appends the value of `parameter` to the arguments of `parent`: one node, or one for each item of a list.
 // `position` counts the `?`, from 1. False if no value was given.
 typedef bool (*ParameterSource)(void *context, Node *parent, const Node *parameter, size_t position);

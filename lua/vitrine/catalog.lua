@@ -3,6 +3,7 @@ local expect = require "vitrine.expect"
 local export = require "vitrine.export"
 local failure = require "vitrine.failure"
 local import = require "vitrine.import"
+local iterate = require "vitrine.iterate"
 local transaction = require "vitrine.transaction"
 local upkeep = require "vitrine.upkeep"
 
@@ -63,6 +64,21 @@ function Catalog:explain(query, parameters)
   expect.argument("explain", 1, query, "query text or tree")
   expect.argument("explain", 2, parameters, "table of parameters")
   return backend.reader:explain(query, parameters)
+end
+
+--- An iterator over every record that matches, in the query's order and all from one commit. It raises a failure.
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@return (fun(): table?)? next_record, any ...
+function Catalog:each(query, parameters)
+  local backend = backend_of(self)
+  expect.argument("each", 1, query, "query text or tree")
+  expect.argument("each", 2, parameters, "table of parameters")
+  local walk, message, code = backend.reader:walk(query, parameters)
+  if not walk then
+    return nil, message, code
+  end
+  return iterate(walk)
 end
 
 --- The whole entity, or nil with no message.

@@ -9,6 +9,7 @@ local vitrine = {
   _VERSION = "dev-1",
   query = require "vitrine.query",
   bitmap = core.bitmap,
+  decimal = require "vitrine.decimal",
   --- JSON's null, which is also lua-cjson's.
   null = core.null,
 }
@@ -73,10 +74,6 @@ end
 function vitrine.array(list)
   expect.argument("array", 1, list, "table")
   return setmetatable(list, core.array_metatable)
-end
-
-function core.number_metatable.__tostring(number)
-  return number[1]
 end
 
 return vitrine

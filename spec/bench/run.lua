@@ -9,11 +9,9 @@
 local catalog_file = require "spec.bench.catalog_file"
 local commits = require "spec.bench.commits"
 local engines = require "spec.bench.engines.init"
-local generate_catalog = require "spec.bench.generate.catalog"
-local generate_workload = require "spec.bench.generate.workload"
+local inputs = require "spec.bench.inputs"
 local machine = require "spec.bench.machine"
 local queries = require "spec.bench.queries"
-local read_settings = require "spec.bench.settings"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
 local timing = require "spec.bench.timing"
@@ -165,20 +163,7 @@ local function print_costs(settings, scenarios, catalog, small)
 end
 
 local function main()
-  local settings = read_settings()
-  shell("mkdir", "-p", "--", settings.folder)
-  if not settings.workload then
-    settings.workload = settings.folder .. "/generated-workload"
-    shell("mkdir", "-p", "--", settings.workload)
-    generate_workload(settings.workload, settings.products)
-  end
-  local scenarios = workload.read(settings.workload, settings.only)
-  if not settings.catalog then
-    report.progress(("generating %d products"):format(settings.products))
-    settings.catalog = settings.folder .. "/generated.jsonl"
-    generate_catalog(settings.catalog, settings.products)
-  end
-
+  local settings, scenarios = inputs()
   local catalog = import(settings, "full", settings.catalog)
   local small_file = settings.folder .. "/first-products.jsonl"
   catalog_file.copy_start(settings.catalog, small_file, settings.small_catalog)

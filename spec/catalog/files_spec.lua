@@ -23,6 +23,26 @@ local function bytes_of_a_catalog()
 end
 
 describe("a catalog file #file", function()
+  it("that is renamed over an open one is the one that every handle then reads and writes", function()
+    local old, new = fixture.folder() .. "/shop", fixture.folder() .. "/shop"
+    local shop, other = fixture.with({ { schema = "old" } }, old), fixture.with({ { schema = "new" } }, new)
+    for _ = 1, 3 do fixture.ok(other:upsert { type = "new" }) end
+    other:close()
+    assert(os.rename(new, old))
+    local script = ("print(require('vitrine').open(%q):upsert { type = 'new' })"):format(old)
+    assert.equal("4\n", (scratch.run(require("spec.support.shell").LUA .. " -e " .. scratch.quote(script))))
+    assert.equal(5, shop:upsert { type = "new" })
+    fixture.ok(shop:check())
+  end)
+
+  it("that is truncated while it is open gives an error", function()
+    local cut = fixture.folder() .. "/shop"
+    local shop = fixture.example_shop(cut)
+    fixture.ok(shop:count("product"))
+    scratch.run("truncate -s 12288 " .. scratch.quote(cut))
+    fails("invalid_file", "truncated", shop:get("product", 1))
+  end)
+
   it("has only its lock beside it, and drop removes both", function()
     fixture.example_shop(path):close()
     assert.equal("shop.vitrine\nshop.vitrine-lock\n", in_folder "ls -A")

@@ -32,9 +32,11 @@ local raw
 
 --- A request of the spec's own. Returns the decoded reply and the status.
 function cluster.request(method, path, body)
-  raw = raw or client.new({ base = cluster.URL }, settings.of { timeout = 120 })
+  raw = raw or client.new({ base = cluster.URL }, settings.of { timeout = 120, gzip = false })
   local is_text = type(body) == "string"
-  local status, reply = raw:send { method = method, path = path, body = is_text and body or body and vitrine.encode(body) }
+  local status, reply = raw:send {
+    method = method, path = path, lines = is_text, body = is_text and body or body and vitrine.encode(body),
+  }
   return vitrine.decode(reply), status
 end
 

@@ -35,12 +35,13 @@ static const Json *ask_stretch(ClusterReader *reader, Text query, const Numbers 
   return exchange_search(&reader->translator.view->exchange, buffer_view(&search));
 }
 
-// The last ordering is by key.
 static void take_hits(ClusterReader *reader, const Json *hits, int64_t skipped, bool with_records, Page *page) {
   Arena *arena = reader->source.arena;
   EACH_CHILD(hit, hits) {
     if (skipped-- > 0) continue;
-    int64_t pk = reply_integer(reply_member(hit, "sort")->last);
+    const Json *value = reply_member(hit, "sort")->first;
+    for (size_t before = position_of_key(&reader->translator); before && value; before--) value = value->next;
+    int64_t pk = reply_integer(value);
     *PUSH(arena, page->keys) = pk;
     if (with_records) keep_record(reader, reader->source.plan->schema, (int32_t)pk, hit_of(arena, hit).record);
   }
@@ -76,4 +77,20 @@ Page cluster_page(Source *source, Scope *scope, const Numbers *nodes) {
     if (!hits || at + stretch.size >= end || first >= end) return page;
     stretch.after = json_encode(source->arena, reply_member(hits->last, "sort"));
   }
+}
+
+// The place is the sort values of the last hit, or empty after a reply that was not full.
+Numbers cluster_walk(Source *source, Scope *scope, const Numbers *nodes, Place *place) {
+  ClusterReader *reader = (ClusterReader *)source;
+  Buffer *after = place->memo;
+  Page page = {0};
+  if (after && !after->size) return page.keys;
+  Stretch stretch = {.size = MAX_HITS, .after = after ? buffer_view(after) : (Text){0}};
+  const Json *hits = reply_hits(ask_stretch(reader, query_of_scope(reader, scope), nodes, stretch));
+  exchange_wait(&reader->translator.view->exchange);
+  take_hits(reader, hits, 0, false, &page);
+  if (!after) after = place->memo = arena_copy(place->arena, &(Buffer){.arena = place->arena}, sizeof(Buffer));
+  after->size = 0;
+  if (hits && hits->count == MAX_HITS) buffer_text(after, json_encode(source->arena, reply_member(hits->last, "sort")));
+  return page.keys;
 }

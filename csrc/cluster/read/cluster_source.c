@@ -100,6 +100,7 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .histogram = cluster_histogram,
                             .count_nodes = cluster_count_nodes,
                             .find = source_find,
+                            .walk = cluster_walk,
                             .rehearsing = true};
   reader->translator = (Translator){view, plan, view_type(view, plan->schema)};
   return reader;

@@ -21,6 +21,9 @@ void translate_as_script(const Translator *translator, Buffer *out, const Filter
 // The member `prices` of a script's parameters.
 void write_price_context(const Translator *translator, Buffer *out);
 
+// Where the key stands among a hit's sort values. It is the last of ours, but Elasticsearch may add one.
+size_t position_of_key(const Translator *translator);
+
 // The member `sort` of a search.
 void translate_order(const Translator *translator, Buffer *out, const Numbers *nodes);
 

@@ -39,6 +39,13 @@ static void write_script_sort(const Translator *translator, Buffer *out, const O
   dsl(out, "}}}}");
 }
 
+size_t position_of_key(const Translator *translator) {
+  size_t values = 0;
+  EACH(ordering, translator->plan->order)
+    values += ordering->kind == ORDER_BY_PRICE && translator->type->wide_prices ? 2 : 1;
+  return values - 1;
+}
+
 void translate_order(const Translator *translator, Buffer *out, const Numbers *nodes) {
   dsl(out, "'sort':[");
   EACH(ordering, translator->plan->order) {

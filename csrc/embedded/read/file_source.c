@@ -48,6 +48,29 @@ static Page source_page(Source *source, Scope *scope, const Numbers *nodes) {
   return page;
 }
 
+// The place is the rows that are left: a bit for each.
+static Numbers source_walk(Source *source, Scope *scope, const Numbers *nodes, Place *place) {
+  enum { ROWS_IN_A_STEP = 32768 };
+  Reader *reader = (Reader *)source;
+  if (!place->memo) {
+    Mask *all = NEW_ARRAY(place->arena, Mask, reader->chunk_count + 1);
+    const RowSet *matching = rows_of(source, scope);
+    EACH(block, *matching) all[block->chunk] = block->mask;
+    place->memo = all;
+  }
+  Mask *left = place->memo;
+  RowSet rows = {0};
+  for (uint32_t chunk = 0; chunk < reader->chunk_count; chunk++)
+    if (!mask_is_empty(&left[chunk])) *PUSH(source->arena, rows) = (RowBlock){left[chunk], chunk};
+  Rows sorted = sort_rows(reader, &rows, nodes, 0, ROWS_IN_A_STEP);
+  Numbers keys = {0};
+  EACH(row, sorted) {
+    *PUSH(source->arena, keys) = reader_key(reader, *row);
+    bit_clear(left[*row / CHUNK_ROWS].words, *row % CHUNK_ROWS);
+  }
+  return keys;
+}
+
 static const uint32_t *source_count_facets(Source *source, Scope *scope, const Field *reference) {
   return count_facets((Reader *)source, rows_of(source, scope), reference);
 }
@@ -82,7 +105,8 @@ Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
                             source_histogram,
                             source_count_nodes,
                             .rehearsing = false,
-                            .find = source_find};
+                            .find = source_find,
+                            .walk = source_walk};
   reader->scratch = &snapshot->scratch;
   reader->snapshot = snapshot;
   reader->type = snapshot_type(snapshot, plan->schema);

@@ -27,7 +27,7 @@ struct Store {
   ino_t inode;
   size_t users, spare_count;
   Spare *spares;
-  bool writable, locked, inherited;
+  bool writable, locked, inherited, temporary;
   char path[PATH_MAX];
 };
 
@@ -105,6 +105,7 @@ static void open_file(Store *store, const char *path, bool create) {
   if (store->descriptor < 0 && errno == ENOENT)
     fail(NOT_FOUND, "%s: %s", path, create ? "its folder does not exist" : "no such catalog");
   if (store->descriptor < 0 || fstat(store->descriptor, &status) || !realpath(path, store->path)) fail_system(path);
+  if (!status.st_size && !create) fail(NOT_FOUND, "%s: no such catalog; the file is empty", path);
   if (status.st_size && !file_is_lmdb(store->descriptor)) fail(INVALID_FILE, "%s: not a vitrine catalog", path);
   store->device = status.st_dev;
   store->inode = status.st_ino;
@@ -158,6 +159,22 @@ Store *store_open(const char *path, bool create) {
   fail(error.code, "%s", error.message);
 }
 
+static void remove_files_of(const Store *store) {
+  char lock_path[PATH_MAX + sizeof LOCK_SUFFIX];
+  snprintf(lock_path, sizeof lock_path, "%s" LOCK_SUFFIX, store->path);
+  if (unlink(store->path)) fail_system(store->path);
+  if (unlink(lock_path) && errno != ENOENT) fail_system(lock_path);
+}
+
+Store *store_open_temporary(const char *path) {
+  if (access(path, F_OK) == 0) fail(STORAGE, "%s: the file exists", path);
+  Store *store = store_open(path, true);
+  store->temporary = true;
+  mdb_env_set_flags(store->env, MDB_NOSYNC, 1);
+  remove_files_of(store);
+  return store;
+}
+
 void store_retain(Store *store) {
   enter();
   store->users++;
@@ -181,7 +198,7 @@ bool store_is_inherited(const Store *store) {
 
 bool store_is_replaced(Store *store) {
   struct stat status;
-  if (stat(store->path, &status)) return false;
+  if (store->temporary || stat(store->path, &status)) return false;
   if (status.st_dev != store->device || status.st_ino != store->inode) return true;
   // LMDB never shortens a file, and to read past its end would raise SIGBUS.
   if (status.st_size < store->largest)
@@ -224,7 +241,8 @@ void store_unlock(Store *store) {
 void store_begin_writing(Store *store, Table *table) {
   if (!store->writable) fail(READ_ONLY, "%s: this process may not write the file", store->path);
   struct stat status;
-  if (stat(store->path, &status) || status.st_dev != store->device || status.st_ino != store->inode)
+  if (!store->temporary &&
+      (stat(store->path, &status) || status.st_dev != store->device || status.st_ino != store->inode))
     fail(STORAGE, "%s: the file was removed or replaced after it was opened; open it again", store->path);
   // A reader that was killed would keep its pages from ever being used again.
   table_check(store->path, mdb_reader_check(store->env, NULL));
@@ -262,12 +280,7 @@ typedef struct {
 static void remove_files(void *context) {
   Dropping *dropping = context;
   dropping->locked = store_try_lock(dropping->store);
-  if (!dropping->locked) return;
-  const char *path = dropping->store->path;
-  char lock_path[PATH_MAX + sizeof LOCK_SUFFIX];
-  snprintf(lock_path, sizeof lock_path, "%s" LOCK_SUFFIX, path);
-  if (unlink(path)) fail_system(path);
-  if (unlink(lock_path) && errno != ENOENT) fail_system(lock_path);
+  if (dropping->locked) remove_files_of(dropping->store);
 }
 
 bool store_drop(const char *path) {

@@ -8,6 +8,9 @@ typedef struct Store Store;
 // Fails with NOT_FOUND, INVALID_FILE, UNSUPPORTED_FORMAT or STORAGE, and then leaves the file as it was.
 Store *store_open(const char *path, bool create);
 
+// A new catalog at `path`, whose files are at once removed: it lasts until it is released, and is never flushed.
+Store *store_open_temporary(const char *path);
+
 // Each open and retain is paired with a release.
 void store_retain(Store *store);
 void store_release(Store *store);

@@ -7,6 +7,7 @@ local indexes = require "vitrine.cluster.indexes"
 local lease = require "vitrine.cluster.lease"
 local product = require "vitrine.cluster.product"
 local reader = require "vitrine.cluster.reader"
+local snapshot = require "vitrine.cluster.snapshot"
 local writer = require "vitrine.cluster.writer"
 
 local cluster = {}
@@ -16,7 +17,6 @@ local cluster = {}
 ---@field location string without credentials
 ---@field settings vitrine.Settings
 ---@field client vitrine.cluster.Client
----@field product vitrine.cluster.Product
 ---@field cache vitrine.core.Cache
 ---@field cached_uuid string?
 ---@field released_at number
@@ -39,13 +39,14 @@ function Cluster:in_a_hurry(seconds)
 end
 
 function Cluster:close()
+  snapshot.release_all(self.client)
   self.client:close()
 end
 
 --- Checks the server, and makes the catalog if it is missing and may be made. Raises a failure.
 ---@return vitrine.Cluster
 function Cluster:connect()
-  self.product = product.detect(self.client)
+  product.of(self.client)
   if not head.find(self) then
     indexes.find(self) -- which refuses another program's index
     if self.settings.create then

@@ -40,12 +40,12 @@ function Backend:close()
 end
 
 ---@param path string
----@param settings { create: boolean }
+---@param settings { create: boolean, temporary: boolean? }
 ---@return vitrine.FileBackend? backend
 ---@return string? message
 ---@return vitrine.Code? code
 function file.open(path, settings)
-  local reader, message, code = core.open_file(path, settings.create)
+  local reader, message, code = core.open_file(path, settings.create, settings.temporary)
   if not reader then
     return nil, message, code
   end

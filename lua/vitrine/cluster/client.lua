@@ -27,6 +27,8 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field credentials { username: string?, password: string?, header: string }
 ---@field session vitrine.curl.Session
 ---@field hurry number? seconds for the one try that each host gets
+---@field product vitrine.cluster.Product? once it is known
+---@field snapshots table<string, table>? see snapshot.lua
 ---@field discovered_at number
 ---@field host string that answered last
 local Client = {}

@@ -3,6 +3,7 @@
 -- drop neither makes an index nor reaches a new catalog of the same name.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local product = require "vitrine.cluster.product"
 
 local indexes = { FORMAT = 1 }
 
@@ -52,7 +53,7 @@ local function entity_mapping()
 end
 
 local function create_index(cluster, path, alias, mappings, settings)
-  for name, value in pairs(cluster.product.index_settings) do
+  for name, value in pairs(product.of(cluster.client).index_settings) do
     settings[name] = value
   end
   settings.number_of_replicas = cluster.settings.replicas

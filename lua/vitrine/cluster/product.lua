@@ -4,16 +4,17 @@ local product = {}
 ---@class vitrine.cluster.Product
 ---@field name string with its version
 ---@field index_settings table<string, any> that only this one knows
+---@field points_in_time { path: string, options: string, id: string }? how it keeps a snapshot, if it can
+
+local OF_OPENSEARCH = { path = "/_search/point_in_time", options = "&allow_partial_pit_creation=false", id = "pit_id" }
+local OF_ELASTICSEARCH = { path = "/_pit", options = "", id = "id" }
 
 local function is_at_least(version, major, minor)
   local its_major, its_minor = version:match("^(%d+)%.(%d+)")
   return its_major and tonumber(its_major) * 1000 + tonumber(its_minor) >= major * 1000 + minor
 end
 
---- Raises for a server that is too old, or neither.
----@param client vitrine.cluster.Client
----@return vitrine.cluster.Product
-function product.detect(client)
+local function detect(client)
   local about, status = client:call("GET", "/", nil, 403)
   if status == 403 then -- a user may be allowed its indexes and nothing else
     return { name = "a server that does not say its version", index_settings = {} }
@@ -32,7 +33,19 @@ function product.detect(client)
   end
   -- A replica that is sent segments lags behind a refresh, and a reader would see part of a commit.
   local has_segment_replicas = about.version.distribution == "opensearch" and is_at_least(version, 2, 7)
-  return { name = name, index_settings = has_segment_replicas and { ["replication.type"] = "DOCUMENT" } or {} }
+  return {
+    name = name, index_settings = has_segment_replicas and { ["replication.type"] = "DOCUMENT" } or {},
+    points_in_time = not is_opensearch and OF_ELASTICSEARCH
+      or about.version.distribution == "opensearch" and is_at_least(version, 2, 4) and OF_OPENSEARCH or nil,
+  }
+end
+
+--- Asks once. Raises for a server that is too old, or neither.
+---@param client vitrine.cluster.Client
+---@return vitrine.cluster.Product
+function product.of(client)
+  client.product = client.product or detect(client)
+  return client.product
 end
 
 return product

@@ -6,6 +6,7 @@ local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
 local scroll = require "vitrine.cluster.scroll"
 local view = require "vitrine.cluster.view"
+local walk = require "vitrine.cluster.walk"
 
 local reader = {}
 
@@ -103,6 +104,12 @@ end
 
 function Reader:export()
   return failure.from_pcall(pcall(from_snapshot, self.cluster, function(opened) return export.open(opened, 0) end))
+end
+
+function Reader:walk(query, parameters)
+  return failure.from_pcall(pcall(from_snapshot, self.cluster, function(opened)
+    return walk.open(opened, query, parameters)
+  end))
 end
 
 local function audit(opened)

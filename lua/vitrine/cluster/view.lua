@@ -13,6 +13,7 @@ local TRIES_FOR_A_SEARCH = 4
 ---@field cluster vitrine.Cluster
 ---@field head vitrine.cluster.Head
 ---@field core vitrine.core.View
+---@field snapshot vitrine.cluster.Snapshot? that its searches go to
 ---@field has_fetched boolean?
 ---@field on_searches fun(searches: string[])?
 ---@field after_fetch fun()?
@@ -29,10 +30,12 @@ end
 ---@param searches string[]
 function View:fetch_replies(searches)
   local cluster = self.cluster
-  local request = {
-    method = "POST", path = indexes.entities(cluster, self.head.uuid) .. "/_msearch", lines = true,
-    body = "{}\n" .. table.concat(searches, "\n{}\n") .. "\n",
-  }
+  local snapshot, lines = self.snapshot, {}
+  for i, search in ipairs(searches) do
+    lines[i] = "{}\n" .. (snapshot and snapshot:pin(search) or search) .. "\n"
+  end
+  local path = (snapshot and "" or indexes.entities(cluster, self.head.uuid)) .. "/_msearch"
+  local request = { method = "POST", path = path, lines = true, body = table.concat(lines) }
   local pause, tries = wait.backoff(cluster.settings.timeout), 0
   while true do
     local body = cluster.client:fetch(request)

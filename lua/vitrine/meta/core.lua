@@ -14,7 +14,7 @@
 ---@field decode fun(json: string): any, string?, vitrine.Code?
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
 ---@field print_query fun(tree: vitrine.Constraint): string?, string?
----@field open_file fun(path: string, create: boolean): vitrine.core.File?, string?, vitrine.Code?
+---@field open_file fun(path: string, create: boolean, temporary: boolean?): vitrine.core.File?, string?, vitrine.Code?
 ---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
 ---@field is_replaceable fun(path: string): boolean
@@ -24,6 +24,8 @@
 ---@field copy_permissions fun(from: string, to: string)
 ---@field cluster_cache fun(): vitrine.core.Cache?, string?, vitrine.Code?
 ---@field indent_json fun(json: string): string?, string?, vitrine.Code?
+---@field calculate fun(operation: string, a: string, b: string, places: integer?, rounding: string?): any, string?
+---@field number_text fun(number: number): string?
 ---@field fix_now fun(datetime: string?): true?, string?, vitrine.Code?
 ---@field random_token fun(): string
 ---@field digest fun(text: string): string
@@ -44,6 +46,7 @@ local core = {}
 ---@field schema fun(self, type: string): table?, string?, vitrine.Code?
 ---@field count fun(self, type: string): integer?, string?, vitrine.Code?
 ---@field info fun(self): vitrine.Info?, string?, vitrine.Code?
+---@field walk fun(self, query: vitrine.core.Query, parameters: table?): vitrine.core.Walk?, string?, vitrine.Code?
 ---@field upstream fun(self): string|false|nil, string?, vitrine.Code? the note of a mirror
 ---@field check fun(self): { entities: integer, problems: string[] }?, string?, vitrine.Code?
 ---@field try_begin fun(self): vitrine.core.Writer|false|nil, string?, vitrine.Code? false while it is locked
@@ -66,6 +69,10 @@ local core = {}
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
 ---@field commit fun(self, note: string?): true?, string?, vitrine.Code?
+---@field close fun(self)
+
+---@class vitrine.core.Walk
+---@field next_records fun(self): table[]|false|nil, string?, vitrine.Code? false at the end
 ---@field close fun(self)
 
 ---@class vitrine.core.Export

@@ -50,8 +50,11 @@ end
 ---@param path string
 ---@return vitrine.FileBackend
 function file.create(cluster, path)
-  draft(path, false, function() return note.encode(cluster.location) end)
-  return file.open(cluster, path) or error(path .. " vanished as it was made")
+  local existing = io.open(path, "rb")
+  local is_empty = existing and existing:seek("end") == 0
+  local _ = existing and existing:close()
+  draft(path, is_empty, function() return note.encode(cluster.location) end)
+  return file.open(cluster, path) or failure.raise(path .. " was removed as it was made", "not_found") --[[@as any]]
 end
 
 return file

@@ -81,7 +81,7 @@ local function route(self, method, first, second)
   return result, message, code
 end
 
-for _, method in ipairs { "query", "query_json", "explain", "get", "schema", "count", "export" } do
+for _, method in ipairs { "query", "query_json", "explain", "get", "schema", "count", "export", "walk" } do
   Reader[method] = function(self, first, second)
     if clock() < self.trusted_until then
       return self.file[method](self.file, first, second)

@@ -1,0 +1,101 @@
+#include "binding/walk.h"
+
+#include "answer/resolution.h"
+#include "binding/query_tree.h"
+#include "binding/to_lua.h"
+
+#define WALK_KIND "walk"
+enum { RECORDS_IN_A_CALL = 500 };
+
+typedef struct {
+  Plan plan; // first, so that a source's plan leads here
+  Commit commit;
+  const Filter *filter;
+  const Numbers *nodes;
+  bool is_paged; // a page, or what `distinct` keeps, is found at once
+  Place place;
+  Arena *step_arena;
+  Numbers keys; // of the current step, that are not yet written
+  bool has_stepped;
+} Walking;
+
+static void resolve(Source *source, Output *out) {
+  (void)out;
+  resolve_plan(source);
+}
+
+int walk_push(Call *call, Handle *handle, Commit commit) {
+  Arena *arena = &handle->arena;
+  Query *query = filled_query_from_lua(&(Call){call->L, arena}, 2);
+  query_keep_texts(query);
+  Walking *walking = NEW(arena, Walking);
+  *walking = (Walking){*query_bind(query, commit.schemas, commit.occasion(&commit, call)), commit, .place = {arena},
+                       .step_arena = arena_child(arena)};
+  Plan *plan = &walking->plan;
+  if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
+  walking->is_paged = query_has_paging(query) || plan->distinct.count;
+
+  Resolution resolution = resolve_plan(commit.source(&commit, arena, plan, resolve));
+  const Filter *user =
+      filter_pair(arena, FILTER_AND, filter_join(arena, FILTER_AND, &resolution.user), resolution.selected);
+  walking->filter = filter_pair(arena, FILTER_AND, resolution.fixed, user);
+  walking->nodes = resolution.nodes;
+  handle_push(call, handle, WALK_KIND, walking);
+  return 1;
+}
+
+static Numbers page_of(Source *source) {
+  const Walking *walking = (const Walking *)source->plan;
+  return source->page(source, scope_narrow(source->arena, NULL, walking->filter), walking->nodes).keys;
+}
+
+static void rehearse_step(Source *source, Output *out) {
+  (void)out;
+  if (((const Walking *)source->plan)->is_paged) page_of(source);
+}
+
+static void step(Walking *walking, Arena *scratch) {
+  if (walking->is_paged && walking->has_stepped) return;
+  Source *source = walking->commit.source(&walking->commit, scratch, &walking->plan, rehearse_step);
+  Numbers keys = walking->is_paged ? page_of(source)
+                                   : source->walk(source, scope_narrow(scratch, NULL, walking->filter), walking->nodes,
+                                                  &walking->place);
+  arena_reset(walking->step_arena);
+  EACH(key, keys) *PUSH(walking->step_arena, walking->keys) = *key;
+  walking->has_stepped = true;
+}
+
+static void write_records(Source *source, Output *out) {
+  const Walking *walking = (const Walking *)source->plan;
+  size_t count = MIN(walking->keys.count, RECORDS_IN_A_CALL);
+  source->nested_entities = 0;
+  open_array(out, NO_KEY, count);
+  for (size_t i = 0; i < count; i++)
+    source_write_entity(source, out, NO_KEY, walking->plan.schema, (int32_t)walking->keys.items[i],
+                        &walking->plan.content);
+  close_array(out);
+}
+
+// False at the end.
+static int walk_next_records(Call *call) {
+  Walking *walking = handle_use(call, WALK_KIND);
+  if (!walking->keys.count) {
+    walking->keys = (Numbers){0};
+    step(walking, call->arena);
+  }
+  if (!walking->keys.count) {
+    lua_pushboolean(call->L, false);
+    return 1;
+  }
+  Source *source = walking->commit.source(&walking->commit, call->arena, &walking->plan, write_records);
+  write_records(source, lua_output(call));
+  size_t written = MIN(walking->keys.count, RECORDS_IN_A_CALL);
+  walking->keys.items += written;
+  walking->keys.count -= written;
+  return 1;
+}
+
+void walk_register(lua_State *L) {
+  static const Function methods[] = {{"next_records", walk_next_records}, {0}};
+  handle_define(L, WALK_KIND, methods);
+}

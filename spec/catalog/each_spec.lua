@@ -1,0 +1,65 @@
+local backend = require "spec.support.backend"
+local fixture = require "spec.catalog.fixture"
+
+local ok, fails = fixture.ok, fixture.fails
+
+after_each(fixture.clean_up)
+
+local function all(shop, query, parameters)
+  local records = {}
+  for record in ok(shop:each(query, parameters)) do records[#records + 1] = record end
+  return records
+end
+
+describe("each", function()
+  it("gives the records that one large page would", function()
+    local shop = fixture.example_shop()
+    for _, parts in ipairs {
+      "require(%s)",
+      [[filterBy(language('cs-CZ'), priceInCurrency('EUR'), priceInPriceLists('basic'),
+        withinHierarchy('category', entityHaving(equals('code', @code))), userFilter(facet('brand', 1, 2))),
+        orderBy(priceDescending()), require(attributes(), prices(), references('brand', attributes()), %s)]],
+      "orderBy(descending('weight')), require(distinct('series'), attributes('series'), %s)",
+      "filterBy(primaryKey(999)), require(%s)",
+    } do
+      local query, parameters = "query(entities('product'), " .. parts .. ")", { code = "camping" }
+      assert.same(ok(shop:query(query:format "page(1, 1000)", parameters)).records,
+        all(shop, query:gsub(", %%s", ""):format "", parameters))
+    end
+  end)
+
+  it("gives only the page that the query asks for", function()
+    assert.same({ 4, 5, 6 }, fixture.keys { records = all(fixture.example_shop(), "query(entities('product'), require(page(2, 3)))") })
+  end)
+
+  it("walks many steps of one commit while the catalog changes", function()
+    local count, pk = backend.IS_FILE and 70000 or 10500, 0
+    local shop = fixture.with { { schema = "bin", attributes = { stock = { type = "integer", sortable = true } } } }
+    ok(shop:import(function()
+      pk = pk + 1
+      return pk <= count and { type = "bin", attributes = { stock = pk * 7919 % 1000 } } or nil
+    end))
+    local parameters, seen, previous = { name = "stock" }, 0, nil
+    for bin in ok(shop:each("query(entities('bin'), orderBy(descending(@name)), require(attributes()))", parameters)) do
+      if not previous then
+        parameters.name = nil
+        ok(shop:import({ { schema = "other" } }, { replace = true }))
+        collectgarbage()
+      end
+      assert(bin.attributes.stock == bin.pk * 7919 % 1000)
+      assert(not previous or previous.attributes.stock > bin.attributes.stock
+        or (previous.attributes.stock == bin.attributes.stock and previous.pk < bin.pk))
+      seen, previous = seen + 1, bin
+    end
+    assert.equal(count, seen)
+  end)
+
+  it("can be left early, any number of times", function()
+    local shop = fixture.example_shop()
+    for _ = 1, 320 do assert.equal(1, ok(shop:each "query(entities('brand'))")().pk) end
+  end)
+
+  it("fails before the loop if the query is wrong", function()
+    fails("invalid_query", "prodcut", fixture.example_shop():each "query(entities('prodcut'))")
+  end)
+end)

@@ -1,0 +1,134 @@
+local vitrine = require "vitrine"
+local cluster = require "spec.support.cluster"
+local fixture = require "spec.cluster.fixture"
+
+local ok, fails, move, stocks = fixture.ok, fixture.fails, fixture.move, fixture.stocks
+
+local COMMIT = { request = "PUT .*/head", body = '"lease":false' }
+
+local function on_commit(rule)
+  rule.request, rule.body = COMMIT.request, COMMIT.body
+  fixture.front:rules(rule)
+end
+
+--- Calls `interrupt` after the catalog has read the head, and before its next search.
+local function before_next_search(shop, interrupt)
+  local client = shop.backend.client
+  function client.fetch(...)
+    client.fetch = nil
+    interrupt()
+    return client.fetch(...)
+  end
+end
+
+cluster.describe("a commit on a cluster", function()
+  fixture.install()
+
+  it("happens once if its reply is lost", function()
+    local shop = fixture.bins(fixture.proxied)
+    on_commit { lose = true, times = 1 }
+    ok(move(shop))
+    assert.same({ 9, 1 }, stocks(shop))
+  end)
+
+  it("has an unknown outcome if the cluster is then gone, and is whole or absent", function()
+    local shop = fixture.bins(fixture.proxied)
+    on_commit { lose = true, afterwards = { { cut = true } } }
+    fails("outcome_unknown", {}, move(shop))
+    assert.same({ 9, 1 }, stocks(fixture.open(fixture.url)))
+    on_commit { cut = true }
+    fails("outcome_unknown", {}, move(shop))
+    fixture.front:rules()
+    assert.same({ 9, 1 }, stocks(shop))
+    ok(shop:transaction(function(tx) tx:delete("bin", 2) end, { lock_timeout = 0 }))
+    assert.same({ 9 }, stocks(shop))
+  end)
+
+  it("is refused to a writer that was silent past its lease", function()
+    local slow, other = fixture.bins(fixture.url, { lease = 0.2 }), fixture.open(fixture.url)
+    fails("conflict", "lease", move(slow, function() ok(move(other)) end))
+    assert.same({ 9, 1 }, stocks(other))
+  end)
+
+  it("is refused to a writer that a locking procedure has pushed aside", function()
+    local first = fixture.bins(fixture.url)
+    local rude = fixture.open(fixture.url, { locking = function(lock) return lock:try() or lock:seize() end })
+    fails("conflict", {}, move(first, function() ok(move(rude)) end))
+    assert.same({ 9, 1 }, stocks(first))
+    ok(move(first))
+    assert.same({ 8, 2 }, stocks(rude))
+    ok(first:check())
+  end)
+
+  it("keeps its lease for as long as it works", function()
+    local shop, other = fixture.bins(fixture.url, { lease = 0.4 }), fixture.open(fixture.url, { lock_timeout = 0.15 })
+    ok(shop:transaction(function(tx)
+      for _ = 1, 5 do
+        local beat = fixture.head().lease.beat
+        fails("lock_timeout", "0.15 s", other:delete("bin", 1))
+        tx:get("bin", 1)
+        assert.equal(beat + 1, fixture.head().lease.beat)
+      end
+    end))
+  end)
+
+  it("can wait by the example's locking procedure", function()
+    local taken = {}
+    local locking = dofile("examples/locking/priority.lua") { urgent = false, log = function(line) taken[#taken + 1] = line end }
+    local shop = fixture.bins(fixture.url, { locking = locking, lease = 30 })
+    local urgent = fixture.open(fixture.url, { locking = dofile("examples/locking/priority.lua") { urgent = true }, lock_timeout = 0.1 })
+    fails("conflict", {}, move(shop, function() ok(move(urgent)) end))
+    assert.same({ 9, 1 }, stocks(shop))
+    assert.equal(2, #taken)
+    assert.matches("held the lock for", taken[2])
+  end)
+
+  it("keeps a unique value from a second writer", function()
+    local first, second = fixture.bins(fixture.url), fixture.open(fixture.url)
+    assert.equal(2, second:count("bin"))
+    ok(first:upsert { type = "bin", attributes = { code = "A" } })
+    fails("invalid_entity", "unique", second:upsert { type = "bin", attributes = { code = "A" } })
+    assert.equal(4, second:upsert { type = "bin" })
+  end)
+
+  it("of a large import is unseen until it is whole, and leaves nothing if it fails", function()
+    local shop, reader = fixture.bins(fixture.url, { bulk_bytes = 100000 }), fixture.open(fixture.url)
+    local function bin(i)
+      if i == 4500 then
+        assert.is_true(fixture.documents() > 2000)
+        assert.same({ 10, 0 }, stocks(reader))
+      end
+      return i == 1 and fixture.BINS[1] or { type = "bin", attributes = { code = "c" .. i % 4998, stock = 1 } }
+    end
+    fails("invalid_entity", { "record 5000", "unique" }, shop:import(fixture.many(5000, bin), { replace = true }))
+    assert.same({ 10, 0 }, stocks(reader))
+    assert.equal(2, fixture.documents())
+    ok(shop:import(fixture.many(4600, bin), { replace = true }))
+    assert.same({ 4599, 4599 }, { reader:count("bin"), fixture.documents() })
+  end)
+
+  it("trims old versions unasked", function()
+    local shop = fixture.bins(fixture.url, { history = 3 })
+    for _ = 1, 20 do ok(move(shop)) end
+    assert.same({ -10, 20 }, stocks(shop))
+    assert.is_true(fixture.documents() <= 2 + 2 * 6)
+  end)
+
+  it("never trims from under a query, or an export", function()
+    local writer, reader = fixture.bins(fixture.url, { history = 1 }), fixture.open(fixture.url)
+    local function three_moves()
+      for _ = 1, 3 do ok(move(writer)) end
+    end
+    before_next_search(reader, three_moves)
+    assert.same({ 7, 3 }, stocks(reader))
+    before_next_search(reader, three_moves)
+    local lines = fixture.contents(reader)
+    assert.same({ 3, 4, 6 }, { #lines, vitrine.decode(lines[2]).attributes.stock, vitrine.decode(lines[3]).attributes.stock })
+  end)
+
+  it("is not seen by a query that began before it", function()
+    local writer, reader = fixture.bins(fixture.url), fixture.open(fixture.url)
+    before_next_search(reader, function() ok(move(writer)) end)
+    assert.same({ 10, 0 }, stocks(reader))
+  end)
+end)
