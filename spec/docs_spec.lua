@@ -9,9 +9,11 @@
 --   lua      All of a page's Lua is one script, so locals carry over. It runs where its first fence stands, under the
 --            Lua that runs this spec. A comment "--> text" is a line that it must print; any blanks stand for a tab.
 --
+-- The catalog http://localhost:9200/shop stands for a new one on the specs' cluster.
 -- In shown output, "..." stands for any text, and alone on a line for any number of lines.
 -- Other fences (`sh`, `text`, `c`) are not run.
 local vitrine = require "vitrine"
+local cluster = require "spec.support.cluster"
 local markdown = require "spec.support.docs.markdown"
 local scratch = require "spec.support.scratch"
 local shell = require "spec.support.shell"
@@ -80,8 +82,9 @@ function check.lua(sh, _, fences)
 end
 
 for page in scratch.run("find README.md docs -name '*.md' | sort"):gmatch("[^\n]+") do
-  describe(page, function()
-    local text = scratch.read(page)
+  local text, uses = scratch.read(page):gsub("http://localhost:9200/shop", (cluster.URL or "") .. "/" .. cluster.name())
+  local describe_page = uses > 0 and cluster.describe or describe
+  describe_page(page, function()
     local fences, has_script = markdown.fences(text), false
     local sh
     setup(function() sh = shell.new() end)
@@ -104,6 +107,8 @@ for page in scratch.run("find README.md docs -name '*.md' | sort"):gmatch("[^\n]
     end
   end)
 end
+
+teardown(cluster.clean)
 
 describe("comparing a page with what is printed", function()
   it("wants every line, and no other", function()

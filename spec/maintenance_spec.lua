@@ -1,4 +1,5 @@
 -- Runs examples/maintenance, for real and dry.
+local vitrine = require "vitrine"
 local cluster = require "spec.support.cluster"
 local shell = require "spec.support.shell"
 
@@ -84,6 +85,8 @@ cluster.describe("a maintenance script with a cluster", function()
     assert.equal("Copied 107 entities to " .. url .. ".\n", run("copy-to-cluster.lua " .. url))
     run "reprice.lua tents 10"
     sh:output("vitrine run " .. url .. " examples/maintenance/reprice.lua tents 10")
-    assert.equal(sh:output "vitrine export shop", sh:output("vitrine export " .. url))
+    local function records(location) return vitrine.decode("[" .. sh:output("vitrine export " .. location):gsub("\n{", ",{") .. "]") end
+    assert.equal(112, #records "shop")
+    assert.same(records "shop", records(url))
   end)
 end)

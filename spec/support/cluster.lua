@@ -52,7 +52,7 @@ end
 
 --- Deletes the indexes under all names given out so far.
 function cluster.clean()
-  while #given > 0 do
+  while cluster.URL and #given > 0 do
     local names = cluster.indexes(table.remove(given))
     if #names > 0 then cluster.request("DELETE", "/" .. table.concat(names, ",")) end
   end
