@@ -79,10 +79,12 @@ const Field *next_faceted_reference(Arguments *arguments) {
 }
 
 const Schema *bind_tree(Binder *binder, const Node *at, const Field *reference) {
-  const Schema *tree = reference ? schemas_find(binder->schemas, reference->target) : binder->plan->schema;
+  const Schema *queried = binder->plan->schema;
+  if (!reference && !queried->hierarchy)
+    query_reject(binder->query, at, "the type " QUOTED " is not a hierarchy", SHOW(queried->name));
+  if (!reference) return queried;
+  const Schema *tree = schemas_find(binder->schemas, reference->target);
   if (tree && tree->hierarchy) return tree;
-  if (!reference)
-    query_reject(binder->query, at, "the type " QUOTED " is not a hierarchy", SHOW(binder->plan->schema->name));
   query_reject(binder->query, at, "the reference " QUOTED " points to " QUOTED ", which is not a hierarchy here",
                SHOW(reference->name), SHOW(reference->target));
 }

@@ -1,0 +1,113 @@
+-- URL arguments to checked values and a user filter, and those values back to a URL.
+local expect = require "vitrine.expect"
+local q = require "vitrine.query"
+
+local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
+
+local form = {}
+
+local MOST_REPEATS = 200
+
+---@class vitrine.resty.Form
+---@field package fields table<string, vitrine.resty.Field>
+---@field package names string[] sorted, so that one choice has one URL
+local Form = {}
+Form.__index = Form
+
+--- The value of one argument, or nil and what is wrong. A blank is what a browser sends for an empty input.
+local function value_of(field, given)
+  local values, seen = {}, {}
+  for _, text in ipairs(type(given) == "table" and given or { given }) do
+    if text ~= "" then
+      local value = type(text) == "string" and field.parse(text) or nil
+      if value == nil then
+        return nil, "must be " .. field.expected
+      elseif not seen[value] then
+        values[#values + 1], seen[value] = value, true
+      end
+    end
+  end
+  if #values > (field.repeats and MOST_REPEATS or 1) then
+    return nil, field.repeats and ("may have %d values at most"):format(MOST_REPEATS) or "may have only one value"
+  elseif #values == 0 then
+    return field.default
+  end
+  table.sort(values)
+  return field.repeats and values or values[1]
+end
+
+--- Checks arguments as `ngx.req.get_uri_args` gives them. Those that the form does not name are ignored.
+---@param arguments table<string, string|true|(string|true)[]>
+---@return table<string, any>? values, string? message, "bad_argument"? code
+function Form:read(arguments)
+  expect.argument("read", 1, arguments, "table")
+  local values = {}
+  for _, name in ipairs(self.names) do
+    local value, problem = value_of(self.fields[name], arguments[name])
+    if problem then
+      return nil, ("the argument '%s' %s"):format(name, problem), "bad_argument"
+    end
+    values[name] = value
+  end
+  return values
+end
+
+--- The `userFilter` of values that were read. It is empty if nothing was chosen, and then drops out of a query.
+---@param values table<string, any>
+---@return vitrine.Constraint
+function Form:filter(values)
+  expect.argument("filter", 1, values, "table")
+  local constraints = {}
+  for _, name in ipairs(self.names) do
+    local constraint = self.fields[name].constraint
+    if constraint and values[name] then
+      constraints[#constraints + 1] = constraint(values[name])
+    end
+  end
+  return q.user_filter(unpack(constraints))
+end
+
+local function percent_encoded(character)
+  return ("%%%02X"):format(character:byte())
+end
+
+local function encoded(value)
+  local text = value == true and "1" or type(value) == "number" and ("%d"):format(value) or value
+  return (text:gsub("[^A-Za-z0-9._~-]", percent_encoded))
+end
+
+--- The query string that reads back as `values` with `changes` on top, where false removes a value. It begins with
+--- "?", or is empty: defaults are left out.
+---@param values table<string, any>
+---@param changes table<string, any>?
+---@return string
+function Form:encode(values, changes)
+  expect.argument("encode", 1, values, "table")
+  expect.argument("encode", 2, changes or {}, "table")
+  local parts = {}
+  for _, name in ipairs(self.names) do
+    local value = values[name]
+    if changes and changes[name] ~= nil then
+      value = changes[name]
+    end
+    if value and value ~= self.fields[name].default then
+      for _, item in ipairs(type(value) == "table" and value or { value }) do
+        parts[#parts + 1] = encoded(name) .. "=" .. encoded(item)
+      end
+    end
+  end
+  return parts[1] and "?" .. table.concat(parts, "&") or ""
+end
+
+---@param fields table<string, vitrine.resty.Field>
+---@return vitrine.resty.Form
+function form.new(fields)
+  local names = {}
+  for name in pairs(fields) do
+    names[#names + 1] = name
+  end
+  table.sort(names)
+  return setmetatable({ fields = fields, names = names }, Form)
+end
+
+return form

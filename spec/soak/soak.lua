@@ -1,0 +1,114 @@
+-- The storefront under wrk, with a writer running and a reload each minute. It fails on any error, and if the private
+-- memory of nginx grows.
+local core = require "vitrine.core"
+local nginx = require "spec.support.web.nginx"
+local process = require "spec.support.web.process"
+local scratch = require "spec.support.scratch"
+local vitrine = require "vitrine"
+
+local SECONDS = assert(tonumber((arg[1] or "300"):match("^%d+$") or ""), "SECONDS must be a whole number")
+assert(SECONDS >= 20, "it takes 20 seconds or more")
+local RELOAD_EVERY = math.min(60, SECONDS / 2)
+local PATHS = 300
+--- The collector's sawtooth and the JIT's traces stay within this.
+local SLACK_KB, SLACK_SHARE = 4096, 0.1
+
+local quote = scratch.quote
+
+--- The pages that a visitor can reach first from the front page, as HTML and as JSON.
+local function crawl(server)
+  local paths, seen = { "/" }, { ["/"] = true }
+  local function collect(value)
+    for key, item in pairs(value) do
+      if type(item) == "table" then
+        collect(item)
+      elseif tostring(key):find("url$") and not seen[item] then
+        paths[#paths + 1], seen[item] = item, true
+      end
+    end
+  end
+  local lines = {}
+  while paths[#lines + 1] and #lines < PATHS do
+    local path = paths[#lines + 1]
+    local page = assert(vitrine.decode(server:get("/api" .. path).body))
+    collect(page)
+    for _, group in ipairs(path:find("?") and {} or page.facets or {}) do
+      collect { url = ("%s?%s=%s&max=300"):format(path, group.name, group.boxes[1].value) }
+    end
+    -- A product may have no price in another currency, or no text in another language.
+    lines[#lines + 1] = page.error and "/" or #lines % 4 == 0 and "/api" .. path or path
+  end
+  return scratch.write(server.folder .. "/paths", table.concat(lines, "\n") .. "\n")
+end
+
+--- In kB. The catalog's pages are mapped from its file and shared, so they do not count.
+local function private_memory(pid)
+  return tonumber(process.read("/proc/" .. pid .. "/status"):match("RssAnon:%s*(%d+)")) or 0
+end
+
+--- For each generation of workers, the memory of the master and the workers in each second.
+local function watch(server, load)
+  local generations, began = { {} }, core.clock()
+  while true do
+    core.sleep(1)
+    if not load:is_running() then return generations end
+    local sum = private_memory(server.master.pid)
+    for _, pid in ipairs(server.master:children()) do sum = sum + private_memory(pid) end
+    table.insert(generations[#generations], sum)
+    local due = #generations * RELOAD_EVERY
+    if core.clock() - began >= due and due + RELOAD_EVERY <= SECONDS then
+      server:reload()
+      generations[#generations + 1] = {}
+    end
+  end
+end
+
+local function peak(samples, from, to)
+  local highest = 0
+  for i = math.floor(from * #samples) + 1, math.floor(to * #samples) do highest = math.max(highest, samples[i]) end
+  return highest
+end
+
+local function has_grown(before, after)
+  return after > before + math.max(SLACK_KB, before * SLACK_SHARE)
+end
+
+local function check_memory(generations, complain)
+  for number, samples in ipairs(generations) do
+    local early, late = peak(samples, 0, 0.5), peak(samples, 0.5, 1)
+    print(("generation %d: private memory peaks at %d kB in its first half, and %d kB in its second")
+      :format(number, early, late))
+    if has_grown(early, late) then complain("memory grew within generation " .. number) end
+  end
+  if has_grown(peak(generations[1], 0, 1), peak(generations[#generations], 0, 1)) then
+    complain("memory grew from reload to reload")
+  end
+end
+
+local function soak(server, started, complain)
+  local path = server.folder .. "/shop.vitrine"
+  local paths, catalog = crawl(server), assert(vitrine.open(path, { read_only = true }))
+  local first_commit = catalog:info().commit
+  started.writer = process.start("luajit spec/soak/writer.lua " .. quote(path), server.folder .. "/writer.log")
+  started.load = process.start(("wrk -t1 -c16 -d%ds --timeout 30s -s spec/soak/requests.lua %s -- %s")
+    :format(SECONDS, server.url, quote(paths)), server.folder .. "/wrk.log")
+  local generations = watch(server, started.load)
+  local report, commits = started.load:output(), catalog:info().commit - first_commit
+  print(("%s%d commits, %d reloads"):format(report, commits, #generations - 1))
+  if not report:find(" [1-9]%d* requests in") then return complain("wrk made no requests") end
+  if report:find("Socket errors") or report:find("Non%-2xx") then complain("some requests failed") end
+  if commits == 0 or not started.writer:is_running() then complain("the writer failed: " .. started.writer:output()) end
+  if server:log():find("%[%a+%]") then complain("nginx logged: " .. server:log():match("%[%a+%][^\n]*")) end
+  check_memory(generations, complain)
+end
+
+assert(not arg[2] or arg[2]:find("%.jsonl$"), "the soak writes to its catalog, so it takes only a .jsonl file to copy")
+local server, started, complaints = nginx.storefront { WORKERS = "2", CATALOG = arg[2] }, {}, {}
+local finished, problem = xpcall(soak, debug.traceback, server, started, function(complaint)
+  complaints[#complaints + 1] = complaint
+end)
+for _, program in pairs(started) do program:stop() end
+server:stop()
+complaints[#complaints + 1] = not finished and problem or nil
+print(complaints[1] and "FAILED: " .. table.concat(complaints, "; ") or "No errors, and memory is flat.")
+os.exit(complaints[1] and 1 or 0)

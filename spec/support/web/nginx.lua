@@ -1,0 +1,117 @@
+-- Debian's nginx with its Lua module, on a free loopback port and in a folder of its own.
+local http = require "spec.support.web.http"
+local process = require "spec.support.web.process"
+local scratch = require "spec.support.scratch"
+
+local nginx = {}
+
+local PROJECT = scratch.run("pwd"):gsub("\n$", "")
+--- Whichever Lua runs the specs, nginx takes the module that was built for LuaJIT beside it.
+local BUILD = (os.getenv("LUA_CPATH") or ""):match("^([^;]*)/[^/;]*/%?%.so") or PROJECT .. "/build"
+local FIRST_PORT, PORTS = 20000, 10000
+
+local Server = {}
+Server.__index = Server
+
+function Server:get(path)
+  return http.request("GET", self.url .. path)
+end
+
+--- Sends a request without waiting. Returns the client's process, whose output is the body.
+function Server:begin(path)
+  self.clients[#self.clients + 1] = process.start(http.CURL .. " " .. scratch.quote(self.url .. path),
+    self.folder .. "/client-" .. #self.clients)
+  return self.clients[#self.clients]
+end
+
+function Server:log()
+  return self.master:output()
+end
+
+--- Returns once all workers are new ones.
+function Server:reload()
+  local old = self.master:children()
+  self.master:signal("HUP")
+  process.await("the old workers to end", function()
+    local now = " " .. table.concat(self.master:children(), " ") .. " "
+    for _, pid in ipairs(old) do
+      if now:find(" " .. pid .. " ", 1, true) then return false end
+    end
+    return true
+  end)
+end
+
+function Server:stop()
+  for _, client in ipairs(self.clients) do client:stop() end
+  self.master:stop()
+  scratch.remove(self.folder)
+end
+
+local function unused_port()
+  local sockets = process.read("/proc/net/tcp") .. process.read("/proc/net/tcp6")
+  while true do
+    local port = FIRST_PORT + tonumber((scratch.run("od -An -N2 -tu2 /dev/urandom"))) % PORTS
+    if not sockets:find((":%04X "):format(port)) then return port end
+  end
+end
+
+--- nginx writes its pid once it listens, so no request goes to a port that is not its own.
+local function start(launch, environment)
+  local port = unused_port()
+  local self = setmetatable({ folder = scratch.folder(), url = "http://127.0.0.1:" .. port, clients = {} }, Server)
+  -- Under `make sanitize`: nginx itself does not free all that it has.
+  environment.ASAN_OPTIONS = (os.getenv("ASAN_OPTIONS") or "") .. ":detect_leaks=0"
+  self.master = process.start(launch(self.folder, port), self.folder .. "/log", environment)
+  process.await("nginx", function()
+    return process.read(self.folder .. "/nginx.pid") ~= "" or not self.master:is_running()
+  end)
+  if not self.master:is_running() then
+    local log = self:log()
+    self:stop()
+    error("nginx did not start:\n" .. log)
+  end
+  return self
+end
+
+--- The example shop, as `make storefront` runs it. `settings` may have CATALOG, MIRROR and WORKERS.
+function nginx.storefront(settings)
+  local environment = { BUILD = BUILD, CATALOG = "", MIRROR = "", WORKERS = "1" }
+  for name, value in pairs(settings or {}) do environment[name] = value end
+  return start(function(folder, port)
+    environment.RUN, environment.PORT = folder, port
+    return "examples/storefront/serve"
+  end, environment)
+end
+
+local CONFIGURATION = [[
+load_module /usr/lib/nginx/modules/ndk_http_module.so;
+load_module /usr/lib/nginx/modules/ngx_http_lua_module.so;
+daemon off;
+pid nginx.pid;
+error_log stderr notice;
+worker_processes $workers;
+$user
+events {}
+http {
+  access_log off;
+  client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; scgi_temp_path temp; uwsgi_temp_path temp;
+  $http
+  server {
+    listen 127.0.0.1:$port;
+    $server
+  }
+}
+]]
+
+--- `parts` has directives for the `server` and perhaps for `http`, and perhaps a number of `workers`.
+function nginx.start(parts)
+  return start(function(folder, port)
+    scratch.write(folder .. "/nginx.conf", (CONFIGURATION:gsub("%$(%a+)", {
+      port = port, workers = parts.workers or 1, http = parts.http or "", server = parts.server,
+      user = scratch.run("id -u") == "0\n" and "user root;" or "",
+    })))
+    return "/usr/sbin/nginx -e stderr -c nginx.conf -p " .. scratch.quote(folder .. "/")
+  end, { LUA_PATH = PROJECT .. "/lua/?.lua;" .. PROJECT .. "/lua/?/init.lua;;", LUA_CPATH = BUILD .. "/luajit/?.so;;" })
+end
+
+return nginx
