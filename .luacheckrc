@@ -7,4 +7,6 @@ read_globals = { "ngx", "jit" }
 files["examples/storefront/handler.lua"] = { globals = { "ngx" } }
 files["spec"] = { std = "+busted" }
 files["spec/soak"] = { std = "luajit" }
+files["spec/torture"] = { std = "luajit+busted" }
+files["spec/support/front/handler.lua"] = { globals = { "ngx" } }
 files["spec/bench"] = { std = "luajit" }

@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format opensearch bench torture install install-rock clean libraries module
+.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture install install-rock clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -96,8 +96,9 @@ demo: all ## import a small shop and show a category page
 	$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace
 	$(BUILD)/bin/vitrine query $(BUILD)/demo.vitrine "$$(cat examples/shop/category-page.evitaql)"
 
+MORE_SPECS ?= test-on-cluster test-faults
 test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS=spec/cli_spec.lua` picks some
-	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(LUAS:%=test-%) test-on-cluster test-faults
+	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(LUAS:%=test-%) $(MORE_SPECS)
 
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
@@ -117,7 +118,7 @@ test-on-three-shards: all
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 sanitize: ## the specs under ASan and UBSan, with the portable twins of the vector code
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
+	@$(MAKE) --no-print-directory test MORE_SPECS=test-on-three-shards BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	  ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
 
@@ -135,6 +136,12 @@ lint: $(TIDIED) ## clang-format, clang-tidy, luacheck and the type check
 
 format:
 	@clang-format -i $(C_FILES)
+
+storefront: all ## the example shop in nginx; takes CATALOG=, MIRROR= and PORT=
+	@BUILD='$(BUILD)' examples/storefront/serve
+
+soak: all ## the shop under wrk for five minutes, with a writer and reloads
+	BUILD='$(BUILD)' spec/soak/run
 
 opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)

@@ -8,7 +8,8 @@ describe("a decimal", function()
     assert.equal("0.3", tostring(decimal(0.1) + 0.2))
     assert.equal("-0.50", tostring(1 - decimal "1.50"))
     assert.equal("24.0790", tostring(decimal "19.90" * "1.21"))
-    assert.equal("85070591730234615782833303526249070.6", tostring(decimal "9223372036854775807" * "9223372036854775.8"))
+    assert.equal("85070591730234615782833303526249070.6",
+      tostring(decimal "9223372036854775807" * "9223372036854775.8"))
     assert.equal("EUR -1250", "EUR " .. -decimal "1.25e3")
     assert.equal(3, decimal("1.500"):places())
   end)
@@ -24,7 +25,9 @@ describe("a decimal", function()
   } do
     it("rounds " .. rounding, function()
       local rounded = {}
-      for i, text in ipairs { "2.5", "-2.5", "3.5", "2.01", "2.00" } do rounded[i] = tostring(decimal(text):round(0, rounding)) end
+      for i, text in ipairs { "2.5", "-2.5", "3.5", "2.01", "2.00" } do
+        rounded[i] = tostring(decimal(text):round(0, rounding))
+      end
       assert.equal(expected, table.concat(rounded, " "))
     end)
   end
@@ -50,7 +53,8 @@ describe("a decimal", function()
   end)
 
   it("goes into an entity, a query and JSON", function()
-    local shop = testing.catalog { { schema = "parcel", attributes = { weight = { type = "decimal", places = 2, filterable = true } } } }
+    local shop = testing.catalog { { schema = "parcel",
+      attributes = { weight = { type = "decimal", places = 2, filterable = true } } } }
     assert(shop:upsert { type = "parcel", attributes = { weight = decimal "0.1" + "0.2" } })
     assert.equal(1, shop:query("query(entities('parcel'), filterBy(equals('weight', ?)))", { decimal "0.30" }).total)
     assert.equal("[0.30]", vitrine.encode { decimal "0.30" })

@@ -9,7 +9,7 @@
 --   lua      All of a page's Lua is one script, so locals carry over. It runs where its first fence stands, under the
 --            Lua that runs this spec. A comment "--> text" is a line that it must print; any blanks stand for a tab.
 --
--- The catalog http://localhost:9200/shop stands for a new one on the specs' cluster.
+-- http://localhost:9200 stands for the specs' cluster, and its `shop` or `reviews` for a new name there.
 -- In shown output, "..." stands for any text, and alone on a line for any number of lines.
 -- Other fences (`sh`, `text`, `c`) are not run.
 local vitrine = require "vitrine"
@@ -82,7 +82,10 @@ function check.lua(sh, _, fences)
 end
 
 for page in scratch.run("find README.md docs -name '*.md' | sort"):gmatch("[^\n]+") do
-  local text, uses = scratch.read(page):gsub("http://localhost:9200/shop", (cluster.URL or "") .. "/" .. cluster.name())
+  local name = cluster.name()
+  local text, uses = scratch.read(page):gsub("(:9200/)shop", "%1" .. name):gsub("(:9200/)reviews", "%1" .. name)
+    :gsub("entities%('reviews'%)", "entities('" .. name .. "')"):gsub('"type":"reviews"', '"type":"' .. name .. '"')
+    :gsub("http://localhost:9200", cluster.URL or "")
   local describe_page = uses > 0 and cluster.describe or describe
   describe_page(page, function()
     local fences, has_script = markdown.fences(text), false

@@ -85,7 +85,9 @@ cluster.describe("a maintenance script with a cluster", function()
     assert.equal("Copied 107 entities to " .. url .. ".\n", run("copy-to-cluster.lua " .. url))
     run "reprice.lua tents 10"
     sh:output("vitrine run " .. url .. " examples/maintenance/reprice.lua tents 10")
-    local function records(location) return vitrine.decode("[" .. sh:output("vitrine export " .. location):gsub("\n{", ",{") .. "]") end
+    local function records(location)
+      return vitrine.decode("[" .. sh:output("vitrine export " .. location):gsub("\n{", ",{") .. "]")
+    end
     assert.equal(112, #records "shop")
     assert.same(records "shop", records(url))
   end)

@@ -24,6 +24,38 @@ bool text_contains(Text text, Text part) {
   return part.size == 0 || (text.size >= part.size && memmem(text.data, text.size, part.data, part.size));
 }
 
+static size_t after_character(Text text, size_t at) {
+  do at++;
+  while (at < text.size && (text.data[at] & 0xc0) == 0x80);
+  return at;
+}
+
+// Only the last % ever needs to take more, so that is all the backtracking there is.
+bool text_is_like(Text text, Text pattern) {
+  size_t at = 0, next = 0, after_run = 0, run_end = 0;
+  while (at < text.size) {
+    int wanted = next < pattern.size ? pattern.data[next] : 0;
+    size_t plain = next + (wanted == '\\' && next + 1 < pattern.size);
+    if (wanted == '%') {
+      after_run = ++next;
+      run_end = at;
+    } else if (wanted == '_') {
+      at = after_character(text, at);
+      next++;
+    } else if (next < pattern.size && pattern.data[plain] == text.data[at]) {
+      at++;
+      next = plain + 1;
+    } else if (after_run) {
+      at = run_end = after_character(text, run_end);
+      next = after_run;
+    } else {
+      return false;
+    }
+  }
+  while (next < pattern.size && pattern.data[next] == '%') next++;
+  return next == pattern.size;
+}
+
 bool texts_have(const Texts *texts, Text text) {
   EACH(item, *texts)
     if (text_equal(*item, text)) return true;

@@ -52,6 +52,9 @@ static inline bool is_letter(char c) {
 int text_order(const void *a, const void *b); // for qsort
 bool text_ends_with(Text text, Text suffix);
 bool text_contains(Text text, Text part);
+
+// In the pattern, % is any run of characters and _ is one. A backslash makes the next a plain one.
+bool text_is_like(Text text, Text pattern);
 bool texts_have(const Texts *texts, Text text);
 Text text_copy(Arena *arena, Text text);
 const char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

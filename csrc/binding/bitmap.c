@@ -1,6 +1,7 @@
 #include "binding/bitmap.h"
 
-#include <roaring/roaring.h>
+#include "base/limits.h"
+#include "base/portable_bitmap.h"
 
 #define BITMAP "vitrine.bitmap"
 
@@ -10,19 +11,111 @@ static roaring_bitmap_t *check_bitmap(lua_State *L, int index) {
   return *slot;
 }
 
-static int bitmap_new(lua_State *L) {
-  luaL_checktype(L, 1, LUA_TTABLE);
+// The userdata comes first, so that what is stored in it cannot leak.
+static roaring_bitmap_t **push_slot(lua_State *L) {
   roaring_bitmap_t **slot = lua_newuserdata(L, sizeof(roaring_bitmap_t *));
   *slot = NULL;
   luaL_getmetatable(L, BITMAP);
   lua_setmetatable(L, -2);
-  *slot = roaring_bitmap_create();
-  if (!*slot) return luaL_error(L, "not enough memory");
-  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) {
-    lua_Number key = lua_type(L, -1) == LUA_TNUMBER ? lua_tonumber(L, -1) : 0;
-    luaL_argcheck(L, key >= 1 && key <= INT32_MAX && key == (int32_t)key, 1, "keys from 1 to 2147483647 expected");
-    roaring_bitmap_add(*slot, (uint32_t)key);
-  }
+  return slot;
+}
+
+static roaring_bitmap_t *made(lua_State *L, roaring_bitmap_t *bitmap) {
+  if (!bitmap) luaL_error(L, "not enough memory");
+  return bitmap;
+}
+
+static roaring_bitmap_t *push_empty(lua_State *L) {
+  roaring_bitmap_t **slot = push_slot(L);
+  return *slot = made(L, roaring_bitmap_create());
+}
+
+static bool is_key(lua_State *L, int index) {
+  lua_Number key = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : -1;
+  return key >= 0 && key <= INT32_MAX && key == (int32_t)key;
+}
+
+static uint32_t check_key(lua_State *L, int index, int argument) {
+  luaL_argcheck(L, is_key(L, index), argument, "keys from 0 to 2147483647 expected");
+  return (uint32_t)lua_tonumber(L, index);
+}
+
+static int bitmap_new(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  roaring_bitmap_t *bitmap = push_empty(L);
+  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) roaring_bitmap_add(bitmap, check_key(L, -1, 1));
+  return 1;
+}
+
+void bitmap_push_keys(lua_State *L, const Numbers *keys) {
+  roaring_bitmap_t *bitmap = push_empty(L);
+  EACH(key, *keys) roaring_bitmap_add(bitmap, (uint32_t)*key);
+}
+
+static int bitmap_add(lua_State *L) {
+  roaring_bitmap_add(check_bitmap(L, 1), check_key(L, 2, 2));
+  lua_settop(L, 1);
+  return 1;
+}
+
+static int bitmap_remove(lua_State *L) {
+  roaring_bitmap_remove(check_bitmap(L, 1), check_key(L, 2, 2));
+  lua_settop(L, 1);
+  return 1;
+}
+
+static int bitmap_contains(lua_State *L) {
+  const roaring_bitmap_t *bitmap = check_bitmap(L, 1);
+  lua_pushboolean(L, is_key(L, 2) && roaring_bitmap_contains(bitmap, (uint32_t)lua_tonumber(L, 2)));
+  return 1;
+}
+
+static int combine(lua_State *L, roaring_bitmap_t *(*operation)(const roaring_bitmap_t *, const roaring_bitmap_t *)) {
+  lua_settop(L, 2);
+  roaring_bitmap_t **slot = push_slot(L);
+  *slot = made(L, operation(check_bitmap(L, 1), check_bitmap(L, 2)));
+  return 1;
+}
+
+static int bitmap_union(lua_State *L) {
+  return combine(L, roaring_bitmap_or);
+}
+
+static int bitmap_intersection(lua_State *L) {
+  return combine(L, roaring_bitmap_and);
+}
+
+static int bitmap_difference(lua_State *L) {
+  return combine(L, roaring_bitmap_andnot);
+}
+
+static int bitmap_symmetric_difference(lua_State *L) {
+  return combine(L, roaring_bitmap_xor);
+}
+
+static int bitmap_equals(lua_State *L) {
+  lua_pushboolean(L, has_metatable(L, 1, BITMAP) && has_metatable(L, 2, BITMAP) &&
+                         roaring_bitmap_equals(check_bitmap(L, 1), check_bitmap(L, 2)));
+  return 1;
+}
+
+// It keeps only the next key to look for, so the bitmap may change under it.
+static int next_key(lua_State *L) {
+  lua_Integer from = lua_tointeger(L, lua_upvalueindex(2));
+  roaring_uint32_iterator_t iterator;
+  roaring_init_iterator(check_bitmap(L, lua_upvalueindex(1)), &iterator);
+  if (!iterator.has_value || !roaring_move_uint32_iterator_equalorlarger(&iterator, (uint32_t)from)) return 0;
+  lua_pushinteger(L, (lua_Integer)iterator.current_value + 1);
+  lua_replace(L, lua_upvalueindex(2));
+  lua_pushinteger(L, iterator.current_value);
+  return 1;
+}
+
+static int bitmap_each(lua_State *L) {
+  check_bitmap(L, 1);
+  lua_settop(L, 1);
+  lua_pushinteger(L, 0);
+  lua_pushcclosure(L, next_key, 2);
   return 1;
 }
 
@@ -38,11 +131,46 @@ static int bitmap_free(lua_State *L) {
   return 0;
 }
 
+static int serialize(Call *call) {
+  roaring_bitmap_t *bitmap = check_bitmap(call->L, 1);
+  roaring_bitmap_run_optimize(bitmap);
+  push_text(call->L, portable_write(call->arena, bitmap));
+  return 1;
+}
+
+static int deserialize(Call *call) {
+  Text bytes = check_text(call->L, 1);
+  portable_read(bytes, push_empty(call->L));
+  return 1;
+}
+
 void bitmap_register(lua_State *L) {
-  static const luaL_Reg metamethods[] = {{"__len", bitmap_length}, {"__gc", bitmap_free}, {NULL, NULL}};
+  static const luaL_Reg methods[] = {{"add", bitmap_add},
+                                     {"remove", bitmap_remove},
+                                     {"contains", bitmap_contains},
+                                     {"each", bitmap_each},
+                                     {"union", bitmap_union},
+                                     {"intersection", bitmap_intersection},
+                                     {"difference", bitmap_difference},
+                                     {"symmetric_difference", bitmap_symmetric_difference},
+                                     {0}};
+  static const luaL_Reg metamethods[] = {{"__add", bitmap_union},
+                                         {"__mul", bitmap_intersection},
+                                         {"__sub", bitmap_difference},
+                                         {"__eq", bitmap_equals},
+                                         {"__len", bitmap_length},
+                                         {"__gc", bitmap_free},
+                                         {0}};
+  static const Function failing_methods[] = {{"serialize", serialize}, {0}},
+                        functions[] = {{"deserialize_bitmap", deserialize}, {0}};
   luaL_newmetatable(L, BITMAP);
   luaL_setfuncs(L, metamethods, 0);
+  lua_newtable(L);
+  luaL_setfuncs(L, methods, 0);
+  set_functions(L, failing_methods);
+  lua_setfield(L, -2, "__index");
   lua_pop(L, 1);
+  set_functions(L, functions);
   lua_pushcfunction(L, bitmap_new);
   lua_setfield(L, -2, "bitmap");
 }
@@ -51,6 +179,8 @@ const Numbers *bitmap_keys(Call *call, int index) {
   if (lua_type(call->L, index) != LUA_TUSERDATA || !has_metatable(call->L, index, BITMAP)) return NULL;
   const roaring_bitmap_t *bitmap = check_bitmap(call->L, index);
   size_t count = roaring_bitmap_get_cardinality(bitmap);
+  if (count > MAX_TABLE_BYTES / sizeof(int32_t))
+    fail(LIMIT, "a bitmap in a query may have %zu keys at most", MAX_TABLE_BYTES / sizeof(int32_t));
   uint32_t *narrow = RAW_ARRAY(call->arena, uint32_t, count);
   roaring_bitmap_to_uint32_array(bitmap, narrow);
   Numbers keys = {RAW_ARRAY(call->arena, int64_t, count), count, count};

@@ -42,7 +42,7 @@ static Source *cluster_source(const Commit *commit, Arena *arena, const Plan *pl
   return cluster_source_ready(arena, &((Viewing *)commit->store)->view, plan, use);
 }
 
-// cache:view(commit, aborted, state, scripts)
+// cache:view(commit, aborted, state, scripts, takes_bitmaps)
 static int cache_view(Call *call) {
   lua_State *L = call->L;
   Cache *cache = handle_use(call, CACHE_KIND);
@@ -56,6 +56,7 @@ static int cache_view(Call *call) {
                          luaL_checkinteger(L, 2),
                          .state = state_decode(arena, check_text(L, 4)),
                          .scripts = text_copy(arena, check_text(L, 5))};
+  viewing->view.takes_bitmaps = lua_toboolean(L, 6);
   luaL_checktype(L, 3, LUA_TTABLE);
   for (size_t i = 1; i <= lua_rawlen(L, 3); i++) {
     lua_rawgeti(L, 3, (int)i);

@@ -13,7 +13,8 @@ typedef struct {
   int64_t commit;
   Numbers aborted; // the commit numbers whose documents and stamps mean nothing
   State state;
-  Text scripts; // what the ids of the stored scripts begin with
+  Text scripts;       // what the ids of the stored scripts begin with
+  bool takes_bitmaps; // the server does, in a terms query on an integer field
   const Schemas *schemas;
 } View;
 

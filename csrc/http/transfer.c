@@ -95,7 +95,6 @@ static void set_options(Transfer *transfer, const Request *request) {
   curl_easy_setopt(easy, CURLOPT_URL, request->url);
   curl_easy_setopt(easy, CURLOPT_CUSTOMREQUEST, request->method);
   curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
-  curl_easy_setopt(easy, CURLOPT_TIMEOUT_MS, request->timeout);
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, request->connect_timeout);
   if (request->gzip) curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "gzip");
   if (request->username) curl_easy_setopt(easy, CURLOPT_USERNAME, request->username);

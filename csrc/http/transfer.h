@@ -19,7 +19,7 @@ typedef struct {
   const char *body;    // or NULL
   size_t body_size;
   const char *username, *password, *ca_file; // or NULL
-  long timeout, connect_timeout;             // in milliseconds
+  long connect_timeout;                      // in milliseconds
   bool gzip;
 } Request;
 

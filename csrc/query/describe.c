@@ -39,6 +39,7 @@ static void describe_test(Buffer *out, Type type, const Test *test) {
     case TEST_TEXT_SET: describe_set(out, type, NULL, &test->texts); break;
     case TEST_PREFIX: add_value(out, " starts with ", type, text); break;
     case TEST_SUFFIX: add_value(out, " ends with ", type, text); break;
+    case TEST_LIKE: add_value(out, " is like ", type, text); break;
     case TEST_INFIX: add_value(out, " contains ", type, text); break;
     case TEST_RANGE:
       buffer_text(out, TEXT(": its start"));

@@ -11,9 +11,10 @@ typedef enum {
   TEST_RANGE,      // its start lies in `interval`, and its end in `end_interval`
   TEST_TEXT_SPAN,  // from `low` to `high`
   TEST_TEXT_SET,   // `texts`
-  TEST_PREFIX,     // these three: `text`
+  TEST_PREFIX,     // these four: `text`
   TEST_SUFFIX,
   TEST_INFIX,
+  TEST_LIKE,
 } TestKind;
 
 typedef struct {

@@ -10,9 +10,9 @@
   X(AND, "and") X(OR, "or") X(NOT, "not") X(USER_FILTER, "userFilter") \
   X(EQUALS, "equals") X(IN_SET, "inSet") X(GREATER_THAN, "greaterThan") X(GREATER_THAN_EQUALS, "greaterThanEquals") \
   X(LESS_THAN, "lessThan") X(LESS_THAN_EQUALS, "lessThanEquals") X(BETWEEN, "between") X(IN_RANGE, "inRange") \
-  X(CONTAINS, "contains") X(STARTS_WITH, "startsWith") X(ENDS_WITH, "endsWith") \
+  X(CONTAINS, "contains") X(STARTS_WITH, "startsWith") X(ENDS_WITH, "endsWith") X(LIKE, "like") \
   X(IS_TRUE, "isTrue") X(IS_FALSE, "isFalse") X(IS_NULL, "isNull") X(IS_NOT_NULL, "isNotNull") \
-  X(PRIMARY_KEY, "primaryKey") X(LANGUAGE, "language") X(FACET, "facet") \
+  X(PRIMARY_KEY, "primaryKey") X(LANGUAGE, "language") X(FACET, "facet") X(ES_QUERY, "esQuery") \
   X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute") X(ENTITY_HAVING, "entityHaving") \
   X(WITHIN_HIERARCHY, "withinHierarchy") X(WITHIN_ROOT_HIERARCHY, "withinRootHierarchy") \
   X(DIRECT_RELATION, "directRelation") X(EXCLUDING_ROOT, "excludingRoot") X(EXCLUDING, "excluding") \

@@ -62,7 +62,7 @@ function Decimal:places()
   return #(calculate("+", self, 0)[1]:match("%.(%d+)") or "")
 end
 
---- A Lua number counts as the shortest text that reads back as it: 0.1 is exactly a tenth. Raises for what is no number.
+--- A Lua number counts as the shortest text that reads back as it, so 0.1 is exactly a tenth.
 ---@param value vitrine.Amount
 ---@return vitrine.Decimal
 return function(value)

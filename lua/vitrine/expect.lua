@@ -8,6 +8,7 @@ local KINDS = {
   string = { string = true },
   table = { table = true },
   ["function"] = { ["function"] = true },
+  ["iterator or list"] = { ["function"] = true, table = true },
   ["query text or tree"] = { string = true, table = true },
   ["table of parameters"] = { table = true, ["nil"] = true },
   ["path, file or function"] = { string = true, userdata = true, ["function"] = true },

@@ -8,8 +8,9 @@ local settings = require "vitrine.settings"
 local vitrine = {
   _VERSION = "dev-1",
   query = require "vitrine.query",
-  bitmap = core.bitmap,
+  bitmap = require "vitrine.bitmap",
   decimal = require "vitrine.decimal",
+  join = require "vitrine.join",
   --- JSON's null, which is also lua-cjson's.
   null = core.null,
 }
@@ -20,7 +21,8 @@ local function on_backend(verb, location, chosen)
   if chosen.mirror and not is_url then
     return nil, location .. ": only a catalog on a cluster has a mirror; give its URL", "invalid_file"
   end
-  return require("vitrine.backend." .. (chosen.mirror and "mirror" or is_url and "cluster" or "file"))[verb](location, chosen)
+  local backend = require("vitrine.backend." .. (chosen.mirror and "mirror" or is_url and "cluster" or "file"))
+  return backend[verb](location, chosen)
 end
 
 ---@param location string
@@ -49,6 +51,18 @@ function vitrine.drop(location, options)
   expect.argument("drop", 1, location, "string")
   expect.options("drop", 2, options, settings.KINDS)
   return on_backend("drop", location, settings.of(options))
+end
+
+--- Opens the indexes of a cluster for reading, as entity types.
+---@param url string
+---@param options vitrine.OpenOptions? those that concern the way to it
+---@return vitrine.Attached? indexes
+---@return string? message
+---@return vitrine.Code? code
+function vitrine.attach(url, options)
+  expect.argument("attach", 1, url, "string")
+  expect.options("attach", 2, options, settings.TRANSPORT_KINDS)
+  return require("vitrine.attach").open(url, settings.of(options))
 end
 
 --- JSON text with exact integers. Raises for what JSON cannot say.

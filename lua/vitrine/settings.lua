@@ -35,14 +35,20 @@ local settings = {}
 ---@field timeout number
 ---@field max_lag number
 
+settings.TRANSPORT_KINDS = {
+  hosts = "list of strings", discover = "boolean", timeout = "positive number", gzip = "boolean",
+  username = "string", password = "string", api_key = "string", ca_file = "string",
+}
+
 settings.KINDS = {
   create = "boolean", read_only = "boolean", lock_timeout = "number",
   shards = "positive integer", replicas = "integer", lease = "positive number", locking = "function",
   history = "positive integer", key_prefetch = "integer", bulk_bytes = "positive integer",
-  hosts = "list of strings", discover = "boolean", timeout = "positive number", gzip = "boolean",
-  username = "string", password = "string", api_key = "string", ca_file = "string",
   mirror = "string", max_lag = "number", max_stale = "number", follow = "boolean",
 }
+for name, kind in pairs(settings.TRANSPORT_KINDS) do
+  settings.KINDS[name] = kind
+end
 
 local DEFAULTS = {
   create = true, read_only = false, lock_timeout = 30,

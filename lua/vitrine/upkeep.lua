@@ -57,7 +57,8 @@ function upkeep.check(reader, location)
   end
   local shown = table.concat(findings.problems, "\n  ", 1, math.min(#findings.problems, SHOWN_PROBLEMS))
   local more = #findings.problems > SHOWN_PROBLEMS and "\n  and more" or ""
-  return nil, ("%s is damaged; a backup is built from the records alone:\n  %s%s"):format(location, shown, more), "storage"
+  return nil, ("%s is damaged; a backup is built from the records alone:\n  %s%s"):format(location, shown, more),
+    "storage"
 end
 
 return upkeep

@@ -37,11 +37,12 @@ end
 --- which grow longer as it does.
 ---@param transfer vitrine.curl.Transfer
 ---@param age number seconds
-function wait.for_transfer(transfer, age)
+---@param longest number
+function wait.for_transfer(transfer, age, longest)
   if YIELDING_PHASES[phase()] then
     wait.sleep(math.min(age / 20, LONGEST_PAUSE))
   else
-    transfer:wait(LONGEST_BACKOFF)
+    transfer:wait(math.min(longest, LONGEST_BACKOFF))
   end
 end
 

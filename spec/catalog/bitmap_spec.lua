@@ -42,8 +42,23 @@ describe("vitrine.bitmap", function()
       shop:query("query(entities('product'), filterBy(equals('code', ?)))", { vitrine.bitmap { 1 } }))
   end)
 
+  it("gives inSet the values of an integer attribute, under `not` too", function()
+    local bins = fixture.with { { schema = "product",
+      attributes = { stock = { type = "integer", filterable = true } } },
+      { type = "product", attributes = { stock = 0 } }, { type = "product", attributes = { stock = 7 } },
+        { type = "product" } }
+    assert.same({ 1 }, matching(bins, "inSet('stock', ?)", { vitrine.bitmap { 0, 8 } }))
+    assert.same({ 2, 3 }, matching(bins, "not(inSet('stock', ?))", { vitrine.bitmap { 0, 8 } }))
+  end)
+
+  it("skips a million keys", function()
+    local seen = vitrine.bitmap()
+    for i = 1, 1000000 do seen:add(3 * i - 1) end
+    assert.same({ 1, 3 }, matching(shop, "not(primaryKey(?)), equals('series', 'Ridge')", { seen }))
+  end)
+
   it("raises for anything but keys", function()
-    for _, keys in ipairs { 5, { 0 }, { -1 }, { 1.5 }, { 2147483648 }, { "x" }, { {} } } do
+    for _, keys in ipairs { 5, { -1 }, { 1.5 }, { 2147483648 }, { "x" }, { {} } } do
       assert.error_matches(function() vitrine.bitmap(keys) end, "bad argument")
     end
   end)

@@ -39,7 +39,8 @@ describe("the query builder", function()
   it("has a function for every constraint", function()
     for name in ([[
       query entities filterBy orderBy require equals inSet greaterThan greaterThanEquals lessThan lessThanEquals
-      between inRange contains startsWith endsWith isTrue isFalse isNull isNotNull primaryKey language userFilter
+      between inRange contains startsWith endsWith like esQuery
+      isTrue isFalse isNull isNotNull primaryKey language userFilter
       referenceHavingAttribute facet withinHierarchy withinRootHierarchy directRelation excludingRoot excluding
       priceInCurrency priceInPriceLists priceValidIn priceBetween useOfPrice ascending descending priceAscending
       priceDescending random referenceAttribute page strip distinct entityBody attributes associatedData references

@@ -29,7 +29,8 @@ describe("each", function()
   end)
 
   it("gives only the page that the query asks for", function()
-    assert.same({ 4, 5, 6 }, fixture.keys { records = all(fixture.example_shop(), "query(entities('product'), require(page(2, 3)))") })
+    assert.same({ 4, 5, 6 }, fixture.keys { records = all(fixture.example_shop(),
+      "query(entities('product'), require(page(2, 3)))") })
   end)
 
   it("walks many steps of one commit while the catalog changes", function()

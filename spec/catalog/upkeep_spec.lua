@@ -57,13 +57,15 @@ describe("check #file", function()
       end
       if skip > 0 then skip = skip - 1 elseif line:find("^ ") then lines[#lines + 1] = line end
     end
-    scratch.write(folder .. "/dump", "VERSION=3\nformat=bytevalue\ntype=btree\nHEADER=END\n" .. table.concat(lines, "\n") .. "\nDATA=END\n")
+    scratch.write(folder .. "/dump",
+      "VERSION=3\nformat=bytevalue\ntype=btree\nHEADER=END\n" .. table.concat(lines, "\n") .. "\nDATA=END\n")
     scratch.run(("cd %s && mdb_load -n -f dump damaged"):format(scratch.quote(folder)))
     return ok(vitrine.open(folder .. "/damaged")), folder
   end
 
   for kind, index in pairs {
-    ["04"] = "the tree", ["05"] = "the list of facets", ["06"] = "the column 'keys'", ["07"] = "the index of references",
+    ["04"] = "the tree", ["05"] = "the list of facets", ["06"] = "the column 'keys'",
+    ["07"] = "the index of references",
     ["08"] = "the index of unique values", ["09"] = "the count",
   } do
     it("finds that " .. index .. " does not match, which a backup mends", function()

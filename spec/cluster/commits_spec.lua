@@ -74,9 +74,11 @@ cluster.describe("a commit on a cluster", function()
 
   it("can wait by the example's locking procedure", function()
     local taken = {}
-    local locking = dofile("examples/locking/priority.lua") { urgent = false, log = function(line) taken[#taken + 1] = line end }
+    local locking = dofile("examples/locking/priority.lua") { urgent = false,
+      log = function(line) taken[#taken + 1] = line end }
     local shop = fixture.bins(fixture.url, { locking = locking, lease = 30 })
-    local urgent = fixture.open(fixture.url, { locking = dofile("examples/locking/priority.lua") { urgent = true }, lock_timeout = 0.1 })
+    local urgent = fixture.open(fixture.url,
+      { locking = dofile("examples/locking/priority.lua") { urgent = true }, lock_timeout = 0.1 })
     fails("conflict", {}, move(shop, function() ok(move(urgent)) end))
     assert.same({ 9, 1 }, stocks(shop))
     assert.equal(2, #taken)
@@ -123,7 +125,8 @@ cluster.describe("a commit on a cluster", function()
     assert.same({ 7, 3 }, stocks(reader))
     before_next_search(reader, three_moves)
     local lines = fixture.contents(reader)
-    assert.same({ 3, 4, 6 }, { #lines, vitrine.decode(lines[2]).attributes.stock, vitrine.decode(lines[3]).attributes.stock })
+    assert.same({ 3, 4, 6 }, { #lines, vitrine.decode(lines[2]).attributes.stock,
+      vitrine.decode(lines[3]).attributes.stock })
   end)
 
   it("is not seen by a query that began before it", function()

@@ -7,7 +7,8 @@ local shared = require "spec.catalog.fixture"
 local fixture = setmetatable({}, { __index = shared })
 
 fixture.BINS = {
-  { schema = "bin", attributes = { code = { type = "string", unique = true }, stock = { type = "integer", filterable = true } } },
+  { schema = "bin", attributes = { code = { type = "string", unique = true },
+    stock = { type = "integer", filterable = true } } },
   { type = "bin", pk = 1, attributes = { stock = 10 } },
   { type = "bin", pk = 2, attributes = { stock = 0 } },
 }

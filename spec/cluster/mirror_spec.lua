@@ -159,7 +159,8 @@ cluster.describe("a mirror", function()
     fixture.bins(folder .. "/own"):close()
     fixture.bins(fixture.url .. "-2", { mirror = folder .. "/other" }):close()
     scratch.write(folder .. "/text", "notes\n")
-    for name, cause in pairs { empty = "of its own", own = "of its own", other = fixture.url .. "-2", text = "not a vitrine" } do
+    for name, cause in pairs { empty = "of its own", own = "of its own", other = fixture.url .. "-2",
+      text = "not a vitrine" } do
       local before = scratch.read(folder .. "/" .. name)
       fails("invalid_file", cause, vitrine.open(fixture.url, { mirror = folder .. "/" .. name }))
       fails("invalid_file", cause, vitrine.drop(fixture.url, { mirror = folder .. "/" .. name }))

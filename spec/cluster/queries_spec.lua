@@ -57,7 +57,8 @@ cluster.describe("a cluster answers as a file does", function()
 
   it("past the window of 10,000 hits", function()
     assert.equal(20, #agree("orderBy(descending('name')), require(page(560, 20), attributes())").records)
-    assert.equal(15, #agree(("filterBy(%s), orderBy(priceAscending()), require(strip(9990, 15))"):format(PRICED)).records)
+    assert.equal(15, #agree(("filterBy(%s), orderBy(priceAscending()), require(strip(9990, 15))")
+      :format(PRICED)).records)
     assert.equal(PRODUCTS, #agree("require(page(1, 20000), attributes())").records)
   end)
 
@@ -85,13 +86,16 @@ cluster.describe("a cluster answers as a file does", function()
 
   it("with text that means something in JSON, a wildcard or a script", function()
     assert.equal(PRODUCTS, agree("filterBy(startsWith('name', ?), contains('name', ?))", { "n*?\\", "\"'" }).total)
-    assert.equal(0, agree("filterBy(or(startsWith('name', ?), endsWith('name', ?)))", { "*", "'); return true; //" }).total)
+    assert.equal(0, agree("filterBy(or(startsWith('name', ?), endsWith('name', ?)))",
+      { "*", "'); return true; //" }).total)
   end)
 
   it("with 20,000 facets, in four round trips", function()
-    local page = ([[filterBy(%s, withinHierarchy('category', 1), userFilter(facet('tag', 5, 2005, 12007), priceBetween(1, 4000))),
+    local page = ([[filterBy(%s, withinHierarchy('category', 1),
+      userFilter(facet('tag', 5, 2005, 12007), priceBetween(1, 4000))),
       orderBy(priceAscending()),
-      require(attributes(), prices(), facetSummary(IMPACT), priceHistogram(20), hierarchyStatistics('category', attributes()))]])
+      require(attributes(), prices(), facetSummary(IMPACT), priceHistogram(20),
+        hierarchyStatistics('category', attributes()))]])
       :format(PRICED)
     agree(page)
     proxy:rules()

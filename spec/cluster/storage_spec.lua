@@ -70,18 +70,21 @@ cluster.describe("a catalog's indexes", function()
   it("take thousands of attributes and price lists", function()
     local schema, product = { schema = "product", attributes = {} }, { type = "product", attributes = {}, prices = {} }
     for i = 1, 3000 do
-      schema.attributes["a" .. i], product.attributes["a" .. i] = { type = "integer", filterable = true, sortable = true }, i
+      schema.attributes["a" .. i] = { type = "integer", filterable = true, sortable = true }
+      product.attributes["a" .. i] = i
       product.prices[i] = { id = i, list = "list-" .. i, currency = "EUR", with_tax = i, without_tax = i, tax_rate = 0 }
     end
     local shop = fixture.with({ schema, product, { type = "product", attributes = { a2999 = 1 } } }, fixture.url)
     assert.same({ 1 }, fixture.matching(shop, "equals('a2999', 2999)"))
     assert.same({ 2 }, fixture.matching(shop, "isNull('a7')"))
-    assert.same({ 1 }, fixture.matching(shop, "priceInCurrency('EUR'), priceInPriceLists('list-2500'), priceBetween(2500, 2500)"))
+    assert.same({ 1 }, fixture.matching(shop,
+      "priceInCurrency('EUR'), priceInPriceLists('list-2500'), priceBetween(2500, 2500)"))
     assert.same({ 2, 1 }, fixture.keys(ok(shop:query("query(entities('product'), orderBy(ascending('a2999')))"))))
   end)
 
   it("refuse a value that is too long for a term, by its name", function()
-    fails("limit", { "'code'", "32766" }, fixture.bins(fixture.url):upsert { type = "bin", attributes = { code = ("x"):rep(40000) } })
+    fails("limit", { "'code'", "32766" },
+      fixture.bins(fixture.url):upsert { type = "bin", attributes = { code = ("x"):rep(40000) } })
   end)
 
   it("are found damaged by `check`", function()
@@ -107,7 +110,8 @@ cluster.describe("a catalog's indexes", function()
     sh:output("vitrine import " .. fixture.url .. " examples/shop/catalog.jsonl --shards 2")
     sh:output("vitrine import file.vitrine examples/shop/catalog.jsonl")
     for _, command in ipairs { 'query %s "$(cat examples/shop/category-page.evitaql)"', "export %s", "check %s" } do
-      assert.equal(sh:output("vitrine " .. command:format("file.vitrine")), sh:output("vitrine " .. command:format(fixture.url)))
+      assert.equal(sh:output("vitrine " .. command:format("file.vitrine")),
+        sh:output("vitrine " .. command:format(fixture.url)))
     end
     sh:output("vitrine drop " .. fixture.url)
     assert.same({}, cluster.indexes(fixture.name))

@@ -51,7 +51,8 @@ cluster.describe("the way to a cluster", function()
     end
     local sh = shell.new()
     finally(function() sh:remove() end)
-    assert.matches("bin", sh:output("VITRINE_USERNAME=shop VITRINE_PASSWORD=s3cr3t@:/ vitrine info " .. fixture.proxied))
+    assert.matches("bin", sh:output("VITRINE_USERNAME=shop VITRINE_PASSWORD=s3cr3t@:/ vitrine info "
+      .. fixture.proxied))
   end)
 
   it("takes an API key, but not one that would add a header", function()
@@ -134,7 +135,8 @@ cluster.describe("the way to a cluster", function()
   it("refuses a server that is too old, or none", function()
     for name, reply in pairs {
       ["Elasticsearch 7.10.2 is too old"] = '{"version":{"number":"7.10.2","lucene_version":"8.7.0"}}',
-      ["OpenSearch 1.3.0 is too old"] = '{"version":{"distribution":"opensearch","number":"1.3.0","lucene_version":"8.10.1"}}',
+      ["OpenSearch 1.3.0 is too old"] =
+        '{"version":{"distribution":"opensearch","number":"1.3.0","lucene_version":"8.10.1"}}',
       ["not that of Elasticsearch or OpenSearch"] = "<html>Welcome</html>",
     } do
       fixture.front:rules { request = "^GET /$", status = 200, reply = reply }

@@ -64,7 +64,9 @@ function shell.new()
   self:output(("mkdir -p build/bin && cp -R %s ."):format(quote(PROJECT .. "/examples")))
   self:write("build/bin/vitrine",
     ('#!/bin/sh\nexec %s %s "$@"\n'):format(shell.LUA, quote(PROJECT .. "/lua/vitrine/cli/main.lua")))
-  self:output("chmod +x build/bin/vitrine")
+  self:write("build/bin/curl",
+    '#!/bin/sh\nunset LD_PRELOAD\nexec /usr/bin/curl "$@"\n') -- it hangs under ASan's runtime
+  self:output("chmod +x build/bin/*")
   return self
 end
 

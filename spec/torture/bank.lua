@@ -42,7 +42,8 @@ end
 --- One query that goes through the records, a sort index and the tree. Gives the serial and all that it shows.
 function bank.look(shop)
   local page, message = shop:query [[
-    query(entities('cell'), orderBy(descending('balance')), require(page(1, 100), attributes(), hierarchyStatistics('cell')))]]
+    query(entities('cell'), orderBy(descending('balance')),
+      require(page(1, 100), attributes(), hierarchyStatistics('cell')))]]
   if not page then return nil, message end
   local serial, cells = -1, {}
   for i, cell in ipairs(page.records) do

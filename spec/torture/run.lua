@@ -20,12 +20,14 @@ for _, mode in ipairs(torture.MODES) do
 end
 
 print()
-local print_mode = report.table({ "mode", "faults", "acknowledged", "failed", "unknown", "cut off", "reads", "problems" }, 12)
+local print_mode = report.table({ "mode", "faults", "acknowledged", "failed", "unknown", "cut off", "reads",
+  "problems" }, 12)
 for _, outcome in ipairs(outcomes) do
   local events, total = setmetatable(outcome.events, { __index = function() return 0 end }), 0
   for _, times in pairs(outcome.faults) do total = total + times end
   local cells = { outcome.name, total, events.acknowledged, events.failed, events.unknown,
-    events.begin - events.acknowledged - events.failed - events.unknown, events.saw + events["may-lag"], #outcome.problems }
+    events.begin - events.acknowledged - events.failed - events.unknown, events.saw + events["may-lag"],
+      #outcome.problems }
   for i, cell in ipairs(cells) do cells[i] = tostring(cell) end
   print_mode(cells)
 end

@@ -19,7 +19,8 @@ cluster.describe("under faults", function()
   end
 
   it("the checker finds torn commits once fencing is switched off", function()
-    local outcome = torture.play(torture.MODES[2], { seed = 1, faults = 4, only = "after: documents", without_fencing = true })
+    local outcome = torture.play(torture.MODES[2],
+      { seed = 1, faults = 4, only = "after: documents", without_fencing = true })
     assert.matches("saw no whole commit", table.concat(outcome.problems, "\n"))
   end)
 end)

@@ -42,7 +42,9 @@ function Stage:start(role, orders)
   orders.options = merged(orders.location == self.location and self.options or {}, orders.options or {})
   local command = { "env" }
   for _, word in ipairs(orders.environment or {}) do command[#command + 1] = word end
-  for _, word in ipairs { "luajit", "spec/torture/actor.lua", vitrine.encode(orders) } do command[#command + 1] = word end
+  for _, word in ipairs { "luajit", "spec/torture/actor.lua", vitrine.encode(orders) } do
+    command[#command + 1] = word
+  end
   local actor = { name = orders.name, id = process.start(unpack(command)) }
   self.actors[actor] = true
   return actor

@@ -51,7 +51,6 @@ static int start(lua_State *L) {
                      .username = string_field(L, "username", NULL),
                      .password = string_field(L, "password", NULL),
                      .ca_file = string_field(L, "ca_file", NULL),
-                     .timeout = milliseconds_field(L, "timeout"),
                      .connect_timeout = milliseconds_field(L, "connect_timeout")};
   request.body = string_field(L, "body", &request.body_size);
   lua_getfield(L, 2, "gzip");
@@ -72,9 +71,14 @@ static Transfer *check_running(lua_State *L) {
   return transfer;
 }
 
-static int poll_transfer(lua_State *L) {
+static int advance_transfer(lua_State *L) {
+  lua_pushboolean(L, transfer_poll(check_running(L)));
+  return 1;
+}
+
+static int finish_transfer(lua_State *L) {
   Transfer *transfer = check_running(L);
-  if (!transfer_poll(transfer)) return 0;
+  luaL_argcheck(L, transfer->done, 1, "the transfer is not done");
   long status = 0, sent = 0;
   curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
   curl_easy_getinfo(transfer->easy, CURLINFO_REQUEST_SIZE, &sent);
@@ -89,7 +93,7 @@ static int poll_transfer(lua_State *L) {
 }
 
 static int wait_for_transfer(lua_State *L) {
-  session_wait(check_running(L)->session, (int)(luaL_checknumber(L, 2) * 1000));
+  session_wait(check_running(L)->session, (int)(luaL_checknumber(L, 2) * 1000) + 1);
   return 0;
 }
 
@@ -110,7 +114,8 @@ __attribute__((visibility("default"))) int luaopen_vitrine_curl(lua_State *L) {
   if (curl_global_init(CURL_GLOBAL_DEFAULT)) return luaL_error(L, "libcurl cannot start");
   define(L, SESSION, (luaL_Reg[]){{"start", start}, {"close", close_session}, {"__gc", close_session}, {0}});
   define(L, TRANSFER,
-         (luaL_Reg[]){{"poll", poll_transfer},
+         (luaL_Reg[]){{"advance", advance_transfer},
+                      {"finish", finish_transfer},
                       {"wait", wait_for_transfer},
                       {"close", close_transfer},
                       {"__gc", close_transfer},

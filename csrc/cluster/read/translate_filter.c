@@ -1,9 +1,13 @@
 #include "cluster/read/translate.h"
 
+#include "base/base64.h"
+#include "base/portable_bitmap.h"
+
 enum {
-  MAX_DEPTH = 8,            // a leaf adds a few levels, and Elasticsearch allows 20
-  MAX_LEAVES = 120,         // each is a few clauses, of 1,024
-  MAX_TERMS = 65536,        // in one clause
+  MAX_DEPTH = 8,     // a leaf adds a few levels, and Elasticsearch allows 20
+  MAX_LEAVES = 120,  // each is a few clauses, of 1,024
+  MAX_TERMS = 65536, // in one clause
+  KEYS_FOR_A_BITMAP = 500,
   MAX_AUTOMATON_BYTES = 200 // Lucene builds one for a prefix or a range, and refuses large ones
 };
 
@@ -56,6 +60,15 @@ static void write_terms(Clauses *clauses, const char *field, const Numbers *numb
   }
   if (count > MAX_TERMS) dsl(out, "]}}");
   clauses->leaves += (int)(count / MAX_TERMS);
+}
+
+static void write_keys(Clauses *clauses, const Numbers *keys) {
+  Arena *arena = clauses->out->arena;
+  if (keys->count >= KEYS_FOR_A_BITMAP && clauses->translator->view->takes_bitmaps)
+    dsl(clauses->out, "{'terms':{'pk':['%j'],'value_type':'bitmap'}}",
+        base64_encode(arena, portable_write_keys(arena, keys)));
+  else
+    write_terms(clauses, "pk", keys, TEXT(""), NULL);
 }
 
 static void write_span(Buffer *out, Slot slot, TextBound low, TextBound high) {
@@ -139,7 +152,7 @@ static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
       write_children(clauses, filter, depth);
       dsl(out, "]}}");
       break;
-    case FILTER_KEYS: write_terms(clauses, "pk", &filter->keys, TEXT(""), NULL); break;
+    case FILTER_KEYS: write_keys(clauses, &filter->keys); break;
     case FILTER_FACET:
     case FILTER_TARGETS: {
       Numbers targets = target_numbers(out->arena, filter->reference, &filter->keys);

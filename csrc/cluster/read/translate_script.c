@@ -23,7 +23,7 @@ static void write_bound(Buffer *out, const char *name, TextBound bound) {
 static void write_test(Buffer *out, Slot slot, const Test *given) {
   static const char *const names[] = {
       [TEST_PRESENT] = "present", [TEST_RANGE] = "range", [TEST_TEXT_SPAN] = "span", [TEST_TEXT_SET] = "set",
-      [TEST_PREFIX] = "starts",   [TEST_SUFFIX] = "ends", [TEST_INFIX] = "contains",
+      [TEST_PREFIX] = "starts",   [TEST_SUFFIX] = "ends", [TEST_INFIX] = "contains", [TEST_LIKE] = "like",
   };
   Arena *arena = out->arena;
   Test test = test_on_terms(arena, given);

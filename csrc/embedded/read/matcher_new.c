@@ -22,7 +22,7 @@ static void adopt(Reader *reader, Matcher *parent, Matcher *child) {
 }
 
 static Matcher *on_column(Reader *reader, ColumnId column, const Test *test) {
-  size_t cost = test->kind == TEST_SUFFIX || test->kind == TEST_INFIX ? COST_TEXT_SCAN : COST_SCAN;
+  size_t cost = test->kind >= TEST_SUFFIX ? COST_TEXT_SCAN : COST_SCAN;
   Matcher *matcher = make(reader, MATCH_COLUMN, test->kind == TEST_PRESENT ? COST_MASK : cost);
   matcher->column = reader_column(reader, column);
   matcher->test = test;

@@ -24,6 +24,7 @@ static Interval text_interval(Arena *arena, const Test *test, const Chunk *chunk
 
 static bool text_passes(const Test *test, Text text) {
   if (test->kind == TEST_SUFFIX) return text_ends_with(text, test->text);
+  if (test->kind == TEST_LIKE) return text_is_like(text, test->text);
   if (test->kind == TEST_INFIX) return text_contains(text, test->text);
   return bsearch(&text, test->texts.items, test->texts.count, sizeof text, text_order);
 }
@@ -86,6 +87,7 @@ uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk) {
     case TEST_PREFIX: lane_match(values, count, text_interval(arena, test, chunk), bits); break;
     case TEST_TEXT_SET:
     case TEST_SUFFIX:
+    case TEST_LIKE:
     case TEST_INFIX: {
       Numbers positions = text_positions(arena, test, chunk);
       match_set(arena, values, count, &positions, bits);

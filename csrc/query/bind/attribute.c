@@ -53,6 +53,7 @@ static Test text_test(Arguments *arguments, const Field *attribute) {
     case KW_BETWEEN: return text_between(arguments, attribute);
     case KW_STARTS_WITH: return text_pattern(arguments, attribute, TEST_PREFIX);
     case KW_ENDS_WITH: return text_pattern(arguments, attribute, TEST_SUFFIX);
+    case KW_LIKE: return text_pattern(arguments, attribute, TEST_LIKE);
     case KW_CONTAINS: return text_pattern(arguments, attribute, TEST_INFIX);
     default: reject_type(arguments, attribute);
   }

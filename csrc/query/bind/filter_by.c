@@ -86,6 +86,8 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
       if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);
       return NULL;
     case KW_PRIMARY_KEY: return filter_keys(binder->arena, NULL, next_keys(arguments));
+    case KW_ES_QUERY:
+      query_reject(binder->query, constraint, "esQuery works only on the indexes of vitrine.attach, not on a catalog");
     case KW_ENTITY_HAVING:
       if (reference) return bind_having_target(arguments, reference);
       query_reject(binder->query, constraint,

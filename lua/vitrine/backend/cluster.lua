@@ -1,13 +1,13 @@
 -- The back end on Elasticsearch or OpenSearch. Its parts are in vitrine.cluster.
 local address = require "vitrine.cluster.address"
 local client = require "vitrine.cluster.client"
+local context = require "vitrine.cluster.context"
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
 local lease = require "vitrine.cluster.lease"
 local product = require "vitrine.cluster.product"
 local reader = require "vitrine.cluster.reader"
-local snapshot = require "vitrine.cluster.snapshot"
 local writer = require "vitrine.cluster.writer"
 
 local cluster = {}
@@ -35,11 +35,11 @@ end
 ---@param seconds number
 ---@return vitrine.Cluster
 function Cluster:in_a_hurry(seconds)
-  return setmetatable({ client = setmetatable({ hurry = seconds }, { __index = self.client }) }, { __index = self })
+  return setmetatable({ client = self.client:in_a_hurry(seconds) }, { __index = self })
 end
 
 function Cluster:close()
-  snapshot.release_all(self.client)
+  context.release_all(self.client)
   self.client:close()
 end
 

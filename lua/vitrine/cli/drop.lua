@@ -4,7 +4,7 @@ local failure = require "vitrine.cli.failure"
 
 local drop = {
   summary = "Delete a catalog.",
-  description = "Deletes a catalog, and the mirror if one is given, without asking. What is not a catalog is left as it is.",
+  description = "Deletes a catalog, and its mirror if that is given, without asking. It deletes nothing else.",
   examples = "  vitrine drop shop.vitrine",
 }
 

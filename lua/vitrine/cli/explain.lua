@@ -2,6 +2,7 @@
 local input = require "vitrine.cli.input"
 
 local explain = {
+  can_attach = true,
   summary = "Show the plan of a query.",
   description = "Checks a query against the schema and prints how the catalog would answer it.",
   examples = [[
@@ -10,7 +11,7 @@ local explain = {
   declare = input.declare_query,
 }
 
----@param arguments { catalog: string, query: string? }
+---@param arguments vitrine.cli.Arguments|{ query: string? }
 ---@return integer status
 function explain.run(arguments)
   local text = require "vitrine.cli.render.text"

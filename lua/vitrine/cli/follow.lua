@@ -28,7 +28,8 @@ end
 local function round(arguments, catalog)
   local followed, message, code
   if not catalog then
-    catalog, message, code = vitrine.open(arguments.catalog, { mirror = arguments.path, follow = false, create = false })
+    catalog, message, code = vitrine.open(arguments.catalog,
+      { mirror = arguments.path, follow = false, create = false })
     failure.check(catalog or code == "unavailable", message)
   end
   if catalog then

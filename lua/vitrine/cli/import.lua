@@ -37,7 +37,8 @@ function import.declare(parser)
 end
 
 local function open_or_create(arguments)
-  local options = { create = false, mirror = arguments.mirror, shards = arguments.shards, replicas = arguments.replicas }
+  local options = { create = false, mirror = arguments.mirror, shards = arguments.shards,
+    replicas = arguments.replicas }
   local catalog, message, code = vitrine.open(arguments.catalog, options)
   if code == "not_found" then
     options.create = true

@@ -8,11 +8,15 @@ local input = {}
 ---@class vitrine.cli.Arguments
 ---@field catalog string
 ---@field mirror string?
+---@field attach boolean?
 
 --- Opens a catalog so that a mistyped path creates nothing.
 ---@param arguments vitrine.cli.Arguments
 ---@return table catalog
 function input.catalog(arguments)
+  if arguments.attach then
+    return failure.check(vitrine.attach(arguments.catalog))
+  end
   return failure.check(vitrine.open(arguments.catalog, { create = false, read_only = true, mirror = arguments.mirror }))
 end
 

@@ -5,6 +5,7 @@ local input = require "vitrine.cli.input"
 local output = require "vitrine.cli.output"
 
 local query = {
+  can_attach = true,
   summary = "Answer evitaQL queries.",
   description = [[
 Answers a query with a table of records, and the tree, breadcrumbs, facets and
@@ -67,7 +68,7 @@ local function answer_for_people(catalog, arguments)
   end)
 end
 
----@param arguments { catalog: string, query: string?, json: boolean?, all: boolean? }
+---@param arguments vitrine.cli.Arguments|{ query: string?, json: boolean?, all: boolean? }
 ---@return integer? status
 function query.run(arguments)
   local catalog = input.catalog(arguments)

@@ -38,7 +38,8 @@ function run.run(arguments)
   local script = failure.check(loadfile(arguments.script))
   for _, word in ipairs(arguments.script_arguments) do
     if word == "--dry-run" and not arguments.dry_run then
-      failure.raise_wrong_usage("--dry-run after SCRIPT would go to the script, and it would write", "Put it before SCRIPT.")
+      failure.raise_wrong_usage("--dry-run after SCRIPT would go to the script, and it would write",
+        "Put it before SCRIPT.")
     end
   end
   local report = arguments.dry_run and require("vitrine.cli.dry_run").begin()

@@ -10,6 +10,7 @@ local usage = {}
 ---@field summary string one line for the list of commands
 ---@field description string
 ---@field examples string
+---@field can_attach? boolean
 ---@field has_own_mirror? boolean
 ---@field declare? fun(parser: table) adds what follows CATALOG to an argparse command
 ---@field run fun(arguments: table): integer? gives the exit status, 0 if none
@@ -58,8 +59,10 @@ local function build_parser()
     local subparser = parser:command(name):summary(command.summary):target("is_" .. name)
     describe(subparser, command.description, command.examples)
     subparser:argument("CATALOG", "The path or URL of the catalog."):target("catalog")
-    if not command.has_own_mirror then
-      subparser:option("--mirror", "With a URL: read from this local copy, which is brought up to date."):argname("PATH")
+    local mirror = not command.has_own_mirror
+      and subparser:option("--mirror", "With a URL: read from this local copy."):argname("PATH")
+    if command.can_attach then
+      subparser:mutex(mirror, subparser:flag("--attach", "CATALOG is a cluster's URL; its indexes are the types."))
     end
     if command.declare then
       command.declare(subparser)

@@ -36,7 +36,8 @@ function address.of_host(url)
   place = (place or rest or ""):gsub("/+$", "")
   scheme = scheme and scheme:lower()
   if (scheme ~= "http" and scheme ~= "https") or not place:find("^[%w%[_]") or place:find("[%c ?#\\]") then
-    failure.raise(address.shown(url) .. ": the URL of a cluster is http[s]://host[:port], with no query", "invalid_file")
+    failure.raise(address.shown(url) .. ": the URL of a cluster is http[s]://host[:port], with no query",
+      "invalid_file")
   end
   local username, password = (credentials or ""):match("^([^:]+):?(.*)$")
   return { base = scheme .. "://" .. place, username = username and unescape(username),

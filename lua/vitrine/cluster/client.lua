@@ -19,6 +19,7 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field body string?
 ---@field lines boolean? the body is JSON Lines
 ---@field once boolean? it must not be sent again if it may have arrived
+---@field ahead { host: string, transfer: vitrine.curl.Transfer? }? set by `send_ahead`
 ---@field may_have_arrived boolean? set by `send`
 
 ---@class vitrine.cluster.Client
@@ -28,30 +29,48 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field session vitrine.curl.Session
 ---@field hurry number? seconds for the one try that each host gets
 ---@field product vitrine.cluster.Product? once it is known
----@field snapshots table<string, table>? see snapshot.lua
+---@field contexts table<vitrine.cluster.Request, table> see context.lua
 ---@field discovered_at number
 ---@field host string that answered last
 local Client = {}
 Client.__index = Client
 
---- Drives one transfer to its end.
----@return integer status, string body_or_cause, boolean was_sent
-function Client:transfer(host, request)
-  local settings, started = self.settings, core.clock()
-  local content_type = request.lines and "application/x-ndjson" or "application/json"
-  local transfer = self.session:start {
+--- Its time runs from when `transfer` waits for it, as a caller may do other work first.
+function Client:start(host, request)
+  local settings, content_type = self.settings, request.lines and "application/x-ndjson" or "application/json"
+  return self.session:start {
     method = request.method, url = host .. request.path, body = request.body,
     headers = ("Content-Type: %s\nExpect:\n%s"):format(content_type, self.credentials.header),
     username = self.credentials.username, password = self.credentials.password, ca_file = settings.ca_file,
-    timeout = self.hurry or settings.timeout, connect_timeout = CONNECT_SECONDS, gzip = settings.gzip,
+    connect_timeout = request.ahead and math.huge or CONNECT_SECONDS, gzip = settings.gzip,
   }
-  while true do
-    local status, body, was_sent = transfer:poll()
-    if status then
-      return status, body, was_sent
+end
+
+--- Sets a request going, so that the cluster works on it until `send` is called with it.
+---@param request vitrine.cluster.Request
+---@return vitrine.cluster.Request
+function Client:send_ahead(request)
+  request.ahead = { host = self.hosts:next() }
+  request.ahead.transfer = self:start(request.ahead.host, request)
+  request.ahead.transfer:advance()
+  return request
+end
+
+--- Drives one transfer to its end.
+---@return integer status, string body_or_cause, boolean was_sent
+function Client:transfer(host, request)
+  local transfer = request.ahead and request.ahead.transfer or self:start(host, request)
+  local started, timeout = core.clock(), self.hurry or self.settings.timeout
+  request.ahead = nil
+  while not transfer:advance() do
+    local age = core.clock() - started
+    if age >= timeout then
+      transfer:close()
+      return NO_REPLY, ("the request timed out after %g s"):format(timeout), true
     end
-    wait.for_transfer(transfer, core.clock() - started)
+    wait.for_transfer(transfer, age, timeout - age)
   end
+  return transfer:finish()
 end
 
 --- The kind and reason of an error as the cluster reports it.
@@ -77,7 +96,8 @@ end
 ---@param cause string
 ---@param code vitrine.Code?
 function Client:fail(cause, code)
-  failure.raise(self.host .. ": " .. cause, code or cause:find("security_exception") and "unauthorized" or "unavailable")
+  failure.raise(self.host .. ": " .. cause,
+    code or cause:find("security_exception") and "unauthorized" or "unavailable")
 end
 
 --- Raises for a reply that the caller has no use for.
@@ -105,7 +125,7 @@ function Client:send(request)
   self:discover_if_due()
   local pause, tries = wait.backoff(self.settings.timeout), 0
   while true do
-    local host = self.hosts:next()
+    local host = request.ahead and request.ahead.host or self.hosts:next()
     local status, body, was_sent = self:transfer(host, request)
     self.host, tries = host, tries + 1
     self.hosts:report(host, status == NO_REPLY or BUSY[status] or false)
@@ -119,6 +139,13 @@ function Client:send(request)
       self:refuse(status, body)
     end
   end
+end
+
+--- The same client, but each host gets one try of that many seconds.
+---@param seconds number
+---@return vitrine.cluster.Client
+function Client:in_a_hurry(seconds)
+  return setmetatable({ hurry = seconds }, { __index = self })
 end
 
 --- The body of a reply that says 200.
@@ -180,7 +207,7 @@ function client.new(first, settings)
   end
   return setmetatable({
     hosts = hosts.new(bases), settings = settings, credentials = credentials_of(first, settings),
-    session = curl.session(), discovered_at = -math.huge, host = first.base,
+    session = curl.session(), contexts = {}, discovered_at = -math.huge, host = first.base,
   }, Client)
 end
 

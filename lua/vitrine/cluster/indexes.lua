@@ -69,8 +69,8 @@ end
 ---@param format any
 function indexes.check_format(cluster, format)
   if type(format) ~= "number" then
-    failure.raise(("%s: the index %s is not a vitrine catalog's"):format(cluster.location, indexes.side(cluster):sub(2)),
-      "invalid_file")
+    local index = indexes.side(cluster):sub(2)
+    failure.raise(("%s: the index %s is not a vitrine catalog's"):format(cluster.location, index), "invalid_file")
   elseif format > indexes.FORMAT then
     failure.raise(("%s has format version %d, and this vitrine reads up to version %d; upgrade vitrine")
       :format(cluster.location, format, indexes.FORMAT), "unsupported_format")

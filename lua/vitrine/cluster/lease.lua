@@ -107,7 +107,8 @@ function lease.take(cluster, timeout)
   local taken = attempt.taken
   if not taken then
     local _ = on_release and on_release()
-    failure.raise(("%s: another writer still holds the lock after %g s"):format(cluster.location, timeout), "lock_timeout")
+    failure.raise(("%s: another writer still holds the lock after %g s"):format(cluster.location, timeout),
+      "lock_timeout")
   end
   return setmetatable({
     cluster = cluster, lock = attempt, head = taken, number = math.floor(taken.last_number), owner = attempt.owner,

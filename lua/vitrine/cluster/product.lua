@@ -4,6 +4,9 @@ local product = {}
 ---@class vitrine.cluster.Product
 ---@field name string with its version
 ---@field index_settings table<string, any> that only this one knows
+---@field takes_bitmaps boolean? a terms query on an `integer` field takes a Roaring bitmap
+---@field sorts_by_id boolean?
+---@field lists_ignored boolean? `_ignored` names the fields whose values were above `ignore_above`
 ---@field points_in_time { path: string, options: string, id: string }? how it keeps a snapshot, if it can
 
 local OF_OPENSEARCH = { path = "/_search/point_in_time", options = "&allow_partial_pit_creation=false", id = "pit_id" }
@@ -23,7 +26,7 @@ local function detect(client)
   if type(version) ~= "string" then
     client:fail("the reply is not that of Elasticsearch or OpenSearch")
   end
-  local is_opensearch = about.version.distribution == "opensearch" or tostring(about.tagline):find("OpenSearch")
+  local is_opensearch = about.version.distribution == "opensearch" or tostring(about.tagline):find("OpenSearch") ~= nil
   -- OpenSearch can be set to call itself 7.10.2. Its second major version was the first on Lucene 9.
   local is_supported = is_opensearch and is_at_least(tostring(about.version.lucene_version), 9, 0)
     or not is_opensearch and is_at_least(version, 7, 17)
@@ -35,6 +38,8 @@ local function detect(client)
   local has_segment_replicas = about.version.distribution == "opensearch" and is_at_least(version, 2, 7)
   return {
     name = name, index_settings = has_segment_replicas and { ["replication.type"] = "DOCUMENT" } or {},
+    takes_bitmaps = about.version.distribution == "opensearch" and is_at_least(version, 2, 17),
+    sorts_by_id = is_opensearch or not is_at_least(version, 8, 0), lists_ignored = not is_opensearch,
     points_in_time = not is_opensearch and OF_ELASTICSEARCH
       or about.version.distribution == "opensearch" and is_at_least(version, 2, 4) and OF_OPENSEARCH or nil,
   }

@@ -60,7 +60,8 @@ end
 ---@param part integer
 ---@return vitrine.cluster.Recipe?
 function recipe.read(cluster, uuid, number, part)
-  return cluster.client:call("GET", indexes.side_alias(cluster, uuid) .. "/_doc/" .. id_of(number, part), nil, 404)._source
+  local path = indexes.side_alias(cluster, uuid) .. "/_doc/" .. id_of(number, part)
+  return cluster.client:call("GET", path, nil, 404)._source
 end
 
 --- Recovery: deletes what an aborted transaction made. It only frees space, as readers ignore aborted numbers, and

@@ -1,17 +1,19 @@
 -- Walks many entities of a view, from a snapshot that trimming cannot touch. Failures are raised.
-local failure = require "vitrine.failure"
+local context = require "vitrine.cluster.context"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
 local json = require "vitrine.cluster.json"
 
 local scroll = {}
 
-local KEPT_FOR = "10m"
+local KEPT_FOR = context.KEPT_FOR
+local OPEN = "/_search?allow_partial_search_results=false&scroll=" .. KEPT_FOR
 
 ---@class vitrine.cluster.Scroll
 ---@field view vitrine.cluster.View
 ---@field kind string
 ---@field id string?
+---@field context vitrine.cluster.Context?
 ---@field left integer entities that have not been fetched
 ---@field waiting any[]? the first page
 local Scroll = {}
@@ -22,6 +24,7 @@ function Scroll:fetch(request)
   local view = self.view
   local page = view:ask(view.core, "scroll_page", self.kind, view.cluster.client:fetch(request))
   self.id, self.left = page.scroll, (self.left or page.total) - #page.entities
+  self.context = context.of_scroll(view.cluster.client, self.id, self.context)
   if #page.entities == 0 and self.left > 0 then
     view.cluster.client:fail("the cluster's snapshot ended early")
   end
@@ -42,11 +45,7 @@ function Scroll:next_page()
 end
 
 function Scroll:close()
-  local client, id = self.view.cluster.client, self.id
-  self.id = nil
-  if id then
-    failure.from_pcall(pcall(client.call, client, "DELETE", "/_search/scroll", { scroll_id = id }, 404))
-  end
+  local _ = self.context and self.context:release()
 end
 
 --- Nil if the commits that it needs were trimmed before it began.
@@ -58,7 +57,7 @@ function scroll.open(view, kind, since)
   local cluster, self = view.cluster, setmetatable({ view = view, kind = kind }, Scroll)
   self.waiting = self:fetch {
     method = "POST", body = view:ask(view.core, "scroll_search", kind, since),
-    path = indexes.entities(cluster, view.head.uuid) .. "/_search?allow_partial_search_results=false&scroll=" .. KEPT_FOR,
+    path = indexes.entities(cluster, view.head.uuid) .. OPEN,
   }
   if self.left == 0 then
     self:close()

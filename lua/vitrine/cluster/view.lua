@@ -3,6 +3,7 @@ local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local indexes = require "vitrine.cluster.indexes"
 local painless = require "vitrine.cluster.painless"
+local product = require "vitrine.cluster.product"
 local wait = require "vitrine.wait"
 
 local view = {}
@@ -22,7 +23,8 @@ View.__index = View
 
 local function install_scripts(cluster)
   for name, source in pairs(painless.sources) do
-    cluster.client:call("PUT", "/_scripts/" .. painless.prefix .. name, { script = { lang = "painless", source = source } })
+    cluster.client:call("PUT", "/_scripts/" .. painless.prefix .. name,
+      { script = { lang = "painless", source = source } })
   end
 end
 
@@ -56,7 +58,8 @@ end
 ---@param id string
 function View:fetch_blob(id)
   local cluster = self.cluster
-  local blob = cluster.client:call("GET", indexes.side_alias(cluster, self.head.uuid) .. "/_doc/" .. id, nil, 404)._source
+  local path = indexes.side_alias(cluster, self.head.uuid) .. "/_doc/" .. id
+  local blob = cluster.client:call("GET", path, nil, 404)._source
   if not blob then
     failure.raise(("%s is damaged: the document %s is missing"):format(cluster.location, id), "storage")
   end
@@ -108,7 +111,8 @@ function view.open(cluster, head)
   if cluster.cached_uuid ~= head.uuid then
     cluster.cache, cluster.cached_uuid = failure.check(core.cluster_cache()), head.uuid
   end
-  local opened = failure.check(cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix))
+  local bitmaps = product.of(cluster.client).takes_bitmaps
+  local opened = failure.check(cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix, bitmaps))
   return setmetatable({ cluster = cluster, head = head, core = opened }, View)
 end
 

@@ -1,7 +1,25 @@
 ---@meta vitrine.core
 -- The types of the C module (csrc/binding). It is internal. What can fail returns `nil, message, code`.
 
+--- `#` is its size, and `==` compares keys. `+`, `*` and `-` are union, intersection and difference.
 ---@class vitrine.Bitmap: userdata
+---@field contains fun(self, key: integer): boolean
+---@field add fun(self, key: integer): vitrine.Bitmap
+---@field remove fun(self, key: integer): vitrine.Bitmap
+---@field union fun(self, other: vitrine.Bitmap): vitrine.Bitmap
+---@field intersection fun(self, other: vitrine.Bitmap): vitrine.Bitmap
+---@field difference fun(self, other: vitrine.Bitmap): vitrine.Bitmap
+---@field symmetric_difference fun(self, other: vitrine.Bitmap): vitrine.Bitmap
+---@field each fun(self): fun(): integer?
+---@field serialize fun(self): string
+
+--- A query with its parameters filled in. A constraint's text is its name.
+---@class vitrine.core.Node
+---@field kind "constraint"|"string"|"number"|"moment"|"boolean"|"null"|"word"|"range"|"keys"
+---@field text string
+---@field ordinal integer for `reject_node`
+---@field keys vitrine.Bitmap?
+---@field [integer] vitrine.core.Node
 
 ---@class vitrine.core
 ---@field null lightuserdata
@@ -10,6 +28,11 @@
 ---@field constraint_metatable table
 ---@field constraint_names string[]
 ---@field bitmap fun(keys: integer[]): vitrine.Bitmap
+---@field deserialize_bitmap fun(bytes: string): vitrine.Bitmap?, string?, vitrine.Code?
+---@field syntax fun(query: vitrine.core.Query, parameters: table?): vitrine.core.Node?, string?, vitrine.Code?
+---@field reject_node fun(query: vitrine.core.Query, parameters: table?, ordinal: integer, cause: string): nil, string
+---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
+---@field base64 fun(bytes: string): string
 ---@field encode fun(value: any): string?, string?
 ---@field decode fun(json: string): any, string?, vitrine.Code?
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
@@ -81,7 +104,7 @@ local core = {}
 ---@field close fun(self)
 
 ---@class vitrine.core.Cache
----@field view fun(self, commit: integer, aborted: integer[], state: string, scripts: string): vitrine.core.View?
+---@field view fun(self, commit: integer, aborted: integer[], state: string, scripts: string, bitmaps: boolean?): any
 
 --- Its other methods can fail with "pending", and are called through vitrine.cluster.View:ask.
 ---@class vitrine.core.View

@@ -10,8 +10,8 @@ local curl = {}
 ---@field close fun(self)
 
 ---@class vitrine.curl.Transfer
---- Nothing while it runs. Then the status, the body and whether the request was sent; or 0 and the cause.
----@field poll fun(self): integer?, string, boolean
+---@field advance fun(self): boolean does what can be done now, and tells whether it is done
+---@field finish fun(self): integer, string, boolean the status and the body, or 0 and the cause; whether it was sent
 ---@field wait fun(self, seconds: number) blocks until it can go on
 ---@field close fun(self)
 

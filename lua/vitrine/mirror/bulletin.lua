@@ -1,5 +1,5 @@
--- What the processes of one mirror tell each other, in the file PATH-follower: when it was last known to be current, and
--- why it may not be now. It changes several times a second, so it is not in the mirror and is never flushed.
+-- What the processes of one mirror tell each other, in the file PATH-follower: when it was last known to be current,
+-- and why it may not be now. It changes several times a second, so it is not in the mirror and is never flushed.
 local core = require "vitrine.core"
 
 local bulletin = {}

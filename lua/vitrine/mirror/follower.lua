@@ -97,7 +97,8 @@ end
 function follower.new(cluster, local_copy, path)
   local settings = cluster.settings
   local patience = math.min(settings.timeout, math.max(settings.max_lag, PATIENCE))
-  return setmetatable({ cluster = cluster, local_copy = local_copy, path = path, patience = patience, news = {} }, Follower)
+  return setmetatable({ cluster = cluster, local_copy = local_copy, path = path, patience = patience, news = {} },
+    Follower)
 end
 
 return follower

@@ -5,6 +5,8 @@ local cluster = require "spec.support.cluster"
 local inputs = require "spec.bench.inputs"
 local print_prices = require "spec.bench.cluster.prices"
 local print_scenarios = require "spec.bench.cluster.scenarios"
+local print_scan = require "spec.bench.cluster.scan"
+local print_skipping = require "spec.bench.cluster.skipping"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
 local timing = require "spec.bench.timing"
@@ -52,12 +54,15 @@ local function print_costs(large, small)
   end
   local print_row = report.table({ "measure", "all products", "1,000 products", "ratio" }, 40)
   for _, measure in ipairs {
-    { "import", "import, s" }, { "memory", "the importing client's peak memory, MB" }, { "copy", "a mirror's first copy, s" },
+    { "import", "import, s" }, { "memory", "the importing client's peak memory, MB" },
+    { "copy", "a mirror's first copy, s" },
     { "commit", "a one-product commit, ms" }, { "follow", "following that commit, ms" },
   } do
     local key = measure[1]
-    print_row { measure[2], report.number(large[key]), report.number(small[key]), report.ratio(large[key] / small[key]) }
+    print_row { measure[2], report.number(large[key]), report.number(small[key]),
+      report.ratio(large[key] / small[key]) }
   end
+  print()
 end
 
 local function main()
@@ -65,7 +70,8 @@ local function main()
   local settings, scenarios = inputs()
   local small_file, index = settings.folder .. "/first-products.jsonl", "/" .. cluster.name()
   catalog_file.copy_start(settings.catalog, small_file, settings.small_catalog)
-  local large, small = load(settings, "mirror.vitrine", settings.catalog), load(settings, "small-mirror.vitrine", small_file)
+  local large = load(settings, "mirror.vitrine", settings.catalog)
+  local small = load(settings, "small-mirror.vitrine", small_file)
   local file = assert(vitrine.open(fresh(settings.folder .. "/beside-mirror.vitrine")))
   assert(file:import(settings.catalog))
   report.progress "importing the usual way"
@@ -76,7 +82,9 @@ local function main()
   print(("- Catalog: %d products\n"):format(file:count("product")))
   print_prices(large.shop, index)
   print_scenarios(scenarios, file, large.mirror, large.shop)
+  print_skipping(large.shop, large.mirror)
   print_costs(large, small)
+  print_scan(settings.products * 10)
 end
 
 local succeeded, problem = pcall(main)

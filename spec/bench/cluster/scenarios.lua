@@ -42,7 +42,7 @@ local function cluster_times(file, shop, queries)
 end
 
 return function(scenarios, file, mirror, shop)
-  print "Median milliseconds from a query to its JSON. Round trips are the most that a query took, head checks included.\n"
+  print "Median milliseconds from a query to its JSON. Round trips: the most of any query, with head checks.\n"
   local print_row = report.table({ "scenario", "file", "mirror", "mirror / file", "cluster", "round trips" }, 46)
   local measured = {}
   for i, scenario in ipairs(scenarios) do -- before the node has work to do

@@ -36,7 +36,8 @@ local function document_of(product)
   for i, price in ipairs(product.prices) do
     local validity = price.validity or {}
     product.prices[i] = {
-      list = price.list, currency = price.currency, sellable = price.sellable ~= false, inner_record = price.inner_record or 0,
+      list = price.list, currency = price.currency, sellable = price.sellable ~= false,
+      inner_record = price.inner_record or 0,
       with_tax = math.floor(price.with_tax * 100 + 0.5), without_tax = math.floor(price.without_tax * 100 + 0.5),
       from = moment_of(validity.from, 0), to = moment_of(validity.to, NEVER),
     }
@@ -74,7 +75,8 @@ end
 --- `case` has a `currency`, `lists`, a `moment`, and may have `low` and `high`.
 local function search_of(case)
   local moment = moment_of(case.moment)
-  local params = { currency = case.currency, lists = case.lists, moment = moment, low = case.low or 0, high = case.high or NEVER }
+  local params = { currency = case.currency, lists = case.lists, moment = moment, low = case.low or 0,
+    high = case.high or NEVER }
   local script = { source = SELLING_PRICE .. "if (selling != Long.MAX_VALUE) emit(selling);", params = params }
   return {
     _source = false, track_total_hits = true, sort = { "pk" }, size = 20,

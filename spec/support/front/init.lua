@@ -65,15 +65,15 @@ function Front:counts()
 end
 
 function Front:start()
-  local command = "env -u LD_PRELOAD -u LUA_PATH -u LUA_CPATH PATH=$PATH:/usr/sbin nginx -p %s -c nginx.conf -e error.log 2>&1"
+  local command = "env -i /usr/sbin/nginx -p %s -c nginx.conf -e error.log 2>&1"
   local output, status = scratch.run(command:format(scratch.quote(self.folder)))
   return status == 0, output
 end
 
 --- Its ports then refuse connections.
 function Front:stop()
-  scratch.run(("exec 2>/dev/null; cd %s && pid=$(cat nginx.pid) && kill $pid && while [ -e nginx.pid ]; do sleep 0.01; done")
-    :format(scratch.quote(self.folder)))
+  local command = "cd %s && [ -e nginx.pid ] && kill $(cat nginx.pid) && while [ -e nginx.pid ]; do sleep 0.01; done"
+  scratch.run(command:format(scratch.quote(self.folder)))
 end
 
 function Front:remove()

@@ -28,6 +28,12 @@ comparison.greaterThanEquals = relation(function(a, b) return a >= b end)
 comparison.lessThan = relation(function(a, b) return a < b end)
 comparison.lessThanEquals = relation(function(a, b) return a <= b end)
 comparison.contains = relation(function(text, part) return text:find(part, 1, true) end)
+comparison.like = relation(function(text, pattern)
+  local WILD = { ["%"] = ".*", _ = "[^\128-\191][\128-\191]*" }
+  return text:find("^" .. pattern:gsub("(\\?)(.?)", function(backslash, byte)
+    return backslash == "" and WILD[byte] or (byte == "" and backslash or byte):gsub("%p", "%%%0")
+  end) .. "$")
+end)
 comparison.startsWith = relation(function(text, part) return text:sub(1, #part) == part end)
 comparison.endsWith = relation(function(text, part) return text:reverse():sub(1, #part) == part:reverse() end)
 

@@ -43,6 +43,7 @@ local function operators(type_name)
   return {
     equals = 3, inSet = 3, between = 3, greaterThan = 2, greaterThanEquals = 2, lessThan = 2, lessThanEquals = 2,
     isNull = 1, isNotNull = 1, contains = text_weight, startsWith = text_weight, endsWith = text_weight,
+    like = text_weight,
   }
 end
 
@@ -69,6 +70,8 @@ function comparisons.new(dice, name, definition, stored_item)
     operands = comparisons.ends(dice, point_type, point(), point())
   elseif operator == "inRange" then
     operands = point_type == "datetime" and dice:chance(0.2) and {} or { varied_literal(dice, point_type, point()) }
+  elseif operator == "like" then
+    operands = { values.pattern(dice) }
   elseif operator == "contains" or operator:find("With$") then
     operands = { dice:chance(0.7) and values.fragment(dice) or item() }
   else

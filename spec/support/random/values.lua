@@ -86,6 +86,10 @@ function values.fragment(dice)
   return dice:pick(FRAGMENTS)
 end
 
+function values.pattern(dice)
+  return table.concat(dice:list(0, 4, function() return dice:pick { "%", "%", "_", "\\%", values.fragment(dice) } end))
+end
+
 --- Any JSON, for associated data.
 function values.document(dice, depth)
   depth = depth or 2

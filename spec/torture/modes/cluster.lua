@@ -55,7 +55,8 @@ end
 
 faults["a client whose clock is an hour off"] = function(stage)
   local library = scratch.run("ls /usr/lib/*/faketime/libfaketime.so.1"):match "%S+"
-  local environment = { ("LD_PRELOAD=%s %s"):format(os.getenv "LD_PRELOAD" or "", assert(library, "libfaketime is missing")),
+  local environment = { ("LD_PRELOAD=%s %s")
+    :format(os.getenv "LD_PRELOAD" or "", assert(library, "libfaketime is missing")),
     math.random(2) == 1 and "FAKETIME=+1h" or "FAKETIME=-1h" }
   local dying = stage:start("writer", { environment = environment, after = "documents", skip = 1 })
   local lasting = stage:start("writer", { environment = environment, times = 3 })
@@ -84,7 +85,8 @@ faults["a commit whose reply is lost, with the cluster then away"] = function(st
 end
 
 for name, rule in pairs {
-  ["429"] = { status = 429 }, ["503"] = { status = 503 }, ["a cut connection"] = { cut = true }, ["a lost reply"] = { lose = true },
+  ["429"] = { status = 429 }, ["503"] = { status = 503 }, ["a cut connection"] = { cut = true },
+  ["a lost reply"] = { lose = true },
 } do
   faults["from a proxy: " .. name] = function(stage)
     rule.request, rule.times, rule.chance = ({ "GET", "PUT", "_bulk", "_msearch" })[math.random(4)], math.random(4), 0.7

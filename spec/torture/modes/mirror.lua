@@ -35,7 +35,8 @@ function mode.set_up(stage)
   stage:later(function() stage.file:close() end)
   stage.follower = start_follower(stage)
   stage:start("writer", { pause = 0.08 })
-  stage:start("reader", { pause = 0.02, may_lag = true, options = { mirror = stage.mirror, follow = false, max_lag = 0.2 } })
+  stage:start("reader", { pause = 0.02, may_lag = true,
+    options = { mirror = stage.mirror, follow = false, max_lag = 0.2 } })
   stage:start("reader", { pause = 0.02, may_lag = true, location = stage.mirror })
 end
 

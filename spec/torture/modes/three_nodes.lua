@@ -11,9 +11,12 @@ local mode = { name = "three nodes", share = 0.006, faults = {} }
 local function start_node(stage, i)
   local seeds = {}
   for other = 1, NODES do seeds[other] = "127.0.0.1:" .. stage.first_port + NODES + other end
-  stage.nodes[i] = process.start("sh", "-c", 'exec env OPENSEARCH_HEAP=400m OPENSEARCH_JAVA_OPTS=-XX:TieredStopAtLevel=1 "$@" >>"$0" 2>&1',
-    stage.folder .. "/nodes.log", ".scripts/run-opensearch", tostring(stage.first_port + i), stage.folder .. "/node" .. i,
-    "cluster.name=torture-" .. stage.first_port, "node.name=node" .. i, "transport.port=" .. stage.first_port + NODES + i,
+  stage.nodes[i] = process.start("sh", "-c",
+    'exec env OPENSEARCH_HEAP=400m OPENSEARCH_JAVA_OPTS=-XX:TieredStopAtLevel=1 "$@" >>"$0" 2>&1',
+    stage.folder .. "/nodes.log", ".scripts/run-opensearch", tostring(stage.first_port + i),
+    stage.folder .. "/node" .. i,
+    "cluster.name=torture-" .. stage.first_port, "node.name=node" .. i,
+    "transport.port=" .. stage.first_port + NODES + i,
     "discovery.seed_hosts=" .. table.concat(seeds, ","), "cluster.initial_cluster_manager_nodes=node1,node2,node3")
 end
 

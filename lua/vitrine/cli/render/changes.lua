@@ -22,7 +22,8 @@ end
 
 local function shown(value)
   local json = value == nil and "nothing" or vitrine.encode(value)
-  return text.escape(#json > SHOWN_BYTES and json:sub(1, SHOWN_BYTES):gsub("[\192-\255][\128-\191]*$", "") .. "…" or json)
+  local start = json:sub(1, SHOWN_BYTES):gsub("[\192-\255][\128-\191]*$", "")
+  return text.escape(#json > SHOWN_BYTES and start .. "…" or json)
 end
 
 local function add_differences(found, path, old, new)

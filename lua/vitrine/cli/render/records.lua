@@ -14,7 +14,7 @@ local function put_values(put, about, holder, suffix)
     local definition = (about.schema.attributes or {})[name] or {}
     local is_number = (definition.type == "integer" or definition.type == "decimal") and not definition.array
     local kind = (name == "name" or name == "code") and name or "attribute"
-    put(kind, name .. suffix, text.value(value), is_number)
+    put(kind, name .. suffix, definition.type == "json" and vitrine.encode(value) or text.value(value), is_number)
   end
   for name, value in pairs(holder.associated_data or {}) do
     put("data", name .. suffix, type(value) == "string" and value or vitrine.encode(value))
@@ -51,7 +51,7 @@ end
 
 --- Calls `put(kind, title, cell, is_number)` for each cell of a record.
 local function put_record(put, about, record)
-  put("pk", "pk", text.integer(record.pk), true)
+  put("pk", record.pk and "pk" or "id", record.id or text.integer(record.pk), record.pk ~= nil)
   put_values(put, about, record, "")
   for locale, localized in pairs(record.localized or {}) do
     put_values(put, about, localized, locale == about.language and "" or " (" .. locale .. ")")

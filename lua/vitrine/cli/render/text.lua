@@ -119,7 +119,7 @@ end
 ---@return string
 function text.value(value)
   if type(value) == "number" then
-    return text.integer(value) -- decimals come as strings
+    return value % 1 == 0 and text.integer(value) or ("%.15g"):format(value) -- an attached index has floats
   elseif type(value) ~= "table" then
     return tostring(value)
   elseif value.from or value.to then

@@ -34,7 +34,9 @@ return keys.toString();
 sources["distinct-map"] = order .. [[
 StringBuilder combination = new StringBuilder();
 for (Map attribute : params.distinct) {
-  for (String value : values(doc, attribute['field'], attribute['tag'])) combination.append(value.length() + ':' + value);
+  for (String value : values(doc, attribute['field'], attribute['tag'])) {
+    combination.append(value.length() + ':' + value);
+  }
   combination.append(';');
 }
 List row = new ArrayList();

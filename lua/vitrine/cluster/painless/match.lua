@@ -5,6 +5,33 @@ boolean within(String value, Map step) {
   return step['high'] == null || compare(value, step['high']) < ((boolean) step['high_excluded'] ? 0 : 1);
 }
 
+// As text_is_like in csrc/base/text.c. The units are those of % (37), \ (92) and _ (95).
+boolean isLike(String text, String pattern) {
+  int at = 0, next = 0, afterRun = 0, runEnd = 0;
+  while (at < text.length()) {
+    int wanted = next < pattern.length() ? (int) pattern.charAt(next) : 0;
+    int plain = wanted == 92 && next + 1 < pattern.length() ? next + 1 : next;
+    if (wanted == 37) {
+      afterRun = ++next;
+      runEnd = at;
+    } else if (wanted == 95) {
+      at = text.offsetByCodePoints(at, 1);
+      next++;
+    } else if (next < pattern.length() && pattern.charAt(plain) == text.charAt(at)) {
+      at++;
+      next = plain + 1;
+    } else if (afterRun > 0) {
+      runEnd = text.offsetByCodePoints(runEnd, 1);
+      at = runEnd;
+      next = afterRun;
+    } else {
+      return false;
+    }
+  }
+  while (next < pattern.length() && (int) pattern.charAt(next) == 37) next++;
+  return next == pattern.length();
+}
+
 boolean passes(String value, Map step) {
   String test = step['test'];
   if (test == 'span') return within(value, step);
@@ -12,6 +39,7 @@ boolean passes(String value, Map step) {
   if (test == 'starts') return value.startsWith(step['text']);
   if (test == 'ends') return value.endsWith(step['text']);
   if (test == 'contains') return value.contains(step['text']);
+  if (test == 'like') return isLike(value, step['text']);
   if (test == 'present') return true;
   String end = value.substring(16);
   return within(value.substring(0, 16), step)

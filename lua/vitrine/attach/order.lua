@@ -1,0 +1,52 @@
+-- The order of hits: as the server is asked for it, and as the client compares their sort values.
+local binder = require "vitrine.attach.binder"
+local decimal = require "vitrine.decimal"
+local core = require "vitrine.core"
+
+local order = {}
+
+--- Ends with the id, where the server sorts by that, and else with the order of storage.
+---@param plan vitrine.attach.Plan
+---@return table[]
+function order.sort(plan)
+  local sort = {}
+  for i, ordering in ipairs(plan.order) do
+    local field, direction = ordering.field, ordering.descending and "desc" or "asc"
+    sort[i] = { [field.exact] = field == binder.ID and direction
+      or { order = direction, missing = "_last",
+        unmapped_type = field.type == "string" and "keyword" or field.mapped } }
+  end
+  sort[#sort + 1] = plan.binder.product.sorts_by_id and "_id" or "_doc"
+  sort[#sort + 1] = #plan.type.indexes > 1 and "_index" or nil
+  return sort
+end
+
+local INFINITIES = { Infinity = math.huge, ["-Infinity"] = -math.huge }
+
+--- A missing number is the last there is, and a missing string is null. Integers too long for Lua are decimals.
+local function compare_values(a, b, is_number, descending)
+  if a == core.null or b == core.null then
+    return (a == core.null and 1 or 0) - (b == core.null and 1 or 0)
+  elseif is_number and (type(a) == "table" or type(b) == "table") then
+    a, b = decimal(a), decimal(b)
+  elseif is_number then
+    a, b = INFINITIES[a] or a, INFINITIES[b] or b
+  end
+  return a == b and 0 or (a < b) ~= descending and -1 or 1
+end
+
+---@param plan vitrine.attach.Plan
+---@return fun(a: table, b: table): boolean whether the first hit comes before the second
+function order.precedes(plan)
+  return function(a, b)
+    for i, ordering in ipairs(plan.order) do
+      local outcome = compare_values(a.sort[i], b.sort[i], ordering.field.type ~= "string", ordering.descending)
+      if outcome ~= 0 then
+        return outcome < 0
+      end
+    end
+    return a._id < b._id or (a._id == b._id and a._index < b._index)
+  end
+end
+
+return order
