@@ -10,3 +10,4 @@ files["spec/soak"] = { std = "luajit" }
 files["spec/torture"] = { std = "luajit+busted" }
 files["spec/support/front/handler.lua"] = { globals = { "ngx" } }
 files["spec/bench"] = { std = "luajit" }
+files["spec/bench/http/requests.lua"] = { globals = { "init", "request" }, read_globals = { "wrk" } }

@@ -31,9 +31,9 @@ PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Icsrc -Wall -Wextra $(shell pkg-config 
 COMPILE = $(CC) $(PROJECT_FLAGS) -fPIC -fvisibility=hidden -MMD -MP $(BASELINE) $(CPPFLAGS) $(CFLAGS)
 LINKED = $(shell pkg-config --libs $(LIBRARIES)) -lroaring -lm -pthread
 
-C_FILES := $(sort $(shell find csrc -name '*.[ch]'))
+C_FILES := $(sort $(shell find csrc spec -name '*.[ch]'))
 BINDING := $(wildcard csrc/binding/*.c)
-ENGINE := $(filter-out csrc/binding/% csrc/http/%,$(filter %.c,$(C_FILES)))
+ENGINE := $(filter-out csrc/binding/% csrc/http/%,$(filter csrc/%.c,$(C_FILES)))
 LUA_FILES := $(filter-out lua/vitrine/meta/%,$(sort $(shell find lua -name '*.lua')))
 
 paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
@@ -122,8 +122,8 @@ sanitize: ## the specs under ASan and UBSan, with the portable twins of the vect
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	  ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
 
-TIDIED := $(patsubst csrc/%.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
-$(BUILD)/tidy/%.ok: csrc/%.c $(filter %.h,$(C_FILES)) .clang-tidy
+TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+$(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy
 	@mkdir -p $(@D)
 	@echo "TIDY $<"
 	@clang-tidy --quiet $< -- $(PROJECT_FLAGS) $$(pkg-config --cflags $(firstword $(LUAS))) 2>/dev/null
@@ -147,9 +147,11 @@ opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
 bench: ## the benchmarks, one after the other; see docs/performance.md
-	@$(MAKE) --no-print-directory -j1 bench-file bench-cluster
+	@$(MAKE) --no-print-directory -j1 bench-file bench-http bench-growth bench-cluster
 
-.PHONY: bench-file bench-cluster
+.PHONY: bench-file bench-http bench-growth bench-cluster
+bench-http bench-growth: bench-%: all
+	$(call paths,luajit) luajit spec/bench/$*/run.lua
 bench-file: all
 	$(call paths,luajit) luajit spec/bench/run.lua
 bench-cluster: all

@@ -19,7 +19,8 @@ typedef struct {
   Audit *audit;
   Snapshot *snapshot;
   StoredType *type;
-  VECTOR(ColumnCell) cells; // of one entity
+  uint32_t row;
+  VECTOR(ColumnCell) cells; // of that row
 } TypeAudit;
 
 static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
@@ -56,7 +57,7 @@ static void enter_cell(TypeAudit *of, ColumnId id, uint32_t row, const Cell *cel
 
 static Cell *add_cell(CellSink *sink, ColumnId column) {
   ColumnCell *added = PUSH(sink->arena, ((TypeAudit *)sink)->cells);
-  *added = (ColumnCell){.column = column};
+  *added = (ColumnCell){column, {.row = ((TypeAudit *)sink)->row % CHUNK_ROWS}};
   return &added->cell;
 }
 
@@ -64,6 +65,7 @@ static void expect_entity(TypeAudit *of, uint32_t row, const Entity *entity) {
   Audit *audit = of->audit;
   audit_expect_entity(audit, entity);
   audit_enter(audit, ROWS, HASH_OF(NO_KEY, row), STORED);
+  of->row = row;
   of->cells.count = of->cells.capacity = 0;
   entity_cells(&of->sink, of->sink.arena, entity);
   EACH(made, of->cells) enter_cell(of, made->column, row, &made->cell, EXPECTED);

@@ -13,10 +13,7 @@ typedef struct Histogram {
 // With counts of zero. It has no buckets if `values` is empty.
 Histogram histogram_new(Arena *arena, Interval values, int64_t buckets);
 
-static inline size_t histogram_bucket(const Histogram *histogram, int64_t value) {
-  if (histogram->width == UINT64_MAX) return 0;
-  return ((uint64_t)value - (uint64_t)histogram->values.low) / (histogram->width + 1);
-}
+Histogram histogram_of(Arena *arena, const Numbers *values, int64_t buckets);
 
 // Writes nothing if it has no buckets.
 void histogram_write(Output *out, Text key, Type type, const Histogram *histogram);

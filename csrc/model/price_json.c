@@ -1,6 +1,7 @@
 #include "model/price_json.h"
 
 #include "base/decimal.h"
+#include "base/limits.h"
 
 #include <inttypes.h>
 
@@ -76,8 +77,11 @@ static void refuse_overlaps(const Reading *reading, const Json *list, const Pric
   EACH(price, *prices)
     if (price->sellable) *PUSH(reading->arena, sellable) = price;
   SORT(sellable, validity_order);
-  for (size_t i = 1; i < sellable.count; i++) {
+  for (size_t i = 1, inner_records = 1; i < sellable.count; i++) {
     const Price *a = sellable.items[i - 1], *b = sellable.items[i];
+    inner_records += a->inner_record != b->inner_record;
+    if (inner_records > MAX_INNER_RECORDS)
+      reject_over_limit(reading, list, "an entity may have %d inner records at most", MAX_INNER_RECORDS);
     if (rivalry_order(a, b) == 0 && b->validity.from.number <= a->validity.to.number)
       reject(reading, list,
              "the sellable prices %" PRId64 " and %" PRId64 " share the list " QUOTED

@@ -54,7 +54,7 @@ local function write_lines(lines, sink)
   return true
 end
 
----@param reader vitrine.core.File
+---@param reader { export: fun(self): vitrine.core.Export?, string?, vitrine.Code? }
 ---@param sink string|file*|fun(line: string)
 ---@return true? exported, string? message, vitrine.Code? code
 return function(reader, sink)

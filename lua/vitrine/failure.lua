@@ -28,6 +28,7 @@ end
 
 ---@param message string
 ---@param code vitrine.Code
+---@return any never
 function failure.raise(message, code)
   error(setmetatable({ message = message, code = code }, Failure))
 end

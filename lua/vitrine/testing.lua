@@ -14,13 +14,13 @@ local fixed_now ---@type string?
 ---@return vitrine.Catalog
 function testing.catalog(source)
   expect.argument("catalog", 1, source or {}, "path, file, iterator or list")
-  local shop, message = temporary("a test's catalog")
-  if shop and source then
-    local counts
-    counts, message = shop:import(source)
-    shop = counts and shop or shop:close()
+  local shop, problem = temporary("a test's catalog")
+  local counts, message = (shop or error(problem, 2)):import(source or {})
+  if not counts then
+    shop:close()
+    error(message, 2)
   end
-  return shop or error(message, 2)
+  return shop
 end
 
 --- Makes `priceValidIn()` and the like take that moment for now, in every catalog. Nil goes back to the clock.

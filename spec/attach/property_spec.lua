@@ -128,7 +128,8 @@ cluster.describe("push-down to an attached index", function()
       local query = q.query(q.entities(index), q.filter_by(filter),
         q.order_by(q[descending and "descending" or "ascending"](by)),
         q.require(q.strip(offset, 200), distinct and q.distinct(distinct)))
-      local expected, response = expected_of(all, passes, by, descending, distinct), assert(es:query(query))
+      local expected, response = expected_of(all, passes, by, descending, distinct), es:query(query)
+      assert(response, tostring(query))
       assert.equal(#expected, response.total, tostring(query))
       assert.equal(table.concat(expected, " ", math.min(offset, #expected) + 1),
         table.concat(fixture.numbers(response.records), " "), tostring(query))

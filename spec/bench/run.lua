@@ -1,4 +1,4 @@
--- `make bench`: measures vitrine beside its peers, checks that their answers are equal, and prints Markdown.
+-- `make bench-file`: measures vitrine beside its peers, checks that their answers are equal, and prints Markdown.
 --
 --   PRODUCTS=100000        the size of the generated catalog
 --   CATALOG=FILE           JSON Lines to use in its place, with products of the same schema
@@ -8,9 +8,12 @@
 --   BENCH_DIR=build/bench  where the files go, and stay
 local catalog_file = require "spec.bench.catalog_file"
 local commits = require "spec.bench.commits"
+local draw_chart = require "spec.bench.chart"
 local engines = require "spec.bench.engines.init"
 local inputs = require "spec.bench.inputs"
 local machine = require "spec.bench.machine"
+local print_contention = require "spec.bench.contention"
+local print_floor = require "spec.bench.floor.init"
 local queries = require "spec.bench.queries"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
@@ -85,7 +88,7 @@ local function print_scenarios(settings, scenarios, stores)
     table.insert(titles, engine.name .. " p99")
     titles[#titles + 1], log_sums[i] = i > 1 and "ratio" or nil, 0
   end
-  local print_row = report.table(titles, 46)
+  local print_row, bars = report.table(titles, 46), {}
   for _, scenario in ipairs(scenarios) do
     local times = queries.compare(engines, stores, scenario.queries, settings.seconds)
     local cells = { scenario.name, tostring(#times[1]) }
@@ -94,6 +97,7 @@ local function print_scenarios(settings, scenarios, stores)
       table.insert(cells, report.number(timing.percentile(times[i], 50) * MILLISECONDS))
       table.insert(cells, report.number(timing.percentile(times[i], 99) * MILLISECONDS))
       cells[#cells + 1], log_sums[i] = i > 1 and report.ratio(ratio) or nil, log_sums[i] + math.log(ratio)
+      bars[#bars + 1] = i == 2 and { name = scenario.name, ratio = ratio } or nil
     end
     print_row(cells)
   end
@@ -102,6 +106,7 @@ local function print_scenarios(settings, scenarios, stores)
     means[3 * peer + 1] = report.ratio(math.exp(log_sums[peer] / #scenarios))
   end
   print_row(means)
+  draw_chart(settings.folder .. "/performance.svg", "How many times faster than " .. engines[2].name, bars)
   print()
 end
 
@@ -176,8 +181,13 @@ local function main()
     end
     print_setting(settings, catalog)
     print_scenarios(settings, scenarios, stores)
+    print_floor(settings.folder, settings.catalog, stores[1].catalog)
   end)
   print_costs(settings, scenarios, catalog, small)
+  print()
+  with_stores(catalog, function(stores)
+    print_contention(catalog.paths[1], settings.workload, scenarios[#scenarios], stores[1].catalog)
+  end)
 end
 
 local succeeded, problem = pcall(main)

@@ -43,14 +43,19 @@ static int part_price_order(const void *left, const void *right) {
   return a->part != b->part ? COMPARE(a->part, b->part) : COMPARE(a->price->id, b->price->id);
 }
 
+static int64_t *add_with_slot(CellSink *sink, ColumnId column, int64_t part) {
+  Cell *cell = sink->add(sink, column);
+  cell->lanes[LANE_SLOT] = part * CHUNK_ROWS + cell->row;
+  return cell->lanes;
+}
+
 static void price_cell(CellSink *sink, const PartPrice *item, bool is_plain) {
   const Price *price = item->price;
   ColumnKind kind = is_plain ? COLUMN_PLAIN_PRICE : COLUMN_OTHER_PRICE;
-  int64_t *lanes = sink->add(sink, (ColumnId){kind, currency_number(price->currency), price->list})->lanes;
+  int64_t *lanes = add_with_slot(sink, (ColumnId){kind, currency_number(price->currency), price->list}, item->part);
   lanes[LANE_WITH_TAX] = price->with_tax;
   lanes[LANE_WITHOUT_TAX] = price->without_tax;
   if (is_plain) return;
-  lanes[LANE_PART] = item->part;
   lanes[LANE_VALID_FROM] = price->validity.from.number;
   lanes[LANE_VALID_TO] = price->validity.to.number;
 }
@@ -61,11 +66,9 @@ static void price_cells(CellSink *sink, Arena *scratch, const Entity *entity) {
     EACH(price, entity->prices)
       if (price->sellable) *PUSH(scratch, parts) = price->inner_record;
   numbers_make_set(&parts);
-  if (parts.count > 1) {
-    Cell *cell = sink->add(sink, (ColumnId){.kind = COLUMN_PARTS});
-    cell->lanes[LANE_PART_COUNT] = (int64_t)parts.count;
-    cell->lanes[LANE_IS_SUM] = entity->handling == HANDLING_SUM;
-  }
+  for (size_t part = 1; part < parts.count; part++)
+    add_with_slot(sink, (ColumnId){.kind = COLUMN_PARTS}, (int64_t)part)[LANE_IS_SUM] =
+        entity->handling == HANDLING_SUM;
 
   VECTOR(PartPrice) prices = {0};
   EACH(price, entity->prices)
@@ -74,9 +77,9 @@ static void price_cells(CellSink *sink, Arena *scratch, const Entity *entity) {
   SORT(prices, part_price_order);
   EACH(item, prices) {
     const Value *validity = &item->price->validity;
-    bool leads = item == prices.items || list_order(item - 1, item);
+    bool leads = item == prices.items || list_order(item - 1, item) || item[-1].part != item->part;
     // One that is always valid hides those of its part with higher ids, wherever they are kept.
-    price_cell(sink, item, leads && !item->part && validity->from.open && validity->to.open);
+    price_cell(sink, item, leads && validity->from.open && validity->to.open);
   }
 }
 

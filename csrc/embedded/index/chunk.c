@@ -1,10 +1,13 @@
-// Stored as: layout, rows (a list if few, else a mask), cell count, starts, lane count, lanes, text count, texts.
+// Stored as: layout, rows (a list if few, else a mask), cell count, starts, lane count, lanes, text count, texts,
+// and LANE_SLACK bytes.
 #include "embedded/index/chunk.h"
 
 enum {
   MAX_LISTED_ROWS = sizeof(Mask) / sizeof(uint16_t) - 1,
   ROWS_FOR_A_CELL = 3, // fillers are worth their room up to here, as they spare a search its translation to rows
 };
+
+static const char NO_DISTANCES[LANE_SLACK];
 
 typedef struct {
   Text text;
@@ -61,7 +64,7 @@ static size_t lanes_in_use(const Cells *cells) {
   return count;
 }
 
-Text chunk_encode(Arena *arena, const Cells *cells) {
+Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill) {
   Mask present = {0};
   int64_t starts[CHUNK_ROWS + 1];
   size_t rows = 0, span = cells->items[cells->count - 1].row + 1;
@@ -70,7 +73,7 @@ Text chunk_encode(Arena *arena, const Cells *cells) {
     bit_set(present.words, cell->row);
   }
   starts[rows] = (int64_t)cells->count;
-  CellLayout layout = span <= rows * ROWS_FOR_A_CELL ? CELLS_BY_ROW : CELLS_BY_RANK;
+  CellLayout layout = may_fill && span <= rows * ROWS_FOR_A_CELL ? CELLS_BY_ROW : CELLS_BY_RANK;
   if (rows < cells->count) layout = CELLS_GROUPED;
   size_t count = layout == CELLS_BY_ROW ? span : cells->count, lanes = lanes_in_use(cells);
 
@@ -89,6 +92,7 @@ Text chunk_encode(Arena *arena, const Cells *cells) {
     lane_encode(&out, numbers, count);
   }
   encode_texts(&out, &texts);
+  buffer_add(&out, NO_DISTANCES, LANE_SLACK);
   return buffer_view(&out);
 }
 
@@ -113,12 +117,14 @@ static size_t parse_rows(Text *rest, Chunk *chunk) {
 }
 
 void chunk_parse(Text bytes, Chunk *chunk) {
+  bytes = take_bytes(&bytes, bytes.size - LANE_SLACK);
   *chunk = (Chunk){.layout = (CellLayout)take_at_most(&bytes, CELLS_GROUPED)};
   size_t rows = parse_rows(&bytes, chunk);
   chunk->count = (uint32_t)take_at_most(&bytes, chunk->layout == CELLS_GROUPED ? UINT32_MAX : CHUNK_ROWS);
   if (chunk->layout == CELLS_GROUPED) chunk->starts = lane_take(&bytes, rows + 1);
   size_t lanes = take_at_most(&bytes, MAX_LANES);
-  for (size_t i = 0; i < lanes; i++) chunk->lanes[i] = lane_take(&bytes, chunk->count);
+  for (size_t i = 0; i < MAX_LANES; i++)
+    chunk->lanes[i] = i < lanes ? lane_take(&bytes, chunk->count) : (Lane){.distances = NO_DISTANCES};
   chunk->text_count = (uint32_t)take_at_most(&bytes, chunk->count);
   if (chunk->text_count) chunk->text_starts = lane_take(&bytes, (size_t)chunk->text_count + 1);
   chunk->texts = bytes;

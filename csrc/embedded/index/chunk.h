@@ -31,8 +31,8 @@ typedef struct {
   Text texts;
 } Chunk;
 
-// The cells are in the order of their rows, and there is at least one.
-Text chunk_encode(Arena *arena, const Cells *cells);
+// The cells are in the order of their rows, and there is at least one. Only if it `may_fill` is it CELLS_BY_ROW.
+Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill);
 void chunk_parse(Text bytes, Chunk *chunk);
 Cells chunk_decode(Arena *arena, const Chunk *chunk);
 

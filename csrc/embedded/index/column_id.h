@@ -9,14 +9,19 @@ typedef enum {
   COLUMN_ATTRIBUTE,   // a cell for each value
   COLUMN_COLLATION,   // the sort keys of a localized string
   COLUMN_TARGET,      // the keys that a reference points to, in order
-  COLUMN_PLAIN_PRICE, // by currency and list: the only price of the first part, if it is always valid
+  COLUMN_PLAIN_PRICE, // by currency and list: the first sellable price of each part, if it is always valid
   COLUMN_OTHER_PRICE, // by currency and list: any other sellable price, in the order of their ids
-  COLUMN_PARTS,       // of an entity that has several: its variants, or the members of a set
+  COLUMN_PARTS,       // a cell for each part but the first: for a variant, or a member of a set
 } ColumnKind;
 
 enum { LANE_VALUE, LANE_RANGE_END, LANE_REFERENCE }; // the last: which of the row's COLUMN_TARGET cells it belongs to
-enum { LANE_WITH_TAX, LANE_WITHOUT_TAX, LANE_PART, LANE_VALID_FROM, LANE_VALID_TO };
-enum { LANE_PART_COUNT, LANE_IS_SUM };
+enum { LANE_SLOT, LANE_WITH_TAX, LANE_WITHOUT_TAX, LANE_VALID_FROM, LANE_VALID_TO };
+enum { LANE_IS_SUM = LANE_SLOT + 1 };
+
+// Its cells have a slot, part * CHUNK_ROWS + row, so that it can be read straight through.
+static inline bool column_has_slots(ColumnKind kind) {
+  return kind >= COLUMN_PLAIN_PRICE;
+}
 
 typedef struct {
   ColumnKind kind;

@@ -32,28 +32,39 @@ Lane lane_take(Text *rest, size_t count) {
   int64_t low = take_signed(rest);
   uint64_t spread = take_varint(rest);
   size_t width = width_for(spread);
-  return (Lane){{low, (int64_t)((uint64_t)low + spread)}, take_bytes(rest, count * width).data, width};
+  return (Lane){{low, (int64_t)((uint64_t)low + spread)},
+                take_bytes(rest, count * width).data,
+                width,
+                width ? UINT64_MAX >> (64 - 8 * width) : 0};
 }
 
-INLINE void match_from(const Lane *lane, size_t first, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
-  for (; first < count; first += 64) {
+INLINE void match_all(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
+  for (size_t first = 0; first < count; first += 64) {
     uint64_t word = 0;
-    for (size_t i = MIN(count, first + 64); i-- > first;)
-      word = word << 1 | (distance_at(lane->distances, lane->width, i) - low <= spread);
+    for (size_t i = MIN(count, first + 64); i-- > first;) word = word << 1 | (lane_distance(lane, i) - low <= spread);
     bits[first / 64] = word;
   }
 }
 
-void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits) {
-  wanted = interval_overlap(wanted, lane->bounds);
-  bool all = interval_equal(wanted, lane->bounds);
-  if (all || wanted.low > wanted.high) {
-    memset(bits, all ? 0xff : 0, words_for(count) * sizeof *bits);
-    if (count % 64) bits[count / 64] &= bits_below(count);
-    return;
-  }
+static void match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits) {
   uint64_t low = (uint64_t)wanted.low - (uint64_t)lane->bounds.low,
            spread = (uint64_t)wanted.high - (uint64_t)wanted.low;
-  size_t done = vector_match(lane, count / 64, low, spread, bits) * 64;
-  WITH_KNOWN_WIDTH(lane, match_from, done, count, low, spread, bits)
+  if (wanted.low > wanted.high)
+    memset(bits, 0, words_for(count) * sizeof *bits);
+  else if (!vector_match(lane, count, low, spread, bits))
+    WITH_KNOWN_WIDTH(lane, match_all, count, low, spread, bits)
+}
+
+void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits) {
+  wanted = interval_overlap(wanted, lane->bounds);
+  if (!interval_equal(wanted, lane->bounds)) {
+    match(lane, count, wanted, bits);
+    return;
+  }
+  memset(bits, 0xff, words_for(count) * sizeof *bits);
+  if (count % 64) bits[count / 64] &= bits_below(count);
+}
+
+void numbers_match(const int64_t *numbers, size_t count, Interval wanted, uint64_t *bits) {
+  match(&(Lane){{0, 0}, (const char *)numbers, sizeof *numbers, UINT64_MAX}, count, wanted, bits);
 }

@@ -6,41 +6,39 @@
 
 // LMDB does not align its values.
 typedef uint16_t Stored16 __attribute__((aligned(1), may_alias));
-typedef uint32_t Stored32 __attribute__((aligned(1), may_alias));
 typedef uint64_t Stored64 __attribute__((aligned(1), may_alias));
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "lanes are stored as a little-endian machine holds them");
 
+// A lane is followed by this many bytes of its chunk, so that it can be read in whole words and vectors.
+enum { LANE_SLACK = 64 };
+
 typedef struct {
   Interval bounds;
-  const void *distances;
-  size_t width; // 0 (they are all equal), 1, 2, 4 or 8
+  const char *distances;
+  size_t width;  // 0 (they are all equal), 1, 2, 4 or 8
+  uint64_t mask; // of that many bytes
 } Lane;
 
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE uint64_t distance_at(const void *distances, size_t width, size_t i) {
-  switch (width) {
-    case 0: return 0;
-    case 1: return ((const uint8_t *)distances)[i];
-    case 2: return ((const Stored16 *)distances)[i];
-    case 4: return ((const Stored32 *)distances)[i];
-    default: return ((const Stored64 *)distances)[i];
-  }
+// The same few instructions for every width, so that loops over several lanes do not branch.
+INLINE uint64_t lane_distance(const Lane *lane, size_t i) {
+  return *(const Stored64 *)(lane->distances + i * lane->width) & lane->mask;
 }
 
 INLINE int64_t lane_at(const Lane *lane, size_t i) {
-  return (int64_t)((uint64_t)lane->bounds.low + distance_at(lane->distances, lane->width, i));
+  return (int64_t)((uint64_t)lane->bounds.low + lane_distance(lane, i));
 }
 
-// Calls an INLINE function with a copy of the lane whose width the compiler knows, so that its loops do not branch.
+// Calls an INLINE function with a copy of the lane whose width the compiler knows, for the tightest loops.
 #define WITH_KNOWN_WIDTH(lane, function, ...)                                                                          \
   switch ((lane)->width) {                                                                                             \
-    case 0: function(&(Lane){(lane)->bounds, (lane)->distances, 0}, __VA_ARGS__); break;                               \
-    case 1: function(&(Lane){(lane)->bounds, (lane)->distances, 1}, __VA_ARGS__); break;                               \
-    case 2: function(&(Lane){(lane)->bounds, (lane)->distances, 2}, __VA_ARGS__); break;                               \
-    case 4: function(&(Lane){(lane)->bounds, (lane)->distances, 4}, __VA_ARGS__); break;                               \
-    default: function(&(Lane){(lane)->bounds, (lane)->distances, 8}, __VA_ARGS__);                                     \
+    case 0: function(&(Lane){(lane)->bounds, (lane)->distances, 0, 0}, __VA_ARGS__); break;                            \
+    case 1: function(&(Lane){(lane)->bounds, (lane)->distances, 1, UINT8_MAX}, __VA_ARGS__); break;                    \
+    case 2: function(&(Lane){(lane)->bounds, (lane)->distances, 2, UINT16_MAX}, __VA_ARGS__); break;                   \
+    case 4: function(&(Lane){(lane)->bounds, (lane)->distances, 4, UINT32_MAX}, __VA_ARGS__); break;                   \
+    default: function(&(Lane){(lane)->bounds, (lane)->distances, 8, UINT64_MAX}, __VA_ARGS__);                         \
   }
 
 void lane_encode(Buffer *buffer, const int64_t *numbers, size_t count);
@@ -48,3 +46,6 @@ Lane lane_take(Text *rest, size_t count);
 
 // Writes a bit for each of the first `count` numbers: whether it lies in `wanted`. The rest of the last word is clear.
 void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits);
+
+// The same for numbers in memory, whose count is a multiple of 64.
+void numbers_match(const int64_t *numbers, size_t count, Interval wanted, uint64_t *bits);

@@ -2,6 +2,8 @@
 
 #ifdef __x86_64__
 
+#include "embedded/index/bits.h"
+
 #include <immintrin.h>
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
@@ -45,32 +47,38 @@ AVX2 INLINE uint32_t match_step(size_t width, const char *at, uint64_t low, uint
   return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(beyond)) ^ 0xf;
 }
 
-AVX2 INLINE void match_words(const Lane *lane, size_t words, uint64_t low, uint64_t spread, uint64_t *bits) {
+AVX2 INLINE void match_all(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
   size_t step = lane->width <= 2 ? 32 : 32 / lane->width;
   const char *at = lane->distances;
-  for (size_t i = 0; i < words; i++) {
+  for (size_t i = 0; i < count / 64; i++) {
     uint64_t word = 0;
 #pragma GCC unroll 16
     for (size_t bit = 0; bit < 64; bit += step, at += step * lane->width)
       word |= (uint64_t)match_step(lane->width, at, low, spread) << bit;
     bits[i] = word;
   }
+  if (count % 64 == 0) return;
+  uint64_t last = 0;
+  for (size_t bit = 0; bit < count % 64; bit += step, at += step * lane->width)
+    last |= (uint64_t)match_step(lane->width, at, low, spread) << bit;
+  bits[count / 64] = last & bits_below(count);
 }
 
-AVX2 static void match_avx2(const Lane *lane, size_t words, uint64_t low, uint64_t spread,
-                            uint64_t *bits){WITH_KNOWN_WIDTH(lane, match_words, words, low, spread, bits)}
+AVX2 static void match_avx2(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
+  WITH_KNOWN_WIDTH(lane, match_all, count, low, spread, bits);
+}
 
-size_t vector_match(const Lane *lane, size_t words, uint64_t low, uint64_t spread, uint64_t *bits) {
-  if (!has_avx2 || !lane->width) return 0;
-  match_avx2(lane, words, low, spread, bits);
-  return words;
+bool vector_match(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
+  if (!has_avx2 || !lane->width) return false;
+  match_avx2(lane, count, low, spread, bits);
+  return true;
 }
 
 #else
 
-size_t vector_match(const Lane *lane, size_t words, uint64_t low, uint64_t spread, uint64_t *bits) {
-  (void)lane, (void)words, (void)low, (void)spread, (void)bits;
-  return 0;
+bool vector_match(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
+  (void)lane, (void)count, (void)low, (void)spread, (void)bits;
+  return false;
 }
 
 #endif

@@ -1,8 +1,7 @@
-// All the code that needs a particular processor. Each function does what it can of a job and says how much that was,
-// and portable code does the rest. With VITRINE_PORTABLE in the environment they do nothing.
+// All the vector code. It is chosen at run time, and lane.c has its portable twin, which VITRINE_PORTABLE=1 forces.
 #pragma once
 
 #include "embedded/index/lane.h"
 
-// Writes a word for each 64 distances: whether they are at most `spread` above `low`. Returns how many it wrote.
-size_t vector_match(const Lane *lane, size_t words, uint64_t low, uint64_t spread, uint64_t *bits);
+// Sets a bit for each distance from `low` to `low + spread`, as lane_match does. False if this processor cannot.
+bool vector_match(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits);

@@ -10,16 +10,42 @@ static const Chunk *cells_of(const Column *column, const RowBlock *block, Mask *
   return chunk;
 }
 
+// The cells of some rows, side by side. A row's are copied in whole blocks, so that their number seldom makes a branch.
+static size_t pick_cells(Arena *scratch, const Chunk *chunk, const Mask *rows, Lane *lane) {
+  enum { BLOCK = 32 };
+  _Static_assert((int)BLOCK <= (int)LANE_SLACK, "a block may reach past the lane");
+  const Lane starts = chunk->starts;
+  const char *from = lane->distances;
+  char *picked = arena_alloc(scratch, chunk->count * lane->width + BLOCK);
+  size_t count = 0, width = lane->width;
+  EACH_ROW(row, rows) {
+    size_t rank = chunk_rank(chunk, row), first = lane_distance(&starts, rank), end = lane_distance(&starts, rank + 1);
+    size_t copied = 0;
+    do memcpy(picked + count * width + copied, from + first * width + copied, BLOCK);
+    while ((copied += BLOCK) < (end - first) * width);
+    count += end - first;
+  }
+  lane->distances = picked;
+  return count;
+}
+
+INLINE void count_each(const Lane *lane, size_t count, uint32_t *restrict counts) {
+#pragma GCC unroll 4
+  for (size_t cell = 0; cell < count; cell++) counts[lane_distance(lane, cell)]++;
+}
+
 // `counts` is indexed by distance.
-INLINE void count_distances(const Lane *lane, const Chunk *chunk, const Mask *rows, uint32_t *restrict counts) {
-  if (chunk->layout != CELLS_BY_ROW && mask_covers(rows, &chunk->present)) {
-    for (size_t cell = 0, end = chunk->count; cell < end; cell++)
-      counts[distance_at(lane->distances, lane->width, cell)]++;
-  } else if (chunk->layout == CELLS_BY_ROW) {
-    EACH_ROW(row, rows) counts[distance_at(lane->distances, lane->width, row)]++;
+static void count_distances(Arena *scratch, const Chunk *chunk, const Mask *rows, uint32_t *restrict counts) {
+  Lane targets = chunk->lanes[LANE_VALUE];
+  if (chunk->layout == CELLS_BY_ROW) {
+    EACH_ROW(row, rows) counts[lane_distance(&targets, row)]++;
+  } else if (mask_covers(rows, &chunk->present)) {
+    WITH_KNOWN_WIDTH(&targets, count_each, chunk->count, counts)
+  } else if (chunk->layout == CELLS_BY_RANK) {
+    EACH_ROW(row, rows) counts[lane_distance(&targets, chunk_rank(chunk, row))]++;
   } else {
-    EACH_ROW(row, rows)
-      EACH_CELL(cell, chunk, row) counts[distance_at(lane->distances, lane->width, cell)]++;
+    size_t count = pick_cells(scratch, chunk, rows, &targets);
+    WITH_KNOWN_WIDTH(&targets, count_each, count, counts)
   }
 }
 
@@ -28,8 +54,7 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
   const KeyIndex *index = &list->index;
   const Column *column = reader_column(reader, target_column(reference));
   uint32_t *counts = NEW_ARRAY(reader->source.arena, uint32_t, list->facets.count);
-  arena_reset(reader->scratch);
-  uint32_t *by_slot = NEW_ARRAY(reader->scratch, uint32_t, index->size);
+  uint32_t *by_slot = NEW_ARRAY(reader->source.arena, uint32_t, index->size);
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = cells_of(column, block, &having);
@@ -40,7 +65,8 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
         EACH_CELL(cell, chunk, row) by_slot[key_index_slot(index, lane_at(targets, cell))]++;
     } else {
       if (targets->bounds.low < 1 || targets->bounds.high >= index->size) fail_damaged();
-      WITH_KNOWN_WIDTH(targets, count_distances, chunk, &having, by_slot + targets->bounds.low)
+      arena_reset(reader->scratch);
+      count_distances(reader->scratch, chunk, &having, by_slot + targets->bounds.low);
     }
   }
   for (size_t i = 0; i < list->facets.count; i++) {
@@ -75,10 +101,10 @@ void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, Nod
 static size_t gather_prices(Reader *reader, const RowSet *rows, int64_t *values) {
   size_t count = 0;
   EACH(block, *rows) {
-    int64_t amounts[CHUNK_ROWS];
     Mask having = block->mask;
     arena_reset(reader->scratch);
-    offers_resolve(reader, reader->scratch, block->chunk, reader->source.plan->fixed_amounts, &having, amounts);
+    const int64_t *amounts =
+        offers_resolve(reader, reader->scratch, block->chunk, reader->source.plan->fixed_amounts, &having);
     EACH_ROW(row, &having) values[count++] = amounts[row];
   }
   return count;
@@ -91,8 +117,9 @@ static size_t gather_values(Reader *reader, const RowSet *rows, const Field *att
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = cells_of(column, block, &having);
-    if (chunk)
-      EACH_ROW(row, &having) values[count++] = lane_at(&chunk->lanes[LANE_VALUE], chunk_cells(chunk, row).first);
+    if (!chunk) continue;
+    const Lane lane = chunk->lanes[LANE_VALUE];
+    EACH_ROW(row, &having) values[count++] = lane_at(&lane, chunk_cells(chunk, row).first);
   }
   return count;
 }
@@ -115,11 +142,5 @@ static Numbers gather(Reader *reader, const RowSet *rows, HistogramRequest reque
 
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
   Numbers gathered = gather(reader, rows, request);
-  const int64_t *values = gathered.items;
-  size_t count = gathered.count;
-  Interval extremes = NO_NUMBERS;
-  for (size_t i = 0; i < count; i++) extremes = (Interval){MIN(extremes.low, values[i]), MAX(extremes.high, values[i])};
-  Histogram histogram = histogram_new(reader->source.arena, extremes, request.buckets);
-  for (size_t i = 0; i < count; i++) histogram.counts.items[histogram_bucket(&histogram, values[i])]++;
-  return histogram;
+  return histogram_of(reader->source.arena, &gathered, request.buckets);
 }

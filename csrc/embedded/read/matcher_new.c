@@ -2,7 +2,15 @@
 #include "embedded/index/unique.h"
 #include "embedded/read/matcher.h"
 
-enum { COST_LOOKUP = 0, COST_MASK = 1, COST_SCAN = 10, COST_TEXT_SCAN = 100, COST_REFERENCE = 200, COST_OFFER = 300 };
+enum {
+  COST_LOOKUP = 0,
+  COST_POSTINGS = 1,
+  COST_MASK = 2,
+  COST_SCAN = 10,
+  COST_TEXT_SCAN = 100,
+  COST_REFERENCE = 200,
+  COST_OFFER = 300
+};
 
 // Finding a key in the file takes about as long as looking at this many cells.
 enum { CELLS_FOR_A_LOOKUP = 32 };
@@ -59,7 +67,7 @@ static Matcher *on_targets(Reader *reader, const Field *reference, Numbers keys)
   Arena *arena = reader->source.arena;
   size_t spans = (reader->chunk_count + SPAN_CHUNKS - 1) / SPAN_CHUNKS;
   if (!worth_looking_up(reader, keys.count)) return on_numbers(reader, target_column(reference), keys);
-  Matcher *matcher = make(reader, MATCH_POSTINGS, COST_MASK);
+  Matcher *matcher = make(reader, MATCH_POSTINGS, COST_POSTINGS);
   matcher->postings = NEW_ARRAY(arena, Texts, spans);
   EACH(target, keys) {
     Key prefix;

@@ -78,12 +78,6 @@ static void narrow_by_column(const Run *run, const Matcher *matcher, Mask *rows)
   }
 }
 
-// Not inlined, so that the amounts take no room in the frames of a deep filter.
-__attribute__((noinline)) static void narrow_by_offer(const Run *run, Interval within, Mask *rows) {
-  int64_t amounts[CHUNK_ROWS];
-  offers_resolve(run->reader, run->scratch, run->chunk, within, rows, amounts);
-}
-
 static void narrow(const Run *run, Matcher *matcher, Mask *rows);
 
 // The rows that none of the children match.
@@ -121,14 +115,22 @@ static void narrow(const Run *run, Matcher *matcher, Mask *rows) {
     case MATCH_COLUMN:
     case MATCH_REFERENCE: narrow_by_column(run, matcher, rows); break;
     case MATCH_PRICED: offers_keep_priced(run->reader, run->scratch, run->chunk, rows); break;
-    case MATCH_OFFER: narrow_by_offer(run, matcher->amounts, rows); break;
+    case MATCH_OFFER: offers_resolve(run->reader, run->scratch, run->chunk, matcher->amounts, rows); break;
   }
   arena_reset(run->scratch);
 }
 
+static uint32_t first_posted(Run *run, Matcher *matcher, uint32_t chunk) {
+  for (run->chunk = chunk; run->chunk < run->reader->chunk_count; run->chunk++)
+    if (matcher->postings[run->chunk / SPAN_CHUNKS].count && !mask_is_empty(posted_rows(run, matcher))) break;
+  return run->chunk;
+}
+
 // No row before this chunk matches, from `chunk` on.
-static uint32_t first_possible(Matcher *matcher, uint32_t chunk) {
-  if (matcher->kind == MATCH_AND && matcher->children.count) return first_possible(matcher->children.items[0], chunk);
+static uint32_t first_possible(Run *run, Matcher *matcher, uint32_t chunk) {
+  if (matcher->kind == MATCH_AND && matcher->children.count)
+    return first_possible(run, matcher->children.items[0], chunk);
+  if (matcher->kind == MATCH_POSTINGS) return first_posted(run, matcher, chunk);
   if (matcher->kind != MATCH_ROWS) return chunk;
   const RowBlock *block = next_block(matcher, chunk);
   return block ? block->chunk : UINT32_MAX;
@@ -150,7 +152,8 @@ RowSet matcher_run(Reader *reader, Matcher *matcher, const RowSet *among) {
     EACH(block, *among) add_matches(&run, matcher, &matches, block->chunk, &block->mask);
     return matches;
   }
-  for (uint32_t chunk = first_possible(matcher, 0); chunk < most; chunk = first_possible(matcher, chunk + 1)) {
+  for (uint32_t chunk = first_possible(&run, matcher, 0); chunk < most;
+       chunk = first_possible(&run, matcher, chunk + 1)) {
     const Chunk *keys = column_chunk(reader->keys, chunk);
     if (keys) add_matches(&run, matcher, &matches, chunk, &keys->present);
   }

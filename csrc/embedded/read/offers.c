@@ -1,6 +1,11 @@
 #include "embedded/read/offers.h"
 
+#include "base/limits.h"
+
 #define NO_OFFER INT64_MAX
+
+// From this many rows on, it is quicker to read a chunk's cells straight through than to pick those of each row.
+enum { DENSE_ROWS = CHUNK_ROWS / 7 };
 
 typedef struct {
   const Column *column;
@@ -10,6 +15,7 @@ typedef struct {
 typedef struct Offers {
   VECTOR(PriceColumn) columns; // that fit the query; the best list first, and a list's plain column first
   const Column *parts;
+  Numbers slots; // room for a chunk's
 } Offers;
 
 static void add_column(Reader *reader, Offers *offers, ColumnId id) {
@@ -18,7 +24,7 @@ static void add_column(Reader *reader, Offers *offers, ColumnId id) {
     *PUSH(reader->source.arena, offers->columns) = (PriceColumn){column, id.kind == COLUMN_PLAIN_PRICE};
 }
 
-static const Offers *offers_of(Reader *reader) {
+static Offers *offers_of(Reader *reader) {
   if (reader->offers) return reader->offers;
   const PriceContext *context = &reader->source.plan->prices;
   Offers *offers = NEW(reader->source.arena, Offers);
@@ -70,149 +76,210 @@ void offers_keep_priced(Reader *reader, Arena *scratch, uint32_t chunk, Mask *ro
   mask_remove(rows, &unpriced);
 }
 
-// The offers of one chunk, while the lists are read from the best to the worst.
+// Cells of a chunk, in order. Without `listed`, all of them.
 typedef struct {
-  Mask pending; // rows whose first part has no offer yet
-  int64_t *amounts;
-  Mask composite;               // rows that have more parts
-  uint32_t offsets[CHUNK_ROWS]; // of those rows: where `further` has the offers of those parts
-  int64_t *further;
-} Resolving;
+  const uint32_t *listed;
+  size_t count;
+} Picked;
 
-static size_t further_parts(const Chunk *parts, size_t row) {
-  return (size_t)lane_at(&parts->lanes[LANE_PART_COUNT], chunk_cells(parts, row).first) - 1;
+INLINE size_t picked_at(Picked picked, size_t i) {
+  return picked.listed ? picked.listed[i] : i;
 }
 
-static void make_room_for_parts(Resolving *resolving, Arena *scratch, const Chunk *parts) {
-  resolving->composite = resolving->pending;
-  mask_keep(&resolving->composite, &parts->present);
+// The offer of each part of a chunk's rows. Lists are read from the worst to the best, and each price overwrites its
+// part's slot, so no loop has a branch that depends on the data. What is there for other rows means nothing.
+typedef struct {
+  const Mask *rows;
+  bool is_dense;
+  const Chunk *parts;
+  Picked further; // of its cells
+  int64_t *slots;
+  size_t slot_count;
+} Slots;
+
+// A row's cells are listed in whole blocks, so that their number seldom makes a branch.
+static Picked pick(const Slots *of, Arena *scratch, const Chunk *chunk) {
+  enum { BLOCK = 4 };
+  Interval slots = chunk->lanes[LANE_SLOT].bounds;
+  if (slots.low < 0 || (size_t)slots.high >= of->slot_count) fail_damaged();
+  if (of->is_dense) return (Picked){NULL, chunk->count};
+  Mask having = *of->rows;
+  mask_keep(&having, &chunk->present);
+  uint32_t *restrict listed = RAW_ARRAY(scratch, uint32_t, chunk->count + BLOCK);
   size_t count = 0;
-  EACH_ROW(row, &resolving->composite) {
-    resolving->offsets[row] = (uint32_t)count;
-    count += further_parts(parts, row);
+  if (chunk->layout != CELLS_GROUPED) {
+    EACH_ROW(row, &having) listed[count++] = (uint32_t)chunk_rank(chunk, row);
+    return (Picked){listed, count};
   }
-  resolving->further = RAW_ARRAY(scratch, int64_t, count);
-  for (size_t i = 0; i < count; i++) resolving->further[i] = NO_OFFER;
+  const Lane starts = chunk->starts;
+  EACH_ROW(row, &having) {
+    size_t rank = chunk_rank(chunk, row), first = lane_distance(&starts, rank), end = lane_distance(&starts, rank + 1);
+    size_t done = 0;
+    do
+      for (uint32_t i = 0; i < BLOCK; i++) listed[count + done + i] = (uint32_t)(first + done) + i;
+    while ((done += BLOCK) < end - first);
+    count += end - first;
+  }
+  return (Picked){listed, count};
 }
 
-INLINE void copy_amounts(const Lane *lane, const Chunk *prices, const Mask *rows, int64_t *restrict amounts) {
-  if (prices->layout == CELLS_BY_ROW)
-    EACH_ROW(row, rows) amounts[row] = lane_at(lane, row);
+// Leaves those that are `valid`.
+static Picked pick_valid(Arena *scratch, Picked picked, const Chunk *prices, const PriceContext *context) {
+  uint32_t *restrict listed = RAW_ARRAY(scratch, uint32_t, picked.count + 1);
+  size_t count = 0;
+  if (!picked.listed) {
+    const uint64_t *valid = valid_cells(scratch, prices, context);
+    EACH_BIT(cell, valid, words_for(picked.count)) listed[count++] = (uint32_t)cell;
+    return (Picked){listed, count};
+  }
+  const Lane from = prices->lanes[LANE_VALID_FROM], to = prices->lanes[LANE_VALID_TO];
+  for (size_t i = 0; i < picked.count; i++) {
+    uint32_t cell = listed[count] = picked.listed[i];
+    count += (lane_at(&from, cell) <= context->moment) & (lane_at(&to, cell) >= context->moment);
+  }
+  return (Picked){listed, count};
+}
+
+// Backwards, as the price with the lowest id wins.
+INLINE void fill_slots(const Lane *places, const Lane *amounts, Picked picked, int64_t *restrict slots) {
+  const Lane place = *places, amount = *amounts;
+  slots += place.bounds.low;
+  if (picked.listed)
+    for (size_t i = picked.count; i-- > 0;)
+      slots[lane_distance(&place, picked.listed[i])] = lane_at(&amount, picked.listed[i]);
   else
-    EACH_ROW(row, rows) amounts[row] = lane_at(lane, chunk_rank(prices, row));
+    for (size_t i = picked.count; i-- > 0;) slots[lane_distance(&place, i)] = lane_at(&amount, i);
 }
 
-static void take_plain(Resolving *resolving, const Chunk *prices, const Lane *lane) {
-  Mask rows = resolving->pending;
-  mask_keep(&rows, &prices->present);
-  mask_remove(&resolving->pending, &rows);
-  WITH_KNOWN_WIDTH(lane, copy_amounts, prices, &rows, resolving->amounts)
+static void clear_slots(Slots *of, Reader *reader, Arena *scratch) {
+  Numbers *room = &offers_of(reader)->slots;
+  size_t parts = of->parts ? (size_t)of->parts->lanes[LANE_SLOT].bounds.high / CHUNK_ROWS + 1 : 1;
+  if (parts > MAX_INNER_RECORDS) fail_damaged();
+  of->slot_count = parts * CHUNK_ROWS;
+  if (room->count < of->slot_count)
+    *room = (Numbers){RAW_ARRAY(reader->source.arena, int64_t, 2 * of->slot_count), 2 * of->slot_count, 0};
+  int64_t *restrict slots = of->slots = room->items;
+  if (of->is_dense)
+    for (size_t row = 0; row < CHUNK_ROWS; row++) slots[row] = NO_OFFER;
+  else
+    EACH_ROW(row, of->rows) slots[row] = NO_OFFER;
+  of->further = of->parts ? pick(of, scratch, of->parts) : (Picked){0};
+  if (of->parts)
+    fill_slots(&of->parts->lanes[LANE_SLOT], &(Lane){{NO_OFFER, NO_OFFER}, (const char *)room, 0, 0}, of->further,
+               slots);
 }
 
-static void take_other(Resolving *resolving, Arena *scratch, const Chunk *prices, const Lane *lane,
-                       const PriceContext *context) {
-  Mask rows = resolving->pending;
-  mask_add(&rows, &resolving->composite);
-  mask_keep(&rows, &prices->present);
-  if (mask_is_empty(&rows)) return;
-  const uint64_t *valid = valid_cells(scratch, prices, context);
-  EACH_ROW(row, &rows)
-    EACH_CELL(cell, prices, row) {
-      if (!bit_get(valid, cell)) continue;
-      int64_t part = lane_at(&prices->lanes[LANE_PART], cell);
-      if (part) {
-        int64_t *offer = &resolving->further[resolving->offsets[row] + part - 1];
-        *offer = *offer == NO_OFFER ? lane_at(lane, cell) : *offer;
-      } else if (bit_get(resolving->pending.words, row)) {
-        bit_clear(resolving->pending.words, row);
-        resolving->amounts[row] = lane_at(lane, cell);
-      }
-    }
-}
-
-static bool is_sum(const Chunk *parts, size_t row) {
-  return lane_at(&parts->lanes[LANE_IS_SUM], chunk_cells(parts, row).first);
-}
-
-// Leaves a set's sum, or the lowest variant `within`, where the first part's offer was.
-static void join_parts(Resolving *resolving, const Chunk *parts, Interval within) {
-  EACH_ROW(row, &resolving->composite) {
-    bool adds_up = is_sum(parts, row);
-    const int64_t *further = resolving->further + resolving->offsets[row];
-    int64_t joined = bit_get(resolving->pending.words, row) ? NO_OFFER : resolving->amounts[row];
-    if (!adds_up && joined < within.low) joined = NO_OFFER;
-    for (size_t i = further_parts(parts, row); i-- > 0;) {
-      if (!adds_up)
-        joined = further[i] >= within.low ? MIN(joined, further[i]) : joined;
-      else if (further[i] != NO_OFFER)
-        joined = further[i] + (joined == NO_OFFER ? 0 : joined);
-    }
-    resolving->amounts[row] = joined;
-    if (joined == NO_OFFER)
-      bit_set(resolving->pending.words, row);
-    else
-      bit_clear(resolving->pending.words, row);
-  }
-}
-
-// Finds the offer of each part. Returns the chunk of the rows that have several parts, or NULL.
-static const Chunk *read_lists(Resolving *resolving, Reader *reader, Arena *scratch, uint32_t chunk, const Mask *rows,
-                               int64_t *amounts) {
+static Slots read_lists(Reader *reader, Arena *scratch, uint32_t chunk, const Mask *rows) {
   const PriceContext *context = &reader->source.plan->prices;
   const Offers *offers = offers_of(reader);
-  resolving->pending = *rows;
-  resolving->composite = (Mask){0};
-  resolving->amounts = amounts;
+  Slots of = {rows, mask_count(rows) >= DENSE_ROWS, .parts = column_chunk(offers->parts, chunk)};
+  clear_slots(&of, reader, scratch);
+  for (size_t i = offers->columns.count; i-- > 0;) {
+    const Chunk *prices = column_chunk(offers->columns.items[i].column, chunk);
+    if (!prices) continue;
+    Picked picked = pick(&of, scratch, prices);
+    if (!offers->columns.items[i].is_plain && context->has_moment)
+      picked = pick_valid(scratch, picked, prices, context);
+    fill_slots(&prices->lanes[LANE_SLOT], &prices->lanes[context->without_tax ? LANE_WITHOUT_TAX : LANE_WITH_TAX],
+               picked, of.slots);
+  }
+  return of;
+}
+
+INLINE int64_t either(int64_t mask, int64_t if_set, int64_t if_clear) {
+  return if_clear ^ ((if_set ^ if_clear) & mask);
+}
+
+// Leaves a set's sum, or the lowest variant from `low` on, in the slot of the first part. Both are worked out for every
+// row, and stored only afterwards: to read back what was just stored would stall each turn.
+static void join_parts(const Slots *of, Arena *scratch, int64_t low) {
+  if (!of->further.count) return;
+  const Lane places = of->parts->lanes[LANE_SLOT], sums = of->parts->lanes[LANE_IS_SUM];
+  const Picked further = of->further;
+  int64_t *slots = of->slots, *restrict so_far = RAW_ARRAY(scratch, int64_t, further.count), sum = 0;
+  uint64_t nearest = 0; // above `low`; what is below it wraps around to beyond every offer
+  for (size_t i = 0; i < further.count; i++) {
+    size_t cell = picked_at(further, i), slot = (size_t)lane_at(&places, cell);
+    int64_t is_second = -(int64_t)(slot < (size_t)2 * CHUNK_ROWS), first = slots[slot % CHUNK_ROWS],
+            offer = slots[slot];
+    nearest = (uint64_t)either(is_second, (int64_t)((uint64_t)first - (uint64_t)low), (int64_t)nearest);
+    nearest = MIN(nearest, (uint64_t)offer - (uint64_t)low);
+    sum = either(is_second, first, sum);
+    sum = either(-(int64_t)(offer == NO_OFFER), sum,
+                 (int64_t)((uint64_t)offer + (uint64_t)(sum & -(int64_t)(sum != NO_OFFER))));
+    so_far[i] = either(-lane_at(&sums, cell), sum, (int64_t)(nearest + (uint64_t)low));
+  }
+  for (size_t i = 0; i < further.count; i++)
+    slots[(size_t)lane_at(&places, picked_at(further, i)) % CHUNK_ROWS] = so_far[i];
+}
+
+static void keep_within(const Slots *of, Interval within, Mask *rows) {
+  within.high = MIN(within.high, NO_OFFER - 1);
+  Mask kept = {0};
+  if (of->is_dense)
+    numbers_match(of->slots, CHUNK_ROWS, within, kept.words);
+  else
+    for (size_t i = 0; i < CHUNK_WORDS; i++) {
+      uint64_t word = 0;
+      EACH_BIT(bit, &rows->words[i], 1) {
+        int64_t offer = of->slots[i * 64 + bit];
+        word |= (uint64_t)((offer >= within.low) & (offer <= within.high)) << bit;
+      }
+      kept.words[i] = word;
+    }
+  mask_keep(rows, &kept);
+}
+
+const int64_t *offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows) {
+  Slots of = read_lists(reader, scratch, chunk, rows);
+  join_parts(&of, scratch, within.low);
+  keep_within(&of, within, rows);
+  return of.slots;
+}
+
+static size_t row_of(const Chunk *chunk, size_t cell) {
+  return (size_t)lane_at(&chunk->lanes[LANE_SLOT], cell) % CHUNK_ROWS;
+}
+
+static void mark_rows(Arena *scratch, const Chunk *chunk, size_t lane, Interval wanted, Mask *rows) {
+  size_t words = words_for(chunk->count);
+  uint64_t *cells = RAW_ARRAY(scratch, uint64_t, words);
+  lane_match(&chunk->lanes[lane], chunk->count, wanted, cells);
+  EACH_BIT(cell, cells, words) bit_set(rows->words, row_of(chunk, cell));
+}
+
+void offers_keep_near(Reader *reader, Arena *scratch, uint32_t chunk, Interval wanted, Mask *rows) {
+  const Offers *offers = offers_of(reader);
+  size_t lane = reader->source.plan->prices.without_tax ? LANE_WITHOUT_TAX : LANE_WITH_TAX;
   const Chunk *parts = column_chunk(offers->parts, chunk);
-  if (parts) make_room_for_parts(resolving, scratch, parts);
+  bool has_sets = parts && parts->lanes[LANE_IS_SUM].bounds.high;
+  Mask near = {0};
+  // A sum that is at most `high` has a term that is, or is not positive. One that is at least `low` has a term that is
+  // at least its share of that.
+  if (has_sets && wanted.low > 0) wanted.low /= parts->lanes[LANE_SLOT].bounds.high / CHUNK_ROWS + 1;
+  if (has_sets)
+    wanted = wanted.high == INT64_MAX && wanted.low > 0 ? wanted : (Interval){INT64_MIN, MAX(wanted.high, 0)};
   EACH(list, offers->columns) {
     const Chunk *prices = column_chunk(list->column, chunk);
-    if (!prices) continue;
-    const Lane *lane = &prices->lanes[context->without_tax ? LANE_WITHOUT_TAX : LANE_WITH_TAX];
-    if (list->is_plain)
-      take_plain(resolving, prices, lane);
-    else
-      take_other(resolving, scratch, prices, lane, context);
+    if (prices) mark_rows(scratch, prices, lane, wanted, &near);
   }
-  return parts;
+  mask_keep(rows, &near);
 }
 
-void offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows,
-                    int64_t amounts[CHUNK_ROWS]) {
-  Resolving resolving;
-  const Chunk *parts = read_lists(&resolving, reader, scratch, chunk, rows, amounts);
-  if (parts) join_parts(&resolving, parts, within);
-  mask_remove(rows, &resolving.pending);
-  if (interval_equal(within, ALL_NUMBERS)) return;
-  Mask outside = {0};
-  EACH_ROW(row, rows) outside.words[row / 64] |= (uint64_t)!interval_has(within, amounts[row]) << (row % 64);
-  mask_remove(rows, &outside);
-}
-
-// Takes out the offers of all variants but the first, and leaves only the sets to be joined.
-static void gather_variants(Resolving *resolving, const Chunk *parts, Interval within, Arena *arena, Numbers *all) {
-  Mask variants = {0};
-  EACH_ROW(row, &resolving->composite) {
-    if (is_sum(parts, row)) continue;
-    bit_set(variants.words, row);
-    const int64_t *further = resolving->further + resolving->offsets[row];
-    for (size_t i = further_parts(parts, row); i-- > 0;)
-      if (further[i] != NO_OFFER && interval_has(within, further[i])) *PUSH(arena, *all) = further[i];
-  }
-  mask_remove(&resolving->composite, &variants);
-}
-
+// Each variant's offer is taken out, which leaves the first of them, and the sets, to be joined.
 void offers_gather_all(Reader *reader, Arena *scratch, const RowBlock *block, Interval within, Numbers *all) {
   Arena *arena = reader->source.arena;
-  Resolving resolving;
-  int64_t amounts[CHUNK_ROWS];
-  const Chunk *parts = read_lists(&resolving, reader, scratch, block->chunk, &block->mask, amounts);
-  if (parts) {
-    gather_variants(&resolving, parts, within, arena, all);
-    join_parts(&resolving, parts, within);
+  Mask rows = block->mask;
+  Slots of = read_lists(reader, scratch, block->chunk, &rows);
+  for (size_t i = 0; i < of.further.count; i++) {
+    size_t cell = picked_at(of.further, i);
+    if (lane_at(&of.parts->lanes[LANE_IS_SUM], cell)) continue;
+    int64_t *offer = &of.slots[lane_at(&of.parts->lanes[LANE_SLOT], cell)];
+    if (bit_get(rows.words, row_of(of.parts, cell)) && *offer != NO_OFFER && interval_has(within, *offer))
+      *PUSH(arena, *all) = *offer;
+    *offer = NO_OFFER;
   }
-  Mask priced = block->mask;
-  mask_remove(&priced, &resolving.pending);
-  EACH_ROW(row, &priced)
-    if (interval_has(within, amounts[row])) *PUSH(arena, *all) = amounts[row];
+  join_parts(&of, scratch, INT64_MIN);
+  keep_within(&of, within, &rows);
+  EACH_ROW(row, &rows) *PUSH(arena, *all) = of.slots[row];
 }

@@ -3,7 +3,7 @@
 #include "embedded/read/offers.h"
 
 // Making the key of one row takes about as long as matching this many cells.
-enum { CELLS_FOR_A_ROW = 64 };
+enum { CELLS_FOR_A_ROW = 64, ROWS_WORTH_PRUNING = 32 };
 
 KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const Numbers *nodes) {
   const Plan *plan = reader->source.plan;
@@ -100,16 +100,33 @@ static size_t fill_from_column(const KeyMaker *maker, uint32_t chunk, Mask *rows
   return count;
 }
 
+// Only the rows that can still reach the page have their prices worked out.
+static const int64_t *selling_prices(const KeyMaker *maker, uint32_t chunk, const SortKey *worst, Mask *rows) {
+  Reader *reader = maker->reader;
+  Interval wanted = reader->source.plan->amounts;
+  if (worst) {
+    int64_t last = directed(maker, worst->number);
+    Interval better = maker->ordering->descending ? (Interval){last, INT64_MAX} : (Interval){INT64_MIN, last};
+    if (mask_count(rows) > ROWS_WORTH_PRUNING)
+      offers_keep_near(reader, reader->scratch, chunk, interval_overlap(wanted, better), rows);
+    if (!maker->ordering->descending) wanted.high = MIN(wanted.high, last);
+  }
+  return mask_is_empty(rows) ? NULL : offers_resolve(reader, reader->scratch, chunk, wanted, rows);
+}
+
+static const int64_t *random_ranks(const KeyMaker *maker, uint32_t chunk, const Mask *rows) {
+  int64_t *ranks = RAW_ARRAY(maker->reader->scratch, int64_t, CHUNK_ROWS);
+  EACH_ROW(row, rows)
+    ranks[row] = random_rank(maker->ordering->seed, reader_key(maker->reader, chunk * CHUNK_ROWS + (uint32_t)row));
+  return ranks;
+}
+
 static size_t fill_from_numbers(const KeyMaker *maker, uint32_t chunk, Mask *rows, const SortKey *worst,
                                 SortKey *keys) {
-  Reader *reader = maker->reader;
-  int64_t numbers[CHUNK_ROWS];
   Mask having = *rows;
-  if (maker->ordering->kind == ORDER_BY_PRICE)
-    offers_resolve(reader, reader->scratch, chunk, reader->source.plan->amounts, &having, numbers);
-  else
-    EACH_ROW(row, rows)
-      numbers[row] = random_rank(maker->ordering->seed, reader_key(reader, chunk * CHUNK_ROWS + (uint32_t)row));
+  const int64_t *numbers = maker->ordering->kind == ORDER_BY_PRICE ? selling_prices(maker, chunk, worst, &having)
+                                                                   : random_ranks(maker, chunk, rows);
+  if (!numbers) return 0;
   mask_remove(rows, &having);
   size_t count = 0;
   int64_t highest = worst ? worst->number : INT64_MAX, flip = directed(maker, 0);

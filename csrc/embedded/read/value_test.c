@@ -47,8 +47,7 @@ static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk
 INLINE void look_up(const Lane *lane, size_t count, const uint64_t *table, uint64_t *bits) {
   for (size_t first = 0; first < count; first += 64) {
     uint64_t word = 0;
-    for (size_t i = MIN(count, first + 64); i-- > first;)
-      word = word << 1 | bit_get(table, distance_at(lane->distances, lane->width, i));
+    for (size_t i = MIN(count, first + 64); i-- > first;) word = word << 1 | bit_get(table, lane_distance(lane, i));
     bits[first / 64] = word;
   }
 }

@@ -85,7 +85,7 @@ static void write_column(const ChunkEdit *edit, Arena *scratch, const ColumnEdit
   key_add_number(&key, edit->number, 4);
   Cells cells = merge(scratch, table_get(table, &key), &edit->rows, &column->cells[AFTER]);
   if (cells.count)
-    table_put(table, &key, chunk_encode(scratch, &cells));
+    table_put(table, &key, chunk_encode(scratch, &cells, !column_has_slots(column->id.kind)));
   else
     table_delete(table, &key);
 }

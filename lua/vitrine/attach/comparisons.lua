@@ -151,7 +151,12 @@ local function presence(binder, constraint)
   local field = binder:field(constraint, 1)
   local _ = field.exact and binder:exact_field(constraint, 1)
   binder:at_most(constraint, 1)
-  local exists = within_nested(field, { exists = { field = field == ID and "_id" or field.name } })
+  local exists = { exists = { field = field == ID and "_id" or field.name } }
+  if field.type == "string" and field.exact ~= field.name and field ~= ID then
+    -- OpenSearch counts a lone `exists` by the field's terms, and "" has none. A second clause makes it really count.
+    exists = { bool = { should = { exists, { term = { [field.name] = "" } } } } }
+  end
+  exists = within_nested(field, exists)
   return constraint.text == "isNull" and { bool = { must_not = exists } } or exists, field, field.exact == field.name
 end
 

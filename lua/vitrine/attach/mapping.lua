@@ -205,7 +205,7 @@ end
 ---@return vitrine.attach.Type
 function mapping.read(client, name)
   local found, message = mapping.find(client, name)
-  return found or failure.raise(message --[[@as string]], "not_found") --[[@as any]]
+  return found or failure.raise(message --[[@as string]], "not_found")
 end
 
 --- In the shape of a catalog's schema.

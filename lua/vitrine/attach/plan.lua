@@ -82,7 +82,7 @@ function requirements.attributeHistogram(self, constraint)
   end
 end
 
-local parts = { entities = function() end }
+local parts = { entities = function(_, _) end }
 
 function parts.filterBy(self, part)
   self.conjuncts = filter.bind(self.binder, part)

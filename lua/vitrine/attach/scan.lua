@@ -18,7 +18,7 @@ local KEPT = "filter_path=_scroll_id,_shards,timed_out,error,hits.total,hits.hit
 ---@field request vitrine.cluster.Request for its next page
 ---@field reply table? to that, if it is here
 ---@field left integer? hits
----@field context vitrine.cluster.Context
+---@field context vitrine.cluster.Context?
 
 ---@class vitrine.attach.Scan: vitrine.core.Walk
 ---@field searcher vitrine.attach.Searcher
@@ -52,7 +52,7 @@ local function next_records(self)
     slice.request = self.searcher.client:send_ahead { method = "POST", path = "/_search/scroll?" .. KEPT, body = body,
       once = true }
   else
-    slice.context:release()
+    assert(slice.context):release()
   end
   for i, hit in ipairs(reply.hits.hits or {}) do
     found[i] = self.record_of(hit)

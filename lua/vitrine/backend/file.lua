@@ -49,7 +49,7 @@ function file.open(path, settings)
   if not reader then
     return nil, message, code
   end
-  return setmetatable({ reader = reader, path = path }, Backend)
+  return (setmetatable({ reader = reader, path = path }, Backend))
 end
 
 ---@param path string

@@ -21,7 +21,8 @@ local function send_once(cluster, path, actions)
   end
   local again, cause = {}, nil
   for i, item in ipairs(items) do
-    local kind, outcome = next(item)
+    local kind = next(item)
+    local outcome = item[kind]
     if outcome.status == REJECTED or outcome.status == SHARD_UNAVAILABLE then
       again[#again + 1], cause = actions[i], outcome.error
     elseif outcome.error and not has_succeeded(kind, outcome.status) then

@@ -107,7 +107,7 @@ function lease.take(cluster, timeout)
   local taken = attempt.taken
   if not taken then
     local _ = on_release and on_release()
-    failure.raise(("%s: another writer still holds the lock after %g s"):format(cluster.location, timeout),
+    return failure.raise(("%s: another writer still holds the lock after %g s"):format(cluster.location, timeout),
       "lock_timeout")
   end
   return setmetatable({

@@ -54,7 +54,7 @@ function file.create(cluster, path)
   local is_empty = existing and existing:seek("end") == 0
   local _ = existing and existing:close()
   draft(path, is_empty, function() return note.encode(cluster.location) end)
-  return file.open(cluster, path) or failure.raise(path .. " was removed as it was made", "not_found") --[[@as any]]
+  return file.open(cluster, path) or failure.raise(path .. " was removed as it was made", "not_found")
 end
 
 return file

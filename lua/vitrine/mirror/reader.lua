@@ -61,9 +61,10 @@ local function decide(self)
 end
 
 local function route(self, method, first, second)
+  local result
   local is_local, message, code = failure.from_pcall(pcall(decide, self))
   if is_local == false then
-    local remote, result = self.cluster.reader, nil
+    local remote = self.cluster.reader
     result, message, code = remote[method](remote, first, second)
     if code ~= "unavailable" then
       return result, message, code
@@ -73,7 +74,6 @@ local function route(self, method, first, second)
   if not is_local then
     return nil, message, code
   end
-  local result
   result, message, code = self.file[method](self.file, first, second)
   if result and method == "info" then
     result.commit = (failure.from_pcall(pcall(note.read, self.file)) or result).commit

@@ -5,6 +5,7 @@ local entities = require "spec.support.random.entities"
 local queries = require "spec.support.random.queries"
 local query = require "spec.support.oracle.query"
 local schemas = require "spec.support.random.schemas"
+local refusal = require "spec.support.oracle.refusal"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 
@@ -116,7 +117,8 @@ end
 
 function KINDS.delete_where(shop, _, began)
   local tree = queries.filter_only(shop, began, "product")
-  return { #query.matches(began, tree) <= shop.size.products / 4 and { "delete_where", tree } or nil }
+  local matches = refusal.catch(query.matches, began, tree) or {}
+  return { #matches <= shop.size.products / 4 and { "delete_where", tree } or nil }
 end
 
 function KINDS.query(shop, _, began)

@@ -47,7 +47,7 @@ function Server:stop()
   scratch.remove(self.folder)
 end
 
-local function unused_port()
+function nginx.unused_port()
   local sockets = process.read("/proc/net/tcp") .. process.read("/proc/net/tcp6")
   while true do
     local port = FIRST_PORT + tonumber((scratch.run("od -An -N2 -tu2 /dev/urandom"))) % PORTS
@@ -57,7 +57,7 @@ end
 
 --- nginx writes its pid once it listens, so no request goes to a port that is not its own.
 local function start(launch, environment)
-  local port = unused_port()
+  local port = nginx.unused_port()
   local self = setmetatable({ folder = scratch.folder(), url = "http://127.0.0.1:" .. port, clients = {} }, Server)
   -- Under `make sanitize`: nginx itself does not free all that it has.
   environment.ASAN_OPTIONS = (os.getenv("ASAN_OPTIONS") or "") .. ":detect_leaks=0"

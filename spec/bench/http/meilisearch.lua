@@ -1,0 +1,86 @@
+-- Meilisearch on loopback, with what it needs for the benchmark's page worked out beforehand: each product's selling
+-- price, and all the categories above it.
+local cjson = require "cjson"
+local client = require "vitrine.cluster.client"
+local core = require "vitrine.core"
+local nginx = require "spec.support.web.nginx"
+local process = require "spec.support.web.process"
+local scratch = require "spec.support.scratch"
+local settings = require "vitrine.settings"
+
+local meilisearch = { FACETS = { "brand", "category", "parameter", "store" } }
+
+local Server = {}
+Server.__index = Server
+
+function Server:call(method, path, body)
+  return self.client:call(method, path, body)
+end
+
+function Server:finish(task)
+  repeat
+    core.sleep(0.2)
+    task = self:call("GET", "/tasks/" .. (task.taskUid or task.uid))
+  until task.status ~= "enqueued" and task.status ~= "processing"
+  assert(task.status == "succeeded", cjson.encode(task))
+end
+
+local function documents_of(shop, context)
+  local parents, lines = {}, {}
+  for category in assert(shop:each "query(entities('category'), require(entityBody()))") do
+    parents[category.pk] = category.parent
+  end
+  for product in assert(shop:each(("query(entities('product'), filterBy(%s), require(references(), prices(NONE)))")
+    :format(context))) do
+    local document = { pk = product.pk, price = tonumber(product.selling_price.with_tax) }
+    local function add(name, pk)
+      document[name] = document[name] or {}
+      table.insert(document[name], pk)
+    end
+    for _, reference in ipairs(product.references) do
+      add(reference.name, reference.pk)
+      local node = reference.name == "category" and reference.pk
+      while node do
+        add("within", node)
+        node = parents[node]
+      end
+    end
+    lines[#lines + 1] = cjson.encode(document)
+  end
+  return table.concat(lines, "\n")
+end
+
+--- Only the products that pass `context` are loaded, so Meilisearch need not filter by language or price list.
+function Server:load(shop, context)
+  self:finish(self:call("POST", "/indexes", { uid = "products", primaryKey = "pk" }))
+  self:finish(self:call("PATCH", "/indexes/products/settings", {
+    filterableAttributes = { "within", unpack(meilisearch.FACETS) }, sortableAttributes = { "price", "pk" },
+    searchableAttributes = { "pk" }, rankingRules = { "sort" }, pagination = { maxTotalHits = 1e7 },
+    faceting = { maxValuesPerFacet = 1000 },
+  }))
+  local _, reply = self.client:send { method = "POST", path = "/indexes/products/documents", lines = true,
+    body = documents_of(shop, context) }
+  self:finish(cjson.decode(reply))
+end
+
+function Server:stop()
+  self.process:stop()
+  scratch.remove(self.folder)
+end
+
+function meilisearch.start(tools)
+  local binary = tools .. "/bin/meilisearch"
+  scratch.run(("[ -x %s ] || micromamba create -y -q -p %s -c conda-forge meilisearch >&2")
+    :format(scratch.quote(binary), scratch.quote(tools)))
+  local address = "127.0.0.1:" .. nginx.unused_port()
+  local self = setmetatable({ folder = scratch.folder(), url = "http://" .. address }, Server)
+  self.version = scratch.run(scratch.quote(binary) .. " --version"):match "[%d.]+"
+  local command = "%s --no-analytics --log-level WARN --http-addr %s --db-path %s/data --dump-dir %s/dumps"
+  self.process = process.start(command:format(scratch.quote(binary), address, self.folder, self.folder),
+    self.folder .. "/log")
+  self.client = client.new({ base = self.url }, settings.of { gzip = false })
+  process.await("Meilisearch", function() return pcall(self.call, self, "GET", "/health") end)
+  return self
+end
+
+return meilisearch

@@ -1,0 +1,110 @@
+-- `make bench-http`: a category and a brand, by price, with facet counts, under wrk. Its settings are those of
+-- ../run.lua.
+local cjson = require "cjson"
+local vitrine = require "vitrine"
+local difference = require "spec.bench.difference"
+local inputs = require "spec.bench.inputs"
+local meilisearch = require "spec.bench.http.meilisearch"
+local nginx = require "spec.support.web.nginx"
+local report = require "spec.bench.report"
+local scratch = require "spec.support.scratch"
+
+local CONTEXT = "language('en-US'), priceInCurrency('EUR'), priceInPriceLists('basic')"
+local PAGE_SIZE, CONNECTIONS, SECONDS = 12, 8, 8
+
+local SAME_WORK = [[
+location / { content_by_lua_block {
+  local arguments = ngx.req.get_uri_args()
+  ngx.print(assert(package.loaded.shop:get():query_json([=[query(entities('product'),
+    filterBy(%s, withinHierarchy('category', @category), facet('brand', @brand)),
+    orderBy(priceAscending()), require(page(1, %d), facetSummary()))]=], arguments)))
+} }]]
+
+local function cases_of(shop)
+  local cases = {}
+  for category in assert(shop:each "query(entities('category'), require(attributes('code')))") do
+    for brand in assert(shop:each "query(entities('brand'), require(attributes('code')))") do
+      cases[#cases + 1] = {
+        search = { filter = ("within = %d AND brand = %d"):format(category.pk, brand.pk), facets = meilisearch.FACETS,
+          sort = { "price:asc", "pk:asc" }, hitsPerPage = PAGE_SIZE, attributesToRetrieve = { "pk", "price" } },
+        same_work = ("/?category=%d&brand=%d"):format(category.pk, brand.pk),
+        storefront = ("/api/c/%s?brand=%s&sort=cheapest&currency=EUR&lang=en-US")
+          :format(category.attributes.code, brand.attributes.code),
+      }
+    end
+  end
+  return cases
+end
+
+local function gist(total, records, counts)
+  local keys = {}
+  for i, record in ipairs(records) do keys[i] = record.pk end
+  return { total = total, keys = keys, counts = counts }
+end
+
+local function check_equal(case, peer, same_work, storefront)
+  local found = peer:call("POST", "/indexes/products/search", case.search)
+  local ours, page, counts = cjson.decode(same_work:get(case.same_work).body),
+    cjson.decode(storefront:get(case.storefront).body), {}
+  for _, group in ipairs(ours.facets) do
+    counts[group.reference] = counts[group.reference] or {}
+    for _, facet in ipairs(group.facets) do counts[group.reference][tostring(facet.pk)] = facet.count end
+  end
+  local differing = difference(gist(ours.total, ours.records, counts),
+    gist(found.totalHits, found.hits, found.facetDistribution))
+    or difference(gist(page.total, page.products), gist(found.totalHits, found.hits))
+  assert(not differing, ("the answers to %s differ at %s"):format(case.storefront, differing))
+end
+
+local function rate(folder, url, cases, line_of)
+  local lines = {}
+  for i, case in ipairs(cases) do lines[i] = line_of(case) .. "\n" end
+  local list, printed = scratch.write(folder .. "/requests.txt", table.concat(lines)), nil
+  for _, seconds in ipairs { 1, SECONDS } do
+    printed = scratch.run(("wrk -t1 -c%d -d%d -s spec/bench/http/requests.lua %s -- %s")
+      :format(CONNECTIONS, seconds, url, scratch.quote(list)))
+  end
+  assert(not printed:find "Non%-2xx" and not printed:find "Socket errors", printed)
+  return tonumber(printed:match "Requests/sec:%s*(%S+)")
+end
+
+local servers = {}
+
+local function main()
+  local settings = inputs()
+  local folder = scratch.run("realpath " .. scratch.quote(settings.folder)):match "[^\n]+"
+  local path, workers = folder .. "/http.vitrine", scratch.run("nproc"):match "%d+"
+  vitrine.drop(path)
+  local shop = assert(vitrine.open(path))
+  assert(shop:import(settings.catalog))
+  servers[1] = meilisearch.start(folder .. "/meilisearch")
+  servers[2] = nginx.start { workers = workers, server = SAME_WORK:format(CONTEXT, PAGE_SIZE),
+    http = ("init_by_lua_block { package.loaded.shop = require('vitrine.resty').shared(%q) }"):format(path) }
+  servers[3] = nginx.storefront { CATALOG = path, WORKERS = workers }
+  local peer, same_work, storefront = unpack(servers)
+  peer:load(shop, CONTEXT)
+  local cases = cases_of(shop)
+  for _, case in ipairs(cases) do check_equal(case, peer, same_work, storefront) end
+
+  print(("Requests a second under `wrk -t1 -c%d -d%d`, which shares the cores with the server.\n")
+    :format(CONNECTIONS, SECONDS))
+  local print_row, first = report.table({ "server", "requests", "ratio" }, 56), nil
+  for _, row in ipairs {
+    { "Meilisearch " .. peer.version, peer,
+      function(case) return "/indexes/products/search\t" .. cjson.encode(case.search) end },
+    { "vitrine in nginx, doing the same", same_work, function(case) return case.same_work end },
+    { "the storefront's JSON route, which gives the whole page", storefront,
+      function(case) return case.storefront end },
+  } do
+    local requests = rate(folder, row[2].url, cases, row[3])
+    first = first or requests
+    print_row { row[1], report.number(requests), report.ratio(requests / first) }
+  end
+end
+
+local succeeded, problem = pcall(main)
+for _, server in ipairs(servers) do server:stop() end
+if not succeeded then
+  report.progress(tostring(problem))
+  os.exit(1)
+end
