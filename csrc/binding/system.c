@@ -32,6 +32,18 @@ static int system_sleep(lua_State *L) {
   return 0;
 }
 
+// What standard input has now, waiting only if it has nothing. "" at its end.
+static int read_input(lua_State *L) {
+  char block[1 << 14];
+  ssize_t size = read(STDIN_FILENO, block, sizeof block);
+  if (size >= 0)
+    lua_pushlstring(L, block, (size_t)size);
+  else
+    lua_pushnil(L);
+  lua_pushstring(L, size >= 0 ? NULL : strerror(errno));
+  return 2;
+}
+
 static int push_hex(lua_State *L, uint64_t number) {
   char digits[17];
   snprintf(digits, sizeof digits, "%016" PRIx64, number);
@@ -71,6 +83,7 @@ void system_register(lua_State *L) {
       {"sleep", system_sleep},
       {"random_token", random_token},
       {"digest", digest},
+      {"read_input", read_input},
       {"terminal_width", terminal_width},
       {"text_width", width_of_text},
       {NULL, NULL},

@@ -32,6 +32,17 @@ local function list(count, make)
   return items
 end
 
+describe("an entity keeps the limit", function()
+  holds("MAX_INNER_RECORDS", function(count)
+    local stored = { shop:upsert { type = "product", price_handling = "SUM", prices = list(count, function(i)
+      return { list = "basic", currency = "EUR", with_tax = 1, tax_rate = 0, inner_record = i }
+    end) } }
+    local sum = "priceInCurrency('EUR'), priceInPriceLists('basic'), priceBetween(?, ?)"
+    assert.same({ stored[1] }, fixture.matching(shop, sum, { count, count }))
+    return stored[1], stored[2], stored[3]
+  end)
+end)
+
 local function products(part, params)
   return shop:query("query(entities('product'), " .. part .. ")", params)
 end

@@ -10,6 +10,7 @@ local orders = vitrine.decode(arg[1])
 local name, turns = orders.name, 0
 local log = assert(io.open(orders.log, "a"))
 math.randomseed(orders.seed)
+orders.options.locking = orders.seizes and function(lock) return lock:try() or lock:seize() end or nil
 
 local function say(...)
   log:write(table.concat({ ... }, " "):gsub("\n", " ") .. "\n")

@@ -38,34 +38,36 @@ typedef struct {
   uint64_t words[CHUNK_WORDS];
 } Mask;
 
+#define EACH_WORD(i) _Pragma("GCC unroll 16") for (size_t i = 0; (i) < CHUNK_WORDS; (i)++)
+
 static inline bool mask_is_empty(const Mask *mask) {
   uint64_t any = 0;
-  for (size_t i = 0; i < CHUNK_WORDS; i++) any |= mask->words[i];
+  EACH_WORD(i) any |= mask->words[i];
   return !any;
 }
 
 static inline bool mask_covers(const Mask *mask, const Mask *part) {
   uint64_t outside = 0;
-  for (size_t i = 0; i < CHUNK_WORDS; i++) outside |= part->words[i] & ~mask->words[i];
+  EACH_WORD(i) outside |= part->words[i] & ~mask->words[i];
   return !outside;
 }
 
 static inline uint32_t mask_count(const Mask *mask) {
   uint32_t count = 0;
-  for (size_t i = 0; i < CHUNK_WORDS; i++) count += bits_in(mask->words[i]);
+  EACH_WORD(i) count += bits_in(mask->words[i]);
   return count;
 }
 
 static inline void mask_keep(Mask *restrict mask, const Mask *restrict other) {
-  for (size_t i = 0; i < CHUNK_WORDS; i++) mask->words[i] &= other->words[i];
+  EACH_WORD(i) mask->words[i] &= other->words[i];
 }
 
 static inline void mask_add(Mask *restrict mask, const Mask *restrict other) {
-  for (size_t i = 0; i < CHUNK_WORDS; i++) mask->words[i] |= other->words[i];
+  EACH_WORD(i) mask->words[i] |= other->words[i];
 }
 
 static inline void mask_remove(Mask *restrict mask, const Mask *restrict other) {
-  for (size_t i = 0; i < CHUNK_WORDS; i++) mask->words[i] &= ~other->words[i];
+  EACH_WORD(i) mask->words[i] &= ~other->words[i];
 }
 
 // Visits the set bits in order. The body may change the word that it is in; `break` skips only the rest of that word.

@@ -3,8 +3,11 @@
 
 void posting_add_to(Text posting, Span *span) {
   if (posting.size == sizeof *span) {
-    const Stored64 *words = (const Stored64 *)posting.data;
-    for (size_t i = 0; i < SPAN_WORDS; i++) span->words[i] |= words[i];
+    for (size_t i = 0; i < SPAN_CHUNKS; i++) {
+      Mask rows; // aligned, and known not to be the span's
+      memcpy(&rows, posting.data + i * sizeof rows, sizeof rows);
+      mask_add(&span->chunks[i], &rows);
+    }
     return;
   }
   const Stored16 *rows = (const Stored16 *)posting.data;

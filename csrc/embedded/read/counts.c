@@ -76,6 +76,7 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
   return counts;
 }
 
+// Most rows have one node. Those with several are set aside, so that the first loop has no branch for them.
 void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, NodeTally *tally) {
   const Column *column = reference ? reader_column(reader, target_column(reference)) : reader->keys;
   Numbers keys = {0};
@@ -83,16 +84,19 @@ void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, Nod
     Mask having;
     const Chunk *chunk = cells_of(column, block, &having);
     if (!chunk) continue;
-    const Lane *targets = &chunk->lanes[LANE_VALUE];
+    const Lane targets = chunk->lanes[LANE_VALUE];
+    CellRange several[CHUNK_ROWS + 1];
+    size_t count = 0;
     EACH_ROW(row, &having) {
-      CellRange cells = chunk_cells(chunk, row);
-      if (cells.end == cells.first + 1) {
-        tally_one(tally, lane_at(targets, cells.first), 1);
-        continue;
-      }
+      CellRange cells = several[count] = chunk_cells(chunk, row);
+      bool is_single = cells.end == cells.first + 1;
+      tally_one(tally, lane_at(&targets, cells.first), is_single);
+      count += !is_single;
+    }
+    for (size_t i = 0; i < count; i++) {
       keys.count = 0;
-      for (size_t cell = cells.first; cell < cells.end; cell++)
-        *PUSH(reader->source.arena, keys) = lane_at(targets, cell);
+      for (size_t cell = several[i].first; cell < several[i].end; cell++)
+        *PUSH(reader->source.arena, keys) = lane_at(&targets, cell);
       tally_several(tally, keys.items, keys.count, 1);
     }
   }

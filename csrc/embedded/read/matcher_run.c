@@ -121,8 +121,12 @@ static void narrow(const Run *run, Matcher *matcher, Mask *rows) {
 }
 
 static uint32_t first_posted(Run *run, Matcher *matcher, uint32_t chunk) {
-  for (run->chunk = chunk; run->chunk < run->reader->chunk_count; run->chunk++)
-    if (matcher->postings[run->chunk / SPAN_CHUNKS].count && !mask_is_empty(posted_rows(run, matcher))) break;
+  for (run->chunk = chunk; run->chunk < run->reader->chunk_count; run->chunk++) {
+    if (!matcher->postings[run->chunk / SPAN_CHUNKS].count)
+      run->chunk += SPAN_CHUNKS - 1 - run->chunk % SPAN_CHUNKS;
+    else if (!mask_is_empty(posted_rows(run, matcher)))
+      break;
+  }
   return run->chunk;
 }
 

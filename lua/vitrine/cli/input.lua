@@ -1,4 +1,5 @@
 -- What the commands that only read have in common: the catalog they open and the queries they are given.
+local core = require "vitrine.core"
 local vitrine = require "vitrine"
 local failure = require "vitrine.cli.failure"
 local output = require "vitrine.cli.output"
@@ -26,14 +27,31 @@ function input.declare_query(parser)
     :args("?"):target("query")
 end
 
---- The next line of standard input, or nil at its end.
----@return string?
-function input.line()
-  local line, reason = io.stdin:read()
-  if reason then
-    failure.raise("cannot read standard input: " .. reason)
+--- An iterator over the lines of standard input. It calls `before_waiting` when it has run out of what has come.
+---@param before_waiting fun()
+---@return fun(): string?
+function input.lines(before_waiting)
+  local block, position = "", 1
+  return function()
+    local pieces ---@type string[]?
+    while true do
+      local line_end = block:find("\n", position, true)
+      local piece = block:sub(position, (line_end or 0) - 1)
+      if line_end then
+        position = line_end + 1
+        return pieces and table.concat(pieces) .. piece or piece
+      end
+      pieces = pieces or {}
+      pieces[#pieces + 1] = piece
+      before_waiting()
+      local read, reason = core.read_input()
+      block, position = failure.check(read, reason and "cannot read standard input: " .. reason), 1
+      if block == "" then
+        local last = table.concat(pieces)
+        return last ~= "" and last or nil
+      end
+    end
   end
-  return line
 end
 
 --- Shows a person the answer to `query`, or without it to each line of standard input.
@@ -60,7 +78,7 @@ function input.answer_each(query, answer)
   if query then
     show(query)
   else
-    for line in input.line do
+    for line in input.lines(output.flush) do
       if line:find("%S") then
         show(line)
       end

@@ -4,6 +4,8 @@ local failure = require "vitrine.cli.failure"
 local input = require "vitrine.cli.input"
 local output = require "vitrine.cli.output"
 
+local OUTPUT_BYTES = 65536
+
 local query = {
   can_attach = true,
   summary = "Answer evitaQL queries.",
@@ -16,7 +18,7 @@ histograms that it requires. A query has up to four parts:
   orderBy(...)         ascending, descending, priceAscending...
   require(...)         page, attributes, prices, facetSummary, priceHistogram...
 
-With --json, each line of input gets one line of output before the next is read.
+With --json, each line of input gets one line of output, before more is awaited.
 A query that fails gets {"error": {"code": ..., "message": ...}}.]],
   examples = [[
   vitrine query shop.vitrine "query(entities('brand'), require(attributes()))"
@@ -47,8 +49,8 @@ end
 
 local function answer_lines_in_json(catalog)
   local write, status = output.json_writer(), 0
-  io.stdout:setvbuf("no") -- one system call an answer, and none is held back from a process that waits for it
-  for line in input.line do
+  io.stdout:setvbuf("full", OUTPUT_BYTES)
+  for line in input.lines(output.flush) do -- so no answer is held back from a process that waits for it
     local json, message, code = catalog:query_json(line)
     if json then
       write(json .. "\n")

@@ -51,6 +51,7 @@
 ---@field number_text fun(number: number): string?
 ---@field fix_now fun(datetime: string?): true?, string?, vitrine.Code?
 ---@field random_token fun(): string
+---@field read_input fun(): string?, string? what standard input has now; "" at its end
 ---@field digest fun(text: string): string
 ---@field clock fun(): number seconds, monotonic
 ---@field wall_clock fun(): number seconds since 1970

@@ -35,8 +35,8 @@ end
 
 faults["recovery killed too"] = function(stage)
   repeat -- until the second victim, and not another writer, is the one to recover
-    stage:await_end(stage:start("writer", { after = "documents", options = { lease = 0.1 } }), "killed")
-    local second = stage:start("writer", { after = "undo", skip = math.random(0, 1), times = 1 })
+    stage:await_end(stage:start("writer", { after = "documents", options = { lease = 1 } }), "killed")
+    local second = stage:start("writer", { after = "undo", skip = math.random(0, 1), times = 1, seizes = true })
   until stage:await_end(second, "killed done") == "killed"
 end
 
