@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture install install-rock clean libraries module
+.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture fuzz install install-rock clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -79,7 +79,7 @@ test-$(1): all
 	$$(call paths,$(1)) $$(SPEC_ENV) $(1) spec/run.lua $$(SPECS)
 endef
 $(foreach lua,$(LUAS),$(eval $(call for_lua,$(lua))))
--include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitize/*' 2>/dev/null)
+-include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitize/*' -not -path '$(BUILD)/fuzz/*' -not -path '$(BUILD)/bench/*' 2>/dev/null)
 
 # $(call launcher,FOLDER OF LUA MODULES,FOLDER OF C MODULES)
 launcher = { echo '\#!/usr/bin/env $(firstword $(LUAS))'; \
@@ -121,6 +121,22 @@ sanitize: ## the specs under ASan and UBSan, with the portable twins of the vect
 	@$(MAKE) --no-print-directory test MORE_SPECS=test-on-three-shards BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	  ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
+
+FUZZERS = query values record replies
+FUZZ_SECONDS ?= 1200
+fuzz: all ## libFuzzer on each parser, for FUZZ_SECONDS; needs clang, and -j runs them side by side
+	@mkdir -p $(FUZZERS:%=$(BUILD)/fuzz/corpus/%)
+	$(call paths,$(firstword $(LUAS))) .scripts/with-opensearch $(firstword $(LUAS)) spec/fuzz/seeds.lua $(BUILD)/fuzz/corpus
+	@$(MAKE) --no-print-directory $(FUZZERS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang \
+	  CFLAGS='-O1 -g $(SANITIZERS) -fsanitize=fuzzer-no-link -D__SANITIZE_ADDRESS__'
+
+.PRECIOUS: $(BUILD)/fuzzer-% $(BUILD)/engine/%.o
+$(BUILD)/fuzzer-%: spec/fuzz/%.c spec/fuzz/harness.c $(ENGINE:csrc/%.c=$(BUILD)/engine/%.o)
+	@echo "LD $@"
+	@$(CC) $(PROJECT_FLAGS) $(CFLAGS) -fsanitize=fuzzer $^ $(LINKED) -o $@
+fuzz-%: $(BUILD)/fuzzer-%
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=20 -verbosity=0 -print_funcs=0 -print_final_stats=1 -artifact_prefix=$(BUILD)/$*- \
+	  $(BUILD)/corpus/$*
 
 TIDIED := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: %.c $(filter %.h,$(C_FILES)) .clang-tidy

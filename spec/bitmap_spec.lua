@@ -23,13 +23,13 @@ describe("a bitmap", function()
     assert.error_matches(function() return a + { 1 } end, "bitmap expected")
   end)
 
-  it("can change while it is walked", function()
+  it("is walked as it was when the walk began", function()
     local keys, walked = bitmap { 1, 5, 2147483647 }, {}
     for key in keys:each() do
       walked[#walked + 1] = key
-      keys:remove(key):remove(5):add(key == 1 and 9 or 0)
+      keys:remove(5):add(9)
     end
-    assert.same({ { 1, 9, 2147483647 }, {} }, { walked, list(bitmap()) })
+    assert.same({ { 1, 5, 2147483647 }, { 1, 9, 2147483647 }, {} }, { walked, list(keys), list(bitmap()) })
   end)
 
   it("is written and read in the portable format", function()
@@ -57,7 +57,7 @@ describe("a bitmap", function()
     local dice, keys = Dice.new(1), bitmap()
     for i = 1, 9000 do keys:add(dice:between(0, 20000)):add(200000 + i):add(i % 50 * 70001) end
     local written = keys:serialize()
-    assert.is_true(keys == bitmap.deserialize(written))
+    assert.is_true(keys == bitmap.deserialize(written) and keys == bitmap(list(keys)) and #keys == #list(keys))
     for _ = 1, 500 do
       local at = dice:between(1, dice:chance(0.7) and 500 or #written)
       local read = bitmap.deserialize(written:sub(1, at - 1) .. string.char(dice:between(0, 255))

@@ -4,6 +4,7 @@
 #include "base/portable_bitmap.h"
 
 #define BITMAP "vitrine.bitmap"
+enum { KEYS_AT_ONCE = 4096 };
 
 static roaring_bitmap_t *check_bitmap(lua_State *L, int index) {
   roaring_bitmap_t **slot = luaL_checkudata(L, index, BITMAP);
@@ -99,22 +100,30 @@ static int bitmap_equals(lua_State *L) {
   return 1;
 }
 
-// It keeps only the next key to look for, so the bitmap may change under it.
+typedef struct {
+  size_t fetched, taken;
+  uint32_t keys[KEYS_AT_ONCE];
+} Iteration;
+
 static int next_key(lua_State *L) {
-  lua_Integer from = lua_tointeger(L, lua_upvalueindex(2));
-  roaring_uint32_iterator_t iterator;
-  roaring_init_iterator(check_bitmap(L, lua_upvalueindex(1)), &iterator);
-  if (!iterator.has_value || !roaring_move_uint32_iterator_equalorlarger(&iterator, (uint32_t)from)) return 0;
-  lua_pushinteger(L, (lua_Integer)iterator.current_value + 1);
-  lua_replace(L, lua_upvalueindex(2));
-  lua_pushinteger(L, iterator.current_value);
+  const roaring_bitmap_t *bitmap = check_bitmap(L, lua_upvalueindex(1));
+  Iteration *iteration = lua_touserdata(L, lua_upvalueindex(2));
+  if (iteration->taken == iteration->fetched) {
+    size_t count = MIN(roaring_bitmap_get_cardinality(bitmap) - iteration->fetched, (size_t)KEYS_AT_ONCE);
+    if (!count) return 0;
+    if (!roaring_bitmap_range_uint32_array(bitmap, iteration->fetched, count, iteration->keys)) made(L, NULL);
+    iteration->fetched += count;
+  }
+  lua_pushinteger(L, iteration->keys[iteration->taken++ % KEYS_AT_ONCE]);
   return 1;
 }
 
+// It walks a copy, so the bitmap may change meanwhile.
 static int bitmap_each(lua_State *L) {
-  check_bitmap(L, 1);
-  lua_settop(L, 1);
-  lua_pushinteger(L, 0);
+  roaring_bitmap_t **slot = push_slot(L);
+  *slot = made(L, roaring_bitmap_copy(check_bitmap(L, 1)));
+  Iteration *iteration = lua_newuserdata(L, sizeof(Iteration));
+  iteration->fetched = iteration->taken = 0;
   lua_pushcclosure(L, next_key, 2);
   return 1;
 }

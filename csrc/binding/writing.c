@@ -136,7 +136,10 @@ static Json *record_from_lua(Arena *arena, void *context) {
 
 static int writing_import_record(Call *call) {
   Writing *writing = use_writing(call);
-  import_record(use_import(call, writing), call->arena, record_from_lua, call);
+  Import *import = use_import(call, writing);
+  if (!lua_isnoneornil(call->L, 3))
+    import->origin.line = (size_t)luaL_checkinteger(call->L, 3) - 1; // its line in a file
+  import_record(import, call->arena, record_from_lua, call);
   return spill_and_push(call, writing, writing->import->entities);
 }
 

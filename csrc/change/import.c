@@ -1,9 +1,10 @@
 #include "change/import.h"
 
 #include "base/limits.h"
+#include "base/portable_bitmap.h"
 #include "change/type_changes.h"
 
-#include <roaring/roaring.h>
+#include <stdio.h>
 
 Import *import_begin(ChangeSet *set, Text place) {
   *PUSH(set->arena, set->sources) = text_copy(set->arena, place);
@@ -17,18 +18,10 @@ void import_end(Import *import) {
   arena_free(import->arena);
 }
 
-static void free_bitmap(void *bitmap) {
-  roaring_bitmap_free(bitmap);
-}
-
 // A second entity with the same key would silently replace the first.
 static void refuse_repeat(Import *import, const TypeChanges *type, int32_t pk) {
   MapEntry *seen = map_entry(import->arena, &import->seen_keys, type->name);
-  if (!seen->pointer) {
-    void **owned = arena_defer(import->arena, free_bitmap);
-    seen->pointer = *owned = roaring_bitmap_create();
-    if (!seen->pointer) fail(LIMIT, "out of memory");
-  }
+  if (!seen->pointer) seen->pointer = bitmap_in(import->arena);
   if (roaring_bitmap_add_checked(seen->pointer, (uint32_t)pk)) return;
   const Origin *first = type->origins.items;
   while (first->pk != pk || first->source != import->origin.source) first++;
@@ -80,7 +73,7 @@ void import_add_text(Import *import, Text text) {
 
 static Json *parse_line(Arena *arena, void *line) {
   const Text *text = line;
-  if (text->size > MAX_RECORD_BYTES) fail(LIMIT, "a line may take %d MiB at most", MAX_RECORD_BYTES >> 20);
+  if (text->size > MAX_RECORD_BYTES) fail(LIMIT, "a record may take %d MiB at most", MAX_RECORD_BYTES >> 20);
   return json_parse(arena, *text, INVALID_FILE);
 }
 
@@ -90,21 +83,92 @@ static bool is_blank(Text line) {
   return line.size <= MAX_RECORD_BYTES;
 }
 
+// The size of the next line, and how much to pass over after it. False if it is not all there yet.
+static bool find_line(Text rest, bool end, size_t *size, size_t *gap) {
+  const char *line_end = memchr(rest.data, '\n', rest.size);
+  if (!line_end) line_end = memmem(rest.data, rest.size, "\r{", 2);
+  *size = line_end ? (size_t)(line_end - rest.data) : rest.size;
+  *gap = line_end != NULL;
+  return line_end || end || rest.size > MAX_RECORD_BYTES;
+}
+
+static bool read_line(Import *import, Arena *scratch, Text rest, bool end) {
+  size_t size, gap;
+  if (!find_line(rest, end, &size, &gap)) return false;
+  Text line = {rest.data, size};
+  if (is_blank(line))
+    import->origin.line++;
+  else
+    import_record(import, scratch, parse_line, &line);
+  import->read += size + gap;
+  return true;
+}
+
+// The size of the object that `rest` begins with, or 0 if it is not all there.
+static size_t object_size(Text rest) {
+  bool in_string = false;
+  for (size_t at = 0, depth = 0; at < rest.size; at++) {
+    char byte = rest.data[at];
+    at += in_string && byte == '\\';
+    in_string ^= byte == '"';
+    if (!in_string && byte == '{') depth++;
+    if (!in_string && byte == '}' && !--depth) return at + 1;
+  }
+  return 0;
+}
+
+static noreturn void refuse_array(const Import *import, const char *cause) {
+  Error error = {INVALID_FILE, ""};
+  snprintf(error.message, sizeof error.message, "not a JSON array of records: %s", cause);
+  fail_in(import, import->origin.line + 1, &error);
+}
+
+// One record, or one byte between two. `origin.line` counts the line breaks before it.
+static bool read_in_array(Import *import, Arena *scratch, Text rest, bool end) {
+  Text piece = {rest.data, 1};
+  char byte = rest.data[0];
+  if (byte == '{' && (import->form == ARRAY_OPENED || import->form == ARRAY_AFTER_COMMA)) {
+    piece.size = object_size(rest);
+    if (!piece.size && !end && rest.size <= MAX_RECORD_BYTES) return false;
+    piece = piece.size ? piece : rest;
+    import_record(import, scratch, parse_line, &piece);
+    import->origin.line--;
+    import->form = ARRAY_AFTER_RECORD;
+  } else if (byte == ',' && import->form == ARRAY_AFTER_RECORD) {
+    import->form = ARRAY_AFTER_COMMA;
+  } else if (byte == ']' && (import->form == ARRAY_OPENED || import->form == ARRAY_AFTER_RECORD)) {
+    import->form = ARRAY_CLOSED;
+  } else if (byte != '\n' && !is_blank(piece)) {
+    refuse_array(import, import->form == ARRAY_CLOSED         ? "more follows its end"
+                         : import->form == ARRAY_AFTER_RECORD ? "a comma is missing"
+                                                              : "an object was expected");
+  }
+  for (size_t i = 0; i < piece.size; i++) import->origin.line += piece.data[i] == '\n';
+  import->read += piece.size;
+  return true;
+}
+
+// The first byte that is no space tells lines from an array.
+static void read_before_form(Import *import, Text rest) {
+  char byte = rest.data[0];
+  if (byte != '\n' && !is_blank((Text){rest.data, 1})) import->form = byte == '[' ? ARRAY_OPENED : LINES;
+  import->origin.line += byte == '\n';
+  import->read += import->form != LINES;
+}
+
 void import_read_lines(Import *import, Arena *scratch, bool end) {
   static const Text BYTE_ORDER_MARK = {"\xef\xbb\xbf", 3};
   Arena *temporary = arena_child(scratch);
   while (import->read < import->text.size) {
-    Text line = text_after(buffer_view(&import->text), import->read);
-    const char *line_end = memchr(line.data, '\n', line.size);
-    if (!line_end && !end && line.size <= MAX_RECORD_BYTES) return;
-    if (line_end) line.size = (size_t)(line_end - line.data);
-    size_t taken = line.size + (line_end != NULL);
-    if (text_starts_with(line, BYTE_ORDER_MARK)) line = text_after(line, BYTE_ORDER_MARK.size);
-    if (is_blank(line))
-      import->origin.line++;
-    else
-      import_record(import, temporary, parse_line, &line);
-    import->read += taken;
+    Text rest = text_after(buffer_view(&import->text), import->read);
+    if (!end && rest.size < BYTE_ORDER_MARK.size) return;
+    if (text_starts_with(rest, BYTE_ORDER_MARK))
+      import->read += BYTE_ORDER_MARK.size;
+    else if (import->form == FORM_UNKNOWN)
+      read_before_form(import, rest);
+    else if (!(import->form == LINES ? read_line : read_in_array)(import, temporary, rest, end))
+      return;
     arena_reset(temporary);
   }
+  if (end && import->form > LINES && import->form != ARRAY_CLOSED) refuse_array(import, "it ends too soon");
 }

@@ -3,6 +3,8 @@
 
 #include "change/changes.h"
 
+typedef enum { FORM_UNKNOWN, LINES, ARRAY_OPENED, ARRAY_AFTER_RECORD, ARRAY_AFTER_COMMA, ARRAY_CLOSED } TextForm;
+
 typedef struct {
   ChangeSet *set;
   Arena *arena;
@@ -10,6 +12,7 @@ typedef struct {
   Map seen_keys; // a Roaring bitmap for each type
   Buffer text;   // that is not yet read, from `read` on
   size_t read;
+  TextForm form;
   int64_t schemas, entities;
 } Import;
 
@@ -21,7 +24,7 @@ void import_end(Import *import);
 
 void import_add_text(Import *import, Text text);
 
-// Reads the lines that are whole. At the `end` the last one is, too.
+// Reads the records that are whole: lines, or the items of one array. At the `end` the last one is, too.
 void import_read_lines(Import *import, Arena *scratch, bool end);
 
 // Reads the record that `make` builds.

@@ -135,7 +135,7 @@ static Picked pick_valid(Arena *scratch, Picked picked, const Chunk *prices, con
   const Lane from = prices->lanes[LANE_VALID_FROM], to = prices->lanes[LANE_VALID_TO];
   for (size_t i = 0; i < picked.count; i++) {
     uint32_t cell = listed[count] = picked.listed[i];
-    count += (lane_at(&from, cell) <= context->moment) & (lane_at(&to, cell) >= context->moment);
+    count += (int)(lane_at(&from, cell) <= context->moment) & (lane_at(&to, cell) >= context->moment);
   }
   return (Picked){listed, count};
 }

@@ -90,7 +90,7 @@ local core = {}
 ---@field reserve_keys fun(self, type: string, last_key: integer): integer?, string?, vitrine.Code?
 ---@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
----@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
+---@field import_record fun(self, record: table, line: integer?): integer?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
 ---@field commit fun(self, note: string?): true?, string?, vitrine.Code?
 ---@field close fun(self)
