@@ -14,6 +14,7 @@ enum {
   MAX_NESTED_ENTITIES = 100000,   // in a response, at two or more references from a record
   MAX_BUCKETS = 10000,
   MAX_RECORD_BYTES = 16 << 20,
+  MAX_COLUMNS = 20000,
   MAX_JSON_DEPTH = 500,
   MAX_JSON_VALUES = 4000000,
   MAX_TABLE_BYTES = 256 << 20,

@@ -7,6 +7,7 @@
 #include "binding/number.h"
 #include "binding/paths.h"
 #include "binding/query_tree.h"
+#include "binding/sheet.h"
 #include "binding/syntax.h"
 #include "binding/system.h"
 #include "binding/to_lua.h"
@@ -90,6 +91,7 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   writing_register(L);
   walk_register(L);
   syntax_register(L);
+  sheet_register(L);
   file_register(L);
   cluster_register(L);
   system_register(L);

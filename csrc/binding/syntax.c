@@ -35,7 +35,8 @@ static int syntax(Call *call) {
 }
 
 static const Node *node_at(const Node *node, lua_Integer *ordinal) {
-  const Node *found = (*ordinal)-- ? NULL : node;
+  if (!(*ordinal)--) return node;
+  const Node *found = NULL;
   for (size_t i = 0; !found && i < node->arguments.count; i++) found = node_at(&node->arguments.items[i], ordinal);
   return found;
 }

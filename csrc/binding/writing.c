@@ -1,9 +1,13 @@
 #include "binding/writing.h"
 
 #include "answer/answer.h"
+#include "binding/bitmap.h"
 #include "binding/from_lua.h"
 #include "binding/number.h"
 #include "binding/query_tree.h"
+#include "binding/to_lua.h"
+#include "change/type_changes.h"
+#include "model/schema_json.h"
 
 #define WRITING_KIND "transaction"
 
@@ -39,6 +43,26 @@ static int writing_get(Call *call) {
   Writing *writing = use_writing(call);
   push_entity(call, changes_get(writing->changes, call->arena, check_type(call, writing), check_key(call->L, 3)));
   spill(call, writing, false);
+  return 1;
+}
+
+// As the transaction has left it, or nil.
+static int writing_schema(Call *call) {
+  const Schema *schema = schemas_find(&use_writing(call)->changes->schemas, check_text(call->L, 2));
+  if (schema)
+    schema_write(lua_output(call), NO_KEY, schema);
+  else
+    lua_pushnil(call->L);
+  return 1;
+}
+
+// Reads a bitmap's entities in one go, so that `get` need not ask a cluster for each.
+static int writing_prefetch(Call *call) {
+  Writing *writing = use_writing(call);
+  const Numbers *keys = bitmap_keys(call, 3);
+  luaL_argcheck(call->L, keys, 3, "a bitmap expected");
+  type_load(writing->changes, check_type(call, writing), keys);
+  lua_pushboolean(call->L, true);
   return 1;
 }
 
@@ -137,8 +161,6 @@ static Json *record_from_lua(Arena *arena, void *context) {
 static int writing_import_record(Call *call) {
   Writing *writing = use_writing(call);
   Import *import = use_import(call, writing);
-  if (!lua_isnoneornil(call->L, 3))
-    import->origin.line = (size_t)luaL_checkinteger(call->L, 3) - 1; // its line in a file
   import_record(import, call->arena, record_from_lua, call);
   return spill_and_push(call, writing, writing->import->entities);
 }
@@ -167,6 +189,8 @@ static int writing_commit(Call *call) {
 void writing_register(lua_State *L) {
   static const Function methods[] = {
       {"get", writing_get},
+      {"schema", writing_schema},
+      {"prefetch", writing_prefetch},
       {"query", writing_query},
       {"upsert", writing_upsert},
       {"delete", writing_delete},

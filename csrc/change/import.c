@@ -74,6 +74,8 @@ void import_add_text(Import *import, Text text) {
 static Json *parse_line(Arena *arena, void *line) {
   const Text *text = line;
   if (text->size > MAX_RECORD_BYTES) fail(LIMIT, "a record may take %d MiB at most", MAX_RECORD_BYTES >> 20);
+  size_t valid = text_valid_size(*text);
+  if (valid < text->size) fail(INVALID_FILE, "byte %zu is not UTF-8; name the encoding with --encoding", valid + 1);
   return json_parse(arena, *text, INVALID_FILE);
 }
 

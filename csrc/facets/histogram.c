@@ -23,7 +23,8 @@ Histogram histogram_of(Arena *arena, const Numbers *values, int64_t buckets) {
   for (size_t i = 0; i < count; i++) extremes = (Interval){MIN(extremes.low, items[i]), MAX(extremes.high, items[i])};
   Histogram histogram = histogram_new(arena, extremes, buckets);
   int64_t *restrict counts = histogram.counts.items;
-  if (!histogram.width || (uint64_t)extremes.high - (uint64_t)extremes.low >= UINT32_MAX) {
+  if (!histogram.width || histogram.width >= UINT32_MAX ||
+      (uint64_t)extremes.high - (uint64_t)extremes.low >= UINT32_MAX) {
     for (size_t i = 0; i < count; i++) counts[histogram_bucket(&histogram, items[i])]++;
     return histogram;
   }

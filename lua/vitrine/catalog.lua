@@ -232,16 +232,14 @@ function Catalog:delete(entity_type, pk)
   return write_one(self, "delete", entity_type, pk)
 end
 
-local IMPORT_OPTIONS = { replace = "boolean", on_progress = "function", lock_timeout = "number" }
-
 --- Loads schemas and entities, all or nothing.
 ---@param source vitrine.ImportSource|table a list of sources, or of records
 ---@param options vitrine.ImportOptions?
----@return { schemas: integer, entities: integer }? counts, string? message, vitrine.Code? code
+---@return vitrine.Imported? counts, string? message, vitrine.Code? code
 function Catalog:import(source, options)
   backend_of(self)
   expect.argument("import", 1, source, "path, file, iterator or list")
-  expect.options("import", 2, options, IMPORT_OPTIONS)
+  expect.options("import", 2, options, import.OPTIONS)
   local sources = import.sources_of(source)
   for _, one in ipairs(sources) do
     expect.argument("import", 1, one, "path, file or function")

@@ -15,7 +15,10 @@ local fixed_now ---@type string?
 function testing.catalog(source)
   expect.argument("catalog", 1, source or {}, "path, file, iterator or list")
   local shop, problem = temporary("a test's catalog")
-  local counts, message = (shop or error(problem, 2)):import(source or {})
+  if not shop then
+    error(problem, 2)
+  end
+  local counts, message = shop:import(source or {})
   if not counts then
     shop:close()
     error(message, 2)

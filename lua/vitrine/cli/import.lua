@@ -6,7 +6,7 @@ local failure = require "vitrine.cli.failure"
 local output = require "vitrine.cli.output"
 
 local import = {
-  summary = "Load schemas and entities from JSON Lines.",
+  summary = "Load a catalog from JSON Lines, or products from CSV.",
   description = [[
 Loads catalog files, all or nothing, and creates the catalog if there is none.
 Each line of a file is a schema or an entity:
@@ -14,11 +14,18 @@ Each line of a file is a schema or an entity:
   {"schema": "brand", "attributes": {"name": {"type": "string"}}}
   {"type": "brand", "pk": 1, "attributes": {"name": "Tarnwick"}}
 
-An entity takes the place of the stored one with the same type and key.]],
+An entity takes the place of the stored one with the same type and key.
+
+CSV is a Shopify product export, or a sheet whose columns have roles: code, name,
+description, brand, category, type, tags, published, image, sku, barcode, stock,
+price, price.LIST, compare_at and tax_rate; and any number of option, facet,
+text, number, date and flag. Products with the same code are updated.]],
   examples = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
   vitrine import shop.vitrine schemas.jsonl products.jsonl --replace
-  zcat feed.jsonl.gz | vitrine import shop.vitrine -]],
+  zcat feed.jsonl.gz | vitrine import shop.vitrine -
+  vitrine import shop.vitrine examples/csv/shopify.csv --currency EUR
+  vitrine import shop.vitrine stock.csv --currency EUR --map code=Item,price=Net]],
 }
 
 local function at_least(least)
@@ -28,10 +35,27 @@ local function at_least(least)
   end
 end
 
+--- ROLE=COLUMN, or several with commas between them. A column's own name may have commas too.
+local function add_to_map(arguments, _, text)
+  arguments.roles = arguments.roles or {}
+  for pair in (text:gsub(",%s*([%w_.-]+%s*=)", "\n%1") .. "\n"):gmatch("(.-)\n") do
+    local role, column = pair:match("^%s*([^=]-)%s*=%s*(.+)$")
+    if not role then
+      failure.raise_wrong_usage(("--map takes ROLE=COLUMN, and not '%s'"):format(pair), "Try 'vitrine import --help'.")
+    end
+    arguments.roles[role] = arguments.roles[role] or {}
+    table.insert(arguments.roles[role], column)
+  end
+end
+
 ---@param parser table
 function import.declare(parser)
-  parser:argument("FILE", "A catalog file; - is standard input."):args("+"):target("files")
+  parser:argument("FILE", "A catalog file, or CSV; - is standard input."):args("+"):target("files")
   parser:flag("--replace", "Swap the whole catalog for what the files hold.")
+  parser:option("--encoding", "Of the files, if it is not UTF-8."):argname("NAME")
+  parser:option("--currency", "CSV: that of its prices."):argname("CODE")
+  parser:option("--map", "CSV: gives a column a role; repeatable."):argname("ROLE=COLUMN"):count("*"):action(add_to_map)
+  parser:option("--decimal", "CSV: the decimal mark, . or ,"):argname("MARK")
   parser:option("--shards", "For a new catalog on a cluster."):convert(at_least(1)):argname("N")
   parser:option("--replicas", "For a new catalog on a cluster."):convert(at_least(0)):argname("N")
 end
@@ -54,6 +78,10 @@ local function load_files(catalog, arguments, progress)
   end
   return failure.check(catalog:import(sources, {
     replace = arguments.replace,
+    encoding = arguments.encoding,
+    currency = arguments.currency,
+    map = arguments.roles,
+    decimal = arguments.decimal,
     on_progress = function(state) progress:show(state) end,
   }))
 end
@@ -76,6 +104,10 @@ function import.run(arguments)
   output.write(("Imported %s and %s into %s in %.2f s.\n"):format(
     text.count(outcome.schemas, "schema"), text.count(outcome.entities, "entity", "entities"),
     text.escape(address.shown(arguments.catalog)), core.clock() - started))
+  if outcome.ignored_columns then
+    output.write(("Left out, as --map gives them no role: %s.\n"):format(
+      text.escape(table.concat(outcome.ignored_columns, ", "))))
+  end
 end
 
 return import

@@ -19,9 +19,9 @@ local COMMANDS = { "import", "query", "explain", "export", "info", "drop", "run"
 
 local DESCRIPTION = [[
 A catalog engine for web shops. A catalog is one file, or a URL on Elasticsearch
-or OpenSearch: fill it from JSON Lines, then ask one evitaQL query for a whole
-category page. Credentials come from VITRINE_USERNAME and VITRINE_PASSWORD, or
-VITRINE_API_KEY; certificates from VITRINE_CA_FILE.]]
+or OpenSearch: fill it from JSON Lines or CSV, then ask one evitaQL query for a
+whole category page. Credentials come from VITRINE_USERNAME and
+VITRINE_PASSWORD, or VITRINE_API_KEY; certificates from VITRINE_CA_FILE.]]
 
 local EXAMPLES = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl

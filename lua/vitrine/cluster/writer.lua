@@ -40,7 +40,7 @@ end
 
 for _, method in ipairs {
   "get", "query", "upsert", "delete", "delete_subtree", "delete_where", "define", "drop_type", "drop_all",
-  "begin_source", "import_text", "import_record", "end_source",
+  "schema", "prefetch", "begin_source", "import_text", "import_record", "end_source",
 } do
   Writer[method] = function(self, first, second)
     return failure.from_pcall(pcall(call, self, method, first, second))

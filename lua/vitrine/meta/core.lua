@@ -33,6 +33,10 @@
 ---@field reject_node fun(query: vitrine.core.Query, parameters: table?, ordinal: integer, cause: string): nil, string
 ---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
 ---@field base64 fun(bytes: string): string
+---@field sheet_row fun(text: string, offset: integer, delimiter: string): vitrine.csv.Row?, string?, vitrine.Code?
+---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
+---@field lower fun(text: string): string
+---@field currency fun(code: string): string, integer its sign and decimal places
 ---@field encode fun(value: any): string?, string?
 ---@field decode fun(json: string): any, string?, vitrine.Code?
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
@@ -80,6 +84,8 @@ local core = {}
 ---@class vitrine.core.Writer
 ---@field get fun(self, type: string, pk: integer): table?, string?, vitrine.Code?
 ---@field query fun(self, query: vitrine.core.Query, parameters: table?): table?, string?, vitrine.Code?
+---@field schema fun(self, type: string): table?, string?, vitrine.Code?
+---@field prefetch fun(self, type: string, keys: vitrine.Bitmap): true?, string?, vitrine.Code?
 ---@field upsert fun(self, entity: table): integer?, string?, vitrine.Code?
 ---@field delete fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
 ---@field delete_subtree fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
@@ -90,7 +96,7 @@ local core = {}
 ---@field reserve_keys fun(self, type: string, last_key: integer): integer?, string?, vitrine.Code?
 ---@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
----@field import_record fun(self, record: table, line: integer?): integer?, string?, vitrine.Code?
+---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
 ---@field commit fun(self, note: string?): true?, string?, vitrine.Code?
 ---@field close fun(self)

@@ -1,0 +1,83 @@
+#include "base/sheet.h"
+
+#include "base/limits.h"
+
+#include <csv.h>
+#include <ctype.h>
+
+typedef struct {
+  struct csv_parser parser;
+  Arena *arena;
+  SheetRow row;
+  bool has_ended;
+} RowReader;
+
+static Text trimmed(Text text) {
+  static const Text NO_BREAK_SPACE = {"\xc2\xa0", 2};
+  while (text.size && (isspace((uint8_t)text.data[0]) || text_starts_with(text, NO_BREAK_SPACE)))
+    text = text_after(text, text.data[0] == NO_BREAK_SPACE.data[0] ? 2 : 1);
+  while (text.size && (isspace((uint8_t)text.data[text.size - 1]) || text_ends_with(text, NO_BREAK_SPACE)))
+    text.size -= text.data[text.size - 1] == NO_BREAK_SPACE.data[1] ? 2 : 1;
+  return text;
+}
+
+static void on_cell(void *bytes, size_t size, void *context) {
+  RowReader *reader = context;
+  if (reader->row.cells.count == MAX_COLUMNS) fail(LIMIT, "a row may have %d cells at most", MAX_COLUMNS);
+  Text cell = trimmed((Text){bytes, size});
+  char *copy = arena_alloc(reader->arena, cell.size);
+  size_t kept = 0;
+  for (size_t i = 0; i < cell.size; i++)
+    if (cell.data[i] != '\r')
+      copy[kept++] = cell.data[i];
+    else if (cell.data[i + 1] != '\n')
+      copy[kept++] = '\n';
+  *PUSH(reader->arena, reader->row.cells) = (Text){copy, kept};
+}
+
+static void on_end(int terminator, void *context) {
+  (void)terminator;
+  ((RowReader *)context)->has_ended = true;
+}
+
+static void free_parser(void *parser) {
+  csv_free(parser);
+}
+
+// Strictly, since a lost quote would swallow the next rows. Only in an unquoted cell is a quote taken as it is: 12"
+// pan.
+static void feed(RowReader *reader, Text text) {
+  struct csv_parser *parser = &reader->parser;
+  for (;;) {
+    csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+    text = text_after(text, csv_parse(parser, text.data, text.size, on_cell, on_end, reader));
+    if (!text.size) return;
+    if (csv_error(parser) != CSV_EPARSE) fail(LIMIT, "out of memory");
+    if (parser->quoted) fail(INVALID_FILE, "a quoted cell is not closed, or has a quote that is not doubled");
+    csv_set_opts(parser, 0);
+    text = text_after(text, csv_parse(parser, text.data, 1, on_cell, on_end, reader));
+  }
+}
+
+SheetRow sheet_row(Arena *arena, Text rest, char delimiter) {
+  RowReader *reader = NEW(arena, RowReader);
+  reader->arena = arena;
+  *arena_defer(arena, free_parser) = &reader->parser;
+  csv_init(&reader->parser, 0);
+  csv_set_delim(&reader->parser, (unsigned char)delimiter);
+  csv_set_blk_size(&reader->parser, 1 << 16);
+
+  SheetRow *row = &reader->row;
+  while (!reader->has_ended && row->size < rest.size) {
+    size_t end = row->size;
+    while (end < rest.size && rest.data[end] != '\n' && rest.data[end] != '\r') end++;
+    if (end > MAX_RECORD_BYTES)
+      fail(LIMIT, "a row may take %d MiB at most; is a quote not closed?", MAX_RECORD_BYTES >> 20);
+    end += text_starts_with(text_after(rest, end), TEXT("\r\n")) ? 2 : end < rest.size;
+    feed(reader, (Text){rest.data + row->size, end - row->size});
+    row->size = end;
+    row->line_breaks++;
+  }
+  if (csv_fini(&reader->parser, on_cell, on_end, reader)) fail(INVALID_FILE, "a quoted cell is not closed");
+  return *row;
+}

@@ -1,0 +1,12 @@
+// One row of CSV, read by libcsv.
+#pragma once
+
+#include "base/text.h"
+
+typedef struct {
+  Texts cells; // trimmed, with "\n" for each line break; none for an empty line
+  size_t size, line_breaks;
+} SheetRow;
+
+// The row that `rest` begins with. Fails with INVALID_FILE if its quotes do not pair up.
+SheetRow sheet_row(Arena *arena, Text rest, char delimiter);
