@@ -76,7 +76,7 @@ $(BUILD)/$(1)/vitrine/curl.so: $(BUILD)/engine/http/transfer.o $(BUILD)/$(1)/bin
 
 .PHONY: test-$(1)
 test-$(1): all
-	$$(call paths,$(1)) $$(SPEC_ENV) $(1) spec/run.lua $$(SPECS)
+	$$(call paths,$(1)) $$(SPEC_ENV) $(1) spec/run.lua $$(SPEC_FLAGS) $$(SPECS)
 endef
 $(foreach lua,$(LUAS),$(eval $(call for_lua,$(lua))))
 -include $(shell find $(BUILD) -name '*.d' -not -path '$(BUILD)/sanitize/*' -not -path '$(BUILD)/fuzz/*' -not -path '$(BUILD)/bench/*' 2>/dev/null)
@@ -103,10 +103,12 @@ test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
   $(or $(SPECS),spec/catalog spec/property_spec.lua)
-.PHONY: test-faults test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
+.PHONY: test-installs test-faults test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
 test-on-cluster: test-on-one-shard test-on-three-shards test-on-mirror
 test-faults: all
 	$(call paths,luajit) $(SPEC_ENV) luajit spec/run.lua spec/torture/short_run.lua
+test-installs: all
+	$(call paths,$(firstword $(LUAS))) $(firstword $(LUAS)) spec/run.lua spec/installs.lua
 test-on-mirror: all
 	$(call test_on,mirror,$(lastword $(LUAS)))
 test-on-one-shard: all
@@ -116,9 +118,11 @@ test-on-three-shards: all
 
 # The interpreters are not built with the sanitizers, so their runtime is loaded first.
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
+# They reserve terabytes of addresses, so the specs under a cap on memory are left to the plain build.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 sanitize: ## the specs under ASan and UBSan, with the portable twins of the vector code
-	@$(MAKE) --no-print-directory test MORE_SPECS=test-on-three-shards BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
+	@$(MAKE) --no-print-directory test MORE_SPECS=test-on-three-shards SPEC_FLAGS=--exclude-tags=capped \
+	  BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	  ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
 

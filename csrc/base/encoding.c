@@ -1,10 +1,12 @@
 #include "base/encoding.h"
 
 #include "base/buffer.h"
+#include "base/limits.h"
 
 #include <errno.h>
 #include <iconv.h>
-#include <unicode/ucasemap.h>
+#include <unicode/unorm2.h>
+#include <unicode/ustring.h>
 
 static void close_converter(void *converter) {
   iconv_close(converter);
@@ -28,17 +30,18 @@ Decoded text_decode(Arena *arena, Text bytes, const char *encoding) {
   return (Decoded){buffer_view(&decoded), !bytes.size};
 }
 
-static void close_case_map(void *map) {
-  ucasemap_close(map);
-}
-
-Text text_lower(Arena *arena, Text text) {
+Text text_fold(Arena *arena, Text text) {
   UErrorCode status = U_ZERO_ERROR;
-  void **map = arena_defer(arena, close_case_map);
-  *map = ucasemap_open("", 0, &status);
-  int32_t room = (int32_t)MIN(2 * text.size, (size_t)INT32_MAX);
-  char *lower = arena_alloc(arena, (size_t)room);
-  int32_t size = ucasemap_utf8ToLower(*map, lower, room, text.data, (int32_t)text.size, &status);
-  if (U_FAILURE(status)) fail(LIMIT, "a text cannot be put in lower case: %s", u_errorName(status));
-  return (Text){lower, (size_t)size};
+  const UNormalizer2 *folding = unorm2_getNFKCCasefoldInstance(&status);
+  if (text.size > MAX_RECORD_BYTES) fail(LIMIT, "a name may take %d MiB at most", MAX_RECORD_BYTES >> 20);
+  int32_t size = (int32_t)text.size, count = 0;
+  UChar *units = RAW_ARRAY(arena, UChar, text.size + 1);
+  u_strFromUTF8WithSub(units, size + 1, &count, text.data, size, '?', NULL, &status);
+  int32_t room = unorm2_normalize(folding, units, count, NULL, 0, &(UErrorCode){status}) + 1;
+  UChar *folded = RAW_ARRAY(arena, UChar, (size_t)room);
+  count = unorm2_normalize(folding, units, count, folded, room, &status);
+  char *bytes = arena_alloc(arena, 3 * (size_t)room);
+  u_strToUTF8(bytes, 3 * room, &size, folded, count, &status);
+  if (U_FAILURE(status)) fail(STORAGE, "ICU cannot fold a text: %s", u_errorName(status));
+  return (Text){bytes, (size_t)size};
 }

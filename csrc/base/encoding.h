@@ -1,4 +1,4 @@
-// Text from files in other encodings, and of any letter case.
+// Text from files in other encodings, and in any letter case.
 #pragma once
 
 #include "base/text.h"
@@ -11,4 +11,5 @@ typedef struct {
 // Fails if iconv does not know the encoding.
 Decoded text_decode(Arena *arena, Text bytes, const char *encoding);
 
-Text text_lower(Arena *arena, Text text);
+// What texts have in common that differ only in letter case, in width, or in how their accents are encoded.
+Text text_fold(Arena *arena, Text text);

@@ -6,7 +6,24 @@ enum {
   FEWEST_WITH_OFFSETS = 4, // containers, in a bitmap with runs
   LARGEST_ARRAY = 4096,
   CONTAINER_KEYS = 65536,
+  CONTAINER_OVERHEAD = 128,
 };
+
+bool bitmap_has_room(const roaring_bitmap_t *bitmap, size_t more) {
+  void *volatile room = malloc(more + CONTAINER_KEYS / 2 + 32 * (size_t)bitmap->high_low_container.size);
+  bool has = room;
+  free(room);
+  return has;
+}
+
+void bitmap_need_room(const roaring_bitmap_t *bitmap, size_t more) {
+  if (!bitmap_has_room(bitmap, more)) fail(LIMIT, "out of memory");
+}
+
+size_t bitmap_bytes(const roaring_bitmap_t *bitmap) {
+  return 4 * roaring_bitmap_portable_size_in_bytes(bitmap) +
+         CONTAINER_OVERHEAD * (size_t)bitmap->high_low_container.size;
+}
 
 static void free_bitmap(void *bitmap) {
   roaring_bitmap_free(bitmap);
@@ -30,6 +47,7 @@ Text portable_write_keys(Arena *arena, const Numbers *keys) {
   EACH(key, *keys)
     if (*key >= 0) narrow[count++] = (uint32_t)*key;
   roaring_bitmap_t *bitmap = bitmap_in(arena);
+  bitmap_need_room(bitmap, 8 * count + CONTAINER_OVERHEAD * MIN(count, (size_t)CONTAINER_KEYS));
   roaring_bitmap_add_many(bitmap, count, narrow);
   roaring_bitmap_run_optimize(bitmap);
   return portable_write(arena, bitmap);
@@ -93,6 +111,7 @@ void portable_read(Text bytes, roaring_bitmap_t *into) {
     require(high >= next, "its containers are out of order");
     require(base <= INT32_MAX, "it has a key above 2147483647");
     next = high + 1;
+    bitmap_need_room(into, 8 * (size_t)size);
     uint32_t added = has_runs && run_flags.data[i / 8] >> (i % 8) & 1
                          ? read_runs(&bytes, base, take_number(&bytes, 2), true, into)
                      : size <= LARGEST_ARRAY ? read_runs(&bytes, base, size, false, into)

@@ -6,6 +6,14 @@
 
 #include <roaring/roaring.h>
 
+// CRoaring crashes when an allocation fails, so ask this first: whether there is memory to change one container of the
+// bitmap, and `more` bytes.
+bool bitmap_has_room(const roaring_bitmap_t *bitmap, size_t more);
+void bitmap_need_room(const roaring_bitmap_t *bitmap, size_t more); // or fails
+
+// The most that a bitmap made from this one takes.
+size_t bitmap_bytes(const roaring_bitmap_t *bitmap);
+
 // An empty one, which lasts as long as the arena.
 roaring_bitmap_t *bitmap_in(Arena *arena);
 

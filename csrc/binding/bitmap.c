@@ -26,6 +26,10 @@ static roaring_bitmap_t *made(lua_State *L, roaring_bitmap_t *bitmap) {
   return bitmap;
 }
 
+static roaring_bitmap_t *with_room(lua_State *L, roaring_bitmap_t *bitmap, size_t more) {
+  return made(L, bitmap_has_room(bitmap, more) ? bitmap : NULL);
+}
+
 static roaring_bitmap_t *push_empty(lua_State *L) {
   roaring_bitmap_t **slot = push_slot(L);
   return *slot = made(L, roaring_bitmap_create());
@@ -44,23 +48,23 @@ static uint32_t check_key(lua_State *L, int index, int argument) {
 static int bitmap_new(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTABLE);
   roaring_bitmap_t *bitmap = push_empty(L);
-  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) roaring_bitmap_add(bitmap, check_key(L, -1, 1));
+  for (lua_pushnil(L); lua_next(L, 1); lua_pop(L, 1)) roaring_bitmap_add(with_room(L, bitmap, 0), check_key(L, -1, 1));
   return 1;
 }
 
 void bitmap_push_keys(lua_State *L, const Numbers *keys) {
   roaring_bitmap_t *bitmap = push_empty(L);
-  EACH(key, *keys) roaring_bitmap_add(bitmap, (uint32_t)*key);
+  EACH(key, *keys) roaring_bitmap_add(with_room(L, bitmap, 0), (uint32_t)*key);
 }
 
 static int bitmap_add(lua_State *L) {
-  roaring_bitmap_add(check_bitmap(L, 1), check_key(L, 2, 2));
+  roaring_bitmap_add(with_room(L, check_bitmap(L, 1), 0), check_key(L, 2, 2));
   lua_settop(L, 1);
   return 1;
 }
 
 static int bitmap_remove(lua_State *L) {
-  roaring_bitmap_remove(check_bitmap(L, 1), check_key(L, 2, 2));
+  roaring_bitmap_remove(with_room(L, check_bitmap(L, 1), 0), check_key(L, 2, 2));
   lua_settop(L, 1);
   return 1;
 }
@@ -74,7 +78,8 @@ static int bitmap_contains(lua_State *L) {
 static int combine(lua_State *L, roaring_bitmap_t *(*operation)(const roaring_bitmap_t *, const roaring_bitmap_t *)) {
   lua_settop(L, 2);
   roaring_bitmap_t **slot = push_slot(L);
-  *slot = made(L, operation(check_bitmap(L, 1), check_bitmap(L, 2)));
+  roaring_bitmap_t *a = check_bitmap(L, 1), *b = check_bitmap(L, 2);
+  *slot = made(L, operation(with_room(L, a, bitmap_bytes(a) + bitmap_bytes(b)), b));
   return 1;
 }
 
@@ -121,7 +126,8 @@ static int next_key(lua_State *L) {
 // It walks a copy, so the bitmap may change meanwhile.
 static int bitmap_each(lua_State *L) {
   roaring_bitmap_t **slot = push_slot(L);
-  *slot = made(L, roaring_bitmap_copy(check_bitmap(L, 1)));
+  roaring_bitmap_t *bitmap = check_bitmap(L, 1);
+  *slot = made(L, roaring_bitmap_copy(with_room(L, bitmap, bitmap_bytes(bitmap))));
   Iteration *iteration = lua_newuserdata(L, sizeof(Iteration));
   iteration->fetched = iteration->taken = 0;
   lua_pushcclosure(L, next_key, 2);
@@ -142,6 +148,7 @@ static int bitmap_free(lua_State *L) {
 
 static int serialize(Call *call) {
   roaring_bitmap_t *bitmap = check_bitmap(call->L, 1);
+  bitmap_need_room(bitmap, bitmap_bytes(bitmap));
   roaring_bitmap_run_optimize(bitmap);
   push_text(call->L, portable_write(call->arena, bitmap));
   return 1;

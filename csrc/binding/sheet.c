@@ -33,8 +33,8 @@ static int to_utf8(Call *call) {
   return 2;
 }
 
-static int lower(Call *call) {
-  push_text(call->L, text_lower(call->arena, check_text(call->L, 1)));
+static int fold(Call *call) {
+  push_text(call->L, text_fold(call->arena, check_text(call->L, 1)));
   return 1;
 }
 
@@ -54,6 +54,6 @@ static int currency(Call *call) {
 
 void sheet_register(lua_State *L) {
   static const Function functions[] = {
-      {"sheet_row", read_row}, {"to_utf8", to_utf8}, {"lower", lower}, {"currency", currency}, {0}};
+      {"sheet_row", read_row}, {"to_utf8", to_utf8}, {"fold", fold}, {"currency", currency}, {0}};
   set_functions(L, functions);
 }

@@ -22,6 +22,7 @@ void import_end(Import *import) {
 static void refuse_repeat(Import *import, const TypeChanges *type, int32_t pk) {
   MapEntry *seen = map_entry(import->arena, &import->seen_keys, type->name);
   if (!seen->pointer) seen->pointer = bitmap_in(import->arena);
+  bitmap_need_room(seen->pointer, 0);
   if (roaring_bitmap_add_checked(seen->pointer, (uint32_t)pk)) return;
   const Origin *first = type->origins.items;
   while (first->pk != pk || first->source != import->origin.source) first++;

@@ -16,6 +16,7 @@ local function category_query(here, category)
     q.filter_by(
       here:language(),
       here:prices(),
+      here:published(),
       category and q.within_hierarchy(shop.tree, q.entity_having(category)),
       shop.form:filter(chosen)),
     q.order_by(shop.orderings[chosen.sort]),
@@ -85,7 +86,7 @@ local function product_page(catalog, here, slug)
   end
   local response, message, code = catalog:query(q.query(
     q.entities "product",
-    q.filter_by(here:language(), here:prices(), product),
+    q.filter_by(here:language(), here:prices(), here:published(), product),
     q.require(q.attributes(), q.associated_data(), q.prices(), q.references(q.attributes()),
       here.shop.tree and q.parents_of_type(here.shop.tree, q.attributes()))))
   if not response or response.total == 0 then

@@ -14,12 +14,14 @@ local function map(items, change)
   return changed
 end
 
---- What everyone pays, where the visitor's price comes from another list and is lower.
+--- What everyone pays, or what it cost before, where the visitor's price is lower.
 local function usual_amount(here, record)
   local selling = record.selling_price
   for _, price in ipairs(selling.list and record.prices or {}) do
-    if price.list == here.shop.lists[1] and price.sellable and price.inner_record == selling.inner_record then
-      return tonumber(price.with_tax) > tonumber(selling.with_tax) and price.with_tax or nil
+    local is_usual = price.list == here.shop.lists[1] and price.sellable or price.list == here.shop.former_lists[1]
+    if is_usual and price.inner_record == selling.inner_record
+      and tonumber(price.with_tax) > tonumber(selling.with_tax) then
+      return price.with_tax
     end
   end
 end

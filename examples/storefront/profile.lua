@@ -16,6 +16,7 @@ local MOST_CHOICES, LAST_PAGE = 6, 1000000
 ---@field currencies string[]
 ---@field lists string[] the price list for everyone, then those for customers
 ---@field promotions string[] price lists that hold for a time, and then for everyone
+---@field former_lists string[] price lists that are only shown, struck through
 ---@field sorts string[]
 ---@field orderings table<string, vitrine.Constraint> by sort
 ---@field has_stock boolean
@@ -26,6 +27,12 @@ Profile.__index = Profile
 --- The definition of an attribute, or an empty one.
 function Profile:attribute(entity_type, name)
   return ((self.schemas[entity_type] or {}).attributes or {})[name] or {}
+end
+
+--- Whether products have a boolean attribute of that name to filter by.
+function Profile:has_flag(name)
+  local flag = self:attribute("product", name)
+  return flag.type == "boolean" and flag.filterable and not flag.localized
 end
 
 function Profile:target(reference)
@@ -58,7 +65,7 @@ local function commonest(counts, favourite)
 end
 
 local function survey(self, products)
-  local languages, currencies, lasting, timed = {}, {}, {}, {}
+  local languages, currencies, lasting, timed, shown = {}, {}, {}, {}, {}
   local function count(counts, name) counts[name] = (counts[name] or 0) + 1 end
   for _, product in ipairs(products) do
     for language in pairs(product.localized) do
@@ -68,6 +75,8 @@ local function survey(self, products)
       if price.sellable then
         count(currencies, price.currency)
         count(price.validity and timed or lasting, price.list)
+      elseif price.list == "compare_at" then
+        count(shown, price.list)
       end
     end
   end
@@ -76,6 +85,7 @@ local function survey(self, products)
   end
   self.languages, self.currencies = commonest(languages, "en-US"), commonest(currencies, "EUR")
   self.lists, self.promotions = commonest(lasting, "basic"), {}
+  self.former_lists = sorted_keys(shown)
   for _, list in ipairs(sorted_keys(timed)) do
     self.promotions[#self.promotions + 1] = not lasting[list] and list or nil
   end
@@ -104,8 +114,8 @@ local function choose_sorts(self)
 end
 
 local function make_form(self)
-  local priced, stock = self.currencies[1], self:attribute("product", "in_stock")
-  self.has_stock = stock.type == "boolean" and stock.filterable and not stock.localized
+  local priced = self.currencies[1]
+  self.has_stock = self:has_flag("in_stock")
   local fields = {
     lang = field.choice(self.languages),
     currency = field.choice(self.currencies),

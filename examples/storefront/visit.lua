@@ -21,12 +21,17 @@ function Visit:language()
   return self.chosen.lang and q.language(self.chosen.lang)
 end
 
+--- Leaves out drafts.
+function Visit:published()
+  return self.shop:has_flag("published") and q.not_(q.is_false "published")
+end
+
 --- A promotion comes first, then the customer's own list, then the one for everyone.
 function Visit:prices()
   local shop, chosen = self.shop, self.chosen
   return chosen.currency and q.and_(
     q.price_in_currency(chosen.currency),
-    q.price_in_price_lists(shop.promotions, chosen.list, shop.lists[1]),
+    q.price_in_price_lists(shop.promotions, chosen.list, shop.lists[1], shop.former_lists),
     q.price_valid_in())
 end
 

@@ -242,8 +242,9 @@ cluster.describe("an attached index", function()
     finally(function() sh:remove() end)
     local query = scratch.quote(("query(entities('%s'), require(attributes(), attributeHistogram(2, 'weight')))")
       :format(index))
-    local function run(command,
-      rest) return sh:output(("vitrine %s --attach %s %s"):format(command, cluster.URL, rest or "")) end
+    local function run(command, rest)
+      return sh:output(("vitrine %s --attach %s %s"):format(command, cluster.URL, rest or ""))
+    end
     assert.matches("id +name +size.width +tags +weight\n0001 +Kettle +3 +a, b +0.5", run("query", query))
     assert.matches('"id":"0001"', run("query", query .. " --json"))
     assert.matches("^curl '" .. cluster.URL, run("explain", query))

@@ -49,8 +49,9 @@ end
 
 local QUERY_CALLS = {
   query = function(client, query, parameters) return run(client, query, parameters, answer.response) end,
-  query_json = function(client, query,
-    parameters) return core.encode(run(client, query, parameters, answer.response)) end,
+  query_json = function(client, query, parameters)
+    return core.encode(run(client, query, parameters, answer.response))
+  end,
   each = function(client, query, parameters) return iterate(run(client, query, parameters, answer.walk)) end,
   explain = function(client, query, parameters)
     local log = {}
@@ -125,9 +126,12 @@ end
 function Attached:info()
   local client = client_of(self)
   return try(function()
-    local types = mapping.type_names(client) --[[@as table]]
-    for i, name in ipairs(types) do
-      types[i] = { name = name, count = count(client, name) }
+    local types = {}
+    for _, name in ipairs(mapping.type_names(client)) do
+      local counted, message, code = try(count, client, name)
+      if counted or mapping.find(client, name) then -- or else it has just been deleted
+        types[#types + 1] = { name = name, count = (failure.check(counted, message, code)) }
+      end
     end
     return { location = self.location, server = product.of(client).name, types = types }
   end)

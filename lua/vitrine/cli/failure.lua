@@ -51,7 +51,7 @@ function failure.from_error(raised)
   local problem = failure.new(tostring(raised))
   if problem.message:find("interrupted!$") then -- how the interpreter delivers Ctrl-C
     problem.message, problem.status = "interrupted", INTERRUPTED
-  else
+  elseif not problem.message:find("not enough memory$") then
     problem.advice = debug.traceback("This is a bug in vitrine.", 2):gsub("\t", "  ")
   end
   return problem

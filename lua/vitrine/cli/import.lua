@@ -16,10 +16,10 @@ Each line of a file is a schema or an entity:
 
 An entity takes the place of the stored one with the same type and key.
 
-CSV is a Shopify product export, or a sheet whose columns have roles: code, name,
-description, brand, category, type, tags, published, image, sku, barcode, stock,
-price, price.LIST, compare_at and tax_rate; and any number of option, facet,
-text, number, date and flag. Products with the same code are updated.]],
+CSV is a Shopify product export, or a sheet whose columns have roles: code,
+name, description, brand, category, type, tags, published, image, sku, barcode,
+stock, price, price.LIST, compare_at and tax_rate; and any number of option,
+facet, text, number, date and flag. Products with the same code are updated.]],
   examples = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
   vitrine import shop.vitrine schemas.jsonl products.jsonl --replace

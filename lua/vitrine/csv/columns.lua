@@ -55,7 +55,7 @@ local REPEATED_ROLES = { "option", "facet", "text", "number", "date", "flag" }
 ---@param separator string?
 function columns.plain(header, separator)
   local words = {}
-  for word in core.lower(header):gsub("\194\160", " "):gmatch("[%w\128-\255]+") do
+  for word in core.fold(header):gmatch("[%w\128-\255]+") do
     words[#words + 1] = word
   end
   return table.concat(words, separator or " ")

@@ -1,4 +1,6 @@
 -- Numbers as a sheet spells them: 1299.5, "1,299.50", "1 299,50 €". What 1,234 means is told by the sheet's others.
+local core = require "vitrine.core"
+
 local notation = {}
 
 ---@class vitrine.csv.Notation
@@ -32,14 +34,16 @@ end
 
 --- The number as the engine takes it, if `mark` is the decimal mark.
 local function under(mark, text)
-  local sign, whole, point, fraction = text:match("^([+-]?)([^" .. mark .. "]*)(%" .. mark .. "?)(%d*)$")
+  local mantissa, exponent = text:match("^(.-%d)([eE][+-]?%d%d?)$")
+  local sign, whole, point, fraction = (mantissa or text):match("^([+-]?)([^" .. mark .. "]*)(%" .. mark .. "?)(%d*)$")
   local separator = whole and whole:match("%D")
   if not whole or whole .. fraction == "" then
     return nil
   elseif separator and not (separator:find("[ '.,]") and is_grouped(whole, separator)) then
     return nil
   end
-  return sign .. whole:gsub("%D", "") .. (point ~= "" and "." or "") .. fraction
+  local number = sign .. whole:gsub("%D", "") .. (point ~= "" and "." or "") .. fraction
+  return exponent and core.calculate("+", number .. exponent, "0") or not exponent and number or nil
 end
 
 ---@param cell string

@@ -60,7 +60,7 @@ function Store:write(entity)
 end
 
 local function identity(name, owner)
-  return ("%d %s"):format(owner or 0, core.lower(name))
+  return ("%d %s"):format(owner or 0, core.fold(name))
 end
 
 local function stored_labels(self, entity_type)

@@ -31,7 +31,7 @@ end
 local function options_text(variant)
   local parts = {}
   for name, value in pairs(variant.options or {}) do
-    parts[#parts + 1] = core.lower(("%s\0%s"):format(name, tostring(value)))
+    parts[#parts + 1] = core.fold(name .. "\0" .. tostring(value))
   end
   table.sort(parts)
   return parts[1] and table.concat(parts, "\0")
@@ -42,7 +42,7 @@ local function sku_text(variant)
 end
 
 local function whole_text(variant)
-  return ("%s\0%s"):format(variant.sku or "", options_text(variant) or "")
+  return tostring(variant.sku or "") .. "\0" .. (options_text(variant) or "")
 end
 
 local function has_price(cells, row)

@@ -35,7 +35,7 @@
 ---@field base64 fun(bytes: string): string
 ---@field sheet_row fun(text: string, offset: integer, delimiter: string): vitrine.csv.Row?, string?, vitrine.Code?
 ---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
----@field lower fun(text: string): string
+---@field fold fun(text: string): string without letter case, in NFKC
 ---@field currency fun(code: string): string, integer its sign and decimal places
 ---@field encode fun(value: any): string?, string?
 ---@field decode fun(json: string): any, string?, vitrine.Code?

@@ -1,0 +1,138 @@
+-- Each way to build and install, tried outside the checkout. `make test-installs` needs luarocks, clang and micromamba.
+local vitrine = require "vitrine"
+local scratch = require "spec.support.scratch"
+
+local quote = scratch.quote
+local PROJECT = scratch.run("pwd"):gsub("\n$", "")
+local ROCKSPEC = scratch.run("ls *.rockspec"):gsub("\n$", "")
+local VERSIONS = { ["lua5.4"] = "5.4", luajit = "5.1" }
+
+local place
+
+--- In `place`, and with nothing that leads back to the checkout.
+local function run(command)
+  return scratch.run(("cd %s && unset LUA_PATH LUA_CPATH MAKELEVEL && export MAKEFLAGS=-j$(nproc) && (%s) 2>&1")
+    :format(quote(place), command))
+end
+
+local function output(command)
+  local printed, status = run(command)
+  assert.equal(0, status, command .. "\n" .. printed)
+  return printed
+end
+
+local function assert_works(command)
+  output(command .. " import --replace shop.vitrine source/examples/csv/shopify.csv --currency EUR")
+  assert.matches('"total":3,', output(command .. [[ query shop.vitrine "query(entities('brand'))" --json]]))
+  assert.equal("vitrine " .. ROCKSPEC:match("^vitrine%-(.*)%.rockspec$") .. "\n", output(command .. " --version"))
+end
+
+setup(function()
+  place = scratch.folder()
+  output(("mkdir source && (cd %s && git ls-files -zco --exclude-standard | xargs -0 cp --parents -t %s/source)")
+    :format(quote(PROJECT), quote(place)))
+  output("cd source && git init -q && git add -A")
+  output("cd source && git -c user.name=spec -c user.email=spec@example.com commit -qm all")
+end)
+
+teardown(function() scratch.remove(place) end)
+
+describe("make install", function()
+  setup(function() output("make -C source install CFLAGS=-O0 PREFIX=$PWD/prefix && rm -r source/build") end)
+
+  it("gives a command that works", function()
+    assert_works("prefix/bin/vitrine")
+  end)
+
+  for lua, version in pairs(VERSIONS) do
+    it("gives modules for " .. lua .. ", which export nothing but luaopen_*", function()
+      local paths = ("LUA_PATH='prefix/share/lua/V/?.lua;prefix/share/lua/V/?/init.lua' "
+        .. "LUA_CPATH='prefix/lib/lua/V/?.so'"):gsub("V", version)
+      assert.equal(vitrine._VERSION, output(paths .. " " .. lua .. [[ -e 'io.write(require("vitrine")._VERSION)']]))
+      for _, module in ipairs { "core", "curl" } do
+        assert.equal("luaopen_vitrine_" .. module .. "\n",
+          output(("nm -D --defined-only -j prefix/lib/lua/%s/vitrine/%s.so"):format(version, module)))
+      end
+    end)
+  end
+end)
+
+for lua, version in pairs(VERSIONS) do
+  describe("luarocks, for " .. lua .. ",", function()
+    local function luarocks(tree, words)
+      return ("LUAROCKS_CONFIG=%s/%s.lua luarocks --lua-version %s --tree %s/%s-%s %s")
+        :format(quote(place), lua, version, quote(place), tree, lua, words)
+    end
+
+    local function assert_installed(tree)
+      assert_works(('eval "$(%s)" && %s-%s/bin/vitrine'):format(luarocks(tree, "path"), tree, lua))
+    end
+
+    setup(function()
+      local headers = output("pkg-config --cflags-only-I " .. lua):match("%-I(%S+)")
+      scratch.write(("%s/%s.lua"):format(place, lua),
+        ("lua_interpreter = %q variables = { LUA_INCDIR = %q, CFLAGS = '-O0' }"):format(lua, headers))
+    end)
+
+    it("installs from the checkout, and then from a rock that it packs", function()
+      output("cd source && rm -rf build && " .. luarocks("made", "make --deps-mode=none"))
+      assert_installed("made")
+      output("rm -f *.rock && " .. luarocks("made", "pack vitrine"))
+      output(luarocks("packed", "install --deps-mode=none vitrine-*.rock"))
+      assert_installed("packed")
+    end)
+
+    it("installs from a rockspec with a git URL", function()
+      local rockspec, changes = scratch.read(ROCKSPEC):gsub('url = "git[^"]*"', function()
+        return ("url = %q"):format("git+file://" .. place .. "/source")
+      end)
+      assert.equal(1, changes)
+      scratch.write(place .. "/" .. ROCKSPEC, rockspec)
+      output(luarocks("cloned", "install --deps-mode=none " .. ROCKSPEC))
+      assert_installed("cloned")
+    end)
+  end)
+end
+
+describe("a build", function()
+  local ROARING_4 = "CPPFLAGS=-isystem$PWD/roaring/include LDFLAGS='-L'$PWD/roaring/lib' -Wl,-rpath,'$PWD/roaring/lib"
+  local PAGE = [[ "$(cat source/examples/shop/category-page.evitaql)" --json]]
+
+  setup(function() output("micromamba create -y -q -p $PWD/roaring -c conda-forge 'croaring=4'") end)
+
+  it("with clang and CRoaring 4 has no warnings, and shares files and bitmaps with this one", function()
+    output("make -C source CC=clang CFLAGS='-O1 -Werror' LUAS=lua5.4 BUILD=$PWD/other " .. ROARING_4)
+    assert.matches("/roaring/lib/libroaring", output("ldd other/lua5.4/vitrine/core.so"))
+    scratch.write(place .. "/write.lua",
+      'io.open("keys", "wb"):write(require("vitrine").bitmap { 1, 2, 3, 70000 }:serialize()):close()')
+    scratch.write(place .. "/read.lua",
+      'for key in require("vitrine").bitmap.deserialize(io.open("keys"):read("a")):each() do io.write(key, " ") end')
+    local builds = { "other/bin/vitrine", quote(PROJECT .. "/build/bin/vitrine") }
+    for index, writer in ipairs(builds) do
+      local reader = builds[3 - index]
+      output(("rm -f both && %s import both source/examples/shop/catalog.jsonl"):format(writer))
+      assert.equal(output(writer .. " query both" .. PAGE), output(reader .. " query both" .. PAGE))
+      output(reader .. " check both")
+      assert.equal("1 2 3 70000 ", output(("%s run both write.lua && %s run both read.lua"):format(writer, reader)))
+    end
+  end)
+
+  it("has no warnings in the other two pairs of compiler and CRoaring", function()
+    local objects = ("engine/base/portable_bitmap engine/change/import lua5.4/binding/bitmap")
+      :gsub("%S+", "$PWD/pair/%0.o")
+    assert.equal(3, select(2, output("grep -rl roaring_bitmap_ source/csrc --include '*.c'"):gsub("\n", "")))
+    for _, pair in ipairs { "CC=clang", "CC=gcc " .. ROARING_4 } do
+      output(("make -C source CFLAGS='-O2 -Werror' BUILD=$PWD/pair %s %s"):format(pair, objects))
+    end
+  end)
+
+  it("that lacks a library says in one line which package has it", function()
+    local folders = output("pkg-config --variable pc_path pkg-config"):gsub("[:\n]", " ")
+    output(("mkdir pc && find %s -name '*.pc' ! -name lmdb.pc -exec ln -sf {} pc ';' 2>/dev/null; true")
+      :format(folders))
+    local printed, status = run("PKG_CONFIG_LIBDIR=$PWD/pc make -s --no-print-directory -C source BUILD=$PWD/lacking")
+    assert.not_equal(0, status)
+    assert.equal("vitrine needs LMDB: install the package liblmdb-dev, or run `make deps`\n",
+      (printed:gsub("make[^\n]*%*%*%*[^\n]*\n", "")))
+  end)
+end)
