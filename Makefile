@@ -116,6 +116,12 @@ test-on-one-shard: all
 test-on-three-shards: all
 	$(call test_on,three-shards,$(lastword $(LUAS)))
 
+.PHONY: keep-format
+keep-format: all
+	-$(call paths,$(firstword $(LUAS))) $(firstword $(LUAS)) spec/formats/record.lua
+	-$(call paths,$(firstword $(LUAS))) VITRINE_TEST_BACKEND=three-shards .scripts/with-opensearch \
+	  $(firstword $(LUAS)) spec/formats/record.lua
+
 # The interpreters are not built with the sanitizers, so their runtime is loaded first.
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
 # They reserve terabytes of addresses, so the specs under a cap on memory are left to the plain build.

@@ -102,8 +102,9 @@ cluster.describe("a scan of an attached index", function()
 
   it("is the target of a join, in batches", function()
     local stream, joined = {}, {}
-    for pk = 1, 30 do stream[pk] = { pk = pk,
-      attributes = { wanted = pk % 3 > 0 and { tostring(pk), COUNT + 1 } or nil } } end
+    for pk = 1, 30 do
+      stream[pk] = { pk = pk, attributes = { wanted = pk % 3 > 0 and { tostring(pk), COUNT + 1 } or nil } }
+    end
     proxy:rules()
     for record, match in ok(vitrine.join(stream, es,
       { type = index, from = "wanted", to = "number", left = true, batch = 20,
