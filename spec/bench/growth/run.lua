@@ -1,5 +1,4 @@
--- `make bench-growth`: ten times the products, the shapes of real shops, and a catalog that has been rewritten ten
--- times.
+-- `make bench-growth`: ten times the products, the shapes of real shops, and a catalog rewritten ten times.
 -- It takes PRODUCTS and BENCH_DIR as ../run.lua does, and generates its catalogs.
 local vitrine = require "vitrine"
 local compare = require "spec.bench.growth.compare"

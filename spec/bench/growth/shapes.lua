@@ -68,8 +68,9 @@ local SHAPES = {
     name = "1,000 sparse attributes",
     schemas = function(whole)
       local attributes = {}
-      for i = 1, whole and 1000
-        or 2 do attributes["a" .. i] = { type = "integer", filterable = true, sortable = true } end
+      for i = 1, whole and 1000 or 2 do
+        attributes["a" .. i] = { type = "integer", filterable = true, sortable = true }
+      end
       return { { schema = "product", attributes = attributes } }
     end,
     product = function(_, whole)
