@@ -34,11 +34,10 @@ static int syntax(Call *call) {
   return 1;
 }
 
-static const Node *node_at(const Node *node, lua_Integer *ordinal) {
-  if (!(*ordinal)--) return node;
-  const Node *found = NULL;
-  for (size_t i = 0; !found && i < node->arguments.count; i++) found = node_at(&node->arguments.items[i], ordinal);
-  return found;
+// Fails at the node that `push_node` gave that ordinal.
+static void reject_at(Query *query, const Node *node, lua_Integer *ordinal, Text cause) {
+  if (!(*ordinal)--) query_reject(query, node, "%.*s", (int)cause.size, cause.data);
+  EACH(argument, node->arguments) reject_at(query, argument, ordinal, cause);
 }
 
 // reject_node(query, parameters, ordinal, cause) fails with the node's line and column.
@@ -46,8 +45,8 @@ static int reject_node(Call *call) {
   lua_Integer ordinal = luaL_checkinteger(call->L, 3);
   Text cause = text_copy(call->arena, check_text(call->L, 4));
   Query *query = filled_query_from_lua(call, 1);
-  const Node *node = node_at(&query->root, &ordinal);
-  query_reject(query, node ? node : &query->root, "%.*s", (int)cause.size, cause.data);
+  reject_at(query, &query->root, &ordinal, cause);
+  query_reject(query, &query->root, "%.*s", (int)cause.size, cause.data);
 }
 
 static int hint(Call *call) {

@@ -21,7 +21,7 @@ Text exchange_blob(Exchange *exchange, Text id) {
 }
 
 void exchange_wait(const Exchange *exchange) {
-  if (exchange_is_waiting(exchange)) fail(PENDING, "replies are wanted");
+  if (exchange->wanted_searches.count || exchange->wanted_blobs.count) fail(PENDING, "replies are wanted");
 }
 
 // An error lists its kind and reason, and then those of its causes.

@@ -18,10 +18,6 @@ const Json *exchange_search(Exchange *exchange, Text search);
 // A stored text that never changes. Waits for it.
 Text exchange_blob(Exchange *exchange, Text id);
 
-static inline bool exchange_is_waiting(const Exchange *exchange) {
-  return exchange->wanted_searches.count || exchange->wanted_blobs.count;
-}
-
 // Fails with PENDING if something is wanted.
 void exchange_wait(const Exchange *exchange);
 

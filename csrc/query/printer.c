@@ -1,8 +1,9 @@
 #include "query/printer.h"
 
+#include "base/buffer.h"
 #include "base/decimal.h"
 
-void print_string(Buffer *buffer, Text string) {
+static void print_string(Buffer *buffer, Text string) {
   buffer_byte(buffer, '\'');
   for (size_t i = 0; i < string.size; i++) {
     if (string.data[i] == '\'' || string.data[i] == '\\') buffer_byte(buffer, '\\');

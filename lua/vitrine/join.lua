@@ -61,14 +61,14 @@ local function matching_of(target, options)
     local what = attribute.localized and "localized" or "of the type " .. attribute.type
     failure.raise(("a join cannot match on '%s', which is %s"):format(options.to, what), "invalid_query")
   end
-  return { name = options.to,
-    key_of = KEYS[attribute and attribute.type or "string"] } -- a wrong name fails in the query
+  -- A wrong name fails in the query.
+  return { name = options.to, key_of = KEYS[attribute and attribute.type or "string"] }
 end
 
 local function query_of(options, matching, keys)
   local content = { name = "require" }
-  for i, requirement in ipairs(options.require
-    and (options.require.name == "require" and options.require or { options.require }) or { q.attributes() }) do
+  local given = options.require or q.attributes()
+  for i, requirement in ipairs(given.name == "require" and given or { given }) do
     content[i] = requirement
   end
   content[#content + 1] = not matching.is_key and q.attributes(matching.name) or nil
@@ -147,8 +147,8 @@ return function(records, target, options)
         local record = next_record()
         batch[#batch + 1], has_ended = record, record == nil
       end
-      joined, taken = pairs_of(batch, batch[1] and look_up(target, options, matching, batch) or {}, options, matching),
-        0
+      local matches = batch[1] and look_up(target, options, matching, batch) or {}
+      joined, taken = pairs_of(batch, matches, options, matching), 0
     end
     taken = math.min(taken + 2, #joined + 2)
     return joined[taken - 1], joined[taken] or nil

@@ -45,7 +45,7 @@ void postings_apply(Table *table, Arena *scratch, uint32_t type, uint32_t span, 
   EACH(flip, *flips) {
     int64_t name = (int64_t)flip->reference << 32 | flip->target;
     MapEntry *position = map_number_entry(scratch, &positions, (uint64_t)name);
-    if (!position->number) {
+    if (!groups.items || !position->number) {
       *PUSH(scratch, groups) = (FlipGroup){.name = name};
       position->number = groups.count;
     }
