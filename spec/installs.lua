@@ -38,7 +38,7 @@ end)
 teardown(function() scratch.remove(place) end)
 
 describe("make install", function()
-  setup(function() output("make -C source install CFLAGS=-O0 PREFIX=$PWD/prefix && rm -r source/build") end)
+  setup(function() output("make -s -C source install CFLAGS=-O0 PREFIX=$PWD/prefix && rm -r source/build") end)
 
   it("gives a command that works", function()
     assert_works("prefix/bin/vitrine")
@@ -101,7 +101,7 @@ describe("a build", function()
   setup(function() output("micromamba create -y -q -p $PWD/roaring -c conda-forge 'croaring=4'") end)
 
   it("with clang and CRoaring 4 has no warnings, and shares files and bitmaps with this one", function()
-    output("make -C source CC=clang CFLAGS='-O1 -Werror' LUAS=lua5.4 BUILD=$PWD/other " .. ROARING_4)
+    output("make -s -C source CC=clang CFLAGS='-O1 -Werror' LUAS=lua5.4 BUILD=$PWD/other " .. ROARING_4)
     assert.matches("/roaring/lib/libroaring", output("ldd other/lua5.4/vitrine/core.so"))
     scratch.write(place .. "/write.lua",
       'io.open("keys", "wb"):write(require("vitrine").bitmap { 1, 2, 3, 70000 }:serialize()):close()')
@@ -122,7 +122,7 @@ describe("a build", function()
       :gsub("%S+", "$PWD/pair/%0.o")
     assert.equal(3, select(2, output("grep -rl roaring_bitmap_ source/csrc --include '*.c'"):gsub("\n", "")))
     for _, pair in ipairs { "CC=clang", "CC=gcc " .. ROARING_4 } do
-      output(("make -C source CFLAGS='-O2 -Werror' BUILD=$PWD/pair %s %s"):format(pair, objects))
+      output(("make -s -C source CFLAGS='-O2 -Werror' BUILD=$PWD/pair %s %s"):format(pair, objects))
     end
   end)
 

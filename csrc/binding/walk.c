@@ -29,8 +29,8 @@ int walk_push(Call *call, Handle *handle, Commit commit) {
   Query *query = filled_query_from_lua(&(Call){call->L, arena}, 2);
   query_keep_texts(query);
   Walking *walking = NEW(arena, Walking);
-  *walking = (Walking){*query_bind(query, commit.schemas, commit.occasion(&commit, call)), commit, .place = {arena},
-                       .step_arena = arena_child(arena)};
+  *walking = (Walking){*query_bind(query, commit.schemas, commit.occasion(&commit, call)), commit,
+                       .place = {.arena = arena}, .step_arena = arena_child(arena)};
   Plan *plan = &walking->plan;
   if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
   walking->is_paged = query_has_paging(query) || plan->distinct.count;
