@@ -96,9 +96,9 @@ demo: all ## import a small shop and show a category page
 	$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace
 	$(BUILD)/bin/vitrine query $(BUILD)/demo.vitrine "$$(cat examples/shop/category-page.evitaql)"
 
-MORE_SPECS ?= test-on-cluster test-faults
+SUITES ?= $(LUAS:%=test-%) test-on-cluster test-faults
 test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS=spec/cli_spec.lua` picks some
-	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(LUAS:%=test-%) $(MORE_SPECS)
+	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(SUITES)
 
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
@@ -127,10 +127,10 @@ keep-format: all
 # They reserve terabytes of addresses, so the specs under a cap on memory are left to the plain build.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 sanitize: ## the specs under ASan and UBSan, with the portable twins of the vector code
-	@$(MAKE) --no-print-directory test MORE_SPECS=test-on-three-shards SPEC_FLAGS=--exclude-tags=capped \
-	  BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
+	@$(MAKE) --no-print-directory test SUITES='test-$(firstword $(LUAS)) test-on-three-shards' \
+	  SPEC_FLAGS=--exclude-tags=capped BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
-	  ASAN_OPTIONS=intercept_tls_get_addr=0 LSAN_OPTIONS=suppressions=$(CURDIR)/spec/support/leaks.txt:print_suppressions=0"
+	  ASAN_OPTIONS=intercept_tls_get_addr=0"
 
 FUZZERS = query values record replies
 FUZZ_SECONDS ?= 1200

@@ -19,11 +19,11 @@ local function edited(edit)
     records[pk + 1] = { type = "product", pk = pk, localized = { cs = { attributes = { name = name } } } }
   end
   fixture.with(records, folder .. "/original"):close()
-  local dump = scratch.run("mdb_dump -n " .. quote(folder .. "/original"))
+  local dump = scratch.run("LD_PRELOAD= mdb_dump -n " .. quote(folder .. "/original"))
   local changed, count = edit(dump)
   assert.equal(1, count)
   scratch.write(folder .. "/dump", (changed:gsub("mapsize=%d+", "mapsize=1048576")))
-  scratch.run(("cd %s && mdb_load -n -f dump edited 2>&1"):format(quote(folder)))
+  scratch.run(("cd %s && LD_PRELOAD= mdb_load -n -f dump edited 2>&1"):format(quote(folder)))
   return folder .. "/edited"
 end
 

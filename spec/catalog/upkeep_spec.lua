@@ -51,7 +51,8 @@ describe("check #file", function()
     local folder = fixture.folder()
     fixture.example_shop(folder .. "/whole"):close()
     local lines, skip, done = {}, 0, false
-    for line in scratch.run("mdb_dump -n " .. scratch.quote(folder .. "/whole")):gmatch("[^\n]+") do
+    local dump = scratch.run("LD_PRELOAD= mdb_dump -n " .. scratch.quote(folder .. "/whole"))
+    for line in dump:gmatch("[^\n]+") do
       if not done and #lines % 2 == 0 and line:find(PRODUCT_KEYS .. kind) and not line:find("^ 00000000") then
         skip, done = 2, true
       end
@@ -59,7 +60,7 @@ describe("check #file", function()
     end
     scratch.write(folder .. "/dump",
       "VERSION=3\nformat=bytevalue\ntype=btree\nHEADER=END\n" .. table.concat(lines, "\n") .. "\nDATA=END\n")
-    scratch.run(("cd %s && mdb_load -n -f dump damaged"):format(scratch.quote(folder)))
+    scratch.run(("cd %s && LD_PRELOAD= mdb_load -n -f dump damaged"):format(scratch.quote(folder)))
     return ok(vitrine.open(folder .. "/damaged")), folder
   end
 

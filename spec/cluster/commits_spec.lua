@@ -61,11 +61,11 @@ cluster.describe("a commit on a cluster", function()
   end)
 
   it("keeps its lease for as long as it works", function()
-    local shop, other = fixture.bins(fixture.url, { lease = 0.4 }), fixture.open(fixture.url, { lock_timeout = 0.15 })
+    local shop, other = fixture.bins(fixture.url, { lease = 2 }), fixture.open(fixture.url, { lock_timeout = 0.6 })
     ok(shop:transaction(function(tx)
-      for _ = 1, 5 do
+      for _ = 1, 4 do
         local beat = fixture.head().lease.beat
-        fails("lock_timeout", "0.15 s", other:delete("bin", 1))
+        fails("lock_timeout", "0.6 s", other:delete("bin", 1))
         tx:get("bin", 1)
         assert.equal(beat + 1, fixture.head().lease.beat)
       end

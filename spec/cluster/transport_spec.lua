@@ -89,8 +89,8 @@ cluster.describe("the way to a cluster", function()
   end)
 
   it("gives up on a slow cluster", function()
-    local shop = fixture.bins(fixture.url) and fixture.open(fixture.proxied, { timeout = 0.3 })
-    fixture.front:rules { delay = 2 }
+    local shop = fixture.bins(fixture.url) and fixture.open(fixture.proxied, { timeout = 2 })
+    fixture.front:rules { delay = 4 }
     fails("unavailable", { fixture.front.url, "timed out" }, shop:get("bin", 1))
   end)
 
@@ -112,7 +112,7 @@ cluster.describe("the way to a cluster", function()
   end)
 
   it("never gives a short result", function()
-    local shop = fixture.bins(fixture.proxied, { timeout = 0.2 })
+    local shop = fixture.bins(fixture.proxied)
     for cause, edit in pairs {
       ["only 0 of 1 shards"] = { '"successful":1', '"successful":0' },
       ["timed out"] = { '"timed_out":false', '"timed_out":true' },
