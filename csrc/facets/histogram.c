@@ -1,16 +1,13 @@
 #include "facets/histogram.h"
 
-#include "base/decimal.h"
-
-static size_t histogram_bucket(const Histogram *histogram, int64_t value) {
-  if (histogram->width == UINT64_MAX) return 0;
-  return ((uint64_t)value - (uint64_t)histogram->values.low) / (histogram->width + 1);
-}
-
 Histogram histogram_new(Arena *arena, Interval values, int64_t buckets) {
   Histogram histogram = {.values = values};
   if (values.low > values.high) return histogram;
-  histogram.width = ((uint64_t)values.high - (uint64_t)values.low) / (uint64_t)buckets;
+  uint64_t spread = (uint64_t)values.high - (uint64_t)values.low;
+  histogram.width = spread / (uint64_t)buckets;
+  // Within 32 bits, the top of a product with the reciprocal is the exact quotient.
+  if (histogram.width && MAX(spread, histogram.width) < UINT32_MAX)
+    histogram.reciprocal = UINT64_MAX / (histogram.width + 1) + 1;
   histogram.counts.count = histogram_bucket(&histogram, values.high) + 1;
   histogram.counts.items = NEW_ARRAY(arena, int64_t, histogram.counts.count);
   return histogram;
@@ -20,17 +17,12 @@ Histogram histogram_of(Arena *arena, const Numbers *values, int64_t buckets) {
   const int64_t *items = values->items;
   size_t count = values->count;
   Interval extremes = NO_NUMBERS;
-  for (size_t i = 0; i < count; i++) extremes = (Interval){MIN(extremes.low, items[i]), MAX(extremes.high, items[i])};
-  Histogram histogram = histogram_new(arena, extremes, buckets);
+  for (size_t i = 0; i < count; i++)
+    if (__builtin_expect(!interval_has(extremes, items[i]), false))
+      extremes = (Interval){MIN(extremes.low, items[i]), MAX(extremes.high, items[i])};
+  const Histogram histogram = histogram_new(arena, extremes, buckets);
   int64_t *restrict counts = histogram.counts.items;
-  if (!histogram.width || histogram.width >= UINT32_MAX ||
-      (uint64_t)extremes.high - (uint64_t)extremes.low >= UINT32_MAX) {
-    for (size_t i = 0; i < count; i++) counts[histogram_bucket(&histogram, items[i])]++;
-    return histogram;
-  }
-  // Within 32 bits, the top of a product with the rounded-up reciprocal is the exact quotient.
-  uint64_t reciprocal = UINT64_MAX / (histogram.width + 1) + 1;
-  for (size_t i = 0; i < count; i++) counts[(size_t)((Wide)reciprocal * (uint64_t)(items[i] - extremes.low) >> 64)]++;
+  for (size_t i = 0; i < count; i++) counts[histogram_bucket(&histogram, items[i])]++;
   return histogram;
 }
 

@@ -6,12 +6,20 @@
 
 typedef struct Histogram {
   Interval values;
-  uint64_t width; // of a bucket, less one, so that the widest still fits
+  uint64_t width;      // of a bucket, less one, so that the widest still fits
+  uint64_t reciprocal; // of the width, rounded up; 0 if that would not divide exactly
   VECTOR(int64_t) counts;
 } Histogram;
 
 // With counts of zero. It has no buckets if `values` is empty.
 Histogram histogram_new(Arena *arena, Interval values, int64_t buckets);
+
+// Of one of its values.
+static inline size_t histogram_bucket(const Histogram *histogram, int64_t value) {
+  uint64_t distance = (uint64_t)value - (uint64_t)histogram->values.low;
+  if (histogram->reciprocal) return (size_t)((unsigned __int128)histogram->reciprocal * distance >> 64);
+  return histogram->width == UINT64_MAX ? 0 : distance / (histogram->width + 1);
+}
 
 Histogram histogram_of(Arena *arena, const Numbers *values, int64_t buckets);
 

@@ -95,18 +95,25 @@ local function product_page(catalog, here, slug)
   return present.product(here, response)
 end
 
+--- Only the products, and facet counts among them. The engine writes the JSON, so no table is built.
+local function listing(catalog, here, slug)
+  local category = slug and here.shop.tree and here:named(here.shop:target(here.shop.tree), slug)
+  if slug and not category then
+    return nil, NO_PAGE, "no_page"
+  end
+  local narrowing = here.shop.form:filter(here.chosen)
+  narrowing.name = "and" -- outside a userFilter, what is ticked narrows the counts too
+  return catalog:query_json(q.query(
+    q.entities "product",
+    q.filter_by(here:language(), here:prices(), here:published(), narrowing,
+      category and q.within_hierarchy(here.shop.tree, q.entity_having(category))),
+    q.order_by(here.shop.orderings[here.chosen.sort]),
+    q.require(q.page(here.chosen.page, PAGE_SIZE), q.attributes(), q.prices "NONE", q.facet_summary())))
+end
+
 local ROUTES = { c = category_page, p = product_page }
 
-local pages = {}
-
---- The paths are /, /c/CATEGORY and /p/PRODUCT. Fails with `bad_argument`, `no_page`, or a code of the catalog's.
----@param catalog vitrine.Catalog
----@param path string decoded
----@param arguments table as `ngx.req.get_uri_args` gives them
----@return table? page, string? message, string? code
-function pages.at(catalog, path, arguments)
-  local kind, slug = path:match("^/(.)/(.+)$")
-  local route = path == "/" and category_page or ROUTES[kind]
+local function follow(route, catalog, path, arguments, slug)
   if not route then
     return nil, NO_PAGE, "no_page"
   end
@@ -119,6 +126,25 @@ function pages.at(catalog, path, arguments)
     return nil, complaint, refusal
   end
   return route(catalog, visit.new(shop, path, chosen), slug)
+end
+
+local pages = {}
+
+--- The paths are /, /c/CATEGORY and /p/PRODUCT. Fails with `bad_argument`, `no_page`, or a code of the catalog's.
+---@param catalog vitrine.Catalog
+---@param path string decoded
+---@param arguments table as `ngx.req.get_uri_args` gives them
+---@return table? page, string? message, string? code
+function pages.at(catalog, path, arguments)
+  local kind, slug = path:match("^/(.)/(.+)$")
+  return follow(path == "/" and category_page or ROUTES[kind], catalog, path, arguments, slug)
+end
+
+--- The same for the listing of / or /c/CATEGORY, as JSON text. A category that does not exist has no products.
+---@return string? json, string? message, string? code
+function pages.listing_at(catalog, path, arguments)
+  local slug = path:match("^/c/(.+)$")
+  return follow((path == "/" or slug) and listing, catalog, path, arguments, slug)
 end
 
 return pages

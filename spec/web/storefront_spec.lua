@@ -37,6 +37,17 @@ describe("the demo storefront", function()
     assert.equal("/p/loft-air?lang=cs-CZ&list=member", page.products[1].url)
   end)
 
+  it("lists only the products, with the counts among them", function()
+    local path = "/c/sleeping?brand=oblaka&sort=cheapest&list=member"
+    local listing, page = data_of(server, "/list" .. path), data_of(server, path)
+    assert.same(each(page.products, "pk"), each(listing.records, "pk"))
+    assert.equal("107.10", listing.records[1].selling_price.with_tax)
+    assert.same({ reference = "brand", facets = { { pk = 3, count = page.total, requested = false } } },
+      listing.facets[1])
+    assert.equal(60, data_of(server, "/list/").total)
+    assert.same({ 400, 404 }, { server:get("/api/list/?page=x").status, server:get("/api/list/p/squall").status })
+  end)
+
   it("has a menu whose links lead to as many products as they say", function()
     local menu = data_of(server, "/?parameter=waterproof&max=200").menu
     assert.is_true(#menu > 1)

@@ -114,37 +114,58 @@ static size_t gather_prices(Reader *reader, const RowSet *rows, int64_t *values)
   return count;
 }
 
-static size_t gather_values(Reader *reader, const RowSet *rows, const Field *attribute, int64_t *values) {
-  Text language = reader->source.plan->language;
-  const Column *column = reader_column(reader, attribute_column(COLUMN_ATTRIBUTE, NULL, attribute, language));
-  size_t count = 0;
+static Numbers gather_offers(Reader *reader, const RowSet *rows, bool all) {
+  size_t room = row_set_size(rows) * (all ? 2 : 1); // it grows if there are more variants than that
+  Numbers values = {RAW_ARRAY(reader->source.arena, int64_t, room), 0, room};
+  if (!all) {
+    values.count = gather_prices(reader, rows, values.items);
+    return values;
+  }
+  EACH(block, *rows) {
+    arena_reset(reader->scratch);
+    offers_gather_all(reader, reader->scratch, block, reader->source.plan->fixed_amounts, &values);
+  }
+  return values;
+}
+
+// A chunk's bounds mostly tell that it has nothing to add.
+static Interval extremes_of(const Column *column, const RowSet *rows) {
+  Interval extremes = NO_NUMBERS;
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = cells_of(column, block, &having);
     if (!chunk) continue;
     const Lane lane = chunk->lanes[LANE_VALUE];
-    EACH_ROW(row, &having) values[count++] = lane_at(&lane, chunk_cells(chunk, row).first);
-  }
-  return count;
-}
-
-static Numbers gather(Reader *reader, const RowSet *rows, HistogramRequest request) {
-  size_t room = row_set_size(rows) * (request.all_offers ? 2 : 1); // it grows if there are more variants than that
-  Numbers values = {RAW_ARRAY(reader->source.arena, int64_t, room), 0, room};
-  if (request.attribute) {
-    values.count = gather_values(reader, rows, request.attribute, values.items);
-  } else if (!request.all_offers) {
-    values.count = gather_prices(reader, rows, values.items);
-  } else {
-    EACH(block, *rows) {
-      arena_reset(reader->scratch);
-      offers_gather_all(reader, reader->scratch, block, reader->source.plan->fixed_amounts, &values);
+    if (interval_has(extremes, lane.bounds.low) && interval_has(extremes, lane.bounds.high)) continue;
+    EACH_ROW(row, &having) {
+      int64_t value = lane_at(&lane, chunk_cells(chunk, row).first);
+      extremes = (Interval){MIN(extremes.low, value), MAX(extremes.high, value)};
     }
   }
-  return values;
+  return extremes;
+}
+
+INLINE void count_rows(const Lane *lane, const Chunk *chunk, const Mask *rows, const Histogram histogram) {
+  int64_t *restrict counts = histogram.counts.items;
+  size_t last = histogram.counts.count - 1; // a damaged lane may exceed its bounds
+  if (chunk->layout == CELLS_BY_ROW && histogram.reciprocal)
+    EACH_ROW(row, rows) counts[MIN(histogram_bucket(&histogram, lane_at(lane, row)), last)]++;
+  else
+    EACH_ROW(row, rows) counts[MIN(histogram_bucket(&histogram, lane_at(lane, chunk_cells(chunk, row).first)), last)]++;
 }
 
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
-  Numbers gathered = gather(reader, rows, request);
-  return histogram_of(reader->source.arena, &gathered, request.buckets);
+  if (!request.attribute) {
+    Numbers offers = gather_offers(reader, rows, request.all_offers);
+    return histogram_of(reader->source.arena, &offers, request.buckets);
+  }
+  Text language = reader->source.plan->language;
+  const Column *column = reader_column(reader, attribute_column(COLUMN_ATTRIBUTE, NULL, request.attribute, language));
+  Histogram histogram = histogram_new(reader->source.arena, extremes_of(column, rows), request.buckets);
+  EACH(block, *rows) {
+    Mask having;
+    const Chunk *chunk = cells_of(column, block, &having);
+    if (chunk) WITH_KNOWN_WIDTH(&chunk->lanes[LANE_VALUE], count_rows, chunk, &having, histogram)
+  }
+  return histogram;
 }

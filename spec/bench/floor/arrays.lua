@@ -17,33 +17,45 @@ function arrays.moment(text)
   return tonumber((text:sub(6, 19):gsub("%D", "")))
 end
 
-local function add_parts(parts, product)
-  local by_inner_record = {}
+local function parts_of(product)
+  local parts, by_inner_record = {}, {}
   for _, price in ipairs(product.prices) do
     if price.currency == arrays.CURRENCY and price.sellable ~= false
       and (price.list == arrays.BASIC or price.list == arrays.SPECIAL) then
-      local part = by_inner_record[price.inner_record or 0]
-      if not part then
-        part = { basic = NONE, special = NONE, from = 0, to = NONE }
-        by_inner_record[price.inner_record or 0], parts[#parts + 1] = part, part
-      end
+      local part = by_inner_record[price.inner_record or 0] or {}
+      parts[#parts + 1], by_inner_record[price.inner_record or 0] = not next(part) and part or nil, part
       part[price.list == arrays.BASIC and "basic" or "special"] = math.floor(price.with_tax * 100 + 0.5)
-      if price.validity then
-        part.from = arrays.moment(price.validity.from)
-        part.to = price.validity.to:sub(1, 4) == price.validity.from:sub(1, 4) and arrays.moment(price.validity.to)
-          or NONE
+      if price.list == arrays.SPECIAL then
+        local validity = price.validity
+        part.from = validity and arrays.moment(validity.from) or 0
+        part.to = validity and validity.to:sub(1, 4) == validity.from:sub(1, 4) and arrays.moment(validity.to) or NONE
       end
     end
   end
+  return parts
+end
+
+local function flat_prices(firsts, further)
+  local columns = {}
+  for i, field in ipairs { "basic", "special", "from", "to", "owner", "is_of_set" } do
+    local values = {}
+    for at = 1, #firsts + #further do values[at] = (firsts[at] or further[at - #firsts])[field] or NONE end
+    columns[i] = array(field == "is_of_set" and "uint8_t" or "int32_t", values)
+  end
+  return ffi.new("Prices", #firsts, #firsts + #further, unpack(columns)), columns
 end
 
 function arrays.read(path)
-  local parts, part_starts, is_set, keys, weights = {}, { 0 }, {}, {}, {}
+  local firsts, further, keys, weights = {}, {}, {}, {}
   local facets, facet_starts, facet_numbers, facet_names, members = {}, { 0 }, {}, {}, {}
   for line in io.lines(path) do
     local product = cjson.decode(line)
     if product.type == "product" then
-      add_parts(parts, product)
+      local parts = parts_of(product)
+      for i, part in ipairs(parts) do
+        part.owner, part.is_of_set = #keys, product.price_handling == "SUM" and 1 or 0
+        further[#further + 1] = i > 1 and part or nil
+      end
       for _, reference in ipairs(product.references) do
         local name = reference.name .. " " .. reference.pk
         if not facet_numbers[name] then
@@ -52,8 +64,7 @@ function arrays.read(path)
         facets[#facets + 1] = facet_numbers[name]
         table.insert(members[name], #keys)
       end
-      part_starts[#part_starts + 1], facet_starts[#facet_starts + 1] = #parts, #facets
-      keys[#keys + 1], is_set[#is_set + 1] = product.pk, product.price_handling == "SUM" and 1 or 0
+      firsts[#firsts + 1], facet_starts[#facet_starts + 1], keys[#keys + 1] = parts[1] or {}, #facets, product.pk
       weights[#weights + 1] = product.attributes.weight and math.floor(product.attributes.weight * 100 + 0.5)
     end
   end
@@ -61,10 +72,9 @@ function arrays.read(path)
     keys = keys, facet_names = facet_names, facets = array("uint16_t", facets),
     facet_starts = array("int32_t", facet_starts),
     weights = array("int32_t", weights), weight_count = #weights, members = {},
-    kept = { array("int32_t", part_starts), array("uint8_t", is_set), array("Part", parts) },
   }
   for name, list in pairs(members) do flat.members[name] = { array("int32_t", list), #list } end
-  flat.prices = ffi.new("Prices", #keys, unpack(flat.kept))
+  flat.prices, flat.kept = flat_prices(firsts, further)
   return flat
 end
 

@@ -4,44 +4,41 @@
 
 enum { PAGE = 20, NONE = INT32_MAX };
 
-// One part of a product, in one currency. Times are in seconds.
+// The parts of all products, in one currency. Times are in seconds. A part without a special price is never valid.
 typedef struct {
-  int32_t basic, special, from, to;
-} Part;
-
-typedef struct {
-  int32_t products;
-  const int32_t *starts; // of each product's parts
-  const uint8_t *is_set;
-  const Part *parts;
+  int32_t products, parts;
+  const int32_t *basic, *special, *from, *to;
+  // Each product's first part has its number. Further parts follow all of those, and have these:
+  const int32_t *owner;
+  const uint8_t *is_of_set;
 } Prices;
 
-static inline int32_t offer(const Part *part, int32_t moment) {
-  int is_valid = (part->special != NONE) & (part->from <= moment) & (moment <= part->to);
-  return is_valid ? part->special : part->basic;
-}
-
-static inline int32_t selling_price(const Prices *prices, int32_t product, int32_t moment) {
-  int32_t lowest = NONE, sum = 0;
-  for (int32_t i = prices->starts[product]; i < prices->starts[product + 1]; i++) {
-    int32_t amount = offer(&prices->parts[i], moment);
-    lowest = amount < lowest ? amount : lowest;
-    sum += amount == NONE ? 0 : amount;
+// Leaves each product's selling price at its number in `amounts`, which has room for all parts.
+static void selling_prices(const Prices *prices, int32_t moment, int32_t *restrict amounts) {
+  const Prices all = *prices;
+  for (int32_t i = 0; i < all.parts; i++) {
+    int32_t basic = all.basic[i], special = all.special[i];
+    amounts[i] = ((int)(all.from[i] <= moment) & (moment <= all.to[i])) ? special : basic;
   }
-  return prices->is_set[product] && lowest != NONE ? sum : lowest;
+  for (int32_t i = all.products; i < all.parts; i++) {
+    int32_t so_far = amounts[all.owner[i]], amount = amounts[i];
+    int32_t lower = amount < so_far ? amount : so_far, higher = amount < so_far ? so_far : amount;
+    amounts[all.owner[i]] = lower + (higher & -(all.is_of_set[i] & (higher != NONE)));
+  }
 }
 
 // Returns how many products have a price, and the cheapest of them in `page`.
-int32_t price_order(const Prices *prices, int32_t moment, int32_t page[PAGE]) {
-  int32_t amounts[PAGE], total = 0;
-  for (int i = 0; i < PAGE; i++) amounts[i] = NONE;
-  for (int32_t product = 0; product < prices->products; product++) {
-    int32_t amount = selling_price(prices, product, moment);
+int32_t price_order(const Prices *prices, int32_t moment, int32_t *amounts, int32_t page[PAGE]) {
+  int32_t best[PAGE], total = 0, products = prices->products;
+  selling_prices(prices, moment, amounts);
+  for (int i = 0; i < PAGE; i++) best[i] = NONE;
+  for (int32_t product = 0; product < products; product++) {
+    int32_t amount = amounts[product];
     total += amount != NONE;
-    if (amount >= amounts[PAGE - 1]) continue;
+    if (amount >= best[PAGE - 1]) continue;
     int at = PAGE - 1;
-    for (; at > 0 && amounts[at - 1] > amount; at--) amounts[at] = amounts[at - 1], page[at] = page[at - 1];
-    amounts[at] = amount;
+    for (; at > 0 && best[at - 1] > amount; at--) best[at] = best[at - 1], page[at] = page[at - 1];
+    best[at] = amount;
     page[at] = product;
   }
   return total;
@@ -70,9 +67,10 @@ void histogram(const int32_t *values, int32_t count, int32_t buckets, int32_t *c
 // The selling prices are gathered in `values` first.
 void price_histogram(const Prices *prices, int32_t moment, int32_t *values, int32_t buckets, int32_t *counts) {
   int32_t count = 0;
-  for (int32_t product = 0; product < prices->products; product++) {
-    values[count] = selling_price(prices, product, moment);
-    count += values[count] != NONE;
+  selling_prices(prices, moment, values);
+  for (int32_t product = 0, products = prices->products; product < products; product++) {
+    int32_t amount = values[count] = values[product];
+    count += amount != NONE;
   }
   histogram(values, count, buckets, counts);
 }

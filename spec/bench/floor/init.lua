@@ -8,9 +8,12 @@ local scratch = require "spec.support.scratch"
 local timing = require "spec.bench.timing"
 
 ffi.cdef [[
-typedef struct { int32_t basic, special, from, to; } Part;
-typedef struct { int32_t products; const int32_t *starts; const uint8_t *is_set; const Part *parts; } Prices;
-int32_t price_order(const Prices *, int32_t, int32_t *);
+typedef struct {
+  int32_t products, parts;
+  const int32_t *basic, *special, *from, *to, *owner;
+  const uint8_t *is_of_set;
+} Prices;
+int32_t price_order(const Prices *, int32_t, int32_t *, int32_t *);
 void facet_counts(const int32_t *, int32_t, const int32_t *, const uint16_t *, int32_t *, int32_t);
 void histogram(const int32_t *, int32_t, int32_t, int32_t *);
 void price_histogram(const Prices *, int32_t, int32_t *, int32_t, int32_t *);
@@ -41,10 +44,10 @@ end
 
 --- For each: its query, the floor's call, and both answers in one shape.
 local function scenarios(C, flat)
-  local out, values = ffi.new("int32_t[65536]"), ffi.new("int32_t[?]", #flat.keys + 1)
+  local out, values = ffi.new("int32_t[65536]"), ffi.new("int32_t[?]", flat.prices.parts)
   return {
     { "price order", function(case) return priced(case, "orderBy(priceAscending())") end,
-      function(case) return C.price_order(flat.prices, arrays.moment(moment_of(case)), out) end,
+      function(case) return C.price_order(flat.prices, arrays.moment(moment_of(case)), values, out) end,
       function(response, total)
         local keys = {}
         for i, record in ipairs(response.records) do keys[i] = record.pk end
@@ -68,8 +71,8 @@ local function scenarios(C, flat)
       function() return ("require(page(1, 0), attributeHistogram(%d, 'weight'))"):format(BUCKETS) end,
       function() C.histogram(flat.weights, flat.weight_count, BUCKETS, out) end,
       function(response) return bucket_counts(response.attribute_histograms.weight), list(out, BUCKETS) end },
-    { "histogram of prices", function(case) return priced(case,
-      ("require(page(1, 0), priceHistogram(%d))"):format(BUCKETS)) end,
+    { "histogram of prices",
+      function(case) return priced(case, ("require(page(1, 0), priceHistogram(%d))"):format(BUCKETS)) end,
       function(case) C.price_histogram(flat.prices, arrays.moment(moment_of(case)), values, BUCKETS, out) end,
       function(response) return bucket_counts(response.price_histogram), list(out, BUCKETS) end },
   }

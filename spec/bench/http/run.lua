@@ -10,15 +10,7 @@ local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
 
 local CONTEXT = "language('en-US'), priceInCurrency('EUR'), priceInPriceLists('basic')"
-local PAGE_SIZE, CONNECTIONS, SECONDS = 12, 8, 8
-
-local SAME_WORK = [[
-location / { content_by_lua_block {
-  local arguments = ngx.req.get_uri_args()
-  ngx.print(assert(package.loaded.shop:get():query_json([=[query(entities('product'),
-    filterBy(%s, withinHierarchy('category', @category), facet('brand', @brand)),
-    orderBy(priceAscending()), require(page(1, %d), facetSummary()))]=], arguments)))
-} }]]
+local PAGE_SIZE, CONNECTIONS, SECONDS = 12, 64, 8 -- nginx gives a worker 16 connections in a row
 
 local function cases_of(shop)
   local cases = {}
@@ -27,8 +19,7 @@ local function cases_of(shop)
       cases[#cases + 1] = {
         search = { filter = ("within = %d AND brand = %d"):format(category.pk, brand.pk), facets = meilisearch.FACETS,
           sort = { "price:asc", "pk:asc" }, hitsPerPage = PAGE_SIZE, attributesToRetrieve = { "pk", "price" } },
-        same_work = ("/?category=%d&brand=%d"):format(category.pk, brand.pk),
-        storefront = ("/api/c/%s?brand=%s&sort=cheapest&currency=EUR&lang=en-US")
+        path = ("/c/%s?brand=%s&sort=cheapest&currency=EUR&lang=en-US")
           :format(category.attributes.code, brand.attributes.code),
       }
     end
@@ -42,10 +33,10 @@ local function gist(total, records, counts)
   return { total = total, keys = keys, counts = counts }
 end
 
-local function check_equal(case, peer, same_work, storefront)
+local function check_equal(case, peer, storefront)
   local found = peer:call("POST", "/indexes/products/search", case.search)
-  local ours, page, counts = cjson.decode(same_work:get(case.same_work).body),
-    cjson.decode(storefront:get(case.storefront).body), {}
+  local ours, page, counts = cjson.decode(storefront:get("/api/list" .. case.path).body),
+    cjson.decode(storefront:get("/api" .. case.path).body), {}
   for _, group in ipairs(ours.facets) do
     counts[group.reference] = counts[group.reference] or {}
     for _, facet in ipairs(group.facets) do counts[group.reference][tostring(facet.pk)] = facet.count end
@@ -53,7 +44,7 @@ local function check_equal(case, peer, same_work, storefront)
   local differing = difference(gist(ours.total, ours.records, counts),
     gist(found.totalHits, found.hits, found.facetDistribution))
     or difference(gist(page.total, page.products), gist(found.totalHits, found.hits))
-  assert(not differing, ("the answers to %s differ at %s"):format(case.storefront, differing))
+  assert(not differing, ("the answers to %s differ at %s"):format(case.path, differing))
 end
 
 local function rate(folder, url, cases, line_of)
@@ -78,13 +69,11 @@ local function main()
   local shop = assert(vitrine.open(path))
   assert(shop:import(settings.catalog))
   servers[1] = meilisearch.start(folder .. "/meilisearch")
-  servers[2] = nginx.start { workers = workers, server = SAME_WORK:format(CONTEXT, PAGE_SIZE),
-    http = ("init_by_lua_block { package.loaded.shop = require('vitrine.resty').shared(%q) }"):format(path) }
-  servers[3] = nginx.storefront { CATALOG = path, WORKERS = workers }
-  local peer, same_work, storefront = unpack(servers)
+  servers[2] = nginx.storefront { CATALOG = path, WORKERS = workers }
+  local peer, storefront = unpack(servers)
   peer:load(shop, CONTEXT)
   local cases = cases_of(shop)
-  for _, case in ipairs(cases) do check_equal(case, peer, same_work, storefront) end
+  for _, case in ipairs(cases) do check_equal(case, peer, storefront) end
 
   print(("Requests a second under `wrk -t1 -c%d -d%d`, which shares the cores with the server.\n")
     :format(CONNECTIONS, SECONDS))
@@ -92,9 +81,9 @@ local function main()
   for _, row in ipairs {
     { "Meilisearch " .. peer.version, peer,
       function(case) return "/indexes/products/search\t" .. cjson.encode(case.search) end },
-    { "vitrine in nginx, doing the same", same_work, function(case) return case.same_work end },
-    { "the storefront's JSON route, which gives the whole page", storefront,
-      function(case) return case.storefront end },
+    { "the storefront's `/api/list`, which gives the same", storefront,
+      function(case) return "/api/list" .. case.path end },
+    { "its `/api`, which gives the whole category page", storefront, function(case) return "/api" .. case.path end },
   } do
     local requests = rate(folder, row[2].url, cases, row[3])
     first = first or requests
