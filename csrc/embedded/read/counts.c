@@ -145,13 +145,26 @@ static Interval extremes_of(const Column *column, const RowSet *rows) {
   return extremes;
 }
 
+// A value that is not one of the histogram's gets some bucket.
+INLINE size_t bucket_at(const Histogram *histogram, const Lane *lane, size_t cell) {
+  size_t bucket = histogram_bucket(histogram, lane_at(lane, cell));
+  return MIN(bucket, histogram->counts.count - 1);
+}
+
+// Where most cells count, it is quicker to count all straight through, and take the others back.
 INLINE void count_rows(const Lane *lane, const Chunk *chunk, const Mask *rows, const Histogram histogram) {
   int64_t *restrict counts = histogram.counts.items;
-  size_t last = histogram.counts.count - 1; // a damaged lane may exceed its bounds
-  if (chunk->layout == CELLS_BY_ROW && histogram.reciprocal)
-    EACH_ROW(row, rows) counts[MIN(histogram_bucket(&histogram, lane_at(lane, row)), last)]++;
-  else
-    EACH_ROW(row, rows) counts[MIN(histogram_bucket(&histogram, lane_at(lane, chunk_cells(chunk, row).first)), last)]++;
+  if (chunk->layout != CELLS_BY_ROW || !histogram.reciprocal || mask_count(rows) < chunk->count / 4 * 3) {
+    EACH_ROW(row, rows) counts[bucket_at(&histogram, lane, chunk_cells(chunk, row).first)]++;
+    return;
+  }
+  size_t count = chunk->count;
+#pragma GCC unroll 4
+  for (size_t row = 0; row < count; row++) counts[bucket_at(&histogram, lane, row)]++;
+  Mask others;
+  EACH_WORD(i) others.words[i] = ~rows->words[i];
+  EACH_ROW(row, &others)
+    if (row < count) counts[bucket_at(&histogram, lane, row)]--;
 }
 
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
@@ -165,7 +178,8 @@ Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest req
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = cells_of(column, block, &having);
-    if (chunk) WITH_KNOWN_WIDTH(&chunk->lanes[LANE_VALUE], count_rows, chunk, &having, histogram)
+    if (!mask_is_empty(&having) && chunk)
+      WITH_KNOWN_WIDTH(&chunk->lanes[LANE_VALUE], count_rows, chunk, &having, histogram)
   }
   return histogram;
 }

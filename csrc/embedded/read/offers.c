@@ -63,6 +63,7 @@ void offers_keep_priced(Reader *reader, Arena *scratch, uint32_t chunk, Mask *ro
   EACH(list, offers->columns) {
     const Chunk *prices = list->is_plain || !context->has_moment ? column_chunk(list->column, chunk) : NULL;
     if (prices) mask_remove(&unpriced, &prices->present);
+    if (prices && mask_is_empty(&unpriced)) return;
   }
   EACH(list, offers->columns) {
     const Chunk *prices = list->is_plain || !context->has_moment ? NULL : column_chunk(list->column, chunk);
