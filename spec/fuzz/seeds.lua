@@ -22,6 +22,9 @@ for _, page in ipairs { "docs/queries.md", "docs/data.md" } do
   end
 end
 for _, query in ipairs(queries) do seed("query", query) end
+for _, name in ipairs(require("vitrine.core").constraint_names) do
+  seed("query", ("query(entities('product'), filterBy(%s('weight', 1)), require(%s('brand')))"):format(name, name))
+end
 for line in io.lines(EXAMPLE_SHOP) do seed("values", line) end
 
 local trial, lines = Trial.new(1, { products = 30, categories = 5 }), {}

@@ -164,7 +164,10 @@ static bool any_marked(const uint64_t *marked, CellRange cells) {
 void chunk_keep_rows(const Chunk *chunk, const uint64_t *marked, Mask *rows) {
   mask_keep(rows, &chunk->present);
   if (chunk->layout == CELLS_BY_ROW) {
-    for (size_t i = 0; i < words_for(chunk->count); i++) rows->words[i] &= marked[i];
+    if (words_for(chunk->count) == CHUNK_WORDS)
+      mask_keep(rows, (const Mask *)marked);
+    else
+      for (size_t i = 0; i < words_for(chunk->count); i++) rows->words[i] &= marked[i];
     return;
   }
   Mask kept = {0};

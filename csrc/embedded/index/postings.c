@@ -1,6 +1,8 @@
 // A posting is the span's bits, or a list of its rows where that is shorter.
 #include "embedded/index/postings.h"
 
+#include "embedded/index/vector.h"
+
 void posting_add_to(Text posting, Span *span) {
   if (posting.size == sizeof *span) {
     for (size_t i = 0; i < SPAN_CHUNKS; i++) {
@@ -12,6 +14,17 @@ void posting_add_to(Text posting, Span *span) {
   }
   const Stored16 *rows = (const Stored16 *)posting.data;
   for (size_t i = 0; i < posting.size / sizeof *rows; i++) bit_set(span->words, rows[i] % SPAN_ROWS);
+}
+
+uint32_t posting_count_in(Text posting, const Span *span) {
+  uint32_t count = 0;
+  if (posting.size != sizeof *span) {
+    const Stored16 *rows = (const Stored16 *)posting.data;
+    for (size_t i = 0; i < posting.size / sizeof *rows; i++) count += bit_get(span->words, rows[i] % SPAN_ROWS);
+  } else if (!vector_count_shared(posting.data, (const char *)span, sizeof *span, &count)) {
+    for (size_t i = 0; i < SPAN_WORDS; i++) count += bits_in(((const Stored64 *)posting.data)[i] & span->words[i]);
+  }
+  return count;
 }
 
 static void posting_write(Table *table, const Key *key, const Span *span) {

@@ -12,15 +12,22 @@ typedef union {
   uint64_t words[SPAN_WORDS];
 } Span;
 
-// All but the number of the span.
-static inline void key_of_posting(Key *key, uint32_t type, uint16_t reference, int32_t target) {
+static inline void key_of_postings(Key *key, uint32_t type, uint16_t reference) {
   key_start(key, type, KEY_POSTING);
   key_add_number(key, reference, 2);
+}
+
+// All but the number of the span.
+static inline void key_of_posting(Key *key, uint32_t type, uint16_t reference, int32_t target) {
+  key_of_postings(key, type, reference);
   key_add_number(key, (uint32_t)target, 4);
 }
 
 // Adds the rows of a stored posting.
 void posting_add_to(Text posting, Span *span);
+
+// How many of its rows are in the span.
+uint32_t posting_count_in(Text posting, const Span *span);
 
 // A row that gains or loses a reference.
 typedef struct {

@@ -74,7 +74,36 @@ bool vector_match(const Lane *lane, size_t count, uint64_t low, uint64_t spread,
   return true;
 }
 
+// Each half of a byte looks up its count in a table of sixteen.
+AVX2 static uint32_t count_shared_avx2(const char *a, const char *b, size_t size) {
+  const __m256i table = _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+  const __m256i half = _mm256_set1_epi8(0xf), zero = _mm256_setzero_si256();
+  __m256i sums = zero;
+  for (size_t first = 0; first < size; first += 128) {
+    __m256i counts = zero;
+#pragma GCC unroll 4
+    for (size_t at = 0; at < 128; at += 32) {
+      __m256i both = _mm256_and_si256(load(a + first + at), load(b + first + at));
+      __m256i low = _mm256_shuffle_epi8(table, _mm256_and_si256(both, half));
+      __m256i high = _mm256_shuffle_epi8(table, _mm256_and_si256(_mm256_srli_epi16(both, 4), half));
+      counts = _mm256_add_epi8(counts, _mm256_add_epi8(low, high));
+    }
+    sums = _mm256_add_epi64(sums, _mm256_sad_epu8(counts, zero));
+  }
+  return (uint32_t)(sums[0] + sums[1] + sums[2] + sums[3]);
+}
+
+bool vector_count_shared(const char *a, const char *b, size_t size, uint32_t *count) {
+  if (has_avx2) *count = count_shared_avx2(a, b, size);
+  return has_avx2;
+}
+
 #else
+
+bool vector_count_shared(const char *a, const char *b, size_t size, uint32_t *count) {
+  (void)a, (void)b, (void)size, (void)count;
+  return false;
+}
 
 bool vector_match(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits) {
   (void)lane, (void)count, (void)low, (void)spread, (void)bits;

@@ -1,4 +1,4 @@
-// Counts over a set of rows, each in one pass: facets, hierarchy nodes and histograms. See Source.
+// Counts over a set of rows, each in one pass: hierarchy nodes and histograms. See Source.
 #pragma once
 
 #include "embedded/read/reader.h"
@@ -6,6 +6,5 @@
 #include "facets/histogram.h"
 #include "hierarchy/statistics.h"
 
-const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *reference);
 void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, NodeTally *tally);
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request);

@@ -2,6 +2,7 @@
 
 #include "embedded/read/counts.h"
 #include "embedded/read/distinct.h"
+#include "embedded/read/facet_counts.h"
 #include "embedded/read/matcher.h"
 #include "embedded/read/sort.h"
 

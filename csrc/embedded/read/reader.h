@@ -3,6 +3,7 @@
 
 #include "embedded/index/chunk.h"
 #include "embedded/index/column_id.h"
+#include "embedded/read/row_set.h"
 #include "embedded/read/snapshot.h"
 #include "query/source.h"
 
@@ -42,6 +43,14 @@ static inline const Chunk *column_chunk(const Column *column, uint32_t number) {
   if (number - column->first >= column->count) return NULL;
   ChunkSlot *slot = &column->slots[number - column->first];
   return slot->parsed || !slot->bytes.data ? slot->parsed : column_parse(column, slot);
+}
+
+// The rows of a block that have cells in a column. NULL if there are none.
+static inline const Chunk *block_cells(const Column *column, const RowBlock *block, Mask *having) {
+  const Chunk *chunk = column_chunk(column, block->chunk);
+  *having = block->mask;
+  if (chunk) mask_keep(having, &chunk->present);
+  return chunk;
 }
 
 // Of a row that is in use.

@@ -2,7 +2,7 @@
 
 #include "model/schema_json.h"
 
-enum { MAX_PARSED_BYTES = 16 << 20 };
+enum { MAX_PARSED_BYTES = 32 << 20 };
 
 static void snapshot_destroy(Spare *spare) {
   Snapshot *snapshot = (Snapshot *)spare;

@@ -1,7 +1,7 @@
 -- Times the same queries on two catalogs.
 local timing = require "spec.bench.timing"
 
-local BUDGET, FEWEST_RUNS = 0.4, 15
+local BUDGET, FEWEST_RUNS, ROUNDS = 0.1, 15, 6
 
 local function median(shop, queries)
   local times, deadline = {}, timing.now() + BUDGET
@@ -17,6 +17,9 @@ return function(first, second, queries, same)
   for i = 1, same and math.min(#queries, FEWEST_RUNS) or 0 do
     assert(assert(first:query_json(queries[i])) == second:query_json(queries[i]), "the answers differ: " .. queries[i])
   end
-  return math.min(median(first, queries), median(first, queries)),
-    math.min(median(second, queries), median(second, queries))
+  local firsts, seconds = math.huge, math.huge
+  for _ = 1, ROUNDS do -- by turns, so that a busy moment of the machine's does not fall on one of them
+    firsts, seconds = math.min(firsts, median(first, queries)), math.min(seconds, median(second, queries))
+  end
+  return firsts, seconds
 end
