@@ -15,6 +15,9 @@ local OTHER, LONGEST = { ["."] = ",", [","] = "." }, 80
 local SPACES = { "\194\160", "\226\128\175", "\226\128\137" }
 
 local function bare(self, cell)
+  if not cell:find("[^%d.,]") then
+    return cell
+  end
   local text = cell:gsub("\226\128\153", "'"):gsub("^\226\136\146", "-")
   for _, space in ipairs(SPACES) do
     text = text:gsub(space, " ")

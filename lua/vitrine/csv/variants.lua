@@ -31,7 +31,7 @@ end
 local function options_text(variant)
   local parts = {}
   for name, value in pairs(variant.options or {}) do
-    parts[#parts + 1] = core.fold(name .. "\0" .. tostring(value))
+    parts[#parts + 1] = core.fold(name) .. "\0" .. tostring(value)
   end
   table.sort(parts)
   return parts[1] and table.concat(parts, "\0")
