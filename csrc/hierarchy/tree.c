@@ -60,6 +60,9 @@ static void link_nodes(Tree *tree) {
 }
 
 Tree *tree_new(Arena *arena, NodeList nodes) {
+  EACH(node, nodes)
+    if (node->pk <= (node > nodes.items ? node[-1].pk : 0) || node->left < 0 || node->right < node->left)
+      fail_damaged();
   Tree *tree = NEW(arena, Tree);
   tree->by_key = RAW_ARRAY(arena, uint32_t, nodes.count);
   tree->index = key_index_new(arena, nodes.count, nodes.count ? nodes.items[nodes.count - 1].pk : 0);

@@ -61,6 +61,17 @@ cluster.describe("a catalog's indexes", function()
     assert.same({ fixture.name .. ".vitrine" }, cluster.indexes(fixture.name))
   end)
 
+  it("are called damaged if a tree's keys are out of order", function()
+    fixture.example_shop(fixture.url)
+    local side = "/" .. fixture.name .. ".vitrine"
+    cluster.request("POST", side .. "/_refresh")
+    for _, blob in ipairs(cluster.request("GET", side .. "/_search?q=kind:blob").hits.hits) do
+      blob._source.text = blob._id:find("^tree") and "fwAAAgQAAQAABggA" or blob._source.text -- the nodes 127 and 1
+      cluster.request("PUT", side .. "/_doc/" .. blob._id, blob._source)
+    end
+    fails("storage", "damaged", fixture.open(fixture.url):query("query(entities('category'), require(parents()))"))
+  end)
+
   it("are refused by their format version if a newer vitrine wrote them", function()
     fixture.bins(fixture.url)
     cluster.request("POST", "/" .. fixture.name .. ".vitrine/_update/head", { doc = { format = 99 } })

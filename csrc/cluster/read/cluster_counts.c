@@ -16,7 +16,6 @@ static const void *make_facet_lists(Arena *arena, void *context) {
     if (!entry->pointer) entry->pointer = NEW(arena, Facets);
     Facet facet = {.pk = (int32_t)take_decimal(&bucket->term)};
     facet.group = (int32_t)take_decimal(&bucket->term);
-    if (facet.pk < 1) fail_damaged();
     *PUSH(arena, *(Facets *)entry->pointer) = facet;
   }
   EACH_ENTRY(entry, *lists) entry->pointer = facet_list_new(arena, *(Facets *)entry->pointer);
