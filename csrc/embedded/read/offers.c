@@ -187,31 +187,21 @@ static Slots read_lists(Reader *reader, Arena *scratch, uint32_t chunk, const Ma
   return of;
 }
 
-INLINE int64_t either(int64_t mask, int64_t if_set, int64_t if_clear) {
-  return if_clear ^ ((if_set ^ if_clear) & mask);
-}
-
 // Leaves a set's sum, or the lowest variant from `low` on, in the slot of the first part. Both are worked out for every
-// row, and stored only afterwards: to read back what was just stored would stall each turn.
-static void join_parts(const Slots *of, Arena *scratch, int64_t low) {
+// row, so that there is no branch.
+static void join_parts(const Slots *of, int64_t low) {
   if (!of->further.count) return;
   const Lane places = of->parts->lanes[LANE_SLOT], sums = of->parts->lanes[LANE_IS_SUM];
   const Picked further = of->further;
-  int64_t *slots = of->slots, *restrict so_far = RAW_ARRAY(scratch, int64_t, further.count), sum = 0;
-  uint64_t nearest = 0; // above `low`; what is below it wraps around to beyond every offer
+  int64_t *slots = of->slots;
   for (size_t i = 0; i < further.count; i++) {
     size_t cell = picked_at(further, i), slot = (size_t)lane_at(&places, cell);
-    int64_t is_second = -(int64_t)(slot < (size_t)2 * CHUNK_ROWS), first = slots[slot % CHUNK_ROWS],
-            offer = slots[slot];
-    nearest = (uint64_t)either(is_second, (int64_t)((uint64_t)first - (uint64_t)low), (int64_t)nearest);
-    nearest = MIN(nearest, (uint64_t)offer - (uint64_t)low);
-    sum = either(is_second, first, sum);
-    sum = either(-(int64_t)(offer == NO_OFFER), sum,
-                 (int64_t)((uint64_t)offer + (uint64_t)(sum & -(int64_t)(sum != NO_OFFER))));
-    so_far[i] = either(-lane_at(&sums, cell), sum, (int64_t)(nearest + (uint64_t)low));
+    int64_t first = slots[slot % CHUNK_ROWS], offer = slots[slot], higher = MAX(first, offer);
+    // What is below `low` wraps around to beyond every offer.
+    uint64_t lowest = MIN((uint64_t)first - (uint64_t)low, (uint64_t)offer - (uint64_t)low) + (uint64_t)low;
+    uint64_t sum = (uint64_t)MIN(first, offer) + ((uint64_t)higher & -(uint64_t)(higher != NO_OFFER));
+    slots[slot % CHUNK_ROWS] = (int64_t)(lowest ^ ((lowest ^ sum) & -(uint64_t)lane_at(&sums, cell)));
   }
-  for (size_t i = 0; i < further.count; i++)
-    slots[(size_t)lane_at(&places, picked_at(further, i)) % CHUNK_ROWS] = so_far[i];
 }
 
 static void keep_within(const Slots *of, Interval within, Mask *rows) {
@@ -233,7 +223,7 @@ static void keep_within(const Slots *of, Interval within, Mask *rows) {
 
 const int64_t *offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows) {
   Slots of = read_lists(reader, scratch, chunk, rows);
-  join_parts(&of, scratch, within.low);
+  join_parts(&of, within.low);
   keep_within(&of, within, rows);
   return of.slots;
 }
@@ -280,7 +270,7 @@ void offers_gather_all(Reader *reader, Arena *scratch, const RowBlock *block, In
       *PUSH(arena, *all) = *offer;
     *offer = NO_OFFER;
   }
-  join_parts(&of, scratch, INT64_MIN);
+  join_parts(&of, INT64_MIN);
   keep_within(&of, within, &rows);
   EACH_ROW(row, &rows) *PUSH(arena, *all) = of.slots[row];
 }
