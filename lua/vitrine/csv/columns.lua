@@ -26,7 +26,7 @@ local ROLES = {
   { "name", "title" },
   { "description", "body html" },
   { "brand", "vendor" },
-  { "category", "product category", "standardized product type" },
+  { "category", "product category", "standardized product type", "google shopping google product category" },
   { "type", "custom product type" },
   { "tags" },
   { "published", "published on online store" },
@@ -85,8 +85,8 @@ function columns.check_map(map)
     local headers = assert(map)[role]
     headers = type(headers) == "table" and headers or { headers }
     if is_repeated[role] == nil and not tostring(role):find("^price%..") then
-      local cause = "there is no role '%s'%s The roles are %s"
-      failure.raise(cause:format(role, core.hint(tostring(role), names), table.concat(names, ", ")), "invalid_file")
+      local cause = "'%s' is none of the roles %s%s"
+      failure.raise(cause:format(role, table.concat(names, ", "), core.hint(tostring(role), names)), "invalid_file")
     elseif #headers > 1 and not is_repeated[role] then
       failure.raise(("only one column can be the %s"):format(role), "invalid_file")
     end
