@@ -11,7 +11,7 @@ local Transaction = {}
 Transaction.__index = Transaction
 
 function Transaction.begin(catalog)
-  return setmetatable({ began = catalog, catalog = tables.with(catalog) }, Transaction)
+  return setmetatable({ began = catalog, catalog = tables.with(catalog), dropped = {} }, Transaction)
 end
 
 --- The transaction's own copy of a type's collection.
@@ -35,7 +35,8 @@ end
 function Transaction:put(written)
   local collection = self:collection(written.type)
   local was_hierarchy = collection.schema.hierarchy
-  local before = self.began[written.type] and self.began[written.type].entities[written.pk]
+  local began = not self.dropped[written.type] and self.began[written.type]
+  local before = began and began.entities[written.pk]
   collection.schema = schema.evolved(collection.schema, written)
   local stored = entity.stored(collection.schema, written, written.version or (before and before.version + 1) or 1)
   if collection.schema.hierarchy ~= was_hierarchy then
@@ -81,7 +82,7 @@ function Transaction:delete_where(tree)
 end
 
 function Transaction:drop_type(type_name)
-  self.catalog[type_name] = nil
+  self.catalog[type_name], self.dropped[type_name] = nil, true
   return true
 end
 
