@@ -47,6 +47,7 @@ static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk
 INLINE void look_up(const Lane *lane, size_t count, const uint64_t *table, uint64_t *bits) {
   for (size_t first = 0; first < count; first += 64) {
     uint64_t word = 0;
+#pragma GCC unroll 4
     for (size_t i = MIN(count, first + 64); i-- > first;) word = word << 1 | bit_get(table, lane_distance(lane, i));
     bits[first / 64] = word;
   }
@@ -66,7 +67,12 @@ static void match_set(Arena *arena, const Lane *lane, size_t count, const Number
     }
   } else if (spread < MAX_TABLE_BITS) {
     uint64_t *table = NEW_ARRAY(arena, uint64_t, words_for((size_t)1 << (8 * lane->width)));
-    EACH(number, wanted) bit_set(table, (uint64_t)*number - (uint64_t)lane->bounds.low);
+    uint64_t word = 0, at = 0; // they ascend, so a word is never read back, which would stall
+    EACH(number, wanted) {
+      uint64_t distance = (uint64_t)*number - (uint64_t)lane->bounds.low;
+      word = (word & -(uint64_t)(distance / 64 == at)) | (uint64_t)1 << distance % 64;
+      table[at = distance / 64] = word;
+    }
     WITH_KNOWN_WIDTH(lane, look_up, count, table, bits)
   } else {
     for (size_t i = 0; i < count; i++)

@@ -97,6 +97,7 @@ Numbers next_keys(Arguments *arguments) {
   while (next_is_value(arguments)) {
     if (next_is(arguments, NODE_KEYS)) {
       const Numbers *set = arguments->next++->keys;
+      if (!keys.count && !next_is_value(arguments) && set->count && set->items[0] > 0) return *set;
       EACH(key, *set) *PUSH(arena, keys) = as_key(*key);
     } else {
       int64_t key = next_key(arguments);
