@@ -136,3 +136,16 @@ describe("a build", function()
       (printed:gsub("make[^\n]*%*%*%*[^\n]*\n", "")))
   end)
 end)
+
+describe("the OpenSearch that `make test` starts", function()
+  for _, wanted in ipairs { 0, 3 } do
+    it(("lasts as long as its command, leaves no files, and passes on status %d"):format(wanted), function()
+      local command = ('curl -sf "$VITRINE_TEST_URL" >/dev/null && echo "$VITRINE_TEST_URL" && exit %d'):format(wanted)
+      local url, status = scratch.run(("folder=$(mktemp -d) && chmod 755 $folder && "
+        .. "TMPDIR=$folder VITRINE_TEST_URL= .scripts/with-opensearch sh -c %s; "
+        .. "status=$?; rmdir $folder && exit $status"):format(quote(command)))
+      assert.equal(wanted, status)
+      assert.not_equal(0, select(2, run("curl -s " .. assert(url:match("^http://127%.0%.0%.1:%d+")))))
+    end)
+  end
+end)
