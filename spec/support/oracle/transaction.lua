@@ -11,7 +11,7 @@ local Transaction = {}
 Transaction.__index = Transaction
 
 function Transaction.begin(catalog)
-  return setmetatable({ began = catalog, catalog = tables.with(catalog), dropped = {} }, Transaction)
+  return setmetatable({ began = catalog, catalog = tables.with(catalog), dropped = {}, written = {} }, Transaction)
 end
 
 --- The transaction's own copy of a type's collection.
@@ -43,6 +43,8 @@ function Transaction:put(written)
     for pk, other in pairs(collection.entities) do collection.entities[pk] = tables.with(other, { order = 0 }) end
   end
   collection.entities[stored.pk] = stored
+  self.written[written.type] = self.written[written.type] or {}
+  self.written[written.type][stored.pk] = true
   return stored.pk
 end
 
@@ -97,17 +99,37 @@ function Transaction:define(given)
     end
   end)
   refusal.unless(not reason, "invalid_schema", reason)
-  integrity.check(collection, "invalid_schema")
   self.catalog[given.schema] = collection
   return true
 end
 
---- The catalog after the transaction.
+--- The catalog after the transaction. Entities that it did not write can clash only by the fault of a new schema.
 function Transaction:commit()
+  for type_name, collection in pairs(self.catalog) do
+    if collection ~= self.began[type_name] then
+      local unwritten = tables.with(collection.entities)
+      for pk in pairs(self.written[type_name] or {}) do unwritten[pk] = nil end
+      integrity.check({ schema = collection.schema, entities = unwritten }, "invalid_schema")
+    end
+  end
   for type_name, collection in pairs(self.catalog) do
     if collection ~= self.began[type_name] then integrity.check(collection, "invalid_entity") end
   end
   return self.catalog
+end
+
+--- Whether an entity that it wrote breaks a rule too, so that a refusal may blame either that or the schema.
+function Transaction:has_written_a_clash()
+  for type_name, collection in pairs(self.catalog) do
+    local entities = collection.entities
+    for pk in pairs(self.written[type_name] or {}) do
+      for other in pairs(entities) do
+        local pair = { schema = collection.schema, entities = { [pk] = entities[pk], [other] = entities[other] } }
+        if select(3, refusal.catch(integrity.check, pair, "invalid_entity")) then return true end
+      end
+    end
+  end
+  return false
 end
 
 return Transaction

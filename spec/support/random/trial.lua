@@ -113,9 +113,7 @@ end
 --- Makes up a transaction's calls while the oracle runs them. `calls` gets the one that is refused too.
 function Trial:improvise(transaction, calls, results)
   for _ = 1, self.dice:between(1, 6) do
-    -- A clash that is still pending would leave open whether `define` or the commit is refused.
     local redefine = self.dice:chance(self.shop.size.redefine or 0.08)
-      and refusal.catch(transaction.commit, transaction)
     local make = redefine and writes.schema_calls or writes.calls
     for _, call in ipairs(make(self.shop, transaction.catalog, self.model)) do
       calls[#calls + 1] = call
@@ -128,7 +126,9 @@ local ACTIONS = {}
 
 function ACTIONS.transaction(self)
   local calls, expected_results, results = {}, {}, {}
+  local modelled
   local expected = self:write_model(function(transaction)
+    modelled = transaction
     self:improvise(transaction, calls, expected_results)
     return true
   end)
@@ -136,9 +136,10 @@ function ACTIONS.transaction(self)
   local actual = { self.catalog:transaction(function(tx)
     for index, call in ipairs(calls) do results[index] = self:call_library(tx, call) end
   end) }
+  if expected[3] == "invalid_schema" and actual[3] == "invalid_entity" and modelled:has_written_a_clash() then
+    expected[3] = actual[3]
+  end
   self:expect_outcome(expected, actual, function() return "transaction" end)
-  -- The oracle refuses a schema that the data contradicts at once; the library finds a clash only at the commit.
-  if expected[3] == "invalid_schema" then calls[#calls] = nil end
   for index, call in ipairs(calls) do self:expect(expected_results[index], results[index], describe(call)) end
 end
 
