@@ -235,6 +235,11 @@ describe("vitrine query", function()
       assert.not_matches("[\27\r]", shown)
     end
   end)
+
+  it("shows bytes that are no UTF-8 as such, and keeps the text around them", function()
+    local shown = sh:run("vitrine info " .. quote("é\t\255\155𝄞\127")).stderr
+    has(shown, "é\\t\239\191\189\239\191\189𝄞\\u007f")
+  end)
 end)
 
 describe("vitrine explain", function()

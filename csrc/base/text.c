@@ -1,7 +1,6 @@
 #include "base/text.h"
 
 #include <stdio.h>
-#include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
 int text_shown_size(Text text) {
@@ -75,8 +74,7 @@ const char *text_format(Arena *arena, const char *format, ...) {
   return arena_copy(arena, formatted, strlen(formatted) + 1);
 }
 
-// Negative if the bytes at `*at` are no character.
-static UChar32 next_character(Text text, size_t *at) {
+int32_t text_next_character(Text text, size_t *at) {
   const uint8_t *bytes = (const uint8_t *)text.data + *at;
   int32_t used = 0;
   int32_t available = (int32_t)MIN(text.size - *at, (size_t)U8_MAX_LENGTH);
@@ -93,22 +91,10 @@ size_t text_valid_size(Text text) {
     size_t start = at;
     if (!(eight & 0x8080808080808080U))
       at += sizeof eight;
-    else if (next_character(text, &at) < 0)
+    else if (text_next_character(text, &at) < 0)
       return start;
   }
   return text.size;
-}
-
-size_t text_width(Text text) {
-  size_t width = 0;
-  for (size_t at = 0; at < text.size;) {
-    UChar32 character = next_character(text, &at);
-    if (character < 0) character = '?';
-    if (U_GET_GC_MASK(character) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) continue;
-    int32_t class = u_getIntPropertyValue(character, UCHAR_EAST_ASIAN_WIDTH);
-    width += class == U_EA_WIDE || class == U_EA_FULLWIDTH ? 2 : 1;
-  }
-  return width;
 }
 
 uint64_t text_hash(Text text) {

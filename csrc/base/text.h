@@ -59,11 +59,11 @@ bool texts_have(const Texts *texts, Text text);
 Text text_copy(Arena *arena, Text text);
 const char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);
 
+// The code point at `*at`, which moves past it. Negative if the bytes there are no character.
+int32_t text_next_character(Text text, size_t *at);
+
 // How many leading bytes are well-formed UTF-8.
 size_t text_valid_size(Text text);
-
-// The columns that the text takes on a terminal.
-size_t text_width(Text text);
 
 // Stored in catalogs, so it never changes.
 uint64_t text_hash(Text text);

@@ -22,7 +22,7 @@ typedef struct {
   int (*body)(Call *call);
 } Function;
 
-// Sets each function, up to one without a name, in the table on top of the stack.
+// Sets each function, up to one without a name, in the table on top of the stack. The array must be static.
 void set_functions(lua_State *L, const Function *functions);
 
 static inline void push_text(lua_State *L, Text text) {

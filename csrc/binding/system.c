@@ -1,5 +1,7 @@
 #include "binding/system.h"
 
+#include "base/terminal.h"
+
 #include <errno.h>
 #include <inttypes.h>
 #include <sys/ioctl.h>
@@ -72,7 +74,12 @@ static int terminal_width(lua_State *L) {
 }
 
 static int width_of_text(lua_State *L) {
-  lua_pushinteger(L, (lua_Integer)text_width(check_text(L, 1)));
+  lua_pushinteger(L, (lua_Integer)terminal_columns(check_text(L, 1)));
+  return 1;
+}
+
+static int escape_text(Call *call) {
+  push_text(call->L, terminal_escape(call->arena, check_text(call->L, 1)));
   return 1;
 }
 
@@ -89,4 +96,6 @@ void system_register(lua_State *L) {
       {NULL, NULL},
   };
   luaL_setfuncs(L, functions, 0);
+  static const Function with_arena[] = {{"escape_text", escape_text}, {0}};
+  set_functions(L, with_arena);
 }

@@ -62,6 +62,7 @@
 ---@field sleep fun(seconds: number)
 ---@field terminal_width fun(descriptor: integer): integer?
 ---@field text_width fun(text: string): integer
+---@field escape_text fun(text: string): string
 local core = {}
 
 ---@alias vitrine.core.Query string|vitrine.Constraint

@@ -3,47 +3,14 @@ local core = require "vitrine.core"
 
 local text = {}
 
-local SHORT_ESCAPES = { ["\n"] = "\\n", ["\r"] = "\\r", ["\t"] = "\\t" }
-local REPLACEMENT = "\239\191\189"
-local LOWEST_BY_LENGTH = { [2] = 0x80, [3] = 0x800, [4] = 0x10000 }
-
 --- Matches one character of UTF-8.
 text.CHARACTER = "[^\128-\191][\128-\191]*"
-
---- The code point of one multibyte sequence, or nil if it is malformed.
-local function decode(bytes)
-  local lead = bytes:byte()
-  local length = lead >= 0xF8 and 0 or lead >= 0xF0 and 4 or lead >= 0xE0 and 3 or lead >= 0xC0 and 2 or 0
-  if length ~= #bytes then
-    return nil
-  end
-  local point = lead % math.floor(2 ^ (7 - length))
-  for i = 2, length do
-    point = point * 64 + bytes:byte(i) % 64
-  end
-  local is_surrogate = point >= 0xD800 and point <= 0xDFFF
-  return point >= LOWEST_BY_LENGTH[length] and point <= 0x10FFFF and not is_surrogate and point or nil
-end
-
-local function escape_ascii(character)
-  return SHORT_ESCAPES[character] or ("\\u%04x"):format(character:byte())
-end
-
-local function escape_multibyte(bytes)
-  local point = decode(bytes)
-  if not point then
-    return REPLACEMENT
-  end
-  -- C1 controls, line separators, and the marks that turn the direction of the text after them.
-  local is_control = point <= 0x9F or (point >= 0x2028 and point <= 0x202E) or (point >= 0x2066 and point <= 0x2069)
-  return is_control and ("\\u%04x"):format(point) or bytes
-end
 
 --- Spells out, as JSON does, every character that a terminal would obey rather than show.
 ---@param raw string
 ---@return string
 function text.escape(raw)
-  return (raw:gsub("[^\32-\126\128-\255]", escape_ascii):gsub("[\128-\255][\128-\191]*", escape_multibyte))
+  return assert(core.escape_text(raw))
 end
 
 --- The same, keeping line breaks.
