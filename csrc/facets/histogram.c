@@ -13,19 +13,6 @@ Histogram histogram_new(Arena *arena, Interval values, int64_t buckets) {
   return histogram;
 }
 
-Histogram histogram_of(Arena *arena, const Numbers *values, int64_t buckets) {
-  const int64_t *items = values->items;
-  size_t count = values->count;
-  Interval extremes = NO_NUMBERS;
-  for (size_t i = 0; i < count; i++)
-    if (__builtin_expect(!interval_has(extremes, items[i]), false))
-      extremes = (Interval){MIN(extremes.low, items[i]), MAX(extremes.high, items[i])};
-  const Histogram histogram = histogram_new(arena, extremes, buckets);
-  int64_t *restrict counts = histogram.counts.items;
-  for (size_t i = 0; i < count; i++) counts[histogram_bucket(&histogram, items[i])]++;
-  return histogram;
-}
-
 static void write_number(Output *out, Text key, Type type, int64_t number) {
   value_write(out, key, type, &(Value){.point = {.number = number}});
 }

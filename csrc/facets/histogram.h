@@ -21,7 +21,5 @@ static inline size_t histogram_bucket(const Histogram *histogram, int64_t value)
   return histogram->width == UINT64_MAX ? 0 : distance / (histogram->width + 1);
 }
 
-Histogram histogram_of(Arena *arena, const Numbers *values, int64_t buckets);
-
 // Writes nothing if it has no buckets.
 void histogram_write(Output *out, Text key, Type type, const Histogram *histogram);

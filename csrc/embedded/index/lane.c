@@ -66,5 +66,16 @@ void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits)
 }
 
 void numbers_match(const int64_t *numbers, size_t count, Interval wanted, uint64_t *bits) {
-  match(&(Lane){{0, 0}, (const char *)numbers, sizeof *numbers, UINT64_MAX}, count, wanted, bits);
+  Lane lane = lane_of_numbers(numbers);
+  match(&lane, count, wanted, bits);
+}
+
+void numbers_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low) {
+  if (vector_lower(numbers, others, count, low)) return;
+  for (size_t i = 0; i < count; i++) numbers[i] = lower_from(low, numbers[i], others[i]);
+}
+
+void numbers_fill(int64_t *numbers, size_t count, int64_t number) {
+  if (vector_fill(numbers, count, number)) return;
+  for (size_t i = 0; i < count; i++) numbers[i] = number;
 }

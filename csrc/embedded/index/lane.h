@@ -31,6 +31,11 @@ INLINE int64_t lane_at(const Lane *lane, size_t i) {
   return (int64_t)((uint64_t)lane->bounds.low + lane_distance(lane, i));
 }
 
+// Reads numbers in memory as a lane, whose bounds then mean nothing.
+INLINE Lane lane_of_numbers(const int64_t *numbers) {
+  return (Lane){{0, 0}, (const char *)numbers, sizeof *numbers, UINT64_MAX};
+}
+
 // Calls an INLINE function with a copy of the lane whose width the compiler knows, for the tightest loops.
 #define WITH_KNOWN_WIDTH(lane, function, ...)                                                                          \
   switch ((lane)->width) {                                                                                             \
@@ -49,3 +54,12 @@ void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits)
 
 // The same for numbers in memory, whose count is a multiple of 64.
 void numbers_match(const int64_t *numbers, size_t count, Interval wanted, uint64_t *bits);
+
+// What is below `low` wraps around, to beyond all that is not.
+INLINE int64_t lower_from(int64_t low, int64_t a, int64_t b) {
+  return (int64_t)(MIN((uint64_t)a - (uint64_t)low, (uint64_t)b - (uint64_t)low) + (uint64_t)low);
+}
+
+// Each number becomes `lower_from` of it and its other. The counts of these two are multiples of 64 as well.
+void numbers_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low);
+void numbers_fill(int64_t *numbers, size_t count, int64_t number);

@@ -2,8 +2,6 @@
 
 #ifdef __x86_64__
 
-#include "embedded/index/bits.h"
-
 #include <immintrin.h>
 
 #define AVX2 __attribute__((target("avx2,bmi,bmi2")))
@@ -98,7 +96,118 @@ bool vector_count_shared(const char *a, const char *b, size_t size, uint32_t *co
   return has_avx2;
 }
 
+// As in match_step, the top bits are flipped so that a signed comparison will do.
+AVX2 static void lower_avx2(int64_t *numbers, const int64_t *others, size_t count, int64_t low) {
+  const __m256i shift = _mm256_set1_epi64x(low ^ INT64_MIN);
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i += 4) {
+    __m256i number = load((const char *)(numbers + i)), other = load((const char *)(others + i));
+    __m256i is_higher = _mm256_cmpgt_epi64(_mm256_sub_epi64(number, shift), _mm256_sub_epi64(other, shift));
+    _mm256_storeu_si256((__m256i_u *)(numbers + i), _mm256_blendv_epi8(number, other, is_higher));
+  }
+}
+
+bool vector_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low) {
+  if (has_avx2) lower_avx2(numbers, others, count, low);
+  return has_avx2;
+}
+
+AVX2 static void fill_avx2(int64_t *numbers, size_t count, int64_t number) {
+#pragma GCC unroll 4
+  for (size_t i = 0; i < count; i += 4) _mm256_storeu_si256((__m256i_u *)(numbers + i), _mm256_set1_epi64x(number));
+}
+
+bool vector_fill(int64_t *numbers, size_t count, int64_t number) {
+  if (has_avx2) fill_avx2(numbers, count, number);
+  return has_avx2;
+}
+
+// The low 32 bits of eight distances.
+AVX2 INLINE __m256i load_eight(size_t width, const char *at) {
+  if (width == 1) return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i_u *)at));
+  if (width == 2) return _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i_u *)at));
+  if (width == 4) return load(at);
+  __m256 halves = _mm256_shuffle_ps((__m256)load(at), (__m256)load(at + 32), _MM_SHUFFLE(2, 0, 2, 0));
+  return _mm256_permute4x64_epi64((__m256i)halves, _MM_SHUFFLE(3, 1, 2, 0));
+}
+
+// A float estimates the quotient, made to err on the low side, and the remainder tells whether it is one short.
+AVX2 INLINE __m256i divide(__m256i numbers, uint32_t divisor) {
+  __m256 estimate = _mm256_mul_ps(_mm256_cvtepi32_ps(numbers), _mm256_set1_ps(0.99999F / (float)divisor));
+  __m256i quotients = _mm256_cvttps_epi32(estimate);
+  __m256i rests = _mm256_sub_epi32(numbers, _mm256_mullo_epi32(quotients, _mm256_set1_epi32((int)divisor)));
+  return _mm256_sub_epi32(quotients, _mm256_cmpgt_epi32(rests, _mm256_set1_epi32((int)(divisor - 1))));
+}
+
+// A byte for each bit, of all ones where that is clear.
+AVX2 INLINE __m256i clear_bits(uint32_t bits) {
+  const int64_t each_byte = 0x0101010101010101;
+  __m256i spread =
+      _mm256_shuffle_epi8(_mm256_set1_epi32((int)bits), _mm256_setr_epi64x(0, each_byte, 2 * each_byte, 3 * each_byte));
+  __m256i own = _mm256_and_si256(spread, _mm256_set1_epi64x((int64_t)0x8040201008040201));
+  return _mm256_cmpeq_epi8(own, _mm256_setzero_si256());
+}
+
+// The bucket of each number as a byte, and 255 for those that do not count.
+AVX2 INLINE void name_buckets(const Lane *lane, const Mask *cells, const Histogram *histogram, __m256i *names) {
+  const __m256i shift = _mm256_set1_epi32((int)((uint32_t)lane->bounds.low - (uint32_t)histogram->values.low));
+  uint32_t divisor = (uint32_t)histogram->width + 1;
+  for (size_t step = 0; step < CHUNK_ROWS / 32; step++) {
+    uint32_t bits = (uint32_t)(cells->words[step / 2] >> step % 2 * 32);
+    names[step] = clear_bits(bits);
+    if (!bits) continue;
+    size_t last = 31 - (size_t)__builtin_clz(bits); // the lane may end there
+    __m256i buckets[4];
+#pragma GCC unroll 4
+    for (size_t i = 0; i < 4; i++) {
+      __m256i distances = load_eight(lane->width, lane->distances + (step * 32 + MIN(i * 8, last)) * lane->width);
+      buckets[i] = divide(_mm256_add_epi32(distances, shift), divisor);
+    }
+    __m256i bytes =
+        _mm256_packus_epi16(_mm256_packs_epi32(buckets[0], buckets[1]), _mm256_packs_epi32(buckets[2], buckets[3]));
+    names[step] |= _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+  }
+}
+
+// A pass over the bytes for each bucket beats a counter for each number, where each must wait for the one before.
+AVX2 static void count_buckets_avx2(const Lane *lane, const Mask *cells, Histogram *histogram) {
+  __m256i names[CHUNK_ROWS / 32];
+  WITH_KNOWN_WIDTH(lane, name_buckets, cells, histogram, names)
+  for (size_t bucket = 0; bucket < histogram->counts.count; bucket++) {
+    __m256i counts = _mm256_setzero_si256();
+#pragma GCC unroll 32
+    for (size_t step = 0; step < CHUNK_ROWS / 32; step++)
+      counts = _mm256_sub_epi8(counts, _mm256_cmpeq_epi8(names[step], _mm256_set1_epi8((char)bucket)));
+    __m256i sums = _mm256_sad_epu8(counts, _mm256_setzero_si256());
+    histogram->counts.items[bucket] += sums[0] + sums[1] + sums[2] + sums[3];
+  }
+}
+
+bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histogram) {
+  enum { CELLS_FOR_THE_NAMES = 128, CELLS_FOR_A_BUCKET = 6 }; // that a counter takes as long for
+  _Static_assert(CHUNK_ROWS / CELLS_FOR_A_BUCKET < UINT8_MAX, "a bucket's number is a byte");
+  bool pays = mask_count(cells) >= CELLS_FOR_THE_NAMES + histogram->counts.count * CELLS_FOR_A_BUCKET;
+  bool fits = lane->width && (uint64_t)histogram->values.high - (uint64_t)histogram->values.low <= INT32_MAX;
+  if (has_avx2 && pays && fits) count_buckets_avx2(lane, cells, histogram);
+  return has_avx2 && pays && fits;
+}
+
 #else
+
+bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histogram) {
+  (void)lane, (void)cells, (void)histogram;
+  return false;
+}
+
+bool vector_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low) {
+  (void)numbers, (void)others, (void)count, (void)low;
+  return false;
+}
+
+bool vector_fill(int64_t *numbers, size_t count, int64_t number) {
+  (void)numbers, (void)count, (void)number;
+  return false;
+}
 
 bool vector_count_shared(const char *a, const char *b, size_t size, uint32_t *count) {
   (void)a, (void)b, (void)size, (void)count;

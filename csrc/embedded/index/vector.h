@@ -2,10 +2,19 @@
 // forces.
 #pragma once
 
+#include "embedded/index/bits.h"
 #include "embedded/index/lane.h"
+#include "facets/histogram.h"
 
 // Sets a bit for each distance from `low` to `low + spread`, as lane_match does. False if this processor cannot.
 bool vector_match(const Lane *lane, size_t count, uint64_t low, uint64_t spread, uint64_t *bits);
 
 // Counts the bits that are set in both. `size` is a multiple of 128 bytes.
 bool vector_count_shared(const char *a, const char *b, size_t size, uint32_t *count);
+
+// These do what numbers_lower and numbers_fill do.
+bool vector_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low);
+bool vector_fill(int64_t *numbers, size_t count, int64_t number);
+
+// Counts those numbers of a lane. False also where that would be slow or inexact.
+bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histogram);

@@ -1,5 +1,6 @@
 #include "embedded/read/counts.h"
 
+#include "embedded/index/vector.h"
 #include "embedded/read/offers.h"
 
 // Most rows have one node. Those with several are set aside, so that the first loop has no branch for them.
@@ -71,41 +72,44 @@ static Interval extremes_of(const Column *column, const RowSet *rows) {
   return extremes;
 }
 
-// A value that is not one of the histogram's gets some bucket.
-INLINE size_t bucket_at(const Histogram *histogram, const Lane *lane, size_t cell) {
-  size_t bucket = histogram_bucket(histogram, lane_at(lane, cell));
-  return MIN(bucket, histogram->counts.count - 1);
+static void count_values(const Chunk *chunk, const Mask *rows, Histogram *histogram) {
+  const Lane lane = chunk->lanes[LANE_VALUE];
+  if (chunk->layout == CELLS_BY_ROW && vector_count_buckets(&lane, rows, histogram)) return;
+  const Histogram known = *histogram;
+  EACH_ROW(row, rows) {
+    size_t bucket = histogram_bucket(&known, lane_at(&lane, chunk_cells(chunk, row).first));
+    known.counts.items[MIN(bucket, known.counts.count - 1)]++; // the bounds of a damaged lane may lie
+  }
 }
 
-// Where most cells count, it is quicker to count all straight through, and take the others back.
-INLINE void count_rows(const Lane *lane, const Chunk *chunk, const Mask *rows, const Histogram histogram) {
-  int64_t *restrict counts = histogram.counts.items;
-  if (chunk->layout != CELLS_BY_ROW || !histogram.reciprocal || mask_count(rows) < chunk->count / 4 * 3) {
-    EACH_ROW(row, rows) counts[bucket_at(&histogram, lane, chunk_cells(chunk, row).first)]++;
-    return;
+static Histogram histogram_of(Arena *arena, Numbers values, int64_t buckets) {
+  Interval extremes = NO_NUMBERS;
+  EACH(value, values)
+    if (__builtin_expect(!interval_has(extremes, *value), false))
+      extremes = (Interval){MIN(extremes.low, *value), MAX(extremes.high, *value)};
+  Histogram histogram = histogram_new(arena, extremes, buckets);
+  Mask all;
+  memset(&all, 0xff, sizeof all);
+  size_t done = 0;
+  for (; done + CHUNK_ROWS <= values.count; done += CHUNK_ROWS) {
+    Lane lane = lane_of_numbers(values.items + done);
+    if (!vector_count_buckets(&lane, &all, &histogram)) break;
   }
-  size_t count = chunk->count;
-#pragma GCC unroll 4
-  for (size_t row = 0; row < count; row++) counts[bucket_at(&histogram, lane, row)]++;
-  Mask others;
-  EACH_WORD(i) others.words[i] = ~rows->words[i];
-  EACH_ROW(row, &others)
-    if (row < count) counts[bucket_at(&histogram, lane, row)]--;
+  const Histogram known = histogram;
+  for (; done < values.count; done++) known.counts.items[histogram_bucket(&known, values.items[done])]++;
+  return histogram;
 }
 
 Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
-  if (!request.attribute) {
-    Numbers offers = gather_offers(reader, rows, request.all_offers);
-    return histogram_of(reader->source.arena, &offers, request.buckets);
-  }
+  if (!request.attribute)
+    return histogram_of(reader->source.arena, gather_offers(reader, rows, request.all_offers), request.buckets);
   Text language = reader->source.plan->language;
   const Column *column = reader_column(reader, attribute_column(COLUMN_ATTRIBUTE, NULL, request.attribute, language));
   Histogram histogram = histogram_new(reader->source.arena, extremes_of(column, rows), request.buckets);
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = block_cells(column, block, &having);
-    if (!mask_is_empty(&having) && chunk)
-      WITH_KNOWN_WIDTH(&chunk->lanes[LANE_VALUE], count_rows, chunk, &having, histogram)
+    if (chunk) count_values(chunk, &having, &histogram);
   }
   return histogram;
 }

@@ -6,6 +6,8 @@
 
 // From this many rows on, it is quicker to read a chunk's cells straight through than to pick those of each row.
 enum { DENSE_ROWS = CHUNK_ROWS / 7 };
+// Joining one part by itself takes about as long as joining this many slots straight through.
+enum { SLOTS_FOR_A_PART = 12 };
 
 typedef struct {
   const Column *column;
@@ -92,6 +94,7 @@ INLINE size_t picked_at(Picked picked, size_t i) {
 typedef struct {
   const Mask *rows;
   bool is_dense;
+  bool is_filled; // every slot, also of parts that are not there
   const Chunk *parts;
   Picked further; // of its cells
   int64_t *slots;
@@ -142,14 +145,24 @@ static Picked pick_valid(Arena *scratch, Picked picked, const Chunk *prices, con
 }
 
 // Backwards, as the price with the lowest id wins.
-INLINE void fill_slots(const Lane *places, const Lane *amounts, Picked picked, int64_t *restrict slots) {
+INLINE void fill_known(const Lane *amount, const Lane *place, Picked picked, int64_t *restrict slots) {
+  if (picked.listed) {
+    for (size_t i = picked.count; i-- > 0;)
+      slots[lane_distance(place, picked.listed[i])] = lane_at(amount, picked.listed[i]);
+    return;
+  }
+#pragma GCC unroll 4
+  for (size_t i = picked.count; i > 0; i--) slots[lane_distance(place, i - 1)] = lane_at(amount, i - 1);
+}
+
+// Slots take two bytes in all but the emptiest chunks.
+static void fill_slots(const Lane *places, const Lane *amounts, Picked picked, int64_t *slots) {
   const Lane place = *places, amount = *amounts;
   slots += place.bounds.low;
-  if (picked.listed)
-    for (size_t i = picked.count; i-- > 0;)
-      slots[lane_distance(&place, picked.listed[i])] = lane_at(&amount, picked.listed[i]);
+  if (place.width != 2)
+    fill_known(&amount, &place, picked, slots);
   else
-    for (size_t i = picked.count; i-- > 0;) slots[lane_distance(&place, i)] = lane_at(&amount, i);
+    WITH_KNOWN_WIDTH(&amount, fill_known, &(Lane){place.bounds, place.distances, 2, UINT16_MAX}, picked, slots)
 }
 
 static void clear_slots(Slots *of, Reader *reader, Arena *scratch) {
@@ -160,12 +173,13 @@ static void clear_slots(Slots *of, Reader *reader, Arena *scratch) {
   if (room->count < of->slot_count)
     *room = (Numbers){RAW_ARRAY(reader->source.arena, int64_t, 2 * of->slot_count), 2 * of->slot_count, 0};
   int64_t *restrict slots = of->slots = room->items;
+  of->further = of->parts ? pick(of, scratch, of->parts) : (Picked){0};
+  of->is_filled = of->is_dense && of->slot_count - CHUNK_ROWS <= of->further.count * SLOTS_FOR_A_PART;
   if (of->is_dense)
-    for (size_t row = 0; row < CHUNK_ROWS; row++) slots[row] = NO_OFFER;
+    numbers_fill(slots, of->is_filled ? of->slot_count : CHUNK_ROWS, NO_OFFER);
   else
     EACH_ROW(row, of->rows) slots[row] = NO_OFFER;
-  of->further = of->parts ? pick(of, scratch, of->parts) : (Picked){0};
-  if (of->parts)
+  if (of->parts && !of->is_filled)
     fill_slots(&of->parts->lanes[LANE_SLOT], &(Lane){{NO_OFFER, NO_OFFER}, (const char *)room, 0, 0}, of->further,
                slots);
 }
@@ -173,7 +187,7 @@ static void clear_slots(Slots *of, Reader *reader, Arena *scratch) {
 static Slots read_lists(Reader *reader, Arena *scratch, uint32_t chunk, const Mask *rows) {
   const PriceContext *context = &reader->source.plan->prices;
   const Offers *offers = offers_of(reader);
-  Slots of = {rows, mask_count(rows) >= DENSE_ROWS, .parts = column_chunk(offers->parts, chunk)};
+  Slots of = {rows, .is_dense = mask_count(rows) >= DENSE_ROWS, .parts = column_chunk(offers->parts, chunk)};
   clear_slots(&of, reader, scratch);
   for (size_t i = offers->columns.count; i-- > 0;) {
     const Chunk *prices = column_chunk(offers->columns.items[i].column, chunk);
@@ -187,21 +201,46 @@ static Slots read_lists(Reader *reader, Arena *scratch, uint32_t chunk, const Ma
   return of;
 }
 
-// Leaves a set's sum, or the lowest variant from `low` on, in the slot of the first part. Both are worked out for every
-// row, so that there is no branch.
-static void join_parts(const Slots *of, int64_t low) {
-  if (!of->further.count) return;
+INLINE int64_t sum_of(int64_t a, int64_t b) {
+  int64_t higher = MAX(a, b);
+  return (int64_t)((uint64_t)MIN(a, b) + ((uint64_t)higher & -(uint64_t)(higher != NO_OFFER)));
+}
+
+// Both are worked out for every part, so that there is no branch.
+static void join_each_part(const Slots *of, int64_t low) {
   const Lane places = of->parts->lanes[LANE_SLOT], sums = of->parts->lanes[LANE_IS_SUM];
   const Picked further = of->further;
   int64_t *slots = of->slots;
   for (size_t i = 0; i < further.count; i++) {
     size_t cell = picked_at(further, i), slot = (size_t)lane_at(&places, cell);
-    int64_t first = slots[slot % CHUNK_ROWS], offer = slots[slot], higher = MAX(first, offer);
-    // What is below `low` wraps around to beyond every offer.
-    uint64_t lowest = MIN((uint64_t)first - (uint64_t)low, (uint64_t)offer - (uint64_t)low) + (uint64_t)low;
-    uint64_t sum = (uint64_t)MIN(first, offer) + ((uint64_t)higher & -(uint64_t)(higher != NO_OFFER));
-    slots[slot % CHUNK_ROWS] = (int64_t)(lowest ^ ((lowest ^ sum) & -(uint64_t)lane_at(&sums, cell)));
+    int64_t first = slots[slot % CHUNK_ROWS], lowest = lower_from(low, first, slots[slot]);
+    slots[slot % CHUNK_ROWS] = lowest ^ ((lowest ^ sum_of(first, slots[slot])) & -lane_at(&sums, cell));
   }
+}
+
+// Once the sets are added up and taken out, all that is left are variants.
+static void join_all_slots(const Slots *of, Arena *scratch, int64_t low) {
+  const Lane places = of->parts->lanes[LANE_SLOT];
+  size_t words = words_for(of->parts->count);
+  uint64_t *of_sets = RAW_ARRAY(scratch, uint64_t, words);
+  lane_match(&of->parts->lanes[LANE_IS_SUM], of->parts->count, (Interval){1, 1}, of_sets);
+  int64_t *slots = of->slots;
+  EACH_BIT(cell, of_sets, words) {
+    size_t slot = (size_t)lane_at(&places, cell);
+    slots[slot % CHUNK_ROWS] = sum_of(slots[slot % CHUNK_ROWS], slots[slot]);
+    slots[slot] = NO_OFFER;
+  }
+  for (size_t first = CHUNK_ROWS; first < of->slot_count; first += CHUNK_ROWS)
+    numbers_lower(slots, slots + first, CHUNK_ROWS, low);
+}
+
+// Leaves a set's sum, or the lowest variant from `low` on, in the slot of the first part.
+static void join_parts(const Slots *of, Arena *scratch, int64_t low) {
+  if (!of->further.count) return;
+  if (of->is_filled)
+    join_all_slots(of, scratch, low);
+  else
+    join_each_part(of, low);
 }
 
 static void keep_within(const Slots *of, Interval within, Mask *rows) {
@@ -223,7 +262,7 @@ static void keep_within(const Slots *of, Interval within, Mask *rows) {
 
 const int64_t *offers_resolve(Reader *reader, Arena *scratch, uint32_t chunk, Interval within, Mask *rows) {
   Slots of = read_lists(reader, scratch, chunk, rows);
-  join_parts(&of, within.low);
+  join_parts(&of, scratch, within.low);
   keep_within(&of, within, rows);
   return of.slots;
 }
@@ -270,7 +309,7 @@ void offers_gather_all(Reader *reader, Arena *scratch, const RowBlock *block, In
       *PUSH(arena, *all) = *offer;
     *offer = NO_OFFER;
   }
-  join_parts(&of, INT64_MIN);
+  join_parts(&of, scratch, INT64_MIN);
   keep_within(&of, within, &rows);
   EACH_ROW(row, &rows) *PUSH(arena, *all) = of.slots[row];
 }
