@@ -52,6 +52,12 @@ static int keep_from_children(void *context, curl_socket_t socket, curlsocktype 
   return CURL_SOCKOPT_OK;
 }
 
+static int count_sending(void *transfer, char *remote, char *local, int remote_port, int local_port) {
+  (void)remote, (void)local, (void)remote_port, (void)local_port;
+  ((Transfer *)transfer)->sendings++;
+  return CURL_PREREQFUNC_OK;
+}
+
 static bool add_header(Transfer *transfer, const char *line, size_t size) {
   char *copy = strndup(line, size);
   struct curl_slist *headers = copy ? curl_slist_append(transfer->headers, copy) : NULL;
@@ -90,6 +96,8 @@ static void set_options(Transfer *transfer, const Request *request) {
   curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, receive);
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, transfer);
   curl_easy_setopt(easy, CURLOPT_SOCKOPTFUNCTION, keep_from_children);
+  curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, count_sending);
+  curl_easy_setopt(easy, CURLOPT_PREREQDATA, transfer);
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
   curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
   curl_easy_setopt(easy, CURLOPT_URL, request->url);

@@ -29,6 +29,7 @@ typedef struct {
   struct curl_slist *headers;
   char *sent, *received;
   size_t received_size, received_capacity;
+  int sendings; // libcurl sends again, unasked, if a connection that it reused dies without a reply
   bool done;
   CURLcode result;
   char error[CURL_ERROR_SIZE];

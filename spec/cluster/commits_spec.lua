@@ -44,6 +44,13 @@ cluster.describe("a commit on a cluster", function()
     assert.same({ 9 }, stocks(shop))
   end)
 
+  it("has an unknown outcome if its reply is lost, and each repeat is turned away", function()
+    local shop = fixture.bins(fixture.proxied, { timeout = 1 })
+    on_commit { lose = true, afterwards = { { status = 429 } } }
+    fails("outcome_unknown", {}, move(shop))
+    assert.same({ 9, 1 }, stocks(fixture.open(fixture.url)))
+  end)
+
   it("is refused to a writer that was silent past its lease", function()
     local slow, other = fixture.bins(fixture.url, { lease = 0.2 }), fixture.open(fixture.url)
     fails("conflict", "lease", move(slow, function() ok(move(other)) end))
@@ -107,6 +114,44 @@ cluster.describe("a commit on a cluster", function()
     assert.equal(2, fixture.documents())
     ok(shop:import(fixture.many(4600, bin), { replace = true }))
     assert.same({ 4599, 4599 }, { reader:count("bin"), fixture.documents() })
+  end)
+
+  describe("that is rolled back after some of it was sent", function()
+    local function fail_late(shop, at_the_end)
+      fails("invalid_entity", "unique", shop:transaction(function(tx)
+        for i = 1, 4100 do tx:upsert { type = "bin", pk = 1 + i % 2050, attributes = { stock = -i } } end
+        if at_the_end then at_the_end() end
+        for pk = 1, 2 do tx:upsert { type = "bin", pk = pk, attributes = { code = "same" } } end
+      end))
+    end
+
+    it("is forgotten, so that queries do not grow with each", function()
+      local shop = fixture.bins(fixture.url)
+      fail_late(shop, function() assert.is_true(fixture.documents() > 4000) end)
+      assert.same({}, fixture.head().aborted)
+      ok(shop:upsert { type = "bin", pk = 3, attributes = { stock = 5 } })
+      assert.same({ 10, 0, 5 }, stocks(shop))
+      assert.equal(3, fixture.documents())
+      ok(shop:check())
+    end)
+
+    it("is remembered if one of its writes may still arrive", function()
+      local shop = fixture.bins(fixture.proxied)
+      fixture.front:rules { request = "entities/_bulk", lose = true, times = 1 }
+      fail_late(shop)
+      assert.equal(1, #fixture.head().aborted)
+      ok(move(shop))
+      assert.same({ 9, 1 }, stocks(shop))
+    end)
+
+    it("is remembered if its stamps could not be removed", function()
+      local shop = fixture.bins(fixture.proxied)
+      fixture.front:rules { request = "entities/_bulk", body = "remove(", status = 500 }
+      fail_late(shop)
+      assert.equal(1, #fixture.head().aborted)
+      ok(shop:upsert { type = "bin", pk = 3, attributes = { stock = 5 } })
+      assert.same({ 10, 0, 5 }, stocks(shop))
+    end)
   end)
 
   it("trims old versions unasked", function()

@@ -74,6 +74,17 @@ function roles.importer(shop)
   say(loaded and "imported" or "not-imported", name, code or "")
 end
 
+--- Its transaction is refused at the commit, when the cluster already has a batch of it.
+function roles.waverer(shop)
+  local id = new_id()
+  report(id, shop:transaction(function(tx)
+    local serial = bank.transact(tx, id)
+    for pk = 1, orders.count do tx:upsert { type = "filler", pk = pk, attributes = { load = id } } end
+    tx:upsert { type = "entry", attributes = { id = id } }
+    return serial
+  end))
+end
+
 function roles.dying_reader(shop)
   shop:export(function() return math.random(4) == 1 and process.signal_self(process.KILL) end)
   process.signal_self(process.KILL)

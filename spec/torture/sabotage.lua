@@ -22,11 +22,11 @@ return function(orders)
   local Client = getmetatable(require("vitrine.cluster.client").new({ base = "" }, {}))
   local transfer, left = Client.transfer, orders.skip or 0
   function Client.transfer(client, host, request)
-    local status, body, was_sent = transfer(client, host, request)
+    local status, body, sendings = transfer(client, host, request)
     if STEPS[orders.after](request, status) then
       left = left - 1
       if left == -1 then process.signal_self(orders.signal or process.KILL) end
     end
-    return status, body, was_sent
+    return status, body, sendings
   end
 end

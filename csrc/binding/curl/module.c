@@ -79,15 +79,14 @@ static int advance_transfer(lua_State *L) {
 static int finish_transfer(lua_State *L) {
   Transfer *transfer = check_running(L);
   luaL_argcheck(L, transfer->done, 1, "the transfer is not done");
-  long status = 0, sent = 0;
+  long status = 0;
   curl_easy_getinfo(transfer->easy, CURLINFO_RESPONSE_CODE, &status);
-  curl_easy_getinfo(transfer->easy, CURLINFO_REQUEST_SIZE, &sent);
   lua_pushinteger(L, transfer->result ? 0 : status);
   if (transfer->result)
     lua_pushstring(L, *transfer->error ? transfer->error : curl_easy_strerror(transfer->result));
   else
     lua_pushlstring(L, transfer->received ? transfer->received : "", transfer->received_size);
-  lua_pushboolean(L, sent > 0);
+  lua_pushinteger(L, transfer->sendings);
   transfer_end(transfer);
   return 3;
 }

@@ -12,10 +12,10 @@ local function has_succeeded(kind, status)
   return status < 300 or (kind == "create" and status == 409)
 end
 
---- Returns the actions that the cluster was too busy for, and why.
+--- Returns the actions that the cluster was too busy for, why, and whether a copy of the request may be under way.
 local function send_once(cluster, path, actions)
-  local body = cluster.client:fetch { method = "POST", path = path, body = table.concat(actions), lines = true }
-  local items = cluster.client:decode(body).items
+  local request = { method = "POST", path = path, body = table.concat(actions), lines = true }
+  local items = cluster.client:decode(cluster.client:fetch(request)).items
   if type(items) ~= "table" or #items ~= #actions then
     cluster.client:fail("the reply to a bulk request lacks some of its items")
   end
@@ -29,16 +29,17 @@ local function send_once(cluster, path, actions)
       cluster.client:fail("a write failed: " .. client.cause(outcome.error))
     end
   end
-  return again, cause
+  return again, cause, request.may_still_arrive
 end
 
 local function send_all(cluster, path, actions, between)
-  local pause = wait.backoff(cluster.settings.timeout)
+  local pause, is_settled = wait.backoff(cluster.settings.timeout), true
   while true do
     between()
-    local again, cause = send_once(cluster, path, actions)
+    local again, cause, may_still_arrive = send_once(cluster, path, actions)
+    is_settled = is_settled and #again == 0 and not may_still_arrive
     if #again == 0 then
-      return
+      return is_settled
     elseif not pause() then
       cluster.client:fail("a write was turned away: " .. client.cause(cause))
     end
@@ -52,16 +53,18 @@ end
 ---@param actions string[] each with its lines
 ---@param refresh boolean
 ---@param between fun() is called before each request
+---@return boolean is_settled nothing had to be repeated, so nothing can arrive late
 function bulk.send(cluster, alias, actions, refresh, between)
   local path = ("%s/_bulk?require_alias=true&refresh=%s&%s"):format(alias, tostring(refresh), FILTER)
-  local some, bytes = {}, 0
+  local some, bytes, is_settled = {}, 0, true
   for i, action in ipairs(actions) do
     some[#some + 1], bytes = action, bytes + #action
     if i == #actions or bytes + #actions[i + 1] > cluster.settings.bulk_bytes then
-      send_all(cluster, path, some, between)
+      is_settled = send_all(cluster, path, some, between) and is_settled
       some, bytes = {}, 0
     end
   end
+  return is_settled
 end
 
 --- `id` is one of the project's own, which needs no escaping.

@@ -21,6 +21,7 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field once boolean? it must not be sent again if it may have arrived
 ---@field ahead { host: string, transfer: vitrine.curl.Transfer? }? set by `send_ahead`
 ---@field may_have_arrived boolean? set by `send`
+---@field may_still_arrive boolean? set by `send`: a try went out, and no reply told its fate
 
 ---@class vitrine.cluster.Client
 ---@field hosts vitrine.cluster.Hosts
@@ -57,7 +58,7 @@ function Client:send_ahead(request)
 end
 
 --- Drives one transfer to its end.
----@return integer status, string body_or_cause, boolean was_sent
+---@return integer status, string body_or_cause, integer sendings
 function Client:transfer(host, request)
   local transfer = request.ahead and request.ahead.transfer or self:start(host, request)
   local started, timeout = core.clock(), self.hurry or self.settings.timeout
@@ -66,7 +67,7 @@ function Client:transfer(host, request)
     local age = core.clock() - started
     if age >= timeout then
       transfer:close()
-      return NO_REPLY, ("the request timed out after %g s"):format(timeout), true
+      return NO_REPLY, ("the request timed out after %g s"):format(timeout), 1
     end
     wait.for_transfer(transfer, age, timeout - age)
   end
@@ -126,14 +127,18 @@ function Client:send(request)
   local pause, tries = wait.backoff(self.settings.timeout), 0
   while true do
     local host = request.ahead and request.ahead.host or self.hosts:next()
-    local status, body, was_sent = self:transfer(host, request)
+    local status, body, sendings = self:transfer(host, request)
+    local has_failed = status == NO_REPLY or BUSY[status] or false
     self.host, tries = host, tries + 1
-    self.hosts:report(host, status == NO_REPLY or BUSY[status] or false)
-    if status ~= NO_REPLY and not BUSY[status] then
+    self.hosts:report(host, has_failed)
+    local answered = (not has_failed or status == REJECTED) and 1 or 0
+    if sendings > answered then
+      request.may_have_arrived, request.may_still_arrive = true, true
+    end
+    if not has_failed then
       request.may_have_arrived = request.may_have_arrived or status < 400 or status >= 500
       return status, body
     end
-    request.may_have_arrived = request.may_have_arrived or (was_sent and status ~= REJECTED)
     local is_hopeful = not self.hurry and (BUSY[status] or tries < TRIES_FOR_A_HOST * #self.hosts.all)
     if (request.once and request.may_have_arrived) or (tries >= #self.hosts.all and not (is_hopeful and pause())) then
       self:refuse(status, body)

@@ -16,6 +16,7 @@ local commit = {}
 ---@class vitrine.cluster.Commit
 ---@field lease vitrine.cluster.Lease
 ---@field parts integer batches that may have been sent
+---@field settled_parts integer those of which nothing can arrive late
 ---@field garbage integer
 ---@field is_over boolean? there is nothing to roll back
 local Commit = {}
@@ -33,7 +34,9 @@ function Commit:send(batch)
   end
   self.parts, self.garbage = self.parts + 1, self.garbage + trim.garbage_of(batch)
   recipe.write(self.lease, self.parts, batch)
-  recipe.apply(self.lease, batch)
+  if recipe.apply(self.lease, batch) then
+    self.settled_parts = self.settled_parts + 1
+  end
 end
 
 --- Step 4. If its reply is lost the request is repeated, and that is also the fence: the first cannot land after it.
@@ -74,12 +77,17 @@ function Commit:finish(batch)
   return true
 end
 
+--- Every query names the aborted numbers. So one that has left no trace, and can leave none, is taken off the list.
 function Commit:roll_back()
   local held = self.lease
-  local uuid = held.head.uuid
+  local cluster, uuid, number = held.cluster, held.head.uuid, held.number
   held:release(self.parts > 0)
-  if self.parts > 0 and held.head.uuid == uuid and head.has_aborted(held.head, held.number) then
-    recipe.undo(held.cluster, uuid, held.number, function() end)
+  if held.head.uuid ~= uuid or self.parts == 0 or not head.has_aborted(held.head, number) then
+    return
+  end
+  local is_revived = self.settled_parts == self.parts and recipe.revive(cluster, uuid, number) == self.parts
+  if recipe.undo(cluster, uuid, number) == self.parts and is_revived then
+    head.forget_aborted(cluster, uuid, number)
   end
 end
 
@@ -101,7 +109,7 @@ function commit.begin(cluster, timeout)
   if held.ousted then
     if_possible(recipe.undo, cluster, held.head.uuid, held.ousted, function() held:renew_if_due() end)
   end
-  return setmetatable({ lease = held, parts = 0, garbage = 0 }, Commit)
+  return setmetatable({ lease = held, parts = 0, settled_parts = 0, garbage = 0 }, Commit)
 end
 
 return commit

@@ -115,4 +115,17 @@ function head.has_aborted(known, number)
   return false
 end
 
+--- Only for a number that no document bears, or ever will.
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@param number integer
+function head.forget_aborted(cluster, uuid, number)
+  repeat
+    local known, others = head.read(cluster), {}
+    for _, other in ipairs(known.aborted) do
+      others[#others + 1] = other ~= number and other or nil
+    end
+  until known.uuid ~= uuid or #others == #known.aborted or head.swap(cluster, known, { aborted = others })
+end
+
 return head

@@ -15,6 +15,7 @@ local recipe = {}
 --- A stamp is never lowered: a writer that has lost its lease may arrive after its successor.
 local END = "if (ctx._source.ended == null || ctx._source.ended < params.number) ctx._source.ended = params.number;"
   .. " else ctx.op = 'noop';"
+local REVIVE = "if (ctx._source.ended == params.number) ctx._source.remove('ended'); else ctx.op = 'noop';"
 
 local function id_of(number, part)
   return ("recipe-%d-%d"):format(number, part)
@@ -41,6 +42,7 @@ end
 --- Makes the new documents and ends the old. No reader heeds either before the head reaches the lease's number.
 ---@param lease vitrine.cluster.Lease
 ---@param batch vitrine.core.Batch
+---@return boolean is_settled nothing of it can arrive late
 function recipe.apply(lease, batch)
   local actions = {}
   for i, id in ipairs(batch.made) do
@@ -51,7 +53,7 @@ function recipe.apply(lease, batch)
     actions[#actions + 1] = bulk.action("update", id, ending)
   end
   local alias = indexes.entities_alias(lease.cluster, lease.head.uuid)
-  bulk.send(lease.cluster, alias, actions, true, function() lease:renew_if_due() end)
+  return bulk.send(lease.cluster, alias, actions, true, function() lease:renew_if_due() end)
 end
 
 ---@param cluster vitrine.Cluster
@@ -64,23 +66,38 @@ function recipe.read(cluster, uuid, number, part)
   return cluster.client:call("GET", path, nil, 404)._source
 end
 
---- Recovery: deletes what an aborted transaction made. It only frees space, as readers ignore aborted numbers, and
---- trimming gets what it misses.
+--- Sends an action for each id in one list of a transaction's recipes. Returns how many recipes it found.
+local function for_each_id(cluster, uuid, number, list, action_on, between)
+  local parts = 0
+  for found in function() return recipe.read(cluster, uuid, number, parts + 1) end do
+    local actions = {}
+    for i, id in ipairs(found[list]) do
+      actions[i] = action_on(id)
+    end
+    bulk.send(cluster, indexes.entities_alias(cluster, uuid), actions, true, between or function() end)
+    parts = parts + 1
+  end
+  return parts
+end
+
+--- Recovery: deletes what an aborted transaction made. Readers ignore its number, and trimming gets what this misses.
 ---@param cluster vitrine.Cluster
 ---@param uuid string
 ---@param number integer
----@param between fun()
+---@param between fun()?
+---@return integer parts that it found
 function recipe.undo(cluster, uuid, number, between)
-  for part = 1, math.huge do
-    local found, actions = recipe.read(cluster, uuid, number, part), {}
-    if not found then
-      return
-    end
-    for i, id in ipairs(found.made) do
-      actions[i] = bulk.action("delete", id)
-    end
-    bulk.send(cluster, indexes.entities_alias(cluster, uuid), actions, true, between)
-  end
+  return for_each_id(cluster, uuid, number, "made", function(id) return bulk.action("delete", id) end, between)
+end
+
+--- Takes an aborted transaction's stamp off the documents that it ended. Some may be its own, so `undo` comes after.
+---@param cluster vitrine.Cluster
+---@param uuid string
+---@param number integer
+---@return integer parts that it found
+function recipe.revive(cluster, uuid, number)
+  local reviving = json.encode { script = { source = REVIVE, params = { number = number } } }
+  return for_each_id(cluster, uuid, number, "ended", function(id) return bulk.action("update", id, reviving) end)
 end
 
 return recipe

@@ -11,7 +11,7 @@ local curl = {}
 
 ---@class vitrine.curl.Transfer
 ---@field advance fun(self): boolean does what can be done now, and tells whether it is done
----@field finish fun(self): integer, string, boolean the status and the body, or 0 and the cause; whether it was sent
+---@field finish fun(self): integer, string, integer the status and the body, or 0 and the cause; times it was sent
 ---@field wait fun(self, seconds: number) blocks until it can go on
 ---@field close fun(self)
 

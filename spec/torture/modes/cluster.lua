@@ -45,6 +45,14 @@ faults["an import killed between its batches"] = function(stage)
   assert(bank.loaded(stage.shop, FILLERS) == nil, "half an import is there")
 end
 
+faults["a rollback after a batch, and one killed halfway"] = function(stage)
+  local orders = { count = FILLERS, options = { lease = 1 } }
+  stage:await_end(stage:start("waverer", orders), "done")
+  orders = { count = FILLERS, options = { lease = 1 }, after = "undo", skip = math.random(0, 3) }
+  stage:await_end(stage:start("waverer", orders), "killed done")
+  assert(bank.loaded(stage.shop, FILLERS) == nil, "some of a rollback is there")
+end
+
 faults["a writer stopped past its lease, then resumed"] = function(stage)
   local stopped = victim(stage, ({ "lease", "recipe", "documents" })[math.random(3)], process.STOP)
   stage:await_end(stopped, "stopped")
