@@ -24,7 +24,9 @@ return function(path, replace, fill)
     core.copy_permissions(path, draft)
     return (check(core.publish(draft, path, replace)))
   end)
-  local _ = writer and writer:close()
+  if writer then
+    writer:close()
+  end
   file:close()
   os.remove(draft)
   os.remove(draft .. "-lock")

@@ -43,7 +43,9 @@ local function to_path(lines, path)
     file:close()
   end
   if not succeeded then
-    local _ = draft and os.remove(draft)
+    if draft then
+      os.remove(draft)
+    end
     error(raised, 0)
   end
 end

@@ -89,7 +89,9 @@ local function look_up(target, options, matching, records)
   for match in check(target:each(query_of(options, matching, keys))) do
     for _, value in ipairs(values_of(match, matching.name)) do
       local found = matches[matching.key_of(value) or false]
-      local _ = found and table.insert(found, match)
+      if found then
+        table.insert(found, match)
+      end
     end
   end
   return matches

@@ -21,7 +21,9 @@ end
 ---@param plan vitrine.attach.Plan
 ---@return table
 function answer.response(searcher, plan)
-  local _ = plan.histograms[1] and searcher:pin()
+  if plan.histograms[1] then
+    searcher:pin()
+  end
   local paging = plan.paging or FIRST_PAGE
   local total, found = find(searcher, plan, paging)
   local response = { total = total, records = setmetatable(found, core.array_metatable) }
@@ -73,7 +75,9 @@ local function add_keys_of_records(searcher, plan, field, keys)
     end
   end)
   walk:close()
-  local _ = succeeded or error(problem, 0)
+  if not succeeded then
+    error(problem, 0)
+  end
 end
 
 --- The server lists each value once, if the field has them all in doc values and every match counts.
@@ -90,7 +94,9 @@ function answer.keys(searcher, plan, name)
     failure.raise(("keys needs whole numbers, and the attribute '%s' %s"):format(name, flaw), "invalid_query")
   elseif field.same_in_doc_values and not (plan.paging or plan.distinct[1]) then
     combinations(searcher, plan.query, { field }, nil, function(bucket)
-      local _ = bucket.key.field1 ~= core.null and add_key(keys, field, bucket.key.field1)
+      if bucket.key.field1 ~= core.null then
+        add_key(keys, field, bucket.key.field1)
+      end
     end)
   else
     add_keys_of_records(searcher, plan, field, keys)

@@ -53,7 +53,9 @@ end
 ---@param constraint vitrine.core.Node
 ---@param count integer
 function Binder:at_most(constraint, count)
-  local _ = constraint[count + 1] and self:reject_argument(constraint, constraint[count + 1], "no more arguments")
+  if constraint[count + 1] then
+    self:reject_argument(constraint, constraint[count + 1], "no more arguments")
+  end
 end
 
 ---@param constraint vitrine.core.Node

@@ -149,7 +149,9 @@ end
 --- A text exists whether or not its keyword was ignored, so only a plain keyword is at risk.
 local function presence(binder, constraint)
   local field = binder:field(constraint, 1)
-  local _ = field.exact and binder:exact_field(constraint, 1)
+  if field.exact then
+    binder:exact_field(constraint, 1)
+  end
   binder:at_most(constraint, 1)
   local exists = { exists = { field = field == ID and "_id" or field.name } }
   if field.type == "string" and field.exact ~= field.name and field ~= ID then

@@ -59,7 +59,9 @@ function translate(binder, constraint, risks, depth)
       binder:reject(constraint, ("on an attached index, a filter may be %d levels deep at most"):format(DEEPEST),
         "limit")
     end
-    local _ = name == "not" and binder:at_most(constraint, 1)
+    if name == "not" then
+      binder:at_most(constraint, 1)
+    end
     local clauses = add_children(binder, constraint, {}, risks, depth + 1)
     return (#clauses > 1 or name == "not" and clauses[1]) and { bool = { [OCCURRENCES[name]] = clauses } } or clauses[1]
   elseif name == "esQuery" then

@@ -193,7 +193,9 @@ function mapping.find(client, name)
   for _, index in ipairs(indexes) do
     for field_name, field in pairs(fields_of(reply[index].mappings or {})) do
       field.index = index
-      local _ = fields[field_name] and merge(fields[field_name], field, index)
+      if fields[field_name] then
+        merge(fields[field_name], field, index)
+      end
       fields[field_name] = fields[field_name] or field
     end
   end

@@ -110,7 +110,9 @@ end
 
 local function parts_of(binder)
   local root, found = binder.root, {}
-  local _ = root.text ~= "query" and binder:reject(root, "expected query(…), got " .. root.text)
+  if root.text ~= "query" then
+    binder:reject(root, "expected query(…), got " .. root.text)
+  end
   for _, part in ipairs(root) do
     if part.kind ~= "constraint" or not parts[part.text] then
       binder:reject_argument(root, part, "entities, filterBy, orderBy or require")

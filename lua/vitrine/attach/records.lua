@@ -88,7 +88,11 @@ function records.from_source(plan, search)
     flatten(plan.type.fields, all, "", hit._source or {}, false)
     for name, values in pairs(hit.fields or {}) do
       local field = plan.type.fields[name]
-      local _ = field and put_columns(all, field, values) or not field and flatten({}, all, name, values, true)
+      if field then
+        put_columns(all, field, values)
+      else
+        flatten({}, all, name, values, true)
+      end
     end
     record.attributes = plan.all_fields and all or plan.fields and {} or nil
     for _, field in ipairs(named) do
@@ -113,7 +117,9 @@ function records.from_doc_values(plan, search, on_several)
     local record, columns, attributes = bare_record(plan, hit), hit.fields or {}, {}
     for i = 1, #named do
       local values = columns[named[i].exact]
-      local _ = values and values[2] ~= nil and on_several(named[i])
+      if values and values[2] ~= nil then
+        on_several(named[i])
+      end
       attributes[named[i].name] = values and values[1]
     end
     record.attributes = attributes

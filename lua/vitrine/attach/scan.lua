@@ -66,8 +66,12 @@ end
 
 function Scan:close()
   for _, slice in ipairs(self.slices) do
-    local _ = slice.request.ahead and slice.request.ahead.transfer:close()
-    _ = slice.context and slice.context:release()
+    if slice.request.ahead then
+      slice.request.ahead.transfer:close()
+    end
+    if slice.context then
+      slice.context:release()
+    end
   end
   self.slices = {}
 end

@@ -20,7 +20,9 @@ function Searcher:pin()
 end
 
 function Searcher:close()
-  local _ = self.snapshot and self.snapshot:close()
+  if self.snapshot then
+    self.snapshot:close()
+  end
   self.snapshot = nil
 end
 

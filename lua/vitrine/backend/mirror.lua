@@ -72,7 +72,9 @@ local function open(url, settings)
   self.reader = reader.new(self.follower)
   function cluster.on_written()
     self.reader:distrust()
-    local _ = settings.follow and self.follower:look(0)
+    if settings.follow then
+      self.follower:look(0)
+    end
   end
   local succeeded, problem = pcall(function() connect(self, select(2, self.follower:latest()).uuid ~= nil) end)
   if not succeeded then
@@ -91,7 +93,9 @@ end
 
 local function drop(url, settings)
   local local_copy = mirror_file.open(cluster_backend.new(url, settings), settings.mirror)
-  local _ = local_copy and local_copy:close()
+  if local_copy then
+    local_copy:close()
+  end
   failure.check(cluster_backend.drop(url, settings))
   if local_copy then
     failure.check(file_backend.drop(settings.mirror, settings))

@@ -106,7 +106,9 @@ function lease.take(cluster, timeout)
   on_release = type(on_release) == "function" and on_release or nil
   local taken = attempt.taken
   if not taken then
-    local _ = on_release and on_release()
+    if on_release then
+      on_release()
+    end
     return failure.raise(("%s: another writer still holds the lock after %g s"):format(cluster.location, timeout),
       "lock_timeout")
   end

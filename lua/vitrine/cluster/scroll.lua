@@ -45,7 +45,9 @@ function Scroll:next_page()
 end
 
 function Scroll:close()
-  local _ = self.context and self.context:release()
+  if self.context then
+    self.context:release()
+  end
 end
 
 --- Nil if the commits that it needs were trimmed before it began.

@@ -72,7 +72,9 @@ function View:fetch_wanted()
   if blob then
     self:fetch_blob(blob)
   else
-    local _ = self.on_searches and self.on_searches(searches)
+    if self.on_searches then
+      self.on_searches(searches)
+    end
     self:fetch_replies(searches)
   end
   if self.after_fetch then

@@ -72,7 +72,9 @@ function Writer:close()
   end
   pending:close()
   local on_written = self.has_written and pending.lease.cluster.on_written
-  local _ = on_written and on_written()
+  if on_written then
+    on_written()
+  end
 end
 
 local function open_view(self)

@@ -24,7 +24,9 @@ end
 function bulletin.read(mirror_path)
   local file = io.open(bulletin.path(mirror_path), "rb")
   local digest, text = (file and file:read("*l") or ""):match("^(%x+) (.*)$")
-  local _ = file and file:close()
+  if file then
+    file:close()
+  end
   return text and core.digest(text) == digest and core.decode(text) or {}
 end
 

@@ -52,7 +52,9 @@ end
 function file.create(cluster, path)
   local existing = io.open(path, "rb")
   local is_empty = existing and existing:seek("end") == 0
-  local _ = existing and existing:close()
+  if existing then
+    existing:close()
+  end
   draft(path, is_empty, function() return note.encode(cluster.location) end)
   return file.open(cluster, path) or failure.raise(path .. " was removed as it was made", "not_found")
 end

@@ -86,7 +86,9 @@ function Follower:follow()
 end
 
 function Follower:close()
-  local _ = self.role and self.role:close()
+  if self.role then
+    self.role:close()
+  end
   self.role = nil
 end
 

@@ -61,8 +61,12 @@ function changes.render(before, after)
   while old or new do
     if old and new and old.place == new.place then
       local fields = {}
-      local _ = old.line ~= new.line and add_differences(fields, "", old.record, new.record)
-      _ = #fields > 0 and note("changed", new.name, fields)
+      if old.line ~= new.line then
+        add_differences(fields, "", old.record, new.record)
+      end
+      if #fields > 0 then
+        note("changed", new.name, fields)
+      end
       old, new = take(before), take(after)
     elseif old and (not new or old.place < new.place) then
       note("deleted", old.name, {})
