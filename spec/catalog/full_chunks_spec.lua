@@ -1,28 +1,12 @@
 -- Chunks that are mostly full are read straight through, by other code than a few rows are.
 local Dice = require "spec.support.random.dice"
 local fixture = require "spec.catalog.fixture"
+local histogram = require "spec.support.oracle.histogram"
+local tables = require "spec.support.oracle.tables"
 
 local ok = fixture.ok
 
 local PRODUCTS = 2350
-
-local function counted(values, buckets)
-  local low, high = math.huge, -math.huge
-  for _, value in ipairs(values) do low, high = math.min(low, value), math.max(high, value) end
-  local width, counts = math.floor((high - low) / buckets) + 1, {}
-  for bucket = 1, math.floor((high - low) / width) + 1 do counts[bucket] = 0 end
-  for _, value in ipairs(values) do
-    local bucket = math.floor((value - low) / width) + 1
-    counts[bucket] = counts[bucket] + 1
-  end
-  return counts
-end
-
-local function counts_of(histogram)
-  local counts = {}
-  for i, bucket in ipairs(histogram.buckets) do counts[i] = bucket.count end
-  return counts
-end
 
 describe("among thousands of products", function()
   after_each(fixture.clean_up)
@@ -51,7 +35,8 @@ describe("among thousands of products", function()
     for _, case in ipairs(cases) do
       local response = ok(shop:query([[query(entities('product'), filterBy(isTrue('shown')),
         require(attributeHistogram(@buckets, @name)))]], { buckets = case.buckets, name = case.name }))
-      assert.same(counted(case.shown, case.buckets), counts_of(response.attribute_histograms[case.name]), case.name)
+      assert.same(histogram.of_values(case.shown, nil, case.buckets), response.attribute_histograms[case.name],
+        case.name)
     end
   end)
 
@@ -82,7 +67,7 @@ describe("among thousands of products", function()
       local response = ok(shop:query([[query(entities('product'), filterBy(priceInCurrency('EUR'),
         priceInPriceLists('basic'), priceBetween(@low, 9999)), require(priceHistogram(40)))]], { low = low }))
       assert.equal(#selling, response.total)
-      assert.same(counted(selling, 40), counts_of(response.price_histogram))
+      assert.same(histogram.of_values(tables.map(selling, tostring), 0, 40), response.price_histogram)
     end
   end)
 end)

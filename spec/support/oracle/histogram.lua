@@ -10,7 +10,7 @@ local value = require "spec.support.oracle.value"
 local histogram = {}
 
 --- `places` is nil for integers.
-local function of_values(values, places, parts)
+function histogram.of_values(values, places, parts)
   if #values == 0 then return nil end
   values = tables.sorted(values, function(item) return { number.key(item) } end)
   local min, max = values[1], values[#values]
@@ -39,7 +39,7 @@ function histogram.of_attribute(scope, baseline, name, parts)
   local values = tables.map(covered, function(stored)
     return value.items(stored, name, definition, scope.language)[1]
   end)
-  return of_values(values, definition.places, parts)
+  return histogram.of_values(values, definition.places, parts)
 end
 
 function histogram.of_prices(scope, baseline, parts, all_offers)
@@ -49,7 +49,7 @@ function histogram.of_prices(scope, baseline, parts, all_offers)
       amounts[#amounts + 1] = offer[scope.amount]
     end
   end
-  return of_values(amounts, scope.schema.price_places, parts)
+  return histogram.of_values(amounts, scope.schema.price_places, parts)
 end
 
 return histogram
