@@ -195,8 +195,9 @@ function mapping.find(client, name)
       field.index = index
       if fields[field_name] then
         merge(fields[field_name], field, index)
+      else
+        fields[field_name] = field
       end
-      fields[field_name] = fields[field_name] or field
     end
   end
   return { name = name, path = path, fields = fields, names = sorted_keys(fields), indexes = indexes }
