@@ -1,11 +1,16 @@
 -- The part of an entity that a query's content requirements ask for.
+local entity = require "spec.support.oracle.entity"
 local prices = require "spec.support.oracle.prices"
+local related = require "spec.support.oracle.related"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local variants = require "spec.support.oracle.variants"
 
 local content = {}
 
-local REQUIREMENTS = { "entityBody", "attributes", "associatedData", "references", "prices", "dataInLanguage" }
+local REQUIREMENTS = {
+  "entityBody", "attributes", "associatedData", "references", "prices", "dataInLanguage", "variants",
+}
 
 --- Whether a requirement covers a name: one that lists no names covers all.
 local function covers(requirement, name)
@@ -39,7 +44,8 @@ local function locales_of(scope, wanted, stored)
   return locales
 end
 
-local function prices_of(scope, requirement, stored)
+local function prices_of(scope, requirement, match)
+  local stored = match.product
   local listed = prices.fitting(scope, stored)
   if syntax.says(requirement, "NONE") and not syntax.says(requirement, "RESPECTING_FILTER") then
     listed = tables.list()
@@ -48,12 +54,14 @@ local function prices_of(scope, requirement, stored)
   return {
     price_handling = stored.price_handling,
     prices = listed,
-    selling_price = scope.currency and scope.lists and prices.shown(scope, stored),
+    selling_price = scope.currency and scope.lists and prices.of_match(scope, match),
   }
 end
 
-local function is_whole(wanted, record, stored)
+local function is_whole(requirements, wanted, record, stored)
   return syntax.says(wanted.prices, "ALL")
+    and not wanted.variants
+    and not tables.any(requirements, related.is_choosy)
     and #tables.keys(record.localized) == #tables.keys(stored.localized)
     and tables.all({ "attributes", "associatedData", "references" }, function(name)
       return wanted[name] and #syntax.arguments(wanted[name], "string") == 0
@@ -86,8 +94,11 @@ function content.check(scope, schemas, requirements)
     local definitions = {}
     for _, schema in ipairs(node.name == "references" and schemas or {}) do
       tables.append(definitions, tables.values(covered(node, schema.references)))
+      if related.is_choosy(node) and (schema.references[node[1]] or #syntax.arguments(node, "string") ~= 1) then
+        related.chooser(scope:of_type(schema), node)
+      end
     end
-    content.check(scope, content.referenced_schemas(scope, definitions), syntax.children(node))
+    content.check(scope, content.referenced_schemas(scope, definitions), content.requirements(node))
   end
 end
 
@@ -102,46 +113,83 @@ local function merged(requirements, name)
   return nodes[1] and names
 end
 
-local function with_referenced(scope, schema, requirements, reference)
-  local nested, definition = {}, schema.references[reference.name]
+--- The references of one name that a record or a variant shows.
+local function references_named(scope, requirements, holder, name)
+  local definition, listed, nested = scope.schema.references[name], entity.references(holder, name), {}
   for _, node in ipairs(syntax.named(requirements, "references")) do
-    if covers(node, reference.name) then tables.append(nested, syntax.children(node)) end
+    if covers(node, name) then
+      tables.append(nested, content.requirements(node))
+      listed = related.is_choosy(node) and related.chooser(scope, node)(listed) or listed
+    end
   end
-  return tables.with(reference, {
-    entity = content.referenced(scope, definition.target, reference.pk, nested),
-    group_entity = content.referenced(scope, definition.group, reference.group, nested),
-  })
+  return tables.map(listed, function(reference)
+    return tables.with(reference, {
+      entity = content.referenced(scope, definition.target, reference.pk, nested),
+      group_entity = content.referenced(scope, definition.group, reference.group, nested),
+    })
+  end)
 end
 
-local function record_of(scope, schema, requirements, stored)
+--- `definitions` has the references that may be shown.
+local function references_of(scope, requirements, holder, definitions)
+  local shown = tables.list()
+  for _, name in ipairs(tables.keys(definitions)) do
+    tables.append(shown, references_named(scope, requirements, holder, name))
+  end
+  return definitions and shown
+end
+
+local function varying(definitions, fields)
+  local kept = {}
+  for name, field in pairs(fields) do
+    if definitions[name].varies then kept[name] = field end
+  end
+  return kept
+end
+
+local function variants_of(scope, requirements, wanted, match)
+  local schema = scope.schema
+  local references = covered(wanted.references, varying(schema.references, schema.references))
+  local listed = syntax.says(wanted.variants, "MATCHING") and match.variants or match.variants[1].siblings
+  return tables.map(match.product.variants and listed or {}, function(variant)
+    return {
+      id = variant.id,
+      matches = tables.index_of(match.variants, variant) ~= nil,
+      attributes = covered(wanted.attributes, varying(schema.attributes, variant.attributes)),
+      associated_data = covered(wanted.associatedData, variant.own.associated_data or {}),
+      references = references_of(scope, requirements, variant, references),
+      selling_price = wanted.prices and scope.currency and scope.lists and prices.of_variant(scope, variant),
+    }
+  end)
+end
+
+local function record_of(scope, requirements, match)
+  local stored = match.product
   local wanted, record = {}, { type = stored.type, pk = stored.pk }
   for _, name in ipairs(REQUIREMENTS) do wanted[name] = merged(requirements, name) end
   if not next(wanted) then return record end
   record = tables.with(record, part_of(wanted, stored))
   record.version, record.parent, record.order = stored.version, stored.parent, stored.order
   record.localized = locales_of(scope, wanted, stored)
-  record.partial = not is_whole(wanted, record, stored) or nil
-  record.references = wanted.references and tables.map(stored.references, function(reference)
-    return covers(wanted.references, reference.name) and with_referenced(scope, schema, requirements, reference) or nil
-  end)
-  return tables.with(record, wanted.prices and prices_of(scope, wanted.prices, stored))
+  record.partial = not is_whole(requirements, wanted, record, stored) or nil
+  record.references = references_of(scope, requirements, stored, covered(wanted.references, scope.schema.references))
+  record.variants = wanted.variants and variants_of(scope, requirements, wanted, match)
+  if not record.partial then record.variants = stored.variants end
+  return tables.with(record, wanted.prices and prices_of(scope, wanted.prices, match))
 end
 
 --- An entity that something points to; nil if it is not stored, or nothing of it is required.
 function content.referenced(scope, type_name, pk, requirements)
   local collection = scope.catalog[type_name]
   local stored = requirements[1] and collection and collection.entities[pk]
-  if not stored then return nil end
-  -- A priceBetween narrows only the prices of the records.
-  local unfiltered = tables.with(scope, { schema = collection.schema, fixed = {}, user = {} })
-  return record_of(unfiltered, collection.schema, requirements, stored)
+  return stored and record_of(scope:of_type(collection.schema), requirements, variants.whole_match(stored))
 end
 
---- A function that turns an entity of `schema` into a record with the content that `requirements` ask for.
-function content.renderer(scope, schema, requirements)
-  requirements = content.requirements(requirements)
-  content.check(scope, { schema }, requirements)
-  return function(stored) return record_of(scope, schema, requirements, stored) end
+--- A function that turns a match into a record with the content that the query requires.
+function content.renderer(scope)
+  local requirements = content.requirements(scope.requirements)
+  content.check(scope, { scope.schema }, requirements)
+  return function(match) return record_of(scope, requirements, match) end
 end
 
 return content

@@ -118,6 +118,35 @@ local function stored_prices(schema, written)
   return tables.sorted(prices, function(price) return { price.id } end)
 end
 
+local VARIANT_KEYS = { id = true, attributes = true, references = true, associated_data = true }
+
+local function stored_variant(schema, given, position)
+  for key in pairs(given) do need(VARIANT_KEYS[key], "a variant cannot have " .. key) end
+  local part, references = stored_part(schema, given), stored_references(schema, given.references)
+  for name in pairs(part.attributes) do need(schema.attributes[name].varies, "an attribute that does not vary") end
+  for _, found in ipairs(references) do need(schema.references[found.name].varies, "a reference that does not vary") end
+  return {
+    id = stored_key(given.id or position),
+    attributes = next(part.attributes) and part.attributes,
+    associated_data = next(part.associated_data) and part.associated_data,
+    references = references[1] and references,
+  }
+end
+
+local function stored_variants(schema, written)
+  local variants, ids = tables.list(), {}
+  for position, given in ipairs(written.variants or {}) do
+    local variant = stored_variant(schema, given, position)
+    need(not ids[variant.id], "a variant id given twice")
+    variants[position], ids[variant.id] = variant, true
+  end
+  if not variants[1] then return nil end
+  for _, price in ipairs(written.price_handling == "FIRST_OCCURRENCE" and written.prices or {}) do
+    need(not price.inner_record or ids[price.inner_record], "a price for a variant that is not there")
+  end
+  return variants
+end
+
 --- `schema` must have evolved to know every field of `written`.
 function entity.stored(schema, written, version)
   need(not written.partial, "a partial record")
@@ -132,6 +161,7 @@ function entity.stored(schema, written, version)
     references = stored_references(schema, written.references),
     price_handling = written.price_handling or "NONE",
     prices = stored_prices(schema, written.prices),
+    variants = stored_variants(schema, written),
   })
 end
 

@@ -1,18 +1,19 @@
 -- Facets: their groups, and what a selection matches.
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local variants = require "spec.support.oracle.variants"
 
 local facets = {}
 
 local UNGROUPED = 0
 
---- `[reference][pk]` is the group of each facet that some entity has. Worked out once for a query.
+--- `[reference][pk]` is the group of each facet that some entity or variant names. Worked out once for a query.
 local function in_use(scope)
   if scope.facets_in_use then return scope.facets_in_use end
   local groups = {}
   for name, definition in pairs(scope.schema.references) do groups[name] = definition.faceted and {} end
   for _, stored in ipairs(scope.entities) do
-    for _, reference in ipairs(stored.references) do
+    for _, reference in ipairs(variants.named_references(stored)) do
       if groups[reference.name] then groups[reference.name][reference.pk] = reference.group or UNGROUPED end
     end
   end
@@ -59,7 +60,7 @@ local function group_test(scope, name, group, keys)
   end
 end
 
---- A function that tells whether an entity matches the `facet` constraints among `constraints`, taken together.
+--- A function that tells whether a variant passes the `facet` constraints among `constraints`, taken together.
 function facets.test(scope, constraints)
   local joined, apart = {}, {}
   for name, keys in pairs(selected_keys(constraints)) do

@@ -1,8 +1,9 @@
--- Filtering: each constraint becomes a function of one entity, and every entity is tried.
+-- Filtering: each constraint becomes a function of one variant, and every variant is tried.
 local comparison = require "spec.support.oracle.comparison"
 local entity = require "spec.support.oracle.entity"
 local facets = require "spec.support.oracle.facets"
 local hierarchy = require "spec.support.oracle.hierarchy"
+local number = require "spec.support.oracle.number"
 local prices = require "spec.support.oracle.prices"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
@@ -19,6 +20,9 @@ local function compile(scope, node, owner)
   end
   local definition = scope:attribute(owner, node[1], "filterable")
   local judge = comparison[node.name](node, definition.type)
+  if node.name == "inRange" and not node[2] then
+    table.insert(scope.tested_for_now, { owner = owner, name = node[1] })
+  end
   return function(holder) return judge(value.items(holder, node[1], definition, scope.language)) end
 end
 
@@ -31,7 +35,7 @@ end
 
 local all_of = joined_by(tables.all)
 
---- A function that tells whether an entity or reference of `owner` meets all of `nodes`.
+--- A function that tells whether a variant or reference of `owner` meets all of `nodes`.
 filter.all_of = all_of
 
 TESTS["and"] = all_of
@@ -55,29 +59,55 @@ function TESTS.facet(scope, node)
   return facets.test(scope, { node })
 end
 
-function TESTS.priceBetween(scope, node)
-  return prices.lowest_offer(scope, { node })
+function TESTS.anyVariant(scope, node, owner)
+  syntax.need(owner.schema, "anyVariant on a reference")
+  local test = all_of(scope, node, owner)
+  return function(variant) return tables.any(variant.siblings, test) end
 end
 
---- The entities that match all of the query but its user filter.
+--- A function that tells whether one and the same offer lies within every `priceBetween` among `constraints`.
+local function offer_test(scope, constraints)
+  if not syntax.find(constraints, "priceBetween") then return function() return true end end
+  local offers_of = prices.offers_within(scope, constraints)
+  return function(variant) return offers_of({ variant })[1] end
+end
+
+function TESTS.priceBetween(scope, node)
+  return offer_test(scope, { node })
+end
+
+function TESTS.discountAtLeast(scope, node)
+  prices.need_reference(scope)
+  local offers_of, least = prices.offers_within(scope, {}), syntax.key("decimal", node[1])
+  return function(variant)
+    local discount = (offers_of({ variant })[1] or {}).discount
+    return discount and number.key(number.from_units(discount, 2)) >= least
+  end
+end
+
+--- The variants that pass all of the query but its user filter.
 function filter.baseline(scope)
   local in_hierarchy = scope.hierarchy and hierarchy.test(scope)
-  local meets_fixed = all_of(scope, scope.fixed, scope.schema)
+  local meets_fixed, has_offer = all_of(scope, scope.fixed, scope.schema), offer_test(scope, scope.fixed)
   local needs_price = scope.currency or scope.lists or scope.moment
-  return tables.filter(scope.entities, function(stored)
-    return (not scope.language or stored.localized[scope.language])
-      and (not in_hierarchy or in_hierarchy(stored))
-      and (not needs_price or #prices.usable(scope, stored) > 0)
-      and meets_fixed(stored)
+  return tables.filter(scope.variants, function(variant)
+    return (not scope.language or variant.localized[scope.language])
+      and (not in_hierarchy or in_hierarchy(variant))
+      and (not needs_price or #prices.usable(scope, variant) > 0)
+      and meets_fixed(variant)
+      and has_offer(variant)
   end)
 end
 
---- The entities of `baseline` that match a user filter made of `constraints`.
+--- The variants of `baseline` that pass a user filter made of `constraints`.
 function filter.narrowed(scope, baseline, constraints)
   local meets_selection = facets.test(scope, constraints)
   local rest = tables.filter(constraints, function(node) return node.name ~= "facet" end)
   local meets_rest = all_of(scope, rest, scope.schema)
-  return tables.filter(baseline, function(stored) return meets_selection(stored) and meets_rest(stored) end)
+  local has_offer = offer_test(scope, tables.append(tables.with(scope.fixed), rest))
+  return tables.filter(baseline, function(variant)
+    return meets_selection(variant) and meets_rest(variant) and has_offer(variant)
+  end)
 end
 
 return filter

@@ -2,6 +2,7 @@
 local filter = require "spec.support.oracle.filter"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local variants = require "spec.support.oracle.variants"
 
 local having = {}
 
@@ -11,7 +12,8 @@ local function keys_of(scope, node, reference)
   local target = reference and scope:reference(reference).target or scope.type
   local collection = syntax.need(scope.catalog[target], "an entityHaving on an unknown type")
   local test = filter.all_of(scope, node, collection.schema)
-  local keys = tables.filter(tables.keys(collection.entities), function(pk) return test(collection.entities[pk]) end)
+  local passed = tables.filter(variants.in_collection(collection), test)
+  local keys = tables.map(variants.matches(passed), function(match) return match.pk end)
   return keys[1] and keys or { UNUSED_KEY }
 end
 
@@ -36,6 +38,13 @@ local function resolved(scope, node, owner)
   end
   syntax.need(node.name ~= "withinHierarchy" or #syntax.arguments(copy, "number") == 1, "not exactly one node")
   return copy
+end
+
+having.resolved = resolved
+
+--- The filters among the arguments of `first` or `count`.
+function having.filters(scope, node)
+  return resolved(scope, syntax.filters(node))
 end
 
 function having.resolve(scope)

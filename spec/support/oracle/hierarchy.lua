@@ -1,5 +1,4 @@
--- Trees, by walking up from each node: the hierarchy constraint, statistics and paths of parents.
-local content = require "spec.support.oracle.content"
+-- The hierarchy constraint, by walking up from each node.
 local entity = require "spec.support.oracle.entity"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
@@ -82,64 +81,7 @@ function hierarchy.passing_references(scope, reference)
   return function(stored) return tables.filter(entity.references(stored, reference), counts) end
 end
 
---- A function that gives a node as a response shows it, with the content that `requirement` asks for.
-local function node_renderer(scope, tree, requirement)
-  local wanted = syntax.children(requirement)
-  -- A priceBetween narrows only the prices of the records.
-  local unfiltered = tables.with(scope, { schema = tree.schema, fixed = {}, user = {} })
-  local render = content.renderer(unfiltered, tree.schema, wanted)
-  return function(pk) return { pk = pk, entity = wanted[1] and render(tree.entities[pk]) } end
-end
-
---- For each node, how many of `result` hang in its subtree, outside the excluded subtrees.
-local function subtree_counts(tree, reference, constraint, result)
-  local counts = {}
-  for _, stored in ipairs(result) do
-    local holders = {}
-    for _, pk in ipairs(nodes_of(stored, reference)) do
-      local path = path_to(tree, pk)
-      for _, ancestor in ipairs(is_excluded(constraint, path) and {} or path) do holders[ancestor] = true end
-    end
-    for pk in pairs(holders) do counts[pk] = (counts[pk] or 0) + 1 end
-  end
-  return counts
-end
-
---- The answer to one `hierarchyStatistics`.
-function hierarchy.statistics(scope, requirement, result)
-  local reference = requirement[1] ~= scope.type and requirement[1] or nil
-  local tree = tree_of(scope, reference)
-  local constraint = constraint_on(scope, reference) or { excluded = {} }
-  local counts = subtree_counts(tree, reference, constraint, result)
-  local render = node_renderer(scope, tree, requirement)
-  local shown = tables.filter(tables.values(tree.entities), function(node)
-    return counts[node.pk] and (not scope.language or node.localized[scope.language])
-  end)
-
-  local function branches(belongs)
-    local siblings = tables.sorted(tables.filter(shown, belongs), function(node) return { node.order, node.pk } end)
-    return tables.map(siblings, function(node)
-      local children = branches(function(child) return child.parent == node.pk end)
-      return tables.with(render(node.pk), { count = counts[node.pk], children = children })
-    end)
-  end
-  if constraint.root and not constraint.excluding_root then
-    return branches(function(node) return node.pk == constraint.root end)
-  end
-  return branches(function(node) return node.parent == constraint.root end)
-end
-
---- The answer to `parentsOfType` for one reference, or with no reference to `parents`.
-function hierarchy.parents(scope, requirement, reference, page)
-  local tree = tree_of(scope, reference)
-  local render = node_renderer(scope, tree, requirement)
-  return tables.map(page, function(stored)
-    local paths = tables.map(reference and nodes_of(stored, reference) or { stored.parent }, function(pk)
-      local path = path_to(tree, pk)
-      return path[1] and tables.map(path, render)
-    end)
-    return { pk = stored.pk, paths = paths }
-  end)
-end
+hierarchy.tree_of, hierarchy.path_to, hierarchy.nodes_of = tree_of, path_to, nodes_of
+hierarchy.constraint_of, hierarchy.constraint_on, hierarchy.is_excluded = constraint_of, constraint_on, is_excluded
 
 return hierarchy

@@ -6,50 +6,74 @@ local prices = require "spec.support.oracle.prices"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local value = require "spec.support.oracle.value"
+local variants = require "spec.support.oracle.variants"
 
 local histogram = {}
 
+--- These take the sorted values and give where each bucket starts, with `places` places.
+local function equal_widths(values, places, parts)
+  local min, max, starts = number.fixed(values[1], places), number.fixed(values[#values], places), {}
+  repeat
+    starts[#starts + 1] = number.threshold(min, max, places, parts, #starts)
+  until number.key(number.threshold(min, max, places, parts, #starts)) > number.key(max)
+  return starts
+end
+
+local function equal_counts(values, places, parts)
+  local starts = {}
+  for index = 0, parts - 1 do
+    local start = number.fixed(values[math.floor(index * #values / parts) + 1], places)
+    if start ~= starts[#starts] then starts[#starts + 1] = start end
+  end
+  return starts
+end
+
 --- `places` is nil for integers.
-function histogram.of_values(values, places, parts)
+function histogram.of_values(values, places, parts, has_equal_counts)
   if #values == 0 then return nil end
   values = tables.sorted(values, function(item) return { number.key(item) } end)
-  local min, max = values[1], values[#values]
-  local function threshold(index)
-    return number.threshold(number.fixed(min, places or 0), number.fixed(max, places or 0), places or 0, parts, index)
-  end
+  local starts = (has_equal_counts and equal_counts or equal_widths)(values, places or 0, parts)
   local buckets = tables.list()
-  while number.key(threshold(#buckets)) <= number.key(max) do
-    local start = threshold(#buckets)
-    local low, high = number.key(start), number.key(threshold(#buckets + 1))
-    local inside = tables.filter(values, function(item) return low <= number.key(item) and number.key(item) < high end)
-    buckets[#buckets + 1] = { threshold = places and start or number.integer(start), count = #inside }
+  for index, start in ipairs(starts) do
+    local low, high = number.key(start), starts[index + 1] and number.key(starts[index + 1])
+    local inside = tables.filter(values, function(item)
+      return low <= number.key(item) and (not high or number.key(item) < high)
+    end)
+    buckets[index] = { threshold = places and start or number.integer(start), count = #inside }
   end
-  return { min = min, max = max, count = #values, buckets = buckets }
+  return { min = values[1], max = values[#values], count = #values, buckets = buckets }
 end
 
 --- The result as it would be without the user filter's constraints that `is_slider` picks.
 local function result_without(scope, baseline, is_slider)
-  return filter.narrowed(scope, baseline, tables.filter(scope.user, function(node) return not is_slider(node) end))
+  local others = tables.filter(scope.user, function(node) return not is_slider(node) end)
+  return variants.matches(filter.narrowed(scope, baseline, others))
 end
 
-function histogram.of_attribute(scope, baseline, name, parts)
-  local definition = scope:single_valued(name)
+function histogram.of_attribute(scope, baseline, request, name)
+  local definition, values = scope:single_valued(name), {}
   syntax.need(definition.type == "integer" or definition.type == "decimal", "not a number")
-  local covered = result_without(scope, baseline, function(node) return comparison[node.name] and node[1] == name end)
-  local values = tables.map(covered, function(stored)
-    return value.items(stored, name, definition, scope.language)[1]
-  end)
-  return histogram.of_values(values, definition.places, parts)
+  local function is_slider(node) return comparison[node.name] and node[1] == name end
+  for _, match in ipairs(result_without(scope, baseline, is_slider)) do
+    local different = {}
+    for _, variant in ipairs(match.variants) do
+      local item = value.items(variant, name, definition, scope.language)[1]
+      if item then different[number.key(item)] = item end
+    end
+    tables.append(values, tables.values(different))
+  end
+  return histogram.of_values(values, definition.places, request[1], syntax.says(request, "EQUAL_COUNTS"))
 end
 
-function histogram.of_prices(scope, baseline, parts, all_offers)
+function histogram.of_prices(scope, baseline, request)
   local offers_of, amounts = prices.offers_within(scope, scope.fixed), {}
-  for _, stored in ipairs(result_without(scope, baseline, function(node) return node.name == "priceBetween" end)) do
-    for _, offer in ipairs(tables.slice(offers_of(stored), 1, not all_offers and 1 or nil)) do
+  local counted = not syntax.says(request, "ALL_OFFERS") and 1 or nil
+  for _, match in ipairs(result_without(scope, baseline, function(node) return node.name == "priceBetween" end)) do
+    for _, offer in ipairs(tables.slice(offers_of(match.variants), 1, counted)) do
       amounts[#amounts + 1] = offer[scope.amount]
     end
   end
-  return histogram.of_values(amounts, scope.schema.price_places, parts)
+  return histogram.of_values(amounts, scope.schema.price_places, request[1], syntax.says(request, "EQUAL_COUNTS"))
 end
 
 return histogram

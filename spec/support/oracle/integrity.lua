@@ -2,6 +2,7 @@
 local refusal = require "spec.support.oracle.refusal"
 local tables = require "spec.support.oracle.tables"
 local value = require "spec.support.oracle.value"
+local variants = require "spec.support.oracle.variants"
 
 local integrity = {}
 
@@ -13,10 +14,12 @@ end
 
 local function values_are_unique(collection, name, definition)
   local owners = tables.memoize(function() return {} end)
-  for pk, stored in pairs(collection.entities) do
-    for _, locale in ipairs(definition.localized and tables.keys(stored.localized) or { "" }) do
-      for _, item in ipairs(value.items(stored, name, definition, locale)) do
-        if not claim(owners(locale), value.key(definition.type, item), pk) then return false end
+  for _, stored in pairs(collection.entities) do
+    for _, holder in ipairs(definition.varies and variants.as_written(stored) or { stored }) do
+      for _, locale in ipairs(definition.localized and tables.keys(stored.localized) or { "" }) do
+        for _, item in ipairs(value.items(holder, name, definition, locale)) do
+          if not claim(owners(locale), value.key(definition.type, item), holder) then return false end
+        end
       end
     end
   end
@@ -26,7 +29,7 @@ end
 local function facets_have_one_group(collection)
   local groups = tables.memoize(function() return {} end)
   for _, stored in pairs(collection.entities) do
-    for _, reference in ipairs(stored.references) do
+    for _, reference in ipairs(variants.named_references(stored)) do
       local faceted = collection.schema.references[reference.name].faceted
       if faceted and not claim(groups(reference.name), reference.pk, reference.group or "none") then return false end
     end
@@ -53,6 +56,16 @@ function integrity.check(collection, code)
   end
   refusal.unless(facets_have_one_group(collection), code, "a facet in two groups")
   refusal.unless(has_no_cycle(collection), code, "a cycle")
+end
+
+--- Refuses with `code` if a reference that varies points into a hierarchy.
+function integrity.check_targets(catalog, code)
+  for _, collection in pairs(catalog) do
+    for _, definition in pairs(collection.schema.references) do
+      local target = definition.varies and catalog[definition.target]
+      refusal.unless(not (target and target.schema.hierarchy), code, "what varies points into a hierarchy")
+    end
+  end
 end
 
 return integrity

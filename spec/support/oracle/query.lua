@@ -2,13 +2,16 @@
 local Scope = require "spec.support.oracle.scope"
 local content = require "spec.support.oracle.content"
 local filter = require "spec.support.oracle.filter"
+local freshness = require "spec.support.oracle.freshness"
 local having = require "spec.support.oracle.having"
-local hierarchy = require "spec.support.oracle.hierarchy"
 local histogram = require "spec.support.oracle.histogram"
+local navigation = require "spec.support.oracle.navigation"
 local order = require "spec.support.oracle.order"
+local prices = require "spec.support.oracle.prices"
 local summary = require "spec.support.oracle.summary"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local variants = require "spec.support.oracle.variants"
 
 local query = {}
 
@@ -16,56 +19,82 @@ local function put(response, part, name, answer)
   response[part] = tables.with(response[part] or {}, { [name] = answer })
 end
 
---- Each adds the answer to one requirement. `found` has the `baseline`, the `result` and the `page`.
+local function result_of(scope)
+  return variants.matches(filter.narrowed(scope, filter.baseline(scope), scope.user))
+end
+
+--- Each adds the answer to one requirement. `found` has the variants of the `baseline` and those that `passed` the
+--- whole filter, and the matches of the `result` and of the `page`.
 local EXTRAS = {}
 
-function EXTRAS.facetSummary(response, scope, node, found)
-  response.facets = summary.of(scope, node, found)
+function EXTRAS.facetSummary(response, scope, _, found)
+  response.facets = response.facets or summary.of(scope, found)
+end
+
+function EXTRAS.count(response, scope, node, found)
+  syntax.need(type(node[1]) == "string" and not (response.counts or {})[node[1]], "a count needs a name of its own")
+  local passed = tables.filter(found.passed, filter.all_of(scope, having.filters(scope, node), scope.schema))
+  put(response, "counts", node[1], #variants.matches(passed))
 end
 
 function EXTRAS.attributeHistogram(response, scope, node, found)
   for _, name in ipairs(syntax.arguments(node, "string")) do
-    put(response, "attribute_histograms", name, histogram.of_attribute(scope, found.baseline, name, node[1]))
+    put(response, "attribute_histograms", name, histogram.of_attribute(scope, found.baseline, node, name))
   end
 end
 
 function EXTRAS.priceHistogram(response, scope, node, found)
-  response.price_histogram = histogram.of_prices(scope, found.baseline, node[1], syntax.says(node, "ALL_OFFERS"))
+  response.price_histogram = histogram.of_prices(scope, found.baseline, node)
 end
 
 function EXTRAS.hierarchyStatistics(response, scope, node, found)
-  put(response, "hierarchy", node[1], hierarchy.statistics(scope, node, found.result))
+  local result = found.result
+  if syntax.says(node, "WHOLE_TREE") then
+    scope = setmetatable(tables.with(scope, { hierarchy = false }), Scope)
+    result = result_of(scope)
+  end
+  put(response, "hierarchy", node[1], navigation.statistics(scope, node, result))
+end
+
+function EXTRAS.currentNode(response, scope, node)
+  response.current_node = navigation.current_node(scope, node)
+end
+
+function EXTRAS.referencePrice(_, scope)
+  prices.need_context(scope)
 end
 
 function EXTRAS.parentsOfType(response, scope, node, found)
   for _, reference in ipairs(syntax.arguments(node, "string")) do
-    put(response, "parents", reference, hierarchy.parents(scope, node, reference, found.page))
+    put(response, "parents", reference, navigation.parents(scope, node, reference, found.page))
   end
 end
 
 function EXTRAS.parents(response, scope, node, found)
-  put(response, "parents", scope.type, hierarchy.parents(scope, node, nil, found.page))
+  put(response, "parents", scope.type, navigation.parents(scope, node, nil, found.page))
 end
 
 --- Every entity that the query's filter matches.
 function query.matches(catalog, tree)
-  local scope = having.resolve(Scope.new(catalog, tree))
-  return filter.narrowed(scope, filter.baseline(scope), scope.user)
+  return tables.map(result_of(having.resolve(Scope.new(catalog, tree))), function(match) return match.product end)
 end
 
 --- The whole response. `random()` may give any order, so it follows `shuffle`: the keys of the page under test.
+--- Its `freshness` has no `tag`, which may be any text.
 function query.response(catalog, tree, shuffle)
   local scope = having.resolve(Scope.new(catalog, tree))
   local baseline = filter.baseline(scope)
-  local result = filter.narrowed(scope, baseline, scope.user)
+  local passed = filter.narrowed(scope, baseline, scope.user)
+  local result = variants.matches(passed)
   local kept = order.distinct(scope, order.sorted(scope, result, shuffle))
   local page, response = order.window(scope, kept)
   response.total = #kept
-  response.records = tables.map(page, content.renderer(scope, scope.schema, scope.requirements))
-  local found = { baseline = baseline, result = result, page = page }
+  response.records = tables.map(page, content.renderer(scope))
+  local found = { baseline = baseline, passed = passed, result = result, page = page }
   for _, node in ipairs(scope.requirements) do
     if EXTRAS[node.name] then EXTRAS[node.name](response, scope, node, found) end
   end
+  response.freshness = scope:requirement("freshness") and { valid_until = freshness.valid_until(scope) }
   return response
 end
 

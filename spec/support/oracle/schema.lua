@@ -18,8 +18,14 @@ local function each(fields, complete)
   return completed
 end
 
+local function need(condition, reason)
+  refusal.unless(condition, "invalid_schema", reason)
+end
+
 local function complete_attribute(given)
-  refusal.unless(tables.index_of(TYPES, given.type), "invalid_schema", "an unknown value type")
+  need(tables.index_of(TYPES, given.type), "an unknown value type")
+  need(not (given.varies and given.localized), "what varies is not localized")
+  need(not given.natural or given.type == "string", "only a string sorts naturally")
   return {
     type = given.type,
     places = (value.end_type(given.type) or given.type) == "decimal" and (given.places or 2) or nil,
@@ -28,14 +34,20 @@ local function complete_attribute(given)
     unique = given.unique or nil,
     filterable = given.filterable or given.unique or nil,
     sortable = given.sortable or nil,
+    natural = given.natural or nil,
+    varies = given.varies or nil,
   }
 end
 
 local function complete_reference(given, name)
+  for _, attribute in pairs(given.attributes or {}) do
+    need(not (given.varies or attribute.varies), "what varies has no reference attributes")
+  end
   return {
     target = given.target or name,
     group = given.group,
     faceted = given.faceted or nil,
+    varies = given.varies or nil,
     attributes = each(given.attributes, complete_attribute),
   }
 end
@@ -77,13 +89,17 @@ function schema.evolved(current, written, former)
     if evolved[kind][name] then return end
     change(kind, { [kind] = tables.with(evolved[kind], { [name] = former and former[kind][name] or definition }) })
   end
-  local function need_fields(part, localized)
+  local function need_fields(part, localized, varies)
     for name, item in pairs(part.attributes or {}) do
-      need_field("attributes", name, tables.with(inferred_attribute(item), { localized = localized }))
+      need_field("attributes", name, tables.with(inferred_attribute(item), { localized = localized, varies = varies }))
     end
     for name in pairs(part.associated_data or {}) do need_field("associated_data", name, { localized = localized }) end
+    for _, reference in ipairs(part.references or {}) do
+      need_field("references", reference.name, { varies = varies })
+    end
   end
 
+  for _, variant in ipairs(written.variants or {}) do need_fields(variant, false, true) end
   need_fields(written, false)
   for locale, part in pairs(written.localized or {}) do
     need_fields(part, true)
@@ -91,7 +107,6 @@ function schema.evolved(current, written, former)
       change("locales", { locales = tables.append({ locale }, evolved.locales) })
     end
   end
-  for _, reference in ipairs(written.references or {}) do need_field("references", reference.name, {}) end
   if written.prices and written.prices[1] and not evolved.prices then change("prices", { prices = true }) end
   if written.parent and not evolved.hierarchy then change("hierarchy", { hierarchy = true }) end
   return evolved

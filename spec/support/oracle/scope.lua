@@ -2,6 +2,7 @@
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local time = require "spec.support.oracle.time"
+local variants = require "spec.support.oracle.variants"
 
 local Scope = {}
 Scope.__index = Scope
@@ -14,9 +15,8 @@ local ROLES = {
 
 --- Parts the constraints that `filterBy` reaches through `and` into those with a role, and the others.
 local function read_filter(tree)
-  local filter = syntax.find(tree, "filterBy")
   local context, others = {}, {}
-  for _, node in ipairs(syntax.conjuncts(filter and syntax.pruned(filter))) do
+  for _, node in ipairs(syntax.filters(syntax.find(tree, "filterBy") or {})) do
     local role = ROLES[node.name]
     if role then
       syntax.need(not context[role], node.name .. " stands twice")
@@ -33,23 +33,33 @@ function Scope.new(catalog, tree)
   local collection = syntax.need(catalog[type_name], "an unknown type")
   local context, fixed = read_filter(tree)
   local requirements = syntax.find(tree, "require") or {}
-  local moment = context.moment
+  local moment, reference_price = context.moment, syntax.find(requirements, "referencePrice")
   return setmetatable({
     catalog = catalog,
     type = type_name,
     schema = collection.schema,
     entities = tables.values(collection.entities),
+    variants = variants.in_collection(collection),
     language = context.language and context.language[1],
     hierarchy = context.hierarchy,
     currency = context.currency and context.currency[1],
-    lists = context.lists,
+    lists = context.lists and syntax.arguments(context.lists, "string"),
+    lowest_wins = syntax.says(context.lists, "LOWEST"),
+    reference_lists = reference_price and syntax.arguments(reference_price, "string"),
     moment = moment and (moment[1] and syntax.key("datetime", moment[1]) or time.now()),
+    prices_are_of_now = moment and not moment[1],
+    tested_for_now = {},
     amount = syntax.says(syntax.find(requirements, "useOfPrice"), "WITHOUT_TAX") and "without_tax" or "with_tax",
     fixed = fixed,
     user = syntax.conjuncts(context.user),
     orderings = syntax.find(tree, "orderBy") or {},
     requirements = requirements,
   }, Scope)
+end
+
+--- The scope for entities that the records point to. A priceBetween narrows only the prices of the records.
+function Scope:of_type(schema)
+  return setmetatable(tables.with(self, { type = schema.schema, schema = schema, fixed = {}, user = {} }), Scope)
 end
 
 function Scope:requirement(name)

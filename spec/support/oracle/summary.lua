@@ -5,6 +5,7 @@ local filter = require "spec.support.oracle.filter"
 local order = require "spec.support.oracle.order"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local variants = require "spec.support.oracle.variants"
 
 local summary = {}
 
@@ -19,28 +20,32 @@ local function without_group(scope, name, group)
   return tables.append(others, { kept[1] and syntax.node("facet", tables.append({ name }, kept)) })
 end
 
-local function count_having(entities, name, pk)
-  return #tables.filter(entities, function(stored) return facets.has(stored, name, pk) end)
+--- How many products have one of those variants with the facet, or if `lacking` one without it.
+local function count_having(counted, name, pk, lacking)
+  return #variants.matches(tables.filter(counted, function(variant)
+    return facets.has(variant, name, pk) ~= (lacking or false)
+  end))
 end
 
 local function listed_facets(scope, request, found, name, group, keys)
   local selected, counted = facets.selected_keys(scope.user)[name] or {}, found.baseline
   local function is_under(relation) return facets.is_under(scope, relation, name, group) end
   if syntax.says(request, "REFINED") then
-    counted = is_under("Conjunction") and found.result
+    counted = is_under("Conjunction") and found.passed
       or filter.narrowed(scope, found.baseline, without_group(scope, name, group))
   end
   local beside = is_under("Exclusivity") and without_group(scope, name, group) or scope.user
   local function impact_of(pk)
-    local count = #filter.narrowed(scope, found.baseline, tables.append({ syntax.node("facet", { name, pk }) }, beside))
+    local ticked = tables.append({ syntax.node("facet", { name, pk }) }, beside)
+    local count = #variants.matches(filter.narrowed(scope, found.baseline, ticked))
     return { count = count, difference = count - #found.result }
   end
   return tables.map(keys, function(pk)
-    local requested, count = tables.index_of(selected, pk) ~= nil, count_having(counted, name, pk)
+    local requested = tables.index_of(selected, pk) ~= nil
     if not requested and count_having(found.baseline, name, pk) == 0 then return nil end
     return {
       pk = pk,
-      count = is_under("Negation") and #counted - count or count,
+      count = count_having(counted, name, pk, is_under("Negation")),
       requested = requested,
       impact = syntax.says(request, "IMPACT") and not requested and impact_of(pk) or nil,
     }
@@ -54,7 +59,9 @@ local function criteria_of(scope, request, target)
     end
     if node.name ~= "ascending" and node.name ~= "descending" then return nil end
     if not (target and target.schema.attributes[node[1]]) then return nil end
-    local function holders_of(facet) return { target.entities[facet.pk] } end
+    local function holders_of(facet)
+      return target.entities[facet.pk] and variants.of(target.entities[facet.pk]) or {}
+    end
     return order.attribute_criterion(scope, node, target.schema, holders_of)
   end)
 end
@@ -75,7 +82,7 @@ local function summarized_names(scope, request)
   end)
 end
 
-function summary.of(scope, request, found)
+local function groups_of(scope, request, found)
   local names, groups = summarized_names(scope, request), tables.list()
   local definitions = tables.map(names, function(name) return scope:reference(name) end)
   local wanted = content.requirements(request)
@@ -103,6 +110,21 @@ function summary.of(scope, request, found)
     end
   end
   return groups
+end
+
+--- One list for all the query's `facetSummary`. If there are several, each must name its own references.
+function summary.of(scope, found)
+  local requests, groups, taken = syntax.named(scope.requirements, "facetSummary"), {}, {}
+  for _, request in ipairs(requests) do
+    local names = syntax.arguments(request, "string")
+    syntax.need(#requests == 1 or names[1], "one of several summaries names no reference")
+    for _, name in ipairs(names) do
+      syntax.need((taken[name] or request) == request, "a reference in two summaries")
+      taken[name] = request
+    end
+    tables.append(groups, groups_of(scope, request, found))
+  end
+  return tables.sorted(groups, function(group) return { group.reference, group.group or facets.UNGROUPED } end)
 end
 
 return summary

@@ -59,7 +59,9 @@ function syntax.bound(type_name, literal)
   return syntax.key(type_name, literal)
 end
 
-local CONTAINERS = { ["and"] = true, ["or"] = true, userFilter = true, filterBy = true, entityHaving = true }
+local CONTAINERS = {
+  ["and"] = true, ["or"] = true, userFilter = true, filterBy = true, entityHaving = true, anyVariant = true,
+}
 local NEVER_EMPTY = { withinHierarchy = true, withinRootHierarchy = true, excluding = true }
 
 --- A constraint without its empty containers; nil if nothing is left of it.
@@ -82,6 +84,11 @@ function syntax.conjuncts(node)
     tables.append(reached, child.name == "and" and syntax.conjuncts(child) or { child })
   end
   return reached
+end
+
+--- The same for the filters among a constraint's arguments, without the empty ones.
+function syntax.filters(node)
+  return syntax.conjuncts(syntax.pruned(syntax.node("and", syntax.children(node))))
 end
 
 return syntax

@@ -42,6 +42,7 @@ function Transaction:put(written)
   if collection.schema.hierarchy ~= was_hierarchy then
     for pk, other in pairs(collection.entities) do collection.entities[pk] = tables.with(other, { order = 0 }) end
   end
+  integrity.check_targets(self.catalog, "invalid_entity")
   collection.entities[stored.pk] = stored
   self.written[written.type] = self.written[written.type] or {}
   self.written[written.type][stored.pk] = true
@@ -100,6 +101,7 @@ function Transaction:define(given)
   end)
   refusal.unless(not reason, "invalid_schema", reason)
   self.catalog[given.schema] = collection
+  integrity.check_targets(self.catalog, "invalid_schema")
   return true
 end
 

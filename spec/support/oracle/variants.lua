@@ -1,0 +1,72 @@
+-- What filters are tested on. A variant is a copy of its product with its own values in place, and with `id`, `own`
+-- (what was written on it), `product` and `siblings`. An entity without variants has one such copy, with no `id`.
+local tables = require "spec.support.oracle.tables"
+
+local variants = {}
+
+local function references_of(stored, own)
+  local inherited = tables.filter(stored.references, function(reference)
+    return not tables.any(own, function(its) return its.name == reference.name and its.group == reference.group end)
+  end)
+  return tables.sorted(tables.append(inherited, own), function(reference) return { reference.name, reference.pk } end)
+end
+
+local function prices_of(stored, id)
+  if stored.price_handling ~= "FIRST_OCCURRENCE" then return stored.prices end
+  return tables.filter(stored.prices, function(price) return (price.inner_record or id) == id end)
+end
+
+function variants.of(stored)
+  local all = {}
+  for index, own in ipairs(stored.variants or {}) do
+    all[index] = tables.with(stored, {
+      id = own.id,
+      own = own,
+      attributes = tables.with(stored.attributes, own.attributes),
+      references = references_of(stored, own.references or {}),
+      prices = prices_of(stored, own.id),
+    })
+  end
+  all[1] = all[1] or tables.with(stored)
+  for _, variant in ipairs(all) do variant.product, variant.siblings = stored, all end
+  return all
+end
+
+--- The variants of all the entities of a collection, by key.
+function variants.in_collection(collection)
+  local all = {}
+  for _, stored in ipairs(tables.values(collection.entities)) do tables.append(all, variants.of(stored)) end
+  return all
+end
+
+--- A *match* for each product that has some of the variants `passed`: its `pk`, the `product`, and those `variants`.
+function variants.matches(passed)
+  local matches, last = tables.list(), nil
+  for _, variant in ipairs(passed) do
+    if not last or last.pk ~= variant.pk then
+      last = { pk = variant.pk, product = variant.product, variants = {} }
+      matches[#matches + 1] = last
+    end
+    table.insert(last.variants, variant)
+  end
+  return matches
+end
+
+--- The match of an entity that no filter was tested on.
+function variants.whole_match(stored)
+  return variants.matches(variants.of(stored))[1]
+end
+
+--- Where the values of an entity are written: on itself, and on each variant.
+function variants.as_written(stored)
+  return tables.append({ stored }, stored.variants or {})
+end
+
+--- Every reference that is written on an entity or on one of its variants.
+function variants.named_references(stored)
+  local references = {}
+  for _, holder in ipairs(variants.as_written(stored)) do tables.append(references, holder.references or {}) end
+  return references
+end
+
+return variants
