@@ -6,9 +6,11 @@
 #include "binding/walk.h"
 #include "embedded/file_audit.h"
 #include "embedded/read/file_source.h"
+#include "embedded/store/waiting_line.h"
 #include "model/schema_json.h"
 
 #define FILE_KIND "catalog"
+#define PLACE_KIND "place in the line of writers"
 
 static void release_store(void *slot) {
   if (*(Store **)slot) store_release(*(Store **)slot);
@@ -40,14 +42,17 @@ static int file_exists(Call *call) {
   return 1;
 }
 
+static void reopen(Store **slot) {
+  Store *former = *slot;
+  *slot = store_open(store_path(former), false);
+  store_release(former);
+}
+
 // A catalog is opened again after a fork, and when another file has taken its place.
 static Store *use_store(Call *call) {
   Store **slot = handle_use(call, FILE_KIND);
-  if (store_is_inherited(*slot) || store_is_replaced(*slot)) {
-    Store *former = *slot;
-    *slot = store_open(store_path(former), false);
-    store_release(former);
-  }
+  if (store_is_inherited(*slot) || store_is_replaced(*slot)) reopen(slot);
+  store_hold_latest(call->arena, *slot);
   return *slot;
 }
 
@@ -127,10 +132,24 @@ static int file_info(Call *call) {
   return 1;
 }
 
+typedef struct {
+  Snapshot *snapshot;
+  const Arena *arena; // the walk's own; any other is that of a later call
+} Walked;
+
+static Source *walked_source(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use) {
+  (void)use;
+  const Walked *walked = commit->store;
+  if (arena != walked->arena) snapshot_go_on(arena, walked->snapshot);
+  return file_source_new(arena, walked->snapshot, plan);
+}
+
 static int file_walk(Call *call) {
   Store *store = use_store(call);
   Handle *handle = handle_new(call);
-  return walk_push(call, handle, commit_of_snapshot(snapshot_take(&handle->arena, store)));
+  Walked *walked = NEW(&handle->arena, Walked);
+  *walked = (Walked){snapshot_take(&handle->arena, store), &handle->arena};
+  return walk_push(call, handle, (Commit){walked, &walked->snapshot->schemas, file_occasion, walked_source});
 }
 
 static int file_upstream(Call *call) {
@@ -150,7 +169,21 @@ static int file_check(Call *call) {
 }
 
 static int file_try_begin(Call *call) {
+  Store **slot = handle_use(call, FILE_KIND);
+  if (store_lacks_lock_file(*slot)) reopen(slot); // those who had the other may be gone
   return writer_push(call, use_store(call));
+}
+
+static int file_join_line(Call *call) {
+  Store **slot = handle_use(call, FILE_KIND);
+  Handle *handle = handle_new(call);
+  handle_push(call, handle, PLACE_KIND, line_join(&handle->arena, store_path(*slot)));
+  return 1;
+}
+
+static int place_count_ahead(Call *call) {
+  push_integer(call->L, line_count_ahead(handle_use(call, PLACE_KIND)));
+  return 1;
 }
 
 static int file_export(Call *call) {
@@ -161,21 +194,17 @@ void file_register(lua_State *L) {
   static const Function functions[] = {
       {"open_file", file_open}, {"try_drop_file", file_drop}, {"is_catalog_file", file_exists}, {0}};
   static const Function methods[] = {
-      {"query", file_query},
-      {"query_json", file_query_json},
-      {"explain", file_explain},
-      {"get", file_get},
-      {"schema", file_schema},
-      {"count", file_count},
-      {"info", file_info},
-      {"try_begin", file_try_begin},
-      {"export", file_export},
-      {"walk", file_walk},
-      {"upstream", file_upstream},
-      {"check", file_check},
-      {0},
+      {"query", file_query},         {"query_json", file_query_json},
+      {"explain", file_explain},     {"get", file_get},
+      {"schema", file_schema},       {"count", file_count},
+      {"info", file_info},           {"try_begin", file_try_begin},
+      {"join_line", file_join_line}, {"export", file_export},
+      {"walk", file_walk},           {"upstream", file_upstream},
+      {"check", file_check},         {0},
   };
+  static const Function place_methods[] = {{"count_ahead", place_count_ahead}, {0}};
   set_functions(L, functions);
+  handle_define(L, PLACE_KIND, place_methods);
   handle_define(L, FILE_KIND, methods);
   export_register(L);
 }

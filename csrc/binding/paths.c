@@ -1,6 +1,7 @@
 #include "binding/paths.h"
 
 #include "binding/handle.h"
+#include "embedded/store/lock_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,16 +25,20 @@ static int is_replaceable(Call *call) {
   return push_boolean(call, lstat(luaL_checkstring(call->L, 1), &status) ? errno == ENOENT : S_ISREG(status.st_mode));
 }
 
-static int is_same_file(Call *call) {
-  struct stat a, b;
+static int name_one_file(Call *call) {
+  struct stat status;
   const char *first = luaL_checkstring(call->L, 1), *second = luaL_checkstring(call->L, 2);
-  return push_boolean(call, !stat(first, &a) && !stat(second, &b) && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+  return push_boolean(call, !stat(first, &status) && is_file_at(&status, second));
 }
 
 static int copy_permissions(Call *call) {
   struct stat status;
   const char *from = luaL_checkstring(call->L, 1), *to = luaL_checkstring(call->L, 2);
-  if (stat(from, &status) == 0) chmod(to, status.st_mode & ACCESSPERMS);
+  int descriptor = stat(from, &status) || !S_ISREG(status.st_mode) ? -1 : open(to, O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return 0;
+  give_to_owner_of(descriptor, &status);
+  fchmod(descriptor, status.st_mode & ACCESSPERMS);
+  close(descriptor);
   return 0;
 }
 
@@ -73,7 +78,7 @@ static int try_lock_file(Call *call) {
 
 void paths_register(lua_State *L) {
   static const Function functions[] = {{"is_replaceable", is_replaceable}, {"copy_permissions", copy_permissions},
-                                       {"is_same_file", is_same_file},     {"publish", publish},
+                                       {"is_same_file", name_one_file},    {"publish", publish},
                                        {"try_lock_file", try_lock_file},   {0}};
   static const Function no_methods[] = {{0}};
   set_functions(L, functions);

@@ -67,6 +67,7 @@ function Catalog:explain(query, parameters)
 end
 
 --- An iterator over every record that matches, in the query's order and all from one commit. It raises a failure.
+--- As with `io.lines`, the fourth result has `close`.
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
 ---@return (fun(): table?)? next_record, any ...
@@ -78,7 +79,7 @@ function Catalog:each(query, parameters)
   if not walk then
     return nil, message, code
   end
-  return iterate(walk)
+  return iterate.over(walk)
 end
 
 --- The whole entity, or nil with no message.
@@ -166,6 +167,7 @@ local function write(self, lock_timeout, work, ...)
   if self.settings.read_only then
     return nil, self.location .. ": the catalog was opened read-only", "read_only"
   end
+  iterate.note_commit()
   local writer, message, code = self.backend:begin(lock_timeout or self.settings.lock_timeout)
   if not writer then
     return nil, message, code

@@ -4,6 +4,18 @@ local failure = require "vitrine.failure"
 
 local check = failure.check
 
+--- Opening it gives it a lock file of its own at once, which its usual users may lack the right to make.
+local function publish(draft, path, replace)
+  local is_restore = core.is_catalog_file(path)
+  core.copy_permissions(path, draft)
+  local is_published = check(core.publish(draft, path, replace))
+  local opened = is_published and is_restore and core.open_file(path, false)
+  if opened then
+    opened:close()
+  end
+  return is_published
+end
+
 --- Raises a failure. Returns false if there is a file at `path` and it is not to be replaced.
 ---@param path string
 ---@param replace boolean?
@@ -21,13 +33,14 @@ return function(path, replace, fill)
   local succeeded, outcome = pcall(function()
     writer = check(file:try_begin())
     check(writer:commit(fill(writer)))
-    core.copy_permissions(path, draft)
-    return (check(core.publish(draft, path, replace)))
   end)
   if writer then
     writer:close()
   end
   file:close()
+  if succeeded then
+    succeeded, outcome = pcall(publish, draft, path, replace)
+  end
   os.remove(draft)
   os.remove(draft .. "-lock")
   if not succeeded then

@@ -60,6 +60,47 @@ describe("each", function()
     for _ = 1, 320 do assert.equal(1, ok(shop:each "query(entities('brand'))")().pk) end
   end)
 
+  it("can be closed", function()
+    local next_record, _, _, walk = fixture.example_shop():each "query(entities('brand'))"
+    assert.equal(1, next_record().pk)
+    walk:close()
+    walk:close()
+    assert.is_nil(next_record())
+  end)
+
+  describe("that is left early #file", function()
+    local shop
+    before_each(function()
+      local records = { { schema = "bin", attributes = { stock = { type = "integer", filterable = true } } } }
+      for pk = 1, 1200 do records[pk + 1] = { type = "bin", pk = pk, attributes = { stock = pk } } end
+      shop = fixture.with(records)
+      collectgarbage "stop"
+    end)
+    after_each(function() collectgarbage "restart" end)
+
+    local function growth_by_commits()
+      local before = shop:info().size
+      for stock = 1, 200 do ok(shop:upsert { type = "bin", pk = 1, attributes = { stock = stock } }) end
+      return shop:info().size - before
+    end
+
+    it("holds nothing if it is short", function()
+      local kept = ok(shop:each "query(entities('bin'), filterBy(lessThan('stock', 500)))")
+      assert.equal(1, kept().pk)
+      assert.is_true(growth_by_commits() < 200000)
+      assert.equal(2, kept().pk)
+    end)
+
+    it("does not make the file grow for long", function()
+      (function() ok(shop:each "query(entities('bin'))")() end)()
+      assert.is_true(growth_by_commits() < 1000000)
+    end)
+
+    it("does not fill the table of readers", function()
+      for _ = 1, 4200 do ok(shop:each "query(entities('bin'))") end
+    end)
+  end)
+
   it("fails before the loop if the query is wrong", function()
     fails("invalid_query", "prodcut", fixture.example_shop():each "query(entities('prodcut'))")
   end)

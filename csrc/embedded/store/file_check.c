@@ -15,6 +15,10 @@ bool file_is_lmdb(int descriptor) {
   return pread(descriptor, &magic, sizeof magic, MAGIC_OFFSET) == sizeof magic && magic == LMDB_MAGIC;
 }
 
+void file_check_beginning(int descriptor, const char *path) {
+  if (!file_is_lmdb(descriptor)) fail(INVALID_FILE, "%s: not a vitrine catalog", path);
+}
+
 static sigjmp_buf fault;
 
 static void on_fault(int signal) {

@@ -1,4 +1,4 @@
-// An open catalog file. LMDB allows a process one environment for each file, so all handles to it share a Store.
+// An open catalog file under one of its names. All handles to that share a Store.
 #pragma once
 
 #include "embedded/store/table.h"
@@ -21,12 +21,20 @@ bool store_is_inherited(const Store *store);
 // Its path now names another file. Fails if the file has been cut short.
 bool store_is_replaced(Store *store);
 
+// Others used the file with another lock file when it was opened. To write, open the path again.
+bool store_lacks_lock_file(const Store *store);
+
 const char *store_path(const Store *store); // absolute, with links resolved
 int64_t store_size(const Store *store);
 
+// Each call that reads begins with one of these, for the sake of guests (environment.h). The first keeps the latest
+// commit and all later ones whole until the arena is reset. The second keeps an earlier one, or fails.
+void store_hold_latest(Arena *arena, Store *store);
+void store_hold(Arena *arena, Store *store, size_t txn_id);
+
 void store_begin_reading(Store *store, Table *table);
 
-// LMDB's own lock blocks, so this one stands around it. False if another process or transaction holds it.
+// False if another process or transaction holds the write lock.
 bool store_try_lock(Store *store);
 void store_unlock(Store *store);
 void store_begin_writing(Store *store, Table *table); // under the lock

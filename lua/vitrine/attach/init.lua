@@ -52,7 +52,7 @@ local QUERY_CALLS = {
   query_json = function(client, query, parameters)
     return core.encode(run(client, query, parameters, answer.response))
   end,
-  each = function(client, query, parameters) return iterate(run(client, query, parameters, answer.walk)) end,
+  each = function(client, query, parameters) return iterate.over(run(client, query, parameters, answer.walk)) end,
   explain = function(client, query, parameters)
     local log = {}
     run(client, query, parameters, answer.response, nil, log)
@@ -148,7 +148,7 @@ local function open_lines(client, names)
       local entity_type = mapping.read(client, listed[position])
       if names or entity_type.indexes[1] == entity_type.name or entity_type.indexes[1]:find("^%.ds%-") then
         walk = run(client, "query(entities(?), require(attributes()))", { entity_type.name }, answer.walk)
-        record, next_record = mapping.schema(entity_type), iterate(walk)
+        record, next_record = mapping.schema(entity_type), iterate.over(walk)
       end
     end
     return record and failure.check(core.encode(record)) .. "\n" or false

@@ -10,8 +10,29 @@ local file = {}
 local Backend = {}
 Backend.__index = Backend
 
-local function under_lock(path, timeout, try, subject)
-  local result, message, code = wait.retry(timeout, try, subject)
+local PAUSE_FOR_A_WRITER, LONGEST_PAUSE = 0.0001, 0.02
+
+--- False once the time is up. It looks often while the line moves and its turn is near, so that the lock is not idle.
+local function take_in_turn(reader, place, timeout)
+  local deadline, moved_at, last_ahead = core.clock() + timeout, 0, nil
+  while true do
+    local ahead = place:count_ahead()
+    if ahead == 0 then
+      local writer, message, code = reader:try_begin()
+      if writer ~= false then
+        return writer, message, code
+      end
+    end
+    local now = core.clock()
+    moved_at, last_ahead = ahead ~= last_ahead and now or moved_at, ahead
+    local pause = math.min((ahead + 1) * PAUSE_FOR_A_WRITER + (now - moved_at) / 8, LONGEST_PAUSE, deadline - now)
+    if pause <= 0 or not wait.sleep(pause) then
+      return false
+    end
+  end
+end
+
+local function unless_timed_out(path, timeout, result, message, code)
   if result == false then
     return nil, ("%s: another writer still holds the lock after %g s"):format(path, timeout), "lock_timeout"
   end
@@ -23,7 +44,14 @@ end
 ---@return string? message
 ---@return vitrine.Code? code
 function Backend:lock(timeout)
-  return under_lock(self.path, timeout, self.reader.try_begin, self.reader)
+  local place, message, code = self.reader:join_line()
+  if not place then
+    return nil, message, code
+  end
+  local writer
+  writer, message, code = take_in_turn(self.reader, place, timeout)
+  place:close()
+  return unless_timed_out(self.path, timeout, writer, message, code)
 end
 
 --- Only its follower writes to a mirror.
@@ -58,7 +86,7 @@ end
 ---@return string? message
 ---@return vitrine.Code? code
 function file.drop(path, settings)
-  return under_lock(path, settings.lock_timeout, core.try_drop_file, path)
+  return unless_timed_out(path, settings.lock_timeout, wait.retry(settings.lock_timeout, core.try_drop_file, path))
 end
 
 return file

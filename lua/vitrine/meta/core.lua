@@ -79,7 +79,13 @@ local core = {}
 ---@field upstream fun(self): string|false|nil, string?, vitrine.Code? the note of a mirror
 ---@field check fun(self): { entities: integer, problems: string[] }?, string?, vitrine.Code?
 ---@field try_begin fun(self): vitrine.core.Writer|false|nil, string?, vitrine.Code? false while it is locked
+---@field join_line fun(self): vitrine.core.Place?, string?, vitrine.Code?
 ---@field export fun(self): vitrine.core.Export?, string?, vitrine.Code?
+---@field close fun(self)
+
+--- In the line of those who wait for a file's write lock.
+---@class vitrine.core.Place
+---@field count_ahead fun(self): integer also renews it
 ---@field close fun(self)
 
 ---@class vitrine.core.Writer

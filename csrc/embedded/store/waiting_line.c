@@ -1,0 +1,56 @@
+#include "embedded/store/waiting_line.h"
+
+#include "embedded/store/marks.h"
+
+#include <time.h>
+#include <unistd.h>
+
+// Time is cut into periods, which take turns in using the rows of marks. In a row, a byte is a microsecond of arrival.
+#define ROW_SIZE ((off_t)1 << 50)
+enum { PERIOD_MICROSECONDS = 250000, ROWS = MARK_RANGE / ROW_SIZE, MOST_COUNTED = 16 };
+
+struct WaitingPlace {
+  int descriptor; // -1 if the file has no name, and so no other users
+  off_t arrival, row;
+};
+
+static off_t microseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (off_t)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
+static off_t row_at(off_t time) {
+  return WAITER_MARKS + time / PERIOD_MICROSECONDS % ROWS * ROW_SIZE;
+}
+
+static void leave_line(void *resource) {
+  const WaitingPlace *place = resource;
+  if (place->descriptor >= 0) close(place->descriptor);
+}
+
+WaitingPlace *line_join(Arena *arena, const char *path) {
+  WaitingPlace *place = NEW(arena, WaitingPlace);
+  void **left = arena_defer(arena, leave_line);
+  *place = (WaitingPlace){open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), microseconds() % ROW_SIZE, -1};
+  return *left = place;
+}
+
+static int count_marks(int descriptor, off_t from, off_t to, int most) {
+  off_t found = most ? mark_find(descriptor, from, to) : -1;
+  if (found < 0) return 0;
+  int before = count_marks(descriptor, from, found, most - 1);
+  return before + 1 + count_marks(descriptor, found + 1, to, most - 1 - before);
+}
+
+int line_count_ahead(WaitingPlace *place) {
+  off_t now = microseconds() + PERIOD_MICROSECONDS, row = row_at(now), last_row = row_at(now - PERIOD_MICROSECONDS);
+  if (row != place->row) {
+    mark_set(place->descriptor, row + place->arrival);
+    if (place->row >= 0) marks_clear(place->descriptor, place->row, ROW_SIZE);
+    place->row = row;
+  }
+  // In this order, so that a mark which moves on meanwhile is not missed.
+  int ahead = count_marks(place->descriptor, last_row, last_row + place->arrival, MOST_COUNTED);
+  return ahead + count_marks(place->descriptor, row, row + place->arrival, MOST_COUNTED - ahead);
+}

@@ -1,0 +1,14 @@
+// Writers take the lock in the order in which they came. Each that waits marks the data file with the time of its
+// arrival, and tries the lock only while no earlier mark is there. A mark lapses unless it is renewed, so a waiter that
+// is stopped, or a coroutine that is abandoned, holds up the others for half a second at most.
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct WaitingPlace WaitingPlace;
+
+// The place is kept until the arena is reset.
+WaitingPlace *line_join(Arena *arena, const char *path);
+
+// Renews the place, and counts those before it, up to a few.
+int line_count_ahead(WaitingPlace *place);
