@@ -25,7 +25,7 @@ LUAS := $(LUAS)
 version_lua5.4 = 5.4
 version_luajit = 5.1
 
-LIBRARIES = lmdb yajl icu-uc icu-i18n
+LIBRARIES = lmdb libxxhash yajl icu-uc icu-i18n
 BASELINE := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),-march=x86-64-v2)
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Icsrc -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES) libcurl 2>/dev/null)
 COMPILE = $(CC) $(PROJECT_FLAGS) -fPIC -fvisibility=hidden -MMD -MP $(BASELINE) $(CPPFLAGS) $(CFLAGS)

@@ -69,7 +69,9 @@ describe("the public interface", function()
       page strip distinct use_of_price entity_body attributes associated_data references prices all_prices
       data_in_language facet_summary facet_groups_conjunction facet_groups_disjunction facet_groups_negation
       facet_groups_exclusivity count_descending top attribute_histogram price_histogram
-      hierarchy_statistics parents parents_of_type]], vitrine.query)
+      hierarchy_statistics parents parents_of_type
+      any_variant variants first key_order discount_descending discount_at_least reference_price count depth
+      current_node freshness]], vitrine.query)
   end)
 
   it("has these options", function()

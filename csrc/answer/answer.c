@@ -1,5 +1,6 @@
 #include "answer/answer.h"
 
+#include "answer/freshness.h"
 #include "answer/resolution.h"
 #include "facets/histogram.h"
 #include "facets/summary.h"
@@ -16,14 +17,13 @@ typedef struct {
 static QueryScopes scopes_of(Source *source, const Resolution *resolution) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
-  const Filter *user = filter_join(arena, FILTER_AND, &resolution->user);
+  // Where nothing needs the baseline, the back end may take all constraints in the cheapest order.
+  if (!plan->facet_summary && !plan->attribute_histograms.count && !plan->price_histogram.buckets)
+    return (QueryScopes){.result = scope_narrow(arena, NULL, resolution_filter(arena, resolution, resolution->fixed))};
   QueryScopes scopes = {.baseline = scope_narrow(arena, NULL, resolution->fixed)};
-  scopes.unselected = scope_narrow(arena, scopes.baseline, user);
+  scopes.unselected = scope_narrow(arena, scopes.baseline, filter_join(arena, FILTER_AND, &resolution->user));
   scopes.result = scope_narrow(arena, scopes.unselected, resolution->selected);
-  if (plan->facet_summary || plan->attribute_histograms.count || plan->price_histogram.buckets) return scopes;
-  // Nothing needs the baseline, so the back end may take all constraints in the cheapest order.
-  Filters all = {(const Filter *[]){resolution->fixed, user, resolution->selected}, 3, 3};
-  return (QueryScopes){.result = scope_narrow(arena, NULL, filter_join(arena, FILTER_AND, &all))};
+  return scopes;
 }
 
 static void write_paging(Output *out, Paging paging, int64_t total) {
@@ -71,14 +71,35 @@ static void write_histograms(const Answer *answer) {
     write_histogram(answer, TEXT("price_histogram"), schema_price_type(plan->schema), plan->price_histogram);
 }
 
+static void write_counts(const Answer *answer) {
+  Source *source = answer->source;
+  if (!source->plan->counts.count) return;
+  open_object(answer->out, TEXT("counts"));
+  for (size_t i = 0; i < source->plan->counts.count; i++) {
+    Scope *scope = scope_narrow(source->arena, answer->scopes.result, answer->resolution.counts.items[i]);
+    answer->out->integer(answer->out, source->plan->counts.items[i].name, source->count(source, scope));
+  }
+  close_object(answer->out);
+}
+
+static Scope *statistics_scope(const Answer *answer, const TreeRequest *request) {
+  Arena *arena = answer->source->arena;
+  const Resolution *resolution = &answer->resolution;
+  if (!request->whole_tree || !resolution->within.tree) return answer->scopes.result;
+  return scope_narrow(arena, NULL, resolution_filter(arena, resolution, resolution->fixed_anywhere));
+}
+
 static void write_trees(const Answer *answer, const Numbers *page) {
   const Plan *plan = answer->source->plan;
   if (plan->statistics.count) {
     open_object(answer->out, TEXT("hierarchy"));
     EACH(request, plan->statistics)
-      statistics_write(answer->source, answer->out, answer->scopes.result, &answer->resolution.within, request);
+      statistics_write(answer->source, answer->out, statistics_scope(answer, request), &answer->resolution.within,
+                       request);
     close_object(answer->out);
   }
+  if (plan->current_node)
+    current_node_write(answer->source, answer->out, &answer->resolution.within, plan->current_node);
   if (plan->parents.count) {
     open_object(answer->out, TEXT("parents"));
     EACH(request, plan->parents) parents_write(answer->source, answer->out, page, request);
@@ -91,21 +112,23 @@ void answer_write(Source *source, Output *out) {
   source->nested_entities = 0;
   Answer answer = {.source = source, .out = out, .resolution = resolve_plan(source)};
   answer.scopes = scopes_of(source, &answer.resolution);
-  Page page = source->page(source, answer.scopes.result, answer.resolution.nodes);
+  Page page = source->page(source, answer.scopes.result, &answer.resolution.order);
 
   open_object(out, NO_KEY);
   out->integer(out, TEXT("total"), page.total);
   write_paging(out, plan->paging, page.total);
   open_array(out, TEXT("records"), page.keys.count);
-  EACH(pk, page.keys) source_write_entity(source, out, NO_KEY, plan->schema, (int32_t)*pk, &plan->content);
+  EACH(pk, page.keys) source_write_record(source, out, answer.scopes.result, (int32_t)*pk);
   close_array(out);
   if (plan->facet_summary) summary_write(source, out, &answer.scopes, &answer.resolution.selection);
+  write_counts(&answer);
   write_histograms(&answer);
   write_trees(&answer, &page.keys);
+  if (plan->wants_freshness) freshness_write(source, out);
   close_object(out);
 }
 
 Numbers answer_keys(Source *source) {
   Resolution resolution = resolve_plan(source);
-  return source->page(source, scopes_of(source, &resolution).result, resolution.nodes).keys;
+  return source->page(source, scopes_of(source, &resolution).result, &resolution.order).keys;
 }

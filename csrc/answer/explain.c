@@ -1,6 +1,7 @@
 #include "answer/explain.h"
 
 #include "answer/resolution.h"
+#include "answer/slips.h"
 #include "query/describe.h"
 
 #include <inttypes.h>
@@ -17,8 +18,10 @@ static void explain_prices(Buffer *out, const PriceContext *prices) {
   if (!prices->currency.size && !prices->has_lists && !prices->has_moment) return;
   buffer_format(out, "prices: %s tax", prices->without_tax ? "without" : "with");
   if (prices->currency.size) buffer_format(out, ", in %.*s", SHOW(prices->currency));
-  EACH(list, prices->lists)
-    buffer_format(out, "%s" QUOTED, list == prices->lists.items ? ", from " : " else ", SHOW(*list));
+  const char *first = prices->lowest ? ", the lowest from " : ", from ", *next = prices->lowest ? " and " : " else ";
+  EACH(list, prices->lists) buffer_format(out, "%s" QUOTED, list == prices->lists.items ? first : next, SHOW(*list));
+  EACH(list, prices->reference_lists)
+    buffer_format(out, "%s" QUOTED, list == prices->reference_lists.items ? ", compared with " : " else ", SHOW(*list));
   if (prices->has_moment) {
     Value moment = {.point = {.number = prices->moment}};
     Text shown = value_show(out->arena, (Type){TYPE_DATETIME, 0}, &moment);
@@ -27,8 +30,13 @@ static void explain_prices(Buffer *out, const PriceContext *prices) {
   buffer_byte(out, '\n');
 }
 
-static void explain_order(Buffer *out, const Plan *plan) {
-  static const char *const names[] = {[ORDER_BY_KEY] = "key", [ORDER_BY_PRICE] = "price", [ORDER_AT_RANDOM] = "random"};
+static void explain_order(Buffer *out, const Plan *plan, const Orderings *order) {
+  static const char *const names[] = {[ORDER_BY_KEY] = "key",
+                                      [ORDER_BY_PRICE] = "price",
+                                      [ORDER_BY_DISCOUNT] = "discount",
+                                      [ORDER_BY_FILTER] = "those that pass a filter",
+                                      [ORDER_BY_PLACE] = "the listed keys",
+                                      [ORDER_AT_RANDOM] = "random"};
   EACH(ordering, plan->order) {
     buffer_text(out, ordering == plan->order.items ? TEXT("order: ") : TEXT(", then "));
     if (ordering->reference) buffer_format(out, "%.*s.", SHOW(ordering->reference->name));
@@ -38,6 +46,11 @@ static void explain_order(Buffer *out, const Plan *plan) {
   EACH(attribute, plan->distinct)
     buffer_format(out, "%s%.*s", attribute == plan->distinct.items ? "\ndistinct: " : ", ", SHOW((*attribute)->name));
   buffer_format(out, "\nrecords: %" PRId64 " from offset %" PRId64 "\n", plan->paging.limit, plan->paging.offset);
+  EACH(ordering, *order) {
+    if (!ordering->filter) continue;
+    buffer_format(out, "ordering %td puts first:\n", ordering - order->items + 1);
+    describe_filter(out, plan, ordering->filter, 1);
+  }
 }
 
 static void explain_havings(Buffer *out, const Plan *plan) {
@@ -47,15 +60,26 @@ static void explain_havings(Buffer *out, const Plan *plan) {
   }
 }
 
-static void explain_summary(Buffer *out, const SummaryRequest *request) {
-  buffer_format(out, "also: %sfacet counts%s", request->refined ? "refined " : "",
-                request->impact ? " with impact" : "");
-  if (request->top < MAX_SAFE_INTEGER) buffer_format(out, ", the first %" PRId64 " of each group", request->top);
-  buffer_byte(out, '\n');
+static bool summarized_alike(const SummarizedReference *a, const SummarizedReference *b) {
+  return a->refined == b->refined && a->impact == b->impact && a->top == b->top;
+}
+
+static void explain_summary(Buffer *out, const SummaryRequest *summary) {
+  bool all_alike = true;
+  EACH(request, *summary) all_alike &= summarized_alike(request, summary->items);
+  EACH(request, *summary) {
+    buffer_format(out, "also: %sfacet counts", request->refined ? "refined " : "");
+    if (!all_alike) buffer_format(out, " of %.*s", SHOW(request->reference->name));
+    if (request->impact) buffer_text(out, TEXT(" with impact"));
+    if (request->top < MAX_SAFE_INTEGER) buffer_format(out, ", the first %" PRId64 " of each group", request->top);
+    buffer_byte(out, '\n');
+    if (all_alike) return;
+  }
 }
 
 static void explain_extras(Buffer *out, const Plan *plan) {
   if (plan->facet_summary) explain_summary(out, plan->facet_summary);
+  EACH(request, plan->counts) buffer_format(out, "also: the count " QUOTED "\n", SHOW(request->name));
   EACH(request, plan->attribute_histograms)
     buffer_format(out, "also: histogram of %.*s in %" PRId64 " buckets\n", SHOW(request->attribute->name),
                   request->buckets);
@@ -79,7 +103,8 @@ Text explain_plan(Source *source) {
   scope = explain_stage(source, &out, scope, "the filter", resolution.fixed);
   scope = explain_stage(source, &out, scope, "the user filter", filter_join(arena, FILTER_AND, &resolution.user));
   explain_stage(source, &out, scope, "the facet selection", resolution.selected);
-  explain_order(&out, plan);
+  explain_order(&out, plan, &resolution.order);
   explain_extras(&out, plan);
+  slips_describe(source, &out);
   return buffer_view(&out);
 }

@@ -7,17 +7,34 @@ static const Filter *resolve(Source *source, const Found *found, const Filter *f
   return facets_resolve(source, havings_resolve(found, filter));
 }
 
+// `nodes` are those that pass the hierarchy constraint, if there is one.
+static Orderings resolve_order(Source *source, const Found *found, const Numbers *nodes) {
+  Orderings order = source->plan->order;
+  order.items = arena_copy(source->arena, order.items, order.count * sizeof *order.items);
+  EACH(ordering, order) {
+    if (ordering->filter) ordering->filter = resolve(source, found, ordering->filter);
+    if (ordering->reference && ordering->reference == source->plan->within.reference) ordering->targets = nodes;
+  }
+  return order;
+}
+
 Resolution resolve_plan(Source *source) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
   Found found = havings_find(source);
+  source->found = found.keys;
   Resolution resolution = {.within = havings_resolve_within(&found)};
-  resolution.fixed = resolve(source, &found, filter_join(arena, FILTER_AND, &plan->fixed));
-  if (plan->within.tree) {
-    Numbers nodes = within_keys(arena, source->tree(source, plan->within.tree), &resolution.within);
-    resolution.nodes = arena_copy(arena, &nodes, sizeof nodes);
+  resolution.fixed = resolution.fixed_anywhere = resolve(source, &found, filter_join(arena, FILTER_AND, &plan->fixed));
+  Numbers *nodes = plan->within.tree ? NEW(arena, Numbers) : NULL;
+  if (nodes) {
+    *nodes = within_keys(arena, source->tree(source, plan->within.tree), &resolution.within);
     resolution.fixed =
-        filter_pair(arena, FILTER_AND, filter_keys(arena, plan->within.reference, nodes), resolution.fixed);
+        filter_pair(arena, FILTER_AND, filter_keys(arena, plan->within.reference, *nodes), resolution.fixed);
+  }
+  resolution.order = resolve_order(source, &found, nodes);
+  EACH(request, plan->counts) {
+    const Filter *resolved = resolve(source, &found, request->filter);
+    *PUSH(arena, resolution.counts) = resolved;
   }
   EACH(constraint, plan->user) {
     const Filter *resolved = resolve(source, &found, constraint->filter);
@@ -31,4 +48,9 @@ Resolution resolve_plan(Source *source) {
   resolution.selection = selection_of(source, &facets);
   resolution.selected = selection_filter(arena, &resolution.selection);
   return resolution;
+}
+
+const Filter *resolution_filter(Arena *arena, const Resolution *resolution, const Filter *fixed) {
+  const Filter *user = filter_join(arena, FILTER_AND, &resolution->user);
+  return filter_join(arena, FILTER_AND, &(Filters){(const Filter *[]){fixed, user, resolution->selected}, 3, 3});
 }

@@ -6,11 +6,16 @@
 
 typedef struct {
   Within within;
-  const Numbers *nodes; // that pass the hierarchy constraint; NULL without one
   const Filter *fixed;
-  Filters user; // one for each of the plan's
+  const Filter *fixed_anywhere; // without the hierarchy constraint
+  Filters user;                 // one for each of the plan's
   Selection selection;
   const Filter *selected;
+  Orderings order;
+  Filters counts; // one for each of the plan's
 } Resolution;
 
 Resolution resolve_plan(Source *source);
+
+// The user filter with the selection, joined to `fixed`.
+const Filter *resolution_filter(Arena *arena, const Resolution *resolution, const Filter *fixed);

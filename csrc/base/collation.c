@@ -11,19 +11,21 @@ static void close_collator(void *collator) {
   ucol_close(collator);
 }
 
-static const UCollator *collator_for(Collators *collators, Text locale) {
-  MapEntry *entry = map_entry(collators->arena, &collators->by_locale, locale);
+static const UCollator *collator_for(Collators *collators, Text locale, bool numeric) {
+  MapEntry *entry = map_entry(collators->arena, &collators->by_locale[numeric], locale.size ? locale : TEXT("root"));
   if (!entry->pointer) {
     void **owned = arena_defer(collators->arena, close_collator);
     UErrorCode status = U_ZERO_ERROR;
-    entry->pointer = *owned = ucol_open(text_format(collators->arena, "%.*s", SHOW(locale)), &status);
+    *owned = ucol_open(text_format(collators->arena, "%.*s", SHOW(entry->key)), &status);
+    if (numeric) ucol_setAttribute(*owned, UCOL_NUMERIC_COLLATION, UCOL_ON, &status);
     check(status);
+    entry->pointer = *owned;
   }
   return entry->pointer;
 }
 
-Text collation_key(Collators *collators, Arena *arena, Text locale, Text text) {
-  const UCollator *collator = collator_for(collators, locale);
+Text collation_key(Collators *collators, Arena *arena, Text locale, bool numeric, Text text) {
+  const UCollator *collator = collator_for(collators, locale, numeric);
   int32_t capacity = (int32_t)text.size + 1;
   UChar *units = RAW_ARRAY(arena, UChar, (size_t)capacity);
   int32_t unit_count;

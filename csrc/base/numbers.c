@@ -31,3 +31,22 @@ bool numbers_have(const Numbers *set, int64_t number) {
   size_t at = numbers_rank(set, number);
   return at < set->count && set->items[at] == number;
 }
+
+// A radix sort of the distances from the lowest, so only the bytes in which they differ cost a pass.
+void numbers_sort(Arena *arena, Numbers *numbers) {
+  Interval bounds = NO_NUMBERS;
+  EACH(number, *numbers) bounds = (Interval){MIN(bounds.low, *number), MAX(bounds.high, *number)};
+  if (numbers->count < 2) return;
+  uint64_t low = (uint64_t)bounds.low, spread = (uint64_t)bounds.high - low;
+  int64_t *from = numbers->items, *to = RAW_ARRAY(arena, int64_t, numbers->count);
+  for (unsigned shift = 0; shift < 64 && spread >> shift; shift += 8) {
+    size_t starts[UINT8_MAX + 2] = {0};
+    for (size_t i = 0; i < numbers->count; i++) starts[(uint8_t)(((uint64_t)from[i] - low) >> shift) + 1]++;
+    for (size_t digit = 1; digit <= UINT8_MAX; digit++) starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < numbers->count; i++) to[starts[(uint8_t)(((uint64_t)from[i] - low) >> shift)]++] = from[i];
+    int64_t *sorted = to;
+    to = from;
+    from = sorted;
+  }
+  *numbers = (Numbers){from, numbers->count, numbers->count};
+}

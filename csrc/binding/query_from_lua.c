@@ -132,6 +132,14 @@ static void read_argument(Reader *reader, Node *parent, int depth) {
   }
 }
 
+// Lua gives a word as a string. Here the binder cannot tell it from a name, as price lists are in no schema.
+static void recognise_lowest(Node *constraint) {
+  Node *first = constraint->arguments.items;
+  if (constraint->keyword == KW_PRICE_IN_PRICE_LISTS && constraint->arguments.count > 1 && first->kind == NODE_STRING &&
+      text_equal(first->text, TEXT("LOWEST")))
+    first->kind = NODE_WORD;
+}
+
 static void read_constraint(Reader *reader, Node *node, int depth) {
   lua_State *L = reader->call->L;
   luaL_checkstack(L, 8, NULL);
@@ -146,6 +154,7 @@ static void read_constraint(Reader *reader, Node *node, int depth) {
     read_argument(reader, node, depth);
     lua_pop(L, 1);
   }
+  recognise_lowest(node);
   lua_settop(L, table);
 }
 

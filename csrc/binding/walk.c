@@ -11,7 +11,8 @@ typedef struct {
   Plan plan; // first, so that a source's plan leads here
   Commit commit;
   const Filter *filter;
-  const Numbers *nodes;
+  Orderings order;
+  const Numbers *found;
   bool is_paged; // a page, or what `distinct` keeps, is found at once
   Place place;
   Arena *step_arena;
@@ -35,18 +36,18 @@ int walk_push(Call *call, Handle *handle, Commit commit) {
   if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
   walking->is_paged = query_has_paging(query) || plan->distinct.count;
 
-  Resolution resolution = resolve_plan(commit.source(&commit, arena, plan, resolve));
-  const Filter *user =
-      filter_pair(arena, FILTER_AND, filter_join(arena, FILTER_AND, &resolution.user), resolution.selected);
-  walking->filter = filter_pair(arena, FILTER_AND, resolution.fixed, user);
-  walking->nodes = resolution.nodes;
+  Source *source = commit.source(&commit, arena, plan, resolve);
+  Resolution resolution = resolve_plan(source);
+  walking->filter = resolution_filter(arena, &resolution, resolution.fixed);
+  walking->order = resolution.order;
+  walking->found = source->found;
   handle_push(call, handle, WALK_KIND, walking);
   return 1;
 }
 
 static Numbers page_of(Source *source) {
   const Walking *walking = (const Walking *)source->plan;
-  return source->page(source, scope_narrow(source->arena, NULL, walking->filter), walking->nodes).keys;
+  return source->page(source, scope_narrow(source->arena, NULL, walking->filter), &walking->order).keys;
 }
 
 static void rehearse_step(Source *source, Output *out) {
@@ -58,7 +59,7 @@ static void step(Walking *walking, Arena *scratch) {
   if (walking->is_paged && walking->has_stepped) return;
   Source *source = walking->commit.source(&walking->commit, scratch, &walking->plan, rehearse_step);
   Numbers keys = walking->is_paged ? page_of(source)
-                                   : source->walk(source, scope_narrow(scratch, NULL, walking->filter), walking->nodes,
+                                   : source->walk(source, scope_narrow(scratch, NULL, walking->filter), &walking->order,
                                                   &walking->place);
   arena_reset(walking->step_arena);
   EACH(key, keys) *PUSH(walking->step_arena, walking->keys) = *key;
@@ -69,10 +70,14 @@ static void write_records(Source *source, Output *out) {
   const Walking *walking = (const Walking *)source->plan;
   size_t count = MIN(walking->keys.count, RECORDS_IN_A_CALL);
   source->nested_entities = 0;
+  source->found = walking->found;
+  // Which variants match is asked only of these records.
+  Numbers keys = {arena_copy(source->arena, walking->keys.items, count * sizeof(int64_t)), count, count};
+  numbers_make_set(&keys);
+  Scope *scope = scope_narrow(source->arena, scope_narrow(source->arena, NULL, filter_keys(source->arena, NULL, keys)),
+                              walking->filter);
   open_array(out, NO_KEY, count);
-  for (size_t i = 0; i < count; i++)
-    source_write_entity(source, out, NO_KEY, walking->plan.schema, (int32_t)walking->keys.items[i],
-                        &walking->plan.content);
+  for (size_t i = 0; i < count; i++) source_write_record(source, out, scope, (int32_t)walking->keys.items[i]);
   close_array(out);
 }
 

@@ -46,6 +46,7 @@ typedef struct {
   VECTOR(TypeChanges *) types;
   Texts sources; // what a line number is to follow: "shop.jsonl:"
   size_t batch_bytes, batch_entities;
+  bool has_defined; // a schema
 } ChangeSet;
 
 ChangeSet *changes_new(Arena *arena, Base *base);

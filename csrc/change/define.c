@@ -37,6 +37,7 @@ static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Sc
 void changes_define(ChangeSet *set, Arena *scratch, Json *json) {
   const Schema *wanted = schema_read(scratch, json);
   TypeChanges *type = type_changes(set, wanted->name);
+  set->has_defined = true;
   if (!type->schema) {
     type_set_schema(set, type, wanted);
     type_clear(type);

@@ -1,6 +1,7 @@
 #include "change/facet_uses.h"
 
 #include "change/blame.h"
+#include "model/variants.h"
 
 // How the transaction changes the uses of one facet in one group.
 typedef struct FacetDelta {
@@ -24,8 +25,9 @@ static FacetDelta *delta_of(Arena *arena, Map *deltas, FacetUse facet) {
   return delta;
 }
 
-void facet_uses_note(ChangeSet *set, TypeChanges *type, const Entity *entity, int sign) {
-  EACH(reference, entity->references) {
+void facet_uses_note(ChangeSet *set, Arena *scratch, TypeChanges *type, const Entity *entity, int sign) {
+  EntityReferences named = entity_named_references(scratch, entity);
+  EACH(reference, named) {
     if (!reference->field->faceted) continue;
     FacetDelta *delta =
         delta_of(set->arena, &type->facet_deltas, (FacetUse){reference->field->id, reference->pk, reference->group, 0});

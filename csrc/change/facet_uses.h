@@ -1,10 +1,10 @@
-// Keeps count of how many entities have each facet, and in which group.
+// Keeps count of how many entities name each facet, themselves or on a variant, and in which group.
 #pragma once
 
 #include "change/settle.h"
 
 // `sign` is 1 for an entity that is written, and -1 for one that goes.
-void facet_uses_note(ChangeSet *set, TypeChanges *type, const Entity *entity, int sign);
+void facet_uses_note(ChangeSet *set, Arena *scratch, TypeChanges *type, const Entity *entity, int sign);
 
 // Fails if a facet ends up in two groups.
 void facet_uses_settle(ChangeSet *set, Arena *scratch, const TypeChanges *type, Settlement *settlement);

@@ -4,16 +4,19 @@
 #include "change/facet_uses.h"
 #include "change/type_changes.h"
 #include "hierarchy/bounds.h"
+#include "model/variants.h"
 
 static int change_order(const void *a, const void *b) {
   return COMPARE(((const Change *)a)->pk, ((const Change *)b)->pk);
 }
 
 static void note_facets(ChangeSet *set, Arena *scratch, TypeChanges *type, const Change *change) {
-  const Entity *before = record_decode(scratch, type->schema, change->pk, change->before, PART_REFERENCES);
-  const Entity *after = record_decode(scratch, type->schema, change->pk, change->after, PART_REFERENCES);
-  if (before) facet_uses_note(set, type, before, -1);
-  if (after) facet_uses_note(set, type, after, 1);
+  const Entity *before =
+      record_decode(scratch, type->schema, change->pk, change->before, PART_REFERENCES | PART_VARIANTS);
+  const Entity *after =
+      record_decode(scratch, type->schema, change->pk, change->after, PART_REFERENCES | PART_VARIANTS);
+  if (before) facet_uses_note(set, scratch, type, before, -1);
+  if (after) facet_uses_note(set, scratch, type, after, 1);
 }
 
 void settle_load(ChangeSet *set, Arena *scratch, TypeChanges *type) {
@@ -79,40 +82,61 @@ static void settle_tree(ChangeSet *set, Arena *scratch, const TypeChanges *type,
     if (!unchanged[node - family.nodes.items]) *PUSH(scratch, settlement->nodes) = *node;
 }
 
+// Either side may be the one that changed.
+static void refuse_varying_nodes(const ChangeSet *set, const Schema *changed) {
+  EACH(schema, set->schemas)
+    EACH(item, (*schema)->fields[REFERENCE]) {
+      const Field *reference = *item;
+      if (!reference->varies || (*schema != changed && !text_equal(reference->target, changed->name))) continue;
+      const Schema *target = schemas_find(&set->schemas, reference->target);
+      if (target && target->hierarchy)
+        fail(set->has_defined ? INVALID_SCHEMA : INVALID_ENTITY,
+             "schema " QUOTED ": references.%.*s: cannot vary, as " QUOTED " is a hierarchy", SHOW((*schema)->name),
+             SHOW(reference->name), SHOW(target->name));
+    }
+}
+
 Settlement settle_type(ChangeSet *set, Arena *scratch, TypeChanges *type) {
   Settlement settlement = {0};
+  refuse_varying_nodes(set, type->schema);
   if (type->nodes.count) settle_tree(set, scratch, type, &settlement);
   facet_uses_settle(set, scratch, type, &settlement);
   return settlement;
 }
 
-static void claim_values(const ChangeSet *set, Arena *scratch, const TypeChanges *type, Map *owners, int32_t pk,
-                         const Section *section, const Datum *datum) {
-  const Field *field = datum->field;
-  EACH(value, *datum) {
-    Buffer identity = {.arena = scratch};
-    buffer_varint(&identity, field->id);
-    buffer_sized(&identity, section->locale);
-    buffer_text(&identity, value_identity(scratch, field->type, value));
-    MapEntry *owner = map_entry(scratch, owners, buffer_view(&identity));
-    int32_t first = owner->number ? (int32_t)owner->number : pk;
-    owner->number = (size_t)first;
-    if (first == pk) continue;
-    int32_t wrong = blame_latest(type, (Numbers){(int64_t[]){first, pk}, 2, 2});
-    Text shown = value_show(scratch, field->type, value);
-    blame(set, type, wrong, "%sattributes.%.*s: must be unique, but %.*s %d also has %.*s",
-          field->localized ? text_format(scratch, "localized.%.*s.", SHOW(section->locale)) : "", SHOW(field->name),
-          SHOW(type->name), wrong == pk ? first : pk, SHOW(shown));
-  }
+// A unique value, and the entity that has it.
+typedef struct {
+  int32_t pk;
+  const UniqueValue *unique;
+} Claim;
+
+static noreturn void reject_second_claim(const ChangeSet *set, Arena *scratch, const TypeChanges *type, Claim a,
+                                         Claim b) {
+  bool first_is_wrong = blame_latest(type, (Numbers){(int64_t[]){a.pk, b.pk}, 2, 2}) == a.pk;
+  Claim wrong = first_is_wrong ? a : b, other = first_is_wrong ? b : a;
+  const Field *field = wrong.unique->field;
+  const char *holder = "";
+  if (field->localized) holder = text_format(scratch, "localized.%.*s.", SHOW(wrong.unique->locale));
+  if (wrong.unique->variant) holder = text_format(scratch, "variants[%u].", wrong.unique->variant->place + 1);
+  Text shown = value_show(scratch, field->type, wrong.unique->value);
+  blame(set, type, wrong.pk, "%sattributes.%.*s: must be unique, but %s%.*s %d also has %.*s", holder,
+        SHOW(field->name),
+        other.unique->variant ? text_format(scratch, "variant %d of ", other.unique->variant->id) : "",
+        SHOW(type->name), other.pk, SHOW(shown));
 }
 
 void settle_unique(const ChangeSet *set, Arena *scratch, const TypeChanges *type, const StoredEntities *suspects) {
-  Map owners = {0};
+  Map claims = {0};
   EACH(suspect, *suspects) {
-    const Entity *entity = record_decode(scratch, type->schema, suspect->pk, suspect->record, PART_SECTIONS);
+    const Entity *entity = record_decode(scratch, type->schema, suspect->pk, suspect->record, UNIQUE_PARTS);
     if (!entity) fail_damaged();
-    EACH(section, entity->sections)
-      EACH(datum, section->data[ATTRIBUTE])
-        if (datum->field->unique) claim_values(set, scratch, type, &owners, entity->pk, section, datum);
+    UniqueValues values = entity_unique_values(scratch, entity);
+    EACH(unique, values) {
+      Claim claim = {entity->pk, unique};
+      MapEntry *entry = map_entry(scratch, &claims, unique_value_identity(scratch, unique));
+      if (!entry->pointer) entry->pointer = arena_copy(scratch, &claim, sizeof claim);
+      const Claim *first = entry->pointer;
+      if (first->pk != claim.pk) reject_second_claim(set, scratch, type, *first, claim);
+    }
   }
 }

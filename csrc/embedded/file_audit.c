@@ -3,8 +3,10 @@
 #include "embedded/index/cells.h"
 #include "embedded/index/postings.h"
 #include "embedded/index/unique.h"
+#include "model/spread.h"
+#include "model/variants.h"
 
-#define ROWS TEXT("the list of free rows")
+#define ROWS TEXT("the directory of rows")
 #define POSTINGS TEXT("the index of references")
 #define UNIQUE TEXT("the index of unique values")
 #define FACETS TEXT("the list of facets")
@@ -23,6 +25,10 @@ typedef struct {
   VECTOR(ColumnCell) cells; // of that row
 } TypeAudit;
 
+static bool has_sort_keys(ColumnKind kind) {
+  return kind == COLUMN_COLLATION || kind == COLUMN_VARIANT_COLLATION;
+}
+
 static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
   static const char *const titles[] = {
       [COLUMN_KEY] = "keys",
@@ -32,15 +38,24 @@ static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
       [COLUMN_TARGET] = "reference",
       [COLUMN_PLAIN_PRICE] = "price list",
       [COLUMN_OTHER_PRICE] = "price list",
-      [COLUMN_PARTS] = "variants",
+      [COLUMN_PARTS] = "parts",
+      [COLUMN_REFERENCE_PRICE] = "price list",
+      [COLUMN_TURNS] = "validities",
+      [COLUMN_VARIANTS] = "variants",
+      [COLUMN_VARIANT_ATTRIBUTE] = "variants' attribute",
+      [COLUMN_VARIANT_COLLATION] = "variants' order of",
+      [COLUMN_VARIANT_TARGET] = "variants' reference",
+      [COLUMN_VARIANT_PRICE] = "variants' price list",
+      [COLUMN_VARIANT_REFERENCE_PRICE] = "variants' price list",
+      [COLUMN_VARIANTS_PRICED] = "variants' price list",
   };
   if (id.kind >= COUNT_OF(titles)) fail_damaged();
-  bool is_attribute = id.kind == COLUMN_ATTRIBUTE || id.kind == COLUMN_COLLATION;
+  bool is_attribute = id.kind == COLUMN_ATTRIBUTE || id.kind == COLUMN_VARIANT_ATTRIBUTE || has_sort_keys(id.kind);
   const Fields *fields = &schema->fields[is_attribute && !(id.owner >> 16) ? ATTRIBUTE : REFERENCE];
   size_t field = is_attribute && id.owner >> 16 ? (id.owner >> 16) - 1 : id.owner;
   Buffer title = {.arena = arena};
   buffer_format(&title, "the column '%s", titles[id.kind]);
-  if ((is_attribute || id.kind == COLUMN_TARGET) && field < fields->count)
+  if ((is_attribute || id.kind == COLUMN_TARGET || id.kind == COLUMN_VARIANT_TARGET) && field < fields->count)
     buffer_format(&title, " %.*s", SHOW(fields->items[field]->name));
   if (id.name.size) buffer_format(&title, " %.*s", SHOW(id.name));
   buffer_byte(&title, '\'');
@@ -48,10 +63,11 @@ static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
 }
 
 static void enter_cell(TypeAudit *of, ColumnId id, uint32_t row, const Cell *cell, int side) {
-  if (id.kind == COLUMN_COLLATION && of->snapshot->head.collation != collation_version()) return;
+  if (of->snapshot->table.is_format_1 && !column_is_in_format_1(id.kind)) return;
+  if (has_sort_keys(id.kind) && of->snapshot->head.collation != collation_version()) return;
   const int64_t *lanes = cell->lanes;
   uint64_t hash = HASH_OF(cell->text, id.kind, id.owner, row, cell->text.data ? 0 : lanes[0], lanes[1], lanes[2],
-                          lanes[3], lanes[4]);
+                          lanes[3], lanes[4], lanes[5]);
   audit_enter(of->audit, column_title(of->sink.arena, of->type->schema, id), hash, side);
 }
 
@@ -64,37 +80,51 @@ static Cell *add_cell(CellSink *sink, ColumnId column) {
 static void expect_entity(TypeAudit *of, uint32_t row, const Entity *entity) {
   Audit *audit = of->audit;
   audit_expect_entity(audit, entity);
-  audit_enter(audit, ROWS, HASH_OF(NO_KEY, row), STORED);
+  if (!of->snapshot->table.is_format_1) audit_enter(audit, ROWS, HASH_OF(NO_KEY, entity->pk, row), EXPECTED);
   of->row = row;
   of->cells.count = of->cells.capacity = 0;
   entity_cells(&of->sink, of->sink.arena, entity);
   EACH(made, of->cells) enter_cell(of, made->column, row, &made->cell, EXPECTED);
-  EACH(reference, entity->references) {
-    const Field *field = reference->field;
-    audit_enter(audit, POSTINGS, HASH_OF(NO_KEY, field->id, reference->pk, row), EXPECTED);
-    if (field->faceted)
-      audit_enter(audit, FACETS, HASH_OF(NO_KEY, field->id, reference->pk, reference->group), EXPECTED);
-  }
+  EntityReferences common = entity_spread(of->sink.arena, entity).common.references;
+  EACH(reference, common)
+    audit_enter(audit, POSTINGS, HASH_OF(NO_KEY, reference->field->id, reference->pk, row), EXPECTED);
+  EntityReferences named = entity_named_references(of->sink.arena, entity);
+  EACH(reference, named)
+    if (reference->field->faceted)
+      audit_enter(audit, FACETS, HASH_OF(NO_KEY, reference->field->id, reference->pk, reference->group), EXPECTED);
   Map prefixes = unique_prefixes(of->sink.arena, of->type->id, entity);
-  EACH_ENTRY(prefix, prefixes) audit_enter(audit, UNIQUE, HASH_OF(prefix->key, entity->pk, row), EXPECTED);
+  EACH_ENTRY(prefix, prefixes) audit_enter(audit, UNIQUE, HASH_OF(prefix->key, entity->pk), EXPECTED);
+}
+
+// A chunk without a fence would be taken for a free one.
+static Numbers fenced_chunks(TypeAudit *of) {
+  Fences fences = fences_read(&of->snapshot->table, of->audit->arena, of->type->id);
+  Numbers chunks = {0};
+  EACH(fence, fences) *PUSH(of->audit->arena, chunks) = fence->chunk;
+  numbers_make_set(&chunks);
+  return chunks;
 }
 
 static void expect_records(TypeAudit *of) {
-  const StoredType *type = of->type;
+  StoredType *type = of->type;
+  Table *table = &of->snapshot->table;
+  Numbers fenced = fenced_chunks(of);
   int64_t last_row = -1;
   Key prefix;
   key_start(&prefix, type->id, KEY_RECORD);
-  EACH_KEY(walk, &of->snapshot->table, &prefix) {
+  EACH_KEY(walk, table, &prefix) {
     int32_t pk = (int32_t)key_number(walk.suffix, 0, 4);
-    StoredRecord stored = stored_record_of(walk.value);
+    Record record = stored_record_of(table, walk_value(&walk));
+    uint32_t row = row_directory_find(&type->directory, pk);
     if (pk > type->state.last_key) audit_complain(of->audit, type->schema, "the key %d could be generated again", pk);
-    if (stored.row <= last_row && !type->state.keys_shuffled)
+    if (row <= last_row && !type->state.keys_shuffled)
       audit_complain(of->audit, type->schema, "the key %d is out of order", pk);
-    last_row = stored.row;
-    expect_entity(of, stored.row, record_decode(of->sink.arena, type->schema, pk, stored.record, ALL_PARTS));
+    if (row != NO_ROW && (row >= type->state.rows || (type->state.home && !numbers_have(&fenced, row / CHUNK_ROWS))))
+      audit_complain(of->audit, type->schema, "the row of %d could be given out again", pk);
+    last_row = row;
+    expect_entity(of, row, record_decode(of->sink.arena, type->schema, pk, record, ALL_PARTS));
     arena_reset(of->sink.arena);
   }
-  for (uint32_t row = 0; row < type->state.rows; row++) audit_enter(of->audit, ROWS, HASH_OF(NO_KEY, row), EXPECTED);
 }
 
 static void enter_chunk(TypeAudit *of, Text suffix, Text value) {
@@ -124,8 +154,8 @@ static void enter_unique(TypeAudit *of, Text suffix, Text value) {
   key_start(&key, of->type->id, KEY_UNIQUE);
   key_add_number(&key, key_number(suffix, 0, 2), 2);
   key_add_number(&key, key_number(suffix, 2, 8), 8);
-  int64_t pk = (int64_t)key_number(suffix, PREFIX_BYTES, 4), row = (int64_t)take_varint(&value);
-  audit_enter(of->audit, UNIQUE, HASH_OF(key_text(&key), pk, row), STORED);
+  (void)value;
+  audit_enter(of->audit, UNIQUE, HASH_OF(key_text(&key), (int64_t)key_number(suffix, PREFIX_BYTES, 4)), STORED);
 }
 
 static void enter_facet(TypeAudit *of, Text suffix, Text value) {
@@ -134,16 +164,19 @@ static void enter_facet(TypeAudit *of, Text suffix, Text value) {
   audit_enter(of->audit, FACETS, hash, STORED * uses);
 }
 
-static void enter_free_row(TypeAudit *of, Text suffix, Text value) {
-  (void)value;
-  audit_enter(of->audit, ROWS, HASH_OF(NO_KEY, (int64_t)key_number(suffix, 0, 4)), STORED);
+static void enter_rows(TypeAudit *of, Text suffix, Text value) {
+  int64_t first = (int64_t)key_number(suffix, 0, 4) * CHUNK_ROWS;
+  Chunk chunk;
+  chunk_parse(value, &chunk);
+  Cells cells = chunk_decode(of->sink.arena, &chunk);
+  EACH(cell, cells) audit_enter(of->audit, ROWS, HASH_OF(NO_KEY, first + cell->row, cell->lanes[0]), STORED);
 }
 
 static void enter_all(TypeAudit *of, KeyKind kind, void (*enter)(TypeAudit *, Text suffix, Text value)) {
   Key prefix;
   key_start(&prefix, of->type->id, kind);
   EACH_KEY(walk, &of->snapshot->table, &prefix) {
-    enter(of, walk.suffix, walk.value);
+    enter(of, walk.suffix, walk_value(&walk));
     arena_reset(of->sink.arena);
   }
 }
@@ -157,7 +190,7 @@ void file_audit(Audit *audit, Snapshot *snapshot) {
     enter_all(&of, KEY_POSTING, enter_posting);
     enter_all(&of, KEY_UNIQUE, enter_unique);
     enter_all(&of, KEY_FACET, enter_facet);
-    enter_all(&of, KEY_FREE_ROW, enter_free_row);
+    if (!snapshot->table.is_format_1) enter_all(&of, KEY_ROWS, enter_rows);
     audit_close_type(audit, *schema, of.type->state.count, snapshot_tree(snapshot, of.type));
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/collation.h"
+#include "query/order_key.h"
 #include "query/source.h"
 
 typedef struct {
@@ -9,7 +10,7 @@ typedef struct {
   uint32_t position; // in the FacetList
   int64_t count;
   bool requested;
-  const struct FacetKey *keys; // for `facets_sort`
+  const OrderKey *keys; // for `facets_sort`
 } ListedFacet;
 
 typedef VECTOR(ListedFacet) ListedFacets;

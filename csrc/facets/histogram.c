@@ -13,6 +13,22 @@ Histogram histogram_new(Arena *arena, Interval values, int64_t buckets) {
   return histogram;
 }
 
+Histogram histogram_of_equal_counts(Arena *arena, Numbers values, int64_t buckets) {
+  Histogram histogram = {.values = NO_NUMBERS};
+  if (!values.count) return histogram;
+  numbers_sort(arena, &values);
+  histogram.values = (Interval){values.items[0], values.items[values.count - 1]};
+  for (size_t i = 0; i < (size_t)buckets; i++)
+    *PUSH(arena, histogram.thresholds) = values.items[i * values.count / (size_t)buckets];
+  numbers_make_set(&histogram.thresholds);
+  for (size_t i = 1, start = 0; i <= histogram.thresholds.count; i++) {
+    size_t end = i < histogram.thresholds.count ? numbers_rank(&values, histogram.thresholds.items[i]) : values.count;
+    *PUSH(arena, histogram.counts) = (int64_t)(end - start);
+    start = end;
+  }
+  return histogram;
+}
+
 static void write_number(Output *out, Text key, Type type, int64_t number) {
   value_write(out, key, type, &(Value){.point = {.number = number}});
 }
@@ -28,6 +44,7 @@ void histogram_write(Output *out, Text key, Type type, const Histogram *histogra
   open_array(out, TEXT("buckets"), histogram->counts.count);
   uint64_t threshold = (uint64_t)histogram->values.low;
   EACH(count, histogram->counts) {
+    if (histogram->thresholds.count) threshold = (uint64_t)histogram->thresholds.items[count - histogram->counts.items];
     out->open(out, NO_KEY, JSON_OBJECT, 2);
     write_number(out, TEXT("threshold"), type, (int64_t)threshold);
     out->integer(out, TEXT("count"), *count);

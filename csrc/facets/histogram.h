@@ -8,7 +8,8 @@ typedef struct Histogram {
   Interval values;
   uint64_t width;      // of a bucket, less one, so that the widest still fits
   uint64_t reciprocal; // of the width, rounded up; 0 if that would not divide exactly
-  VECTOR(int64_t) counts;
+  Numbers counts;
+  Numbers thresholds; // one for each count, if the buckets are not of one width
 } Histogram;
 
 // With counts of zero. It has no buckets if `values` is empty.
@@ -20,6 +21,9 @@ static inline size_t histogram_bucket(const Histogram *histogram, int64_t value)
   if (histogram->reciprocal) return (size_t)((unsigned __int128)histogram->reciprocal * distance >> 64);
   return histogram->width == UINT64_MAX ? 0 : distance / (histogram->width + 1);
 }
+
+// Whose buckets hold equally many of the values, as far as ties allow. Sorts the values.
+Histogram histogram_of_equal_counts(Arena *arena, Numbers values, int64_t buckets);
 
 // Writes nothing if it has no buckets.
 void histogram_write(Output *out, Text key, Type type, const Histogram *histogram);

@@ -1,6 +1,6 @@
 // The total that a query would have with one more facet selected.
 // Whatever the facet, its group splits the entities in three: those that match anyway, those that cannot match, and
-// those that the group decides. So one count of facets over the last gives the impact of the whole group.
+// those that the facet decides. So one count of facets over the last gives the impact of the whole group.
 #pragma once
 
 #include "facets/selection.h"
@@ -12,31 +12,39 @@ typedef struct {
   Scope *result;
 } QueryScopes;
 
-// For each facet of a group, by its position in the FacetList: total = base + sign * counts[position].
+// A number for each facet, by its position in the FacetList: base + sign * counts[position].
 typedef struct {
   int64_t base, sign;
   const uint32_t *counts;
-} GroupImpact;
+} FacetTotals;
 
-// The entities that a group decides, and how many match without it.
+static inline int64_t facet_total(const FacetTotals *totals, uint32_t position) {
+  return totals->base + totals->sign * totals->counts[position];
+}
+
+// The entities that a facet decides, and how many match without it.
 typedef struct {
   Scope *decided;
   int64_t matching_anyway;
-  const uint32_t *counts; // over `decided`
 } Split;
 
-// For the groups of one reference. Start with the first five members.
+typedef struct {
+  Scope *scope;
+  FacetHolders holders;
+  const uint32_t *counts;
+} KnownCounts;
+
+// For the groups of one reference. Start with the first four members.
 typedef struct {
   Source *source;
   const QueryScopes *scopes;
   const Selection *selection;
   const Field *reference;
-  const uint32_t *baseline_counts;
-  const uint32_t *result_counts; // once they are known
-  Split unselected_groups[2];    // they all share one: the ordinary, and those under facetGroupsDisjunction
+  VECTOR(KnownCounts) known;
+  Split unselected_groups[2]; // they all share one: the ordinary, and those under facetGroupsDisjunction
 } Impact;
 
-// Of the reference's facets, by position in the FacetList.
-const uint32_t *counts_in(Impact *impact, Scope *scope);
+// The entities of a scope that have a variant with each facet of the reference, or if `negated` one without it.
+FacetTotals totals_in(Impact *impact, Scope *scope, bool negated);
 
-GroupImpact impact_of_group(Impact *impact, int32_t group);
+FacetTotals impact_of_group(Impact *impact, int32_t group);

@@ -31,7 +31,8 @@ static void add_group(Source *source, Selection *selection, SelectedGroup group)
   if (selection->count == MAX_SELECTED_GROUPS)
     fail(LIMIT, "a query may select facets of %d groups at most", MAX_SELECTED_GROUPS);
   group.relations = group_relations(source->plan, group.reference, group.group);
-  group.has = has_keys(source->arena, &group);
+  const Filter *has = has_keys(source->arena, &group);
+  group.met = group.relations & RELATION_NEGATION ? filter_not(source->arena, has) : has;
   *PUSH(source->arena, *selection) = group;
 }
 
@@ -74,9 +75,8 @@ SelectionSides selection_sides(Arena *arena, const Selection *selection, const S
   Filters ordinary = {0}, apart = {0};
   EACH(group, *selection) {
     if (group == without) continue;
-    const Filter *met = group->relations & RELATION_NEGATION ? filter_not(arena, group->has) : group->has;
     Filters *side = group->relations & RELATION_DISJUNCTION ? &apart : &ordinary;
-    *PUSH(arena, *side) = met;
+    *PUSH(arena, *side) = group->met;
   }
   return (SelectionSides){ordinary.count ? filter_join(arena, FILTER_AND, &ordinary) : NULL,
                           apart.count ? filter_join(arena, FILTER_OR, &apart) : NULL};
@@ -99,6 +99,8 @@ const Filter *facets_resolve(Source *source, const Filter *filter) {
     return selection_filter(arena, &alone);
   }
   if (filter->kind == FILTER_NOT) return filter_not(arena, facets_resolve(source, filter->children.items[0]));
+  if (filter->kind == FILTER_ANY_VARIANT)
+    return filter_any_variant(arena, facets_resolve(source, filter->children.items[0]));
   if (filter->kind != FILTER_AND && filter->kind != FILTER_OR) return filter;
   Filters children = {0};
   EACH(child, filter->children) {

@@ -9,7 +9,7 @@ typedef struct {
   unsigned relations; // of Relation
   Numbers keys;
   bool stale;        // no entity has any of the keys
-  const Filter *has; // any of the keys, or under conjunction all; before negation
+  const Filter *met; // it has any of the keys, or under conjunction all; under negation, the opposite
 } SelectedGroup;
 
 typedef VECTOR(SelectedGroup) Selection;

@@ -21,9 +21,9 @@ static void write_steps(const Paths *paths, uint32_t at) {
   close_object(paths->out);
 }
 
-static void write_path(const Paths *paths, uint32_t last) {
+static void write_path(const Paths *paths, Text key, uint32_t last) {
   if (last == NO_POSITION) return;
-  open_array(paths->out, NO_KEY, 4);
+  open_array(paths->out, key, 4);
   write_steps(paths, last);
   close_array(paths->out);
 }
@@ -32,13 +32,13 @@ static void write_paths_of(const Paths *paths, int32_t pk) {
   const Field *field = paths->request->reference;
   if (!field) {
     uint32_t at = tree_find(paths->tree, pk);
-    if (at != NO_POSITION) write_path(paths, paths->tree->above[at]);
+    if (at != NO_POSITION) write_path(paths, NO_KEY, paths->tree->above[at]);
     return;
   }
   const Entity *entity = source_entity(paths->source, paths->source->plan->schema, pk, PART_REFERENCES);
   if (!entity) return;
   EACH(reference, entity->references)
-    if (reference->field == field) write_path(paths, tree_find(paths->tree, reference->pk));
+    if (reference->field == field) write_path(paths, NO_KEY, tree_find(paths->tree, reference->pk));
 }
 
 void parents_write(Source *source, Output *out, const Numbers *page, const TreeRequest *request) {
@@ -53,4 +53,13 @@ void parents_write(Source *source, Output *out, const Numbers *page, const TreeR
     close_object(out);
   }
   close_array(out);
+}
+
+void current_node_write(Source *source, Output *out, const Within *within, const TreeRequest *request) {
+  Paths paths = {source, out, request, source->tree(source, request->tree)};
+  uint32_t node = within->whole_tree ? NO_POSITION : tree_find(paths.tree, within->node);
+  if (node == NO_POSITION) return;
+  open_object(out, TEXT("current_node"));
+  write_path(&paths, TEXT("path"), node);
+  close_object(out);
 }

@@ -37,13 +37,13 @@ typedef struct {
   const NodeTally *tally;
 } Listing;
 
-static void write_siblings(const Listing *listing, Text key, uint32_t first, uint32_t end) {
+static void write_siblings(const Listing *listing, Text key, uint32_t first, uint32_t end, int64_t levels) {
   Output *out = listing->out;
   const Tree *tree = listing->tally->tree;
   const TreeRequest *request = listing->request;
   Text language = listing->source->plan->language;
   open_array(out, key, 0);
-  for (uint32_t at = first; at < end; at = tree->end[at]) {
+  for (uint32_t at = first; levels && at < end; at = tree->end[at]) {
     const NodeFacts *node = &tree->nodes.items[at];
     int32_t count = listing->tally->counts[at - listing->tally->branch.first];
     if (!count || (language.size && !node_has_locale(node, language))) continue;
@@ -52,7 +52,7 @@ static void write_siblings(const Listing *listing, Text key, uint32_t first, uin
     out->integer(out, TEXT("count"), count);
     if (request->content.body)
       source_write_entity(listing->source, out, TEXT("entity"), request->tree, node->pk, &request->content);
-    write_siblings(listing, TEXT("children"), at + 1, tree->end[at]);
+    write_siblings(listing, TEXT("children"), at + 1, tree->end[at], levels - 1);
     close_object(out);
   }
   close_array(out);
@@ -60,11 +60,12 @@ static void write_siblings(const Listing *listing, Text key, uint32_t first, uin
 
 void statistics_write(Source *source, Output *out, Scope *result, const Within *within, const TreeRequest *request) {
   const Tree *tree = source->tree(source, request->tree);
-  bool constrained = within->tree && within->reference == request->reference;
+  bool constrained = !request->whole_tree && within->tree && within->reference == request->reference;
   Branch branch = constrained ? within_branch(source->arena, tree, within) : whole_tree(tree);
   NodeTally tally = {.arena = source->arena, .tree = tree, .branch = branch};
   tally.counts = NEW_ARRAY(source->arena, int32_t, branch.end - branch.first);
   source->count_nodes(source, result, request->reference, &tally);
   sum_subtrees(&tally);
-  write_siblings(&(Listing){source, out, request, &tally}, tree_request_name(request), branch.first, branch.end);
+  write_siblings(&(Listing){source, out, request, &tally}, tree_request_name(request), branch.first, branch.end,
+                 request->depth);
 }

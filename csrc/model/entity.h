@@ -26,16 +26,27 @@ typedef struct {
   Data attributes;
 } Reference;
 
+typedef VECTOR(Reference) EntityReferences; // by name, then key
+
+// What a variant has of its own. variants.h tells what it ends up with.
+typedef struct {
+  int32_t id;
+  uint32_t place; // among the variants as they were written
+  Data data[2];   // ATTRIBUTE and ASSOCIATED
+  EntityReferences references;
+} Variant;
+
 typedef struct {
   const Schema *schema;
   int32_t pk;
   int32_t parent; // 0 for a root
   int64_t order, version;
-  VECTOR(Section) sections;     // the one without a locale, then by locale
-  VECTOR(Reference) references; // by name, then key
+  VECTOR(Section) sections; // the one without a locale, then by locale
+  EntityReferences references;
   PriceHandling handling;
   Prices prices;
+  VECTOR(Variant) variants; // by id
 } Entity;
 
-// The parts of an entity that can be decoded or left alone.
-typedef enum { PART_SECTIONS = 1, PART_REFERENCES = 2, PART_PRICES = 4, ALL_PARTS = 7 } EntityParts;
+// The parts of an entity that can be decoded or left alone. Prices come with the ids of the variants.
+typedef enum { PART_SECTIONS = 1, PART_REFERENCES = 2, PART_PRICES = 4, PART_VARIANTS = 8, ALL_PARTS = 15 } EntityParts;

@@ -1,6 +1,9 @@
 #include "model/entity_read.h"
 
+#include "base/limits.h"
 #include "model/price_json.h"
+#include "model/variant_rules.h"
+#include "model/variants.h"
 
 EntityName entity_read_name(const Reading *reading, Json *json) {
   expect_object(reading, json);
@@ -46,6 +49,14 @@ static bool says_nothing(const Json *member, const Fields *attributes) {
          (attributes && member->kind >= JSON_ARRAY && !member->count && !fields_find(attributes, member->key));
 }
 
+static void check_for_variant(const Evolving *evolving, FieldKind kind, const Field *field, const Json *at) {
+  if (!evolving->in_variant) return;
+  if (field->localized) reject(&evolving->reading, at, "is localized, so a variant cannot have it");
+  if (kind != ASSOCIATED && !field->varies)
+    reject(&evolving->reading, at, "the %s " QUOTED " does not vary; mark it 'varies' in the schema",
+           FIELD_KIND_NAMES[kind], SHOW(field->name));
+}
+
 static Data read_data(Evolving *evolving, FieldKind kind, const Json *object, bool localized) {
   const Reading *reading = &evolving->reading;
   Data data = {0};
@@ -54,6 +65,7 @@ static Data read_data(Evolving *evolving, FieldKind kind, const Json *object, bo
     bool may_be_untyped = kind == ATTRIBUTE && !evolving->former;
     if (says_nothing(member, may_be_untyped ? &evolving->schema->fields[kind] : NULL)) continue;
     const Field *field = evolve_field(evolving, kind, member, localized);
+    check_for_variant(evolving, kind, field, member);
     if (field->localized != localized)
       reject(reading, member,
              localized ? "is not localized, so it belongs outside 'localized'"
@@ -111,6 +123,7 @@ static Reference read_reference(Evolving *evolving, const Json *json) {
   read_members(reading, json, keys, found);
   Reference reference = {0};
   reference.field = evolve_field(evolving, REFERENCE, require_member(reading, json, found[NAME], "name"), false);
+  check_for_variant(evolving, REFERENCE, reference.field, json);
   reference.pk = read_key(reading, require_member(reading, json, found[PK], "pk"));
   if (found[GROUP]) reference.group = read_key(reading, found[GROUP]);
   expect_object(reading, found[ATTRIBUTES]);
@@ -123,28 +136,68 @@ static Reference read_reference(Evolving *evolving, const Json *json) {
   return reference;
 }
 
-static int reference_order(const void *left, const void *right) {
-  const Reference *a = left, *b = right;
-  return a->field->id == b->field->id ? COMPARE(a->pk, b->pk) : text_compare(a->field->name, b->field->name);
-}
-
-static void read_references(Evolving *evolving, const Json *list, Entity *entity) {
+static EntityReferences read_references(Evolving *evolving, const Json *list) {
+  EntityReferences references = {0};
   expect_list(&evolving->reading, list);
   EACH_CHILD(json, list) {
     Reference reference = read_reference(evolving, json);
-    *PUSH(evolving->reading.arena, entity->references) = reference;
+    *PUSH(evolving->reading.arena, references) = reference;
   }
-  SORT(entity->references, reference_order);
-  EACH(reference, entity->references)
-    if (reference > entity->references.items && reference_order(reference - 1, reference) == 0)
+  SORT(references, reference_order);
+  EACH(reference, references)
+    if (reference > references.items && reference[-1].field->id == reference->field->id &&
+        reference[-1].pk == reference->pk)
       reject(&evolving->reading, list, "%.*s %d is given twice", SHOW(reference->field->name), reference->pk);
+  return references;
+}
+
+static Variant read_variant(Evolving *evolving, const Json *json, uint32_t place) {
+  enum { ATTRIBUTES, ASSOCIATED_DATA, REFERENCES, ID, KEY_COUNT };
+  const Json *found[KEY_COUNT];
+  read_members(&evolving->reading, json,
+               (const char *const[]){"attributes", "associated_data", "references", "id", NULL}, found);
+  int32_t id = found[ID] ? read_key(&evolving->reading, found[ID]) : (int32_t)place + 1;
+  Section own = read_section(evolving, TEXT(""), found);
+  return (Variant){
+      id, place, {own.data[ATTRIBUTE], own.data[ASSOCIATED]}, read_references(evolving, found[REFERENCES])};
+}
+
+static int variant_order(const void *left, const void *right) {
+  const Variant *a = left, *b = right;
+  return a->id != b->id ? COMPARE(a->id, b->id) : COMPARE(a->place, b->place);
+}
+
+static void read_variants(Evolving *evolving, const Json *list, Entity *entity) {
+  const Reading *reading = &evolving->reading;
+  if (!expect_list(reading, list)) return;
+  if (list->count > MAX_INNER_RECORDS)
+    reject_over_limit(reading, list, "an entity may have %d variants at most", MAX_INNER_RECORDS);
+  evolving->in_variant = true;
+  EACH_CHILD(json, list) {
+    Variant variant = read_variant(evolving, json, (uint32_t)entity->variants.count);
+    *PUSH(reading->arena, entity->variants) = variant;
+  }
+  evolving->in_variant = false;
+  SORT(entity->variants, variant_order);
 }
 
 Entity entity_read(Evolving *evolving, const Json *json) {
-  enum { ATTRIBUTES, ASSOCIATED_DATA, LOCALIZED, REFERENCES, PRICES, HANDLING, PARENT, ORDER, PARTIAL, KEY_COUNT = 13 };
+  enum {
+    ATTRIBUTES,
+    ASSOCIATED_DATA,
+    LOCALIZED,
+    REFERENCES,
+    PRICES,
+    HANDLING,
+    PARENT,
+    ORDER,
+    PARTIAL,
+    VARIANTS,
+    KEY_COUNT = 14
+  };
   static const char *const keys[KEY_COUNT + 1] = {
-      "attributes", "associated_data", "localized", "references", "prices",  "price_handling", "parent",
-      "order",      "partial",         "type",      "pk",         "version", "selling_price",  NULL};
+      "attributes", "associated_data", "localized", "references", "prices",  "price_handling", "parent", "order",
+      "partial",    "variants",        "type",      "pk",         "version", "selling_price",  NULL};
   const Reading *reading = &evolving->reading;
   const Json *found[KEY_COUNT];
   read_members(reading, json, keys, found);
@@ -156,14 +209,17 @@ Entity entity_read(Evolving *evolving, const Json *json) {
   if (found[ORDER]) entity.order = read_integer(reading, found[ORDER], -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER);
   if (entity.parent || entity.order) evolve_hierarchy(evolving, found[entity.parent ? PARENT : ORDER]);
 
+  // First, so that a new field which the entity and its variants both use is added as one that varies.
+  read_variants(evolving, found[VARIANTS], &entity);
   Section common = read_section(evolving, TEXT(""), found);
   *PUSH(reading->arena, entity.sections) = common;
   read_localized(evolving, found[LOCALIZED], &entity);
-  read_references(evolving, found[REFERENCES], &entity);
+  entity.references = read_references(evolving, found[REFERENCES]);
 
   if (found[HANDLING]) entity.handling = (PriceHandling)read_choice(reading, found[HANDLING], HANDLING_NAMES);
   entity.prices = prices_read(reading, schema_price_type(evolving->schema), found[PRICES]);
   if (entity.prices.count) evolve_prices(evolving, found[PRICES]);
   entity.schema = evolving->schema;
+  if (entity.variants.count) variants_check(reading, &entity, found[VARIANTS], found[PRICES]);
   return entity;
 }

@@ -1,6 +1,7 @@
 #include "model/entity_write.h"
 
 #include "model/price_json.h"
+#include "model/variants.h"
 
 const Content WHOLE_ENTITY = {
     .body = true,
@@ -10,9 +11,24 @@ const Content WHOLE_ENTITY = {
     .price_context = &(const PriceContext){.has_lists = false},
 };
 
+static bool wants_all_fields(const Content *content) {
+  for (int kind = 0; kind < FIELD_KINDS; kind++)
+    if (!content->fields[kind].wanted || content->fields[kind].only) return false;
+  return content->prices == PRICES_ALL && !content->only_localized && !content->variants;
+}
+
 EntityParts content_parts(const Content *content) {
   return (content->fields[ATTRIBUTE].wanted || content->fields[ASSOCIATED].wanted ? PART_SECTIONS : 0) |
-         (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) | (content->prices ? PART_PRICES : 0);
+         (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) | (content->prices ? PART_PRICES : 0) |
+         (content->variants || wants_all_fields(content) ? PART_VARIANTS : 0);
+}
+
+static bool wants_offers(const Content *content) {
+  return content->prices && price_context_sells(content->price_context);
+}
+
+bool content_needs_matches(const Content *content, const Entity *entity) {
+  return content->variants ? entity->variants.count > 0 : wants_offers(content) && entity_prices_by_variant(entity);
 }
 
 static bool is_chosen(FieldChoice choice, const Field *field) {
@@ -59,65 +75,142 @@ static void write_sections(Output *out, const Entity *entity, const Content *con
   close_object(out);
 }
 
-static void write_references(const Referents *referents, Output *out, const Entity *entity, const Content *content) {
-  open_array(out, TEXT("references"), entity->references.count);
-  EACH(reference, entity->references) {
-    if (!is_chosen(content->fields[REFERENCE], reference->field)) continue;
-    open_object(out, NO_KEY);
-    out->string(out, TEXT("name"), reference->field->name);
-    out->integer(out, TEXT("pk"), reference->pk);
-    if (reference->group) out->integer(out, TEXT("group"), reference->group);
-    if (reference->attributes.count) write_data(out, ATTRIBUTE, &reference->attributes, (FieldChoice){0});
-    if (referents && content->referenced) {
-      ReferencedContent wanted = content->referenced[reference->field->id];
-      referents->write(referents, out, TEXT("entity"), reference->pk, wanted.entity);
-      referents->write(referents, out, TEXT("group_entity"), reference->group, wanted.group);
-    }
-    close_object(out);
-  }
-  close_array(out);
+typedef struct {
+  const Referents *referents;
+  Arena *arena;
+  Output *out;
+  const Entity *entity;
+  const uint64_t *matching;
+  const Content *content;
+  Offers offers;
+} Writing;
+
+static void write_reference(const Writing *writing, const Reference *reference, ReferencedContent wanted) {
+  Output *out = writing->out;
+  open_object(out, NO_KEY);
+  out->string(out, TEXT("name"), reference->field->name);
+  out->integer(out, TEXT("pk"), reference->pk);
+  if (reference->group) out->integer(out, TEXT("group"), reference->group);
+  if (reference->attributes.count) write_data(out, ATTRIBUTE, &reference->attributes, (FieldChoice){0});
+  if (wanted.entity) writing->referents->write(writing->referents, out, TEXT("entity"), reference->pk, wanted.entity);
+  if (wanted.group)
+    writing->referents->write(writing->referents, out, TEXT("group_entity"), reference->group, wanted.group);
+  close_object(out);
 }
 
-static void write_prices(Arena *arena, Output *out, const Entity *entity, const Content *content) {
+static void write_references(const Writing *writing, const EntityReferences *references) {
+  const Content *content = writing->content;
+  open_array(writing->out, TEXT("references"), references->count);
+  for (size_t first = 0, end = 0; first < references->count; first = end) {
+    const Field *field = references->items[first].field;
+    while (end < references->count && references->items[end].field == field) end++;
+    if (!is_chosen(content->fields[REFERENCE], field)) continue;
+    ReferencedContent wanted = content->referenced ? content->referenced[field->id] : (ReferencedContent){0};
+    EntityReferences listed = {references->items + first, end - first, 0};
+    if (wanted.related) listed = writing->referents->choose(writing->referents, wanted.related, listed);
+    EACH(reference, listed) write_reference(writing, reference, wanted);
+  }
+  close_array(writing->out);
+}
+
+static void write_offer(const Writing *writing, const Offer *offer, const Offer *highest) {
+  if (offer)
+    selling_price_write(writing->out, schema_price_type(writing->entity->schema),
+                        writing->content->price_context->currency, offer, highest);
+}
+
+static void write_prices(const Writing *writing) {
+  Output *out = writing->out;
+  const Entity *entity = writing->entity;
+  const Content *content = writing->content;
   const PriceContext *context = content->price_context;
-  Type amount_type = schema_price_type(entity->schema);
   out->string(out, TEXT("price_handling"), text_of(HANDLING_NAMES[entity->handling]));
   open_array(out, TEXT("prices"), content->prices == PRICES_ALL ? entity->prices.count : 0);
   EACH(price, entity->prices)
     if (content->prices == PRICES_ALL || (content->prices == PRICES_FITTING && price_fits(price, context)))
-      price_write(out, amount_type, price);
+      price_write(out, schema_price_type(entity->schema), price);
   close_array(out);
-  SellingPrice selling;
-  if (price_context_sells(context) &&
-      selling_price(arena, &entity->prices, entity->handling, context, content->selling_range, &selling))
-    selling_price_write(out, amount_type, context->currency, entity->handling, &selling);
+  SellingPrice selling = selling_price(entity, &writing->offers, context, content->selling_range, writing->matching);
+  write_offer(writing, selling.lowest, entity->handling == HANDLING_FIRST_OCCURRENCE ? selling.highest : NULL);
+}
+
+// Only what it has of its own, so that it can be written back.
+static void write_variant_as_written(const Writing *writing, const Variant *variant) {
+  for (FieldKind kind = ATTRIBUTE; kind <= ASSOCIATED; kind++)
+    if (variant->data[kind].count) write_data(writing->out, kind, &variant->data[kind], (FieldChoice){0});
+  if (variant->references.count) write_references(writing, &variant->references);
+}
+
+// What it ends up with.
+static void write_variant_as_sold(const Writing *writing, const Variant *variant) {
+  const Entity *entity = writing->entity;
+  const Content *content = writing->content;
+  writing->out->boolean(writing->out, TEXT("matches"), variant_is_among(entity, variant, writing->matching));
+  if (content_parts(content) & PART_SECTIONS && !content->only_localized) {
+    Section section = {.data = {variant_attributes(writing->arena, entity, variant), variant->data[ASSOCIATED]}};
+    write_section(writing->out, &section, content);
+  }
+  if (content->fields[REFERENCE].wanted) {
+    EntityReferences references = variant_references(writing->arena, entity, variant);
+    write_references(writing, &references);
+  }
+  write_offer(writing, variant_offer(entity, &writing->offers, variant), NULL);
+}
+
+static void write_variants(const Writing *writing, void (*write)(const Writing *, const Variant *)) {
+  const Entity *entity = writing->entity;
+  const Variant **by_place = NEW_ARRAY(writing->arena, const Variant *, entity->variants.count);
+  EACH(variant, entity->variants) by_place[variant->place] = variant;
+  open_array(writing->out, TEXT("variants"), entity->variants.count);
+  for (size_t place = 0; place < entity->variants.count; place++) {
+    const Variant *variant = by_place[place];
+    if (!variant) fail_damaged();
+    if (writing->content->variants == VARIANTS_MATCHING && !variant_is_among(entity, variant, writing->matching))
+      continue;
+    open_object(writing->out, NO_KEY);
+    writing->out->integer(writing->out, TEXT("id"), variant->id);
+    write(writing, variant);
+    close_object(writing->out);
+  }
+  close_array(writing->out);
 }
 
 static bool is_whole(const Entity *entity, const Content *content) {
-  for (int kind = 0; kind < FIELD_KINDS; kind++)
-    if (!content->fields[kind].wanted || content->fields[kind].only) return false;
+  if (!wants_all_fields(content)) return false;
   EACH(section, entity->sections)
     if (section->locale.size && !locale_is_chosen(content, section)) return false;
-  return content->prices == PRICES_ALL && !content->only_localized;
+  for (size_t id = 0; content->referenced && id < entity->schema->fields[REFERENCE].count; id++)
+    if (content->referenced[id].related) return false;
+  return true;
+}
+
+static void write_body(Writing *writing) {
+  Output *out = writing->out;
+  const Entity *entity = writing->entity;
+  const Content *content = writing->content;
+  if (wants_offers(content)) writing->offers = entity_offers(writing->arena, entity, content->price_context);
+  out->integer(out, TEXT("version"), entity->version);
+  if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
+  if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);
+  if (content_parts(content) & PART_SECTIONS) write_sections(out, entity, content);
+  if (content->fields[REFERENCE].wanted) write_references(writing, &entity->references);
+  if (content->prices) write_prices(writing);
+  if (content->variants)
+    write_variants(writing, write_variant_as_sold);
+  else if (entity->variants.count && wants_all_fields(content))
+    write_variants(writing, write_variant_as_written);
+  if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
 }
 
 void entity_write_with(const Referents *referents, Arena *arena, Output *out, Text key, const Entity *entity,
-                       const Content *content) {
+                       const uint64_t *matching, const Content *content) {
   out->open(out, key, JSON_OBJECT, content->body ? 8 : 2);
   out->string(out, TEXT("type"), entity->schema->name);
   out->integer(out, TEXT("pk"), entity->pk);
-  if (content->body) {
-    out->integer(out, TEXT("version"), entity->version);
-    if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
-    if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);
-    if (content_parts(content) & PART_SECTIONS) write_sections(out, entity, content);
-    if (content->fields[REFERENCE].wanted) write_references(referents, out, entity, content);
-    if (content->prices) write_prices(arena, out, entity, content);
-    if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
-  }
+  if (content->body) write_body(&(Writing){referents, arena, out, entity, matching, content, {0}});
   close_object(out);
 }
 
 void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content) {
-  entity_write_with(NULL, arena, out, key, entity, content);
+  entity_write_with(NULL, arena, out, key, entity, NULL, content);
 }

@@ -12,9 +12,12 @@ typedef enum { PRICES_UNWANTED, PRICES_NONE, PRICES_FITTING, PRICES_ALL } PriceC
 
 typedef struct Content Content;
 
+typedef enum { VARIANTS_UNWANTED, VARIANTS_MATCHING, VARIANTS_ALL } VariantChoice;
+
 // What to write of a reference's target, and of its group. NULL for nothing.
 typedef struct {
   const Content *entity, *group;
+  const struct Related *related; // which of the references, and in what order; NULL for all, by key
 } ReferencedContent;
 
 struct Content {
@@ -27,6 +30,7 @@ struct Content {
   PriceChoice prices;
   const PriceContext *price_context;
   Interval selling_range;
+  VariantChoice variants;
   const ReferencedContent *referenced; // by reference id; NULL if none has any
 };
 
@@ -35,13 +39,18 @@ extern const Content WHOLE_ENTITY;
 // What must be decoded to write that content.
 EntityParts content_parts(const Content *content);
 
-// Finds and writes the entities that references point to.
+// Whether what is written of the entity depends on which of its variants match.
+bool content_needs_matches(const Content *content, const Entity *entity);
+
+// Chooses among references, and finds and writes the entities that they point to.
 typedef struct Referents {
+  EntityReferences (*choose)(const struct Referents *referents, const struct Related *related, EntityReferences all);
   void (*write)(const struct Referents *referents, Output *out, Text key, int32_t pk, const Content *content);
 } Referents;
 
+// `matching` has a bit for each variant (spread.h), or is NULL if all match.
 void entity_write_with(const Referents *referents, Arena *arena, Output *out, Text key, const Entity *entity,
-                       const Content *content);
+                       const uint64_t *matching, const Content *content);
 
 // For content that has nothing `referenced`.
 void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content);

@@ -59,7 +59,10 @@ const Field *evolve_field(Evolving *evolving, FieldKind kind, const Json *at, bo
   if (field) return field;
   return add_field(evolving, kind, &grow_field(evolving, kind, known, at, name)->fields[kind],
                    evolving->former ? &evolving->former->fields[kind] : NULL, at,
-                   (Field){.name = name, .localized = localized, .target = kind == REFERENCE ? name : TEXT("")});
+                   (Field){.name = name,
+                           .localized = localized,
+                           .varies = evolving->in_variant && kind != ASSOCIATED,
+                           .target = kind == REFERENCE ? name : TEXT("")});
 }
 
 const Field *evolve_reference_attribute(Evolving *evolving, const Field *reference, const Json *at) {
@@ -67,6 +70,9 @@ const Field *evolve_reference_attribute(Evolving *evolving, const Field *referen
   const Fields *known = &evolving->schema->fields[REFERENCE].items[reference->id]->attributes;
   const Field *field = fields_find(known, name);
   if (field) return field;
+  if (reference->varies)
+    reject(&evolving->reading, at, "the reference " QUOTED " varies, so it cannot have attributes",
+           SHOW(reference->name));
   Schema *grown = grow_field(evolving, ATTRIBUTE, known, at, name);
   const Field *former = evolving->former ? fields_find(&evolving->former->fields[REFERENCE], reference->name) : NULL;
   return add_field(evolving, ATTRIBUTE, &grown->fields[REFERENCE].items[reference->id]->attributes,

@@ -8,6 +8,7 @@ typedef struct {
   const Schema *schema; // becomes `grown` with the first addition; the original is never changed
   Schema *grown;
   const Schema *former; // while a type is defined anew: fields that come back take their definitions from here
+  bool in_variant;      // what is added varies
 } Evolving;
 
 // Each finds the field that `at` names, or adds it. `at` is the member, or for a reference its "name".

@@ -1,4 +1,4 @@
-// Prices, and the rule that picks the one a customer pays.
+// Prices, and which of them a query is about. offer.h picks the one that a customer pays.
 #pragma once
 
 #include "base/map.h"
@@ -30,8 +30,11 @@ typedef VECTOR(Price) Prices; // by id
 typedef struct {
   Text currency;
   bool has_lists;
-  Texts lists;    // the best first
-  Map list_ranks; // from 1
+  Texts lists;           // the best first
+  Map list_ranks;        // from 1
+  bool lowest;           // the offer is the lowest of what the lists give, and not the first
+  Texts reference_lists; // that offers are compared with; the best first
+  Map reference_ranks;
   bool has_moment;
   int64_t moment;
   bool without_tax;
@@ -44,15 +47,18 @@ static inline bool price_context_sells(const PriceContext *context) {
 // Sellable or not.
 bool price_fits(const Price *price, const PriceContext *context);
 
-typedef struct {
-  int64_t without_tax, with_tax;
-} Offer;
+// Whatever its list.
+bool price_is_current(const Price *price, const PriceContext *context);
 
-typedef struct {
-  Offer lowest, highest;
-  const Price *price; // behind the lowest; NULL for a sum
-} SellingPrice;
+// By currency, and then by list.
+static inline int price_list_order(const Price *a, const Price *b) {
+  int order = text_compare(a->currency, b->currency);
+  return order ? order : text_compare(a->list, b->list);
+}
 
-// Of the offers whose amount lies `within`. False if there is none.
-bool selling_price(Arena *arena, const Prices *prices, PriceHandling handling, const PriceContext *context,
-                   Interval within, SellingPrice *selling);
+static inline bool price_is_timed(const Price *price) {
+  return !price->validity.from.open || !price->validity.to.open;
+}
+
+// The set of moments after which one of them begins or ends to be valid.
+Numbers prices_turns(Arena *arena, const Prices *prices);

@@ -61,9 +61,7 @@ static int id_order(const void *a, const void *b) {
 
 // Prices that compete for the same offer compare equal.
 static int rivalry_order(const Price *a, const Price *b) {
-  if (a->inner_record != b->inner_record) return COMPARE(a->inner_record, b->inner_record);
-  int order = text_compare(a->currency, b->currency);
-  return order ? order : text_compare(a->list, b->list);
+  return a->inner_record != b->inner_record ? COMPARE(a->inner_record, b->inner_record) : price_list_order(a, b);
 }
 
 static int validity_order(const void *left, const void *right) {
@@ -128,23 +126,27 @@ void price_write(Output *out, Type amount_type, const Price *price) {
   close_object(out);
 }
 
-static void write_offer(Output *out, Type amount_type, Offer offer) {
-  write_amount(out, TEXT("with_tax"), amount_type, offer.with_tax);
-  write_amount(out, TEXT("without_tax"), amount_type, offer.without_tax);
+static void write_amounts(Output *out, Type amount_type, Amounts amounts) {
+  write_amount(out, TEXT("with_tax"), amount_type, amounts.with_tax);
+  write_amount(out, TEXT("without_tax"), amount_type, amounts.without_tax);
 }
 
-void selling_price_write(Output *out, Type amount_type, Text currency, PriceHandling handling,
-                         const SellingPrice *selling) {
+static void write_amounts_under(Output *out, Text key, Type amount_type, Amounts amounts) {
+  open_object(out, key);
+  write_amounts(out, amount_type, amounts);
+  close_object(out);
+}
+
+void selling_price_write(Output *out, Type amount_type, Text currency, const Offer *offer, const Offer *highest) {
   open_object(out, TEXT("selling_price"));
   out->string(out, TEXT("currency"), currency);
-  write_offer(out, amount_type, selling->lowest);
-  const Price *price = selling->price;
-  if (price) out->string(out, TEXT("list"), price->list);
-  if (price && handling == HANDLING_FIRST_OCCURRENCE) {
-    if (price->inner_record != NO_INNER_RECORD) out->integer(out, TEXT("inner_record"), price->inner_record);
-    open_object(out, TEXT("highest"));
-    write_offer(out, amount_type, selling->highest);
-    close_object(out);
+  write_amounts(out, amount_type, offer->amounts);
+  if (offer->price) out->string(out, TEXT("list"), offer->price->list);
+  if (highest && offer->part != NO_INNER_RECORD) out->integer(out, TEXT("inner_record"), offer->part);
+  if (highest) write_amounts_under(out, TEXT("highest"), amount_type, highest->amounts);
+  if (offer->discount != NO_DISCOUNT) {
+    write_amounts_under(out, TEXT("reference"), amount_type, offer->reference);
+    write_amount(out, TEXT("discount"), PERCENT, offer->discount);
   }
   close_object(out);
 }

@@ -1,7 +1,8 @@
-// record    = parent, order, handling, sized(sections), sized(references), sized(prices)
+// record    = parent, order, handling, sized(sections), sized(references), sized(prices), variants if it has some
 // section   = locale, attributes, associated data
 // reference = field, pk, group, attributes
 // prices    = the names of their lists and currencies, once each; then the prices
+// variants  = the id and place of each; then the attributes, associated data and references of each
 // Every number is a varint, and every list begins with its length.
 #include "model/record.h"
 
@@ -98,9 +99,9 @@ static void take_sections(Arena *arena, Text *rest, Entity *entity) {
   }
 }
 
-static void put_references(Buffer *buffer, const Entity *entity) {
-  buffer_varint(buffer, entity->references.count);
-  EACH(reference, entity->references) {
+static void put_reference_list(Buffer *buffer, const EntityReferences *references) {
+  buffer_varint(buffer, references->count);
+  EACH(reference, *references) {
     buffer_varint(buffer, reference->field->id);
     buffer_varint(buffer, (uint64_t)reference->pk);
     buffer_varint(buffer, (uint64_t)reference->group);
@@ -108,14 +109,53 @@ static void put_references(Buffer *buffer, const Entity *entity) {
   }
 }
 
-static void take_references(Arena *arena, Text *rest, Entity *entity) {
-  const Fields *fields = &entity->schema->fields[REFERENCE];
-  TAKE_ITEMS(arena, rest, entity->references);
-  EACH(reference, entity->references) {
+static EntityReferences take_reference_list(Arena *arena, Text *rest, const Fields *fields) {
+  EntityReferences references;
+  TAKE_ITEMS(arena, rest, references);
+  EACH(reference, references) {
     reference->field = fields->items[take_index(rest, fields->count)];
     reference->pk = (int32_t)take_varint(rest);
     reference->group = (int32_t)take_varint(rest);
     reference->attributes = take_data(arena, rest, &reference->field->attributes);
+  }
+  return references;
+}
+
+static void put_references(Buffer *buffer, const Entity *entity) {
+  put_reference_list(buffer, &entity->references);
+}
+
+static void take_references(Arena *arena, Text *rest, Entity *entity) {
+  entity->references = take_reference_list(arena, rest, &entity->schema->fields[REFERENCE]);
+}
+
+static void put_variants(Buffer *buffer, const Entity *entity) {
+  buffer_varint(buffer, entity->variants.count);
+  EACH(variant, entity->variants) {
+    buffer_varint(buffer, (uint64_t)variant->id);
+    buffer_varint(buffer, variant->place);
+  }
+  EACH(variant, entity->variants) {
+    put_data(buffer, &variant->data[ATTRIBUTE]);
+    put_data(buffer, &variant->data[ASSOCIATED]);
+    put_reference_list(buffer, &variant->references);
+  }
+}
+
+static void take_variants(Arena *arena, Text *rest, Entity *entity, bool only_ids) {
+  const Fields *fields = entity->schema->fields;
+  TAKE_ITEMS(arena, rest, entity->variants);
+  if (entity->variants.count > MAX_INNER_RECORDS) fail_damaged();
+  EACH(variant, entity->variants) {
+    *variant = (Variant){.id = (int32_t)take_index(rest, (size_t)INT32_MAX + 1)};
+    variant->place = (uint32_t)take_index(rest, entity->variants.count);
+    if (variant > entity->variants.items && variant[-1].id >= variant->id) fail_damaged();
+  }
+  if (only_ids) return;
+  EACH(variant, entity->variants) {
+    variant->data[ATTRIBUTE] = take_data(arena, rest, &fields[ATTRIBUTE]);
+    variant->data[ASSOCIATED] = take_data(arena, rest, &fields[ASSOCIATED]);
+    variant->references = take_reference_list(arena, rest, &fields[REFERENCE]);
   }
 }
 
@@ -192,6 +232,7 @@ Text record_encode(Arena *arena, const Entity *entity) {
     PARTS[i].put(&part, entity);
     buffer_sized(&record, buffer_view(&part));
   }
+  if (entity->variants.count) put_variants(&record, entity);
   if (record.size > MAX_RECORD_BYTES)
     fail(LIMIT, "%.*s %d: an entity may take %d MiB at most", SHOW(entity->schema->name), entity->pk,
          MAX_RECORD_BYTES >> 20);
@@ -210,5 +251,6 @@ Entity *record_decode(Arena *arena, const Schema *schema, int32_t pk, Record rec
     Text part = take_sized(&rest);
     if (parts >> i & 1) PARTS[i].take(arena, &part, entity);
   }
+  if (rest.size && parts & (PART_PRICES | PART_VARIANTS)) take_variants(arena, &rest, entity, !(parts & PART_VARIANTS));
   return entity;
 }

@@ -42,10 +42,11 @@ Schema *schema_copy(Arena *arena, const Schema *schema) {
   return copy;
 }
 
+// A field that begins to vary changes no entity, as no variant has it yet.
 static bool stored_alike(const Field *a, const Field *b) {
   return a->localized == b->localized && a->type.kind == b->type.kind && a->type.places == b->type.places &&
          a->array == b->array && a->filterable == b->filterable && a->sortable == b->sortable &&
-         a->unique == b->unique && a->faceted == b->faceted;
+         a->unique == b->unique && a->natural == b->natural && a->faceted == b->faceted && a->varies <= b->varies;
 }
 
 static bool extend_fields(Arena *arena, const Fields *old, const Fields *wanted, Fields *result) {

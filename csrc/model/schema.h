@@ -1,6 +1,7 @@
 // What the entities of one type may hold.
 #pragma once
 
+#include "base/collation.h"
 #include "base/map.h"
 #include "model/value.h"
 
@@ -25,9 +26,10 @@ struct Field {
   Text name;
   uint16_t id; // its position, which records and indexes store; so fields are only ever appended
   bool localized;
+  bool varies; // a variant may have its own
   // An attribute's:
   Type type;
-  bool array, filterable, sortable, unique;
+  bool array, filterable, sortable, unique, natural;
   // A reference's:
   Text target, group;
   bool faceted;
@@ -60,7 +62,12 @@ static inline bool field_is_indexed(const Field *attribute) {
 }
 
 static inline bool field_is_collated(const Field *attribute) {
-  return attribute->localized && attribute->sortable && attribute->type.kind == TYPE_STRING;
+  return (attribute->localized || attribute->natural) && attribute->sortable && attribute->type.kind == TYPE_STRING;
+}
+
+// What a text of a collated attribute sorts by. The locale counts only if the attribute is localized.
+static inline Text field_sort_key(Collators *collators, Arena *arena, const Field *attribute, Text locale, Text text) {
+  return collation_key(collators, arena, attribute->localized ? locale : (Text){0}, attribute->natural, text);
 }
 
 static inline Type schema_price_type(const Schema *schema) {

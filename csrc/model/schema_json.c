@@ -9,8 +9,9 @@ static int read_places(const Reading *reading, const Json *json) {
 }
 
 static void read_attribute(const Reading *reading, const Json *json, Field *field) {
-  enum { TYPE, PLACES, ARRAY, LOCALIZED, FILTERABLE, SORTABLE, UNIQUE, KEY_COUNT };
-  static const char *const keys[] = {"type", "places", "array", "localized", "filterable", "sortable", "unique", NULL};
+  enum { TYPE, PLACES, ARRAY, LOCALIZED, FILTERABLE, SORTABLE, UNIQUE, VARIES, NATURAL, KEY_COUNT };
+  static const char *const keys[] = {"type",     "places", "array",  "localized", "filterable",
+                                     "sortable", "unique", "varies", "natural",   NULL};
   const Json *found[KEY_COUNT];
   read_members(reading, json, keys, found);
   field->type.kind = (TypeKind)read_choice(reading, require_member(reading, json, found[TYPE], "type"), TYPE_NAMES);
@@ -23,12 +24,18 @@ static void read_attribute(const Reading *reading, const Json *json, Field *fiel
   field->unique = read_flag(reading, found[UNIQUE], false);
   field->filterable = read_flag(reading, found[FILTERABLE], false) || field->unique;
   field->sortable = read_flag(reading, found[SORTABLE], false);
+  field->varies = read_flag(reading, found[VARIES], false);
+  field->natural = read_flag(reading, found[NATURAL], false);
+  if (field->varies && field->localized) reject(reading, found[VARIES], "a localized attribute cannot vary");
+  if (field->natural && !(field->sortable && field->type.kind == TYPE_STRING))
+    reject(reading, found[NATURAL], "only a sortable string has a natural order");
 }
 
 static void read_reference_attribute(const Reading *reading, const Json *json, Field *field) {
   read_attribute(reading, json, field);
   if (field->localized || field->unique)
     reject(reading, json, "an attribute of a reference can be neither localized nor unique");
+  if (field->varies) reject(reading, json, "an attribute of a reference cannot vary");
 }
 
 static void read_associated(const Reading *reading, const Json *json, Field *field) {
@@ -52,13 +59,16 @@ static Fields read_fields(const Reading *reading, const Json *json,
 }
 
 static void read_reference(const Reading *reading, const Json *json, Field *field) {
-  enum { TARGET, GROUP, FACETED, ATTRIBUTES, KEY_COUNT };
+  enum { TARGET, GROUP, FACETED, ATTRIBUTES, VARIES, KEY_COUNT };
   const Json *found[KEY_COUNT];
-  read_members(reading, json, (const char *const[]){"target", "group", "faceted", "attributes", NULL}, found);
+  read_members(reading, json, (const char *const[]){"target", "group", "faceted", "attributes", "varies", NULL}, found);
   field->target = found[TARGET] ? read_name(reading, found[TARGET]) : field->name;
   if (found[GROUP]) field->group = read_name(reading, found[GROUP]);
   field->faceted = read_flag(reading, found[FACETED], false);
   field->attributes = read_fields(reading, found[ATTRIBUTES], read_reference_attribute);
+  field->varies = read_flag(reading, found[VARIES], false);
+  if (field->varies && field->attributes.count)
+    reject(reading, found[VARIES], "a reference that has attributes cannot vary");
 }
 
 Schema *schema_read(Arena *arena, Json *json) {
@@ -110,6 +120,8 @@ static void write_fields(Output *out, FieldKind kind, const Fields *fields) {
     write_flag(out, TEXT("filterable"), field->filterable);
     write_flag(out, TEXT("sortable"), field->sortable);
     write_flag(out, TEXT("unique"), field->unique);
+    write_flag(out, TEXT("natural"), field->natural);
+    write_flag(out, TEXT("varies"), field->varies);
     if (kind == REFERENCE) out->string(out, TEXT("target"), field->target);
     if (field->group.size) out->string(out, TEXT("group"), field->group);
     write_flag(out, TEXT("faceted"), field->faceted);

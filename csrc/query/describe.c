@@ -1,5 +1,7 @@
 #include "query/describe.h"
 
+#include "model/offer.h"
+
 enum { SHOWN_ITEMS = 12 };
 
 static void add_value(Buffer *out, const char *before, Type type, Value value) {
@@ -75,6 +77,11 @@ void describe_filter(Buffer *out, const Plan *plan, const Filter *filter, int de
       break;
     case FILTER_REFERENCE: buffer_format(out, "has a %.*s reference with", SHOW(filter->reference->name)); break;
     case FILTER_PRICED: buffer_text(out, TEXT("has a usable price")); break;
+    case FILTER_ANY_VARIANT: buffer_text(out, TEXT("has a variant with")); break;
+    case FILTER_DISCOUNT:
+      buffer_text(out, TEXT("discount in percent"));
+      describe_interval(out, PERCENT, filter->amounts);
+      break;
     case FILTER_OFFER:
       buffer_text(out, TEXT("price"));
       describe_interval(out, schema_price_type(plan->schema), filter->amounts);

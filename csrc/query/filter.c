@@ -39,3 +39,54 @@ const Filter *filter_keys(Arena *arena, const Field *reference, Numbers keys) {
   filter->keys = keys;
   return filter;
 }
+
+const Filter *filter_any_variant(Arena *arena, const Filter *child) {
+  if (!filter_varies(child)) return child;
+  Filter *filter = filter_new(arena, FILTER_ANY_VARIANT);
+  *PUSH(arena, filter->children) = child;
+  return filter;
+}
+
+bool filter_varies(const Filter *filter) {
+  switch (filter->kind) {
+    case FILTER_AND:
+    case FILTER_OR:
+    case FILTER_NOT:
+      EACH(child, filter->children)
+        if (filter_varies(*child)) return true;
+      return false;
+    case FILTER_ATTRIBUTE: return filter->attribute->varies;
+    case FILTER_TARGETS:
+    case FILTER_FACET:
+    case FILTER_REFERENCE: return filter->reference->varies;
+    case FILTER_PRICED:
+    case FILTER_OFFER:
+    case FILTER_DISCOUNT: return true;
+    case FILTER_KEYS:
+    case FILTER_LANGUAGE:
+    case FILTER_ANY_VARIANT: break;
+  }
+  return false;
+}
+
+static bool is_inside(TextBound bound, Text text, int side) {
+  return !bound.text.data || side * COMPARE(text_compare(text, bound.text), 0) >= (int)bound.excluded;
+}
+
+bool test_passes(const Test *test, const Value *value) {
+  switch (test->kind) {
+    case TEST_PRESENT: break;
+    case TEST_INTERVAL: return interval_has(test->interval, value->point.number);
+    case TEST_NUMBER_SET: return numbers_have(&test->numbers, value->point.number);
+    case TEST_RANGE:
+      return interval_has(test->interval, value->from.number) && interval_has(test->end_interval, value->to.number);
+    case TEST_TEXT_SPAN: return is_inside(test->low, value->text, 1) && is_inside(test->high, value->text, -1);
+    case TEST_TEXT_SET:
+      return test->texts.count && bsearch(&value->text, test->texts.items, test->texts.count, sizeof(Text), text_order);
+    case TEST_PREFIX: return text_starts_with(value->text, test->text);
+    case TEST_SUFFIX: return text_ends_with(value->text, test->text);
+    case TEST_INFIX: return text_contains(value->text, test->text);
+    case TEST_LIKE: return text_is_like(value->text, test->text);
+  }
+  return true;
+}

@@ -1,4 +1,5 @@
 // A filter whose names are bound to a schema and whose literals have their attribute's type.
+// It is tested on each variant of an entity, and an entity without variants is its own.
 #pragma once
 
 #include "base/numbers.h"
@@ -32,18 +33,22 @@ typedef struct {
   Text text;
 } Test;
 
+bool test_passes(const Test *test, const Value *value);
+
 typedef enum {
   FILTER_AND, // with no children, everything
   FILTER_OR,  // with no children, nothing
   FILTER_NOT,
-  FILTER_KEYS,      // its key is among `keys`
-  FILTER_TARGETS,   // it has a `reference` to one of `keys`
-  FILTER_LANGUAGE,  // it has data in the query's language
-  FILTER_ATTRIBUTE, // some value of `attribute` meets `test`
-  FILTER_REFERENCE, // one `reference` meets the child, whose keys and attributes are that reference's
-  FILTER_PRICED,    // it has a usable price
-  FILTER_OFFER,     // it has an offer within `amounts`
-  FILTER_FACET,     // `keys` of `reference`, as written; becomes FILTER_TARGETS before a back end sees it
+  FILTER_KEYS,        // its key is among `keys`
+  FILTER_TARGETS,     // it has a `reference` to one of `keys`
+  FILTER_LANGUAGE,    // it has data in the query's language
+  FILTER_ATTRIBUTE,   // some value of `attribute` meets `test`
+  FILTER_REFERENCE,   // one `reference` meets the child, whose keys and attributes are that reference's
+  FILTER_PRICED,      // it has a usable price
+  FILTER_OFFER,       // it has an offer within `amounts`
+  FILTER_DISCOUNT,    // the discount of its lowest offer lies within `amounts`
+  FILTER_ANY_VARIANT, // some variant of its entity meets the child
+  FILTER_FACET,       // `keys` of `reference`, as written; becomes FILTER_TARGETS before a back end sees it
 } FilterKind;
 
 enum { NO_SUCH_KEY = -1 }; // may stand in any set of keys
@@ -71,6 +76,12 @@ const Filter *filter_not(Arena *arena, const Filter *child);
 
 // FILTER_TARGETS, or without a reference FILTER_KEYS.
 const Filter *filter_keys(Arena *arena, const Field *reference, Numbers keys);
+
+// The child itself, if it does not vary.
+const Filter *filter_any_variant(Arena *arena, const Filter *child);
+
+// Whether it can tell two variants of one entity apart.
+bool filter_varies(const Filter *filter);
 
 static inline bool filter_is_everything(const Filter *filter) {
   return filter->kind == FILTER_AND && !filter->children.count;

@@ -3,38 +3,106 @@
 
 #include "base/text.h"
 
+// The groups of constraints that the binder treats alike.
+typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQUIREMENT } KeywordClass;
+
+// In any order.
 // clang-format off
 #define KEYWORDS(X) \
-  X(QUERY, "query") X(ENTITIES, "entities") X(FILTER_BY, "filterBy") X(ORDER_BY, "orderBy") X(REQUIRE, "require") \
+  X(QUERY, "query", NO_CLASS) \
   \
-  X(AND, "and") X(OR, "or") X(NOT, "not") X(USER_FILTER, "userFilter") \
-  X(EQUALS, "equals") X(IN_SET, "inSet") X(GREATER_THAN, "greaterThan") X(GREATER_THAN_EQUALS, "greaterThanEquals") \
-  X(LESS_THAN, "lessThan") X(LESS_THAN_EQUALS, "lessThanEquals") X(BETWEEN, "between") X(IN_RANGE, "inRange") \
-  X(CONTAINS, "contains") X(STARTS_WITH, "startsWith") X(ENDS_WITH, "endsWith") X(LIKE, "like") \
-  X(IS_TRUE, "isTrue") X(IS_FALSE, "isFalse") X(IS_NULL, "isNull") X(IS_NOT_NULL, "isNotNull") \
-  X(PRIMARY_KEY, "primaryKey") X(LANGUAGE, "language") X(FACET, "facet") X(ES_QUERY, "esQuery") \
-  X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute") X(ENTITY_HAVING, "entityHaving") \
-  X(WITHIN_HIERARCHY, "withinHierarchy") X(WITHIN_ROOT_HIERARCHY, "withinRootHierarchy") \
-  X(DIRECT_RELATION, "directRelation") X(EXCLUDING_ROOT, "excludingRoot") X(EXCLUDING, "excluding") \
-  X(PRICE_IN_CURRENCY, "priceInCurrency") X(PRICE_IN_PRICE_LISTS, "priceInPriceLists") \
-  X(PRICE_VALID_IN, "priceValidIn") X(PRICE_BETWEEN, "priceBetween") \
+  X(ENTITIES, "entities", QUERY_PART) \
+  X(FILTER_BY, "filterBy", QUERY_PART) \
+  X(ORDER_BY, "orderBy", QUERY_PART) \
+  X(REQUIRE, "require", QUERY_PART) \
   \
-  X(ASCENDING, "ascending") X(DESCENDING, "descending") X(RANDOM, "random") \
-  X(PRICE_ASCENDING, "priceAscending") X(PRICE_DESCENDING, "priceDescending") \
-  X(REFERENCE_ATTRIBUTE, "referenceAttribute") \
+  X(AND, "and", NO_CLASS) \
+  X(OR, "or", NO_CLASS) \
+  X(NOT, "not", NO_CLASS) \
+  X(USER_FILTER, "userFilter", NO_CLASS) \
+  X(ANY_VARIANT, "anyVariant", NO_CLASS) \
   \
-  X(PAGE, "page") X(STRIP, "strip") X(DISTINCT, "distinct") X(USE_OF_PRICE, "useOfPrice") \
-  X(ENTITY_BODY, "entityBody") X(ATTRIBUTES, "attributes") X(ASSOCIATED_DATA, "associatedData") \
-  X(REFERENCES, "references") X(PRICES, "prices") X(DATA_IN_LANGUAGE, "dataInLanguage") \
-  X(FACET_SUMMARY, "facetSummary") X(FACET_GROUPS_CONJUNCTION, "facetGroupsConjunction") \
-  X(FACET_GROUPS_DISJUNCTION, "facetGroupsDisjunction") X(FACET_GROUPS_NEGATION, "facetGroupsNegation") \
-  X(FACET_GROUPS_EXCLUSIVITY, "facetGroupsExclusivity") X(COUNT_DESCENDING, "countDescending") X(TOP, "top") \
-  X(ATTRIBUTE_HISTOGRAM, "attributeHistogram") X(PRICE_HISTOGRAM, "priceHistogram") \
-  X(HIERARCHY_STATISTICS, "hierarchyStatistics") X(PARENTS, "parents") X(PARENTS_OF_TYPE, "parentsOfType")
+  X(EQUALS, "equals", ATTRIBUTE_TEST) \
+  X(IN_SET, "inSet", ATTRIBUTE_TEST) \
+  X(GREATER_THAN, "greaterThan", ATTRIBUTE_TEST) \
+  X(GREATER_THAN_EQUALS, "greaterThanEquals", ATTRIBUTE_TEST) \
+  X(LESS_THAN, "lessThan", ATTRIBUTE_TEST) \
+  X(LESS_THAN_EQUALS, "lessThanEquals", ATTRIBUTE_TEST) \
+  X(BETWEEN, "between", ATTRIBUTE_TEST) \
+  X(IN_RANGE, "inRange", ATTRIBUTE_TEST) \
+  X(CONTAINS, "contains", ATTRIBUTE_TEST) \
+  X(STARTS_WITH, "startsWith", ATTRIBUTE_TEST) \
+  X(ENDS_WITH, "endsWith", ATTRIBUTE_TEST) \
+  X(LIKE, "like", ATTRIBUTE_TEST) \
+  X(IS_TRUE, "isTrue", ATTRIBUTE_TEST) \
+  X(IS_FALSE, "isFalse", ATTRIBUTE_TEST) \
+  X(IS_NULL, "isNull", ATTRIBUTE_TEST) \
+  X(IS_NOT_NULL, "isNotNull", ATTRIBUTE_TEST) \
+  \
+  X(PRIMARY_KEY, "primaryKey", NO_CLASS) \
+  X(FACET, "facet", NO_CLASS) \
+  X(ES_QUERY, "esQuery", NO_CLASS) \
+  X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute", NO_CLASS) \
+  X(ENTITY_HAVING, "entityHaving", NO_CLASS) \
+  X(PRICE_BETWEEN, "priceBetween", NO_CLASS) \
+  X(DISCOUNT_AT_LEAST, "discountAtLeast", NO_CLASS) \
+  \
+  X(LANGUAGE, "language", CONTEXT_SETTER) \
+  X(WITHIN_HIERARCHY, "withinHierarchy", CONTEXT_SETTER) \
+  X(WITHIN_ROOT_HIERARCHY, "withinRootHierarchy", CONTEXT_SETTER) \
+  X(PRICE_IN_CURRENCY, "priceInCurrency", CONTEXT_SETTER) \
+  X(PRICE_IN_PRICE_LISTS, "priceInPriceLists", CONTEXT_SETTER) \
+  X(PRICE_VALID_IN, "priceValidIn", CONTEXT_SETTER) \
+  \
+  X(DIRECT_RELATION, "directRelation", NO_CLASS) \
+  X(EXCLUDING_ROOT, "excludingRoot", NO_CLASS) \
+  X(EXCLUDING, "excluding", NO_CLASS) \
+  \
+  X(ASCENDING, "ascending", NO_CLASS) \
+  X(DESCENDING, "descending", NO_CLASS) \
+  X(RANDOM, "random", NO_CLASS) \
+  X(PRICE_ASCENDING, "priceAscending", NO_CLASS) \
+  X(PRICE_DESCENDING, "priceDescending", NO_CLASS) \
+  X(REFERENCE_ATTRIBUTE, "referenceAttribute", NO_CLASS) \
+  X(FIRST, "first", NO_CLASS) \
+  X(KEY_ORDER, "keyOrder", NO_CLASS) \
+  X(DISCOUNT_DESCENDING, "discountDescending", NO_CLASS) \
+  \
+  X(ENTITY_BODY, "entityBody", CONTENT_REQUIREMENT) \
+  X(ATTRIBUTES, "attributes", CONTENT_REQUIREMENT) \
+  X(ASSOCIATED_DATA, "associatedData", CONTENT_REQUIREMENT) \
+  X(REFERENCES, "references", CONTENT_REQUIREMENT) \
+  X(PRICES, "prices", CONTENT_REQUIREMENT) \
+  X(DATA_IN_LANGUAGE, "dataInLanguage", CONTENT_REQUIREMENT) \
+  X(VARIANTS, "variants", CONTENT_REQUIREMENT) \
+  \
+  X(PAGE, "page", NO_CLASS) \
+  X(STRIP, "strip", NO_CLASS) \
+  X(DISTINCT, "distinct", NO_CLASS) \
+  X(USE_OF_PRICE, "useOfPrice", NO_CLASS) \
+  X(REFERENCE_PRICE, "referencePrice", NO_CLASS) \
+  X(FACET_SUMMARY, "facetSummary", NO_CLASS) \
+  X(FACET_GROUPS_CONJUNCTION, "facetGroupsConjunction", NO_CLASS) \
+  X(FACET_GROUPS_DISJUNCTION, "facetGroupsDisjunction", NO_CLASS) \
+  X(FACET_GROUPS_NEGATION, "facetGroupsNegation", NO_CLASS) \
+  X(FACET_GROUPS_EXCLUSIVITY, "facetGroupsExclusivity", NO_CLASS) \
+  X(COUNT_DESCENDING, "countDescending", NO_CLASS) \
+  X(TOP, "top", NO_CLASS) \
+  X(COUNT, "count", NO_CLASS) \
+  X(ATTRIBUTE_HISTOGRAM, "attributeHistogram", NO_CLASS) \
+  X(PRICE_HISTOGRAM, "priceHistogram", NO_CLASS) \
+  X(HIERARCHY_STATISTICS, "hierarchyStatistics", NO_CLASS) \
+  X(DEPTH, "depth", NO_CLASS) \
+  X(CURRENT_NODE, "currentNode", NO_CLASS) \
+  X(PARENTS, "parents", NO_CLASS) \
+  X(PARENTS_OF_TYPE, "parentsOfType", NO_CLASS) \
+  X(FRESHNESS, "freshness", NO_CLASS)
 // clang-format on
 
-#define KEYWORD_CONSTANT(constant, name) KW_##constant,
+#define KEYWORD_CONSTANT(constant, name, class) KW_##constant,
 typedef enum { KEYWORDS(KEYWORD_CONSTANT) KEYWORD_COUNT } Keyword;
+
+KeywordClass keyword_class(Keyword keyword);
 
 typedef struct {
   Text name;
@@ -48,6 +116,7 @@ extern const size_t KEYWORD_NAME_COUNT;
 
 // NULL if there is no such constraint.
 const KeywordName *keyword_find(Text name);
+// "; did you mean 'equals'?", or what to write for a name of today's evitaDB.
 const char *keyword_hint(Arena *arena, Text wrong);
 
 static inline const char *keyword_name(Keyword keyword) {

@@ -45,15 +45,35 @@ typedef struct {
   Relation relation;
 } GroupRelation;
 
-typedef enum { ORDER_BY_KEY, ORDER_BY_ATTRIBUTE, ORDER_BY_PRICE, ORDER_AT_RANDOM } OrderKind;
+typedef enum {
+  ORDER_BY_KEY,
+  ORDER_BY_ATTRIBUTE, // the value of the matching variants that comes first
+  ORDER_BY_PRICE,
+  ORDER_BY_DISCOUNT, // of the selling price
+  ORDER_BY_FILTER,   // first those of which a matching variant passes `filter`
+  ORDER_BY_PLACE,    // in `keys`; the others come last
+  ORDER_AT_RANDOM,
+} OrderKind;
 
 typedef struct {
   OrderKind kind;
   bool descending;
   const Field *attribute;
   const Field *reference; // whose attribute it is, or NULL
+  const Numbers *targets; // once it is resolved: only references to these count. NULL if all do
+  const Filter *filter;
+  Numbers keys; // each once
   uint64_t seed;
 } Ordering;
+
+typedef VECTOR(Ordering) Orderings;
+
+// Which of an entity's references of one name are written, and in what order.
+typedef struct Related {
+  const Filter *filter; // on a reference
+  Orderings order;      // by its attributes; then by key
+  int64_t top;
+} Related;
 
 // Where random() puts an entity. It has 53 bits, as a cluster sorts by doubles.
 static inline int64_t random_rank(uint64_t seed, int32_t pk) {
@@ -69,7 +89,8 @@ typedef struct {
 typedef struct {
   const Field *attribute; // NULL for the selling price
   int64_t buckets;
-  bool all_offers; // every offer counts, and not only the lowest of each entity
+  bool all_offers;   // every offer counts, and not only the lowest of each entity
+  bool equal_counts; // the thresholds are values at even steps through the sorted ones
 } HistogramRequest;
 
 typedef struct {
@@ -83,19 +104,30 @@ typedef struct {
   const Schema *target; // NULL if the catalog has no such type
   ReferencedContent content;
   VECTOR(FacetOrdering) order; // then by key
-} SummarizedReference;
-
-typedef struct {
-  VECTOR(SummarizedReference) references; // by name
   bool impact, refined;
   int64_t top; // how many of a group are listed besides the selected ones
-} SummaryRequest;
+} SummarizedReference;
+
+typedef VECTOR(SummarizedReference) SummaryRequest; // by name
+
+typedef struct {
+  Text name;
+  const Filter *filter;
+} CountRequest;
+
+// What the query tests against "now": a range attribute, or without one the validities of a type's prices.
+typedef struct {
+  const Schema *schema;
+  const Field *reference, *attribute;
+} Clock;
 
 // Statistics or parents.
 typedef struct {
   const Schema *tree;
   const Field *reference; // NULL if the queried type is the tree
   Content content;
+  int64_t depth;   // of statistics
+  bool whole_tree; // they ignore the hierarchy constraint
 } TreeRequest;
 
 typedef VECTOR(TreeRequest) TreeRequests;
@@ -119,13 +151,19 @@ struct Plan {
   VECTOR(GroupRelation) relations;
   Interval fixed_amounts, amounts; // that narrow the selling price: without the user filter, and with it
 
-  VECTOR(Ordering) order; // ends with the key
+  Orderings order; // ends with the key
   VECTOR(const Field *) distinct;
   Paging paging;
 
   Content content;
-  const SummaryRequest *facet_summary; // NULL if none is wanted
+  SummaryRequest *facet_summary; // NULL if none is wanted
   VECTOR(HistogramRequest) attribute_histograms;
   HistogramRequest price_histogram; // wanted if it has buckets
+  VECTOR(CountRequest) counts;
   TreeRequests statistics, parents;
+  const TreeRequest *current_node; // NULL if it is not wanted
+
+  bool wants_freshness;
+  int64_t now;
+  VECTOR(Clock) clocks;
 };

@@ -1,6 +1,7 @@
 #include "query/source.h"
 
 #include "base/limits.h"
+#include "query/related.h"
 
 Scope *scope_narrow(Arena *arena, Scope *parent, const Filter *filter) {
   if (parent && filter_is_everything(filter)) return parent;
@@ -25,6 +26,11 @@ typedef struct {
   int depth; // how many references lead to what it writes
 } SourceReferents;
 
+static EntityReferences choose_referents(const Referents *referents, const Related *related, EntityReferences all) {
+  const Source *source = ((const SourceReferents *)referents)->source;
+  return related_choose(source->arena, source->found, related, all);
+}
+
 static void write_referent(const Referents *referents, Output *out, Text key, int32_t pk, const Content *content) {
   SourceReferents further = *(const SourceReferents *)referents;
   Source *source = further.source;
@@ -33,18 +39,31 @@ static void write_referent(const Referents *referents, Output *out, Text key, in
   if (further.depth++ > 1 && ++source->nested_entities > MAX_NESTED_ENTITIES)
     fail(LIMIT, "nested references() may fetch %d entities at most", MAX_NESTED_ENTITIES);
   const Entity *entity = source_find_entity(source, content->schema, pk, content_parts(content));
-  if (entity) entity_write_with(&further.referents, source->arena, out, key, entity, content);
+  if (entity) entity_write_with(&further.referents, source->arena, out, key, entity, NULL, content);
+}
+
+// Without a scope, all its variants match.
+static void write_stored(Source *source, Output *out, Text key, Scope *scope, const Schema *schema, int32_t pk,
+                         const Content *content) {
+  const Entity *entity = &(Entity){.schema = schema, .pk = pk};
+  if (content->body) entity = source_entity(source, schema, pk, content_parts(content));
+  if (!entity) return;
+  const uint64_t *matching =
+      scope && content_needs_matches(content, entity) ? source->variants(source, scope, entity) : NULL;
+  SourceReferents referents = {{choose_referents, write_referent}, source, 1};
+  entity_write_with(&referents.referents, source->arena, out, key, entity, matching, content);
+}
+
+void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk) {
+  write_stored(source, out, NO_KEY, scope, source->plan->schema, pk, &source->plan->content);
 }
 
 void source_write_entity(Source *source, Output *out, Text key, const Schema *schema, int32_t pk,
                          const Content *content) {
-  const Entity *entity = &(Entity){.schema = schema, .pk = pk};
-  if (content->body) entity = source_entity(source, schema, pk, content_parts(content));
-  SourceReferents referents = {{write_referent}, source, 1};
-  if (entity) entity_write_with(&referents.referents, source->arena, out, key, entity, content);
+  write_stored(source, out, key, NULL, schema, pk, content);
 }
 
 void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content) {
-  SourceReferents referents = {{write_referent}, source, 0};
+  SourceReferents referents = {{choose_referents, write_referent}, source, 0};
   write_referent(&referents.referents, out, key, pk, content);
 }

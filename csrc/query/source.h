@@ -4,7 +4,8 @@
 #include "model/record.h"
 #include "query/plan.h"
 
-// The entities of `parent` (or of the whole type) that match `filter`. Scopes that share a parent share its work.
+// The variants in `parent` (or of the whole type) that match `filter`, and the entities that have one of them. Counts
+// are of entities, and their values are those of the variants in scope. Scopes that share a parent share its work.
 typedef struct Scope {
   struct Scope *parent;
   const Filter *filter;
@@ -25,6 +26,9 @@ typedef struct {
   void *memo;   // the back end's; NULL at first
 } Place;
 
+// Which of an entity's variants in a scope must have a facet for the entity to count.
+typedef enum { ON_ANY_VARIANT, ON_EVERY_VARIANT } FacetHolders;
+
 struct FacetList;
 struct Histogram;
 struct NodeTally;
@@ -41,10 +45,12 @@ struct Source {
   const struct FacetList *(*facets)(Source *source, const Field *reference);
 
   int64_t (*count)(Source *source, Scope *scope);
-  // In the plan's order and paging. `nodes` are those that pass the hierarchy constraint, if there is one.
-  Page (*page)(Source *source, Scope *scope, const Numbers *nodes);
-  // One count for each item of the reference's FacetList.
-  const uint32_t *(*count_facets)(Source *source, Scope *scope, const Field *reference);
+  // In the plan's paging. `order` is the plan's, resolved.
+  Page (*page)(Source *source, Scope *scope, const Orderings *order);
+  // Those of an entity that is in the scope and has variants: a bit for each (model/spread.h), or NULL for all.
+  const uint64_t *(*variants)(Source *source, Scope *scope, const Entity *entity);
+  // For each item of the reference's FacetList, how many entities have it.
+  const uint32_t *(*count_facets)(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
   // A selling price, or each offer, is narrowed by the plan's `fixed_amounts`.
   struct Histogram (*histogram)(Source *source, Scope *scope, HistogramRequest request);
   // Adds the targets of each entity's `reference`, or without one the entity itself.
@@ -55,10 +61,18 @@ struct Source {
   // For each of the plan's `havings`, the set of keys that match. Asked first, and only if it has some.
   const Numbers *(*find)(Source *source);
 
-  // The keys that follow `place` in the plan's order, as many as suits it, and none only at the end.
-  Numbers (*walk)(Source *source, Scope *scope, const Numbers *nodes, Place *place);
+  // The keys that follow `place` in that order, as many as suits it, and none only at the end.
+  Numbers (*walk)(Source *source, Scope *scope, const Orderings *order, Place *place);
+  // The first moment from `from` on that is the last of a range, or the last before one. INT64_MAX if there is none.
+  // Of prices, all count, also those that are not sellable.
+  int64_t (*next_turn)(Source *source, Clock clock, int64_t from);
+  // The source of the same commit for another plan.
+  Source *(*about)(Source *source, const Plan *plan);
+  uint64_t commit_token; // is the same for no two commits, but for a mirror's and its cluster's; 0 if there is none
 
-  size_t nested_entities; // that the response has so far; not the back end's
+  // Not the back end's:
+  const Numbers *found;   // what `find` has given
+  size_t nested_entities; // that the response has so far
 };
 
 // An entity that exists. NULL only in a rehearsal.
@@ -66,6 +80,9 @@ const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, En
 
 // NULL if it is not stored.
 const Entity *source_find_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
+
+// Writes an entity of the plan's type that is in the scope.
+void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk);
 
 // Writes an entity that exists.
 void source_write_entity(Source *source, Output *out, Text key, const Schema *schema, int32_t pk,

@@ -9,6 +9,24 @@ local HEAD = "\n 0000000000\n " .. ("vitrine"):gsub(".", function(c) return ("%0
 
 after_each(fixture.clean_up)
 
+--- The low 32 bits of the XXH3 of some bytes, which are given in hexadecimal.
+local function hash(folder, hex)
+  local bytes = hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)
+  local path = scratch.write(folder .. "/hashed", bytes)
+  return tonumber(scratch.run("LD_PRELOAD= xxhsum -H3 <" .. quote(path)):match("(%x%x%x%x%x%x%x%x)%s*$"), 16)
+end
+
+--- Gives the values of a dump that are not in the `original` their checksums.
+local function resealed(folder, original, dump)
+  return (dump:gsub("\n (%x+)\n (%x+)", function(key, sealed)
+    if not original:find(key .. "\n " .. sealed, 1, true) then
+      local value = sealed:sub(1, -9)
+      local checksum = ("%08x"):format((hash(folder, key) + hash(folder, value)) % 0x100000000)
+      return ("\n %s\n %s%s"):format(key, value, checksum:gsub("(..)(..)(..)(..)", "%4%3%2%1"))
+    end
+  end))
+end
+
 --- A copy of a catalog of Czech names, whose hexadecimal dump has gone through `edit`.
 local function edited(edit)
   local folder = fixture.folder()
@@ -22,7 +40,7 @@ local function edited(edit)
   local dump = scratch.run("LD_PRELOAD= mdb_dump -n " .. quote(folder .. "/original"))
   local changed, count = edit(dump)
   assert.equal(1, count)
-  scratch.write(folder .. "/dump", (changed:gsub("mapsize=%d+", "mapsize=1048576")))
+  scratch.write(folder .. "/dump", (resealed(folder, dump, changed):gsub("mapsize=%d+", "mapsize=1048576")))
   scratch.run(("cd %s && LD_PRELOAD= mdb_load -n -f dump edited 2>&1"):format(quote(folder)))
   return folder .. "/edited"
 end
@@ -49,7 +67,7 @@ describe("a file #file", function()
         return key .. chunk:gsub("020100", "000102", 1)
       end)
       assert.not_equal(dump, scrambled)
-      return scrambled:gsub("(" .. HEAD .. "%x%x%x%x%x%x%x%x)%x+", "%101")
+      return scrambled:gsub("(" .. HEAD .. "%x%x%x%x%x%x%x%x)%x%x%x%x", "%101")
     end))
     local by_name = "query(entities('product'), filterBy(language('cs')), orderBy(ascending('name')))"
     assert.same({ 3, 2, 1 }, fixture.keys(ok(shop:query(by_name))))

@@ -33,7 +33,7 @@ static void add_values(Terms *terms, const Reference *reference, Text locale, co
     add_term(terms, attribute, slot, target, term);
     if (field_is_collated(attribute))
       add_term(terms, attribute, collation_slot(arena, attribute, locale), target,
-               hex_of(arena, collation_key(terms->collators, arena, locale, value->text)));
+               hex_of(arena, field_sort_key(terms->collators, arena, attribute, locale, value->text)));
   }
 }
 
@@ -57,16 +57,12 @@ static void write_references(Buffer *out, const Entity *entity) {
   dsl(out, "]");
 }
 
-static bool is_timed(const Price *price) {
-  return !price->validity.from.open || !price->validity.to.open;
-}
-
 static void write_marks(Buffer *out, const Entity *entity) {
   Map seen = {0};
   dsl(out, "'marks':[");
   EACH(price, entity->prices)
     for (int any = 0; price->sellable && any < 4; any++) {
-      Text mark = price_mark(out->arena, is_timed(price), any & 1 ? (Text){0} : price->currency,
+      Text mark = price_mark(out->arena, price_is_timed(price), any & 1 ? (Text){0} : price->currency,
                              any & 2 ? (Text){0} : price->list);
       if (!map_entry(out->arena, &seen, mark)->number++) dsl(out, "%t", mark);
     }
@@ -101,11 +97,12 @@ static void write_prices(Buffer *out, const Entity *entity) {
     EACH(price, prices) {
       if (price_field(price->currency) != field) continue;
       if (!previous) buffer_byte(&bytes, (char)(entity->handling == HANDLING_SUM));
-      buffer_byte(&bytes, (char)((!previous || previous->inner_record != price->inner_record) | is_timed(price) << 1));
+      buffer_byte(&bytes,
+                  (char)((!previous || previous->inner_record != price->inner_record) | price_is_timed(price) << 1));
       add_big_endian(&bytes, currency_code(price->currency), 3);
       int64_t numbers[] = {list_code(price->list), price->with_tax, price->without_tax, price->validity.from.number,
                            price->validity.to.number};
-      for (size_t i = 0; i < (is_timed(price) ? 5U : 3U); i++) add_big_endian(&bytes, numbers[i], 8);
+      for (size_t i = 0; i < (price_is_timed(price) ? 5U : 3U); i++) add_big_endian(&bytes, numbers[i], 8);
       previous = price;
     }
     if (previous) dsl(out, "'p%d':'%j'", field, base64_encode(out->arena, buffer_view(&bytes)));
@@ -114,6 +111,7 @@ static void write_prices(Buffer *out, const Entity *entity) {
 
 Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
                  int64_t commit) {
+  if (entity->variants.count) fail(INVALID_ENTITY, "variants are not yet supported on a cluster");
   Buffer out = {.arena = arena};
   dsl(&out, "{'type':%t,'type_name':%t,'pk':%d,'made':%d,'version':%d,'record':'%j','locales':[", type->id, type->name,
       (int64_t)entity->pk, commit, record.version, base64_encode(arena, record.bytes));

@@ -33,8 +33,9 @@ const FacetList *cluster_facets(Source *source, const Field *reference) {
   return list ? list : facet_list_new(source->arena, (Facets){0});
 }
 
-const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference) {
+const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
   ClusterReader *reader = (ClusterReader *)source;
+  (void)holders;
   const FacetList *list = cluster_facets(source, reference);
   uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, list->facets.count);
   if (!list->facets.count) return counts;
@@ -81,6 +82,7 @@ void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, N
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request) {
   ClusterReader *reader = (ClusterReader *)source;
   const Plan *plan = source->plan;
+  if (request.equal_counts) refuse_on_cluster("EQUAL_COUNTS");
   Buffer parameters = {.arena = source->arena};
   dsl(&parameters, "'buckets':%d", request.buckets);
   if (request.attribute) {

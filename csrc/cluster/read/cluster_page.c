@@ -2,12 +2,12 @@
 
 #include "base/output.h"
 
-static Page distinct_page(ClusterReader *reader, Scope *scope, const Numbers *nodes) {
+static Page distinct_page(ClusterReader *reader, Scope *scope, const Orderings *order) {
   Arena *arena = reader->source.arena;
   Paging paging = reader->source.plan->paging;
   Buffer parameters = {.arena = arena};
   dsl(&parameters, "'offset':%d,'limit':%d", MIN(paging.offset, INT32_MAX), MIN(paging.limit, INT32_MAX));
-  write_distinct(&reader->translator, &parameters, nodes);
+  write_distinct(&reader->translator, &parameters, order);
   const Json *result = ask_scripts(reader, scope, "distinct", buffer_view(&parameters));
   Page page = {.total = result ? member_integer(result, "total") : 0};
   EACH_CHILD(pk, json_get(result, "keys")) {
@@ -23,11 +23,11 @@ typedef struct {
   bool with_records;
 } Stretch;
 
-static const Json *ask_stretch(ClusterReader *reader, Text query, const Numbers *nodes, Stretch stretch) {
+static const Json *ask_stretch(ClusterReader *reader, Text query, const Orderings *order, Stretch stretch) {
   Buffer search = {.arena = reader->source.arena};
   dsl(&search, "{'from':%d,'size':%d,'query':%j", stretch.from, stretch.size, query);
   dsl(&search, stretch.with_records ? RECORD_FIELDS : "'stored_fields':'_none_'");
-  if (stretch.size) translate_order(&reader->translator, &search, nodes);
+  if (stretch.size) translate_order(&reader->translator, &search, order);
   if (stretch.after.size)
     dsl(&search, "'track_total_hits':false,'search_after':%j}", stretch.after);
   else
@@ -48,10 +48,10 @@ static void take_hits(ClusterReader *reader, const Json *hits, int64_t skipped, 
 }
 
 // A search reaches MAX_HITS deep. Past that, each goes on after the last hit of the one before.
-Page cluster_page(Source *source, Scope *scope, const Numbers *nodes) {
+Page cluster_page(Source *source, Scope *scope, const Orderings *order) {
   ClusterReader *reader = (ClusterReader *)source;
   const Plan *plan = source->plan;
-  if (plan->distinct.count) return distinct_page(reader, scope, nodes);
+  if (plan->distinct.count) return distinct_page(reader, scope, order);
   int64_t stored = reader->translator.type->count;
   int64_t first = MIN(plan->paging.offset, stored), end = first + MIN(plan->paging.limit, stored - first);
   if (first == end) first = end = 0;
@@ -64,7 +64,7 @@ Page cluster_page(Source *source, Scope *scope, const Numbers *nodes) {
   Page page = {0};
   for (int64_t at = stretch.from;; at += stretch.size, stretch.from = 0) {
     stretch.size = MIN(end - at, MAX_HITS - stretch.from);
-    const Json *reply = ask_stretch(reader, query, nodes, stretch), *hits = reply_hits(reply);
+    const Json *reply = ask_stretch(reader, query, order, stretch), *hits = reply_hits(reply);
     if (!reply) return page;
     if (!stretch.after.size) {
       page.total = member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
@@ -80,13 +80,13 @@ Page cluster_page(Source *source, Scope *scope, const Numbers *nodes) {
 }
 
 // The place is the sort values of the last hit, or empty after a reply that was not full.
-Numbers cluster_walk(Source *source, Scope *scope, const Numbers *nodes, Place *place) {
+Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place *place) {
   ClusterReader *reader = (ClusterReader *)source;
   Buffer *after = place->memo;
   Page page = {0};
   if (after && !after->size) return page.keys;
   Stretch stretch = {.size = MAX_HITS, .after = after ? buffer_view(after) : (Text){0}};
-  const Json *hits = reply_hits(ask_stretch(reader, query_of_scope(reader, scope), nodes, stretch));
+  const Json *hits = reply_hits(ask_stretch(reader, query_of_scope(reader, scope), order, stretch));
   exchange_wait(&reader->translator.view->exchange);
   take_hits(reader, hits, 0, false, &page);
   if (!after) after = place->memo = arena_copy(place->arena, &(Buffer){.arena = place->arena}, sizeof(Buffer));

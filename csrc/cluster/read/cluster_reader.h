@@ -25,10 +25,10 @@ void keep_record(ClusterReader *reader, const Schema *schema, int32_t pk, Record
 // `parameters` are members.
 const Json *ask_scripts(ClusterReader *reader, Scope *scope, const char *name, Text parameters);
 
-Page cluster_page(Source *source, Scope *scope, const Numbers *nodes);
-Numbers cluster_walk(Source *source, Scope *scope, const Numbers *nodes, Place *place); // waits
+Page cluster_page(Source *source, Scope *scope, const Orderings *order);
+Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place *place); // waits
 
 const FacetList *cluster_facets(Source *source, const Field *reference);
-const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference);
+const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
 void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, NodeTally *tally);
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request);

@@ -81,10 +81,19 @@ static const Numbers *source_find(Source *source) {
   Numbers *found = RAW_ARRAY(source->arena, Numbers, source->plan->havings.count), *next = found;
   EACH(having, source->plan->havings) {
     Source *other = &reader_new(source->arena, view, having->plan)->source;
-    *next++ = cluster_page(other, scope_narrow(source->arena, NULL, having->filter), NULL).keys;
+    *next++ = cluster_page(other, scope_narrow(source->arena, NULL, having->filter), &having->plan->order).keys;
   }
   exchange_wait(&view->exchange);
   return found;
+}
+
+static Source *source_about(Source *source, const Plan *plan) {
+  return &reader_new(source->arena, ((ClusterReader *)source)->translator.view, plan)->source;
+}
+
+static int64_t source_next_turn(Source *source, Clock clock, int64_t from) {
+  (void)source, (void)clock, (void)from;
+  return INT64_MAX;
 }
 
 static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
@@ -101,6 +110,8 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .count_nodes = cluster_count_nodes,
                             .find = source_find,
                             .walk = cluster_walk,
+                            .next_turn = source_next_turn,
+                            .about = source_about,
                             .rehearsing = true};
   reader->translator = (Translator){view, plan, view_type(view, plan->schema)};
   return reader;

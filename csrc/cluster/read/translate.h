@@ -25,13 +25,17 @@ void write_price_context(const Translator *translator, Buffer *out);
 size_t position_of_key(const Translator *translator);
 
 // The member `sort` of a search.
-void translate_order(const Translator *translator, Buffer *out, const Numbers *nodes);
+void translate_order(const Translator *translator, Buffer *out, const Orderings *order);
 
 // The members `order` and `distinct` of the distinct script's parameters.
-void write_distinct(const Translator *translator, Buffer *out, const Numbers *nodes);
+void write_distinct(const Translator *translator, Buffer *out, const Orderings *order);
 
 // The values that pass a test, as a span or a set of terms without their tag. Other tests are left as they are.
 Test test_on_terms(Arena *arena, const Test *test);
 
 // In the field `targets`, without the keys that no entity can have.
 Numbers target_numbers(Arena *arena, const Field *reference, const Numbers *keys);
+
+static inline noreturn void refuse_on_cluster(const char *what) {
+  fail(INVALID_QUERY, "%s is not yet supported on a cluster", what);
+}

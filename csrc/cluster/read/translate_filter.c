@@ -163,6 +163,8 @@ static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
     case FILTER_ATTRIBUTE: write_attribute(clauses, filter); break;
     case FILTER_REFERENCE: write_reference(clauses, filter); break;
     case FILTER_PRICED: write_priced(clauses, filter); break;
+    case FILTER_DISCOUNT:
+    case FILTER_ANY_VARIANT: refuse_on_cluster("this filter");
     case FILTER_OFFER: translate_as_script(clauses->translator, out, filter); break;
   }
 }

@@ -10,12 +10,15 @@ static Slot slot_to_sort(const Translator *translator, Arena *arena, const Order
              : attribute_slot(arena, ordering->reference, ordering->attribute, language);
 }
 
-static void write_ordering(const Translator *translator, Buffer *out, const Ordering *ordering, const Numbers *nodes) {
+static void write_ordering(const Translator *translator, Buffer *out, const Ordering *ordering) {
   const Plan *plan = translator->plan;
   dsl(out, "'descending':%s", ordering->descending ? "true" : "false");
   switch (ordering->kind) {
     case ORDER_BY_KEY: dsl(out, "'by':'key'"); break;
     case ORDER_AT_RANDOM: dsl(out, "'by':'chance','seed':%d", (int64_t)ordering->seed); break;
+    case ORDER_BY_DISCOUNT:
+    case ORDER_BY_FILTER:
+    case ORDER_BY_PLACE: refuse_on_cluster("this ordering");
     case ORDER_BY_PRICE:
       dsl(out, "'by':'price','low':%d,'high':%d", plan->amounts.low, plan->amounts.high);
       write_price_context(translator, out);
@@ -23,18 +26,18 @@ static void write_ordering(const Translator *translator, Buffer *out, const Orde
     case ORDER_BY_ATTRIBUTE: {
       Slot slot = slot_to_sort(translator, out->arena, ordering);
       dsl(out, "'by':'%s','field':'a%d','tag':%t", ordering->reference ? "reference" : "value", slot.field, slot.tag);
-      if (nodes && ordering->reference && ordering->reference == plan->within.reference) dsl(out, "'keys':%n", nodes);
+      if (ordering->targets) dsl(out, "'keys':%n", ordering->targets);
     }
   }
 }
 
-static void write_script_sort(const Translator *translator, Buffer *out, const Ordering *ordering, const Numbers *nodes,
-                              int64_t shift, int64_t mask) {
+static void write_script_sort(const Translator *translator, Buffer *out, const Ordering *ordering, int64_t shift,
+                              int64_t mask) {
   bool by_text = ordering->kind == ORDER_BY_ATTRIBUTE;
   dsl(out, "{'_script':{'type':'%s','order':'%s','script':", by_text ? "string" : "number",
       ordering->descending ? "desc" : "asc");
   view_open_script(translator->view, out, by_text ? "sort-text" : "sort-number");
-  write_ordering(translator, out, ordering, nodes);
+  write_ordering(translator, out, ordering);
   if (!by_text) dsl(out, "'shift':%d,'mask':%d", shift, mask);
   dsl(out, "}}}}");
 }
@@ -46,9 +49,9 @@ size_t position_of_key(const Translator *translator) {
   return values - 1;
 }
 
-void translate_order(const Translator *translator, Buffer *out, const Numbers *nodes) {
+void translate_order(const Translator *translator, Buffer *out, const Orderings *order) {
   dsl(out, "'sort':[");
-  EACH(ordering, translator->plan->order) {
+  EACH(ordering, *order) {
     if (ordering->kind == ORDER_BY_KEY) {
       dsl(out, "'pk'");
     } else if (ordering->attribute && !ordering->reference &&
@@ -56,21 +59,21 @@ void translate_order(const Translator *translator, Buffer *out, const Numbers *n
       dsl(out, "{'a%d':{%s,'missing':'_last'}}", slot_to_sort(translator, out->arena, ordering).field,
           ordering->descending ? "\"order\":\"desc\",\"mode\":\"max\"" : "\"order\":\"asc\",\"mode\":\"min\"");
     } else if (ordering->kind == ORDER_BY_PRICE && translator->type->wide_prices) {
-      write_script_sort(translator, out, ordering, nodes, LOW_BITS, -1);
-      write_script_sort(translator, out, ordering, nodes, 0, (1 << LOW_BITS) - 1);
+      write_script_sort(translator, out, ordering, LOW_BITS, -1);
+      write_script_sort(translator, out, ordering, 0, (1 << LOW_BITS) - 1);
     } else {
-      write_script_sort(translator, out, ordering, nodes, 0, -1);
+      write_script_sort(translator, out, ordering, 0, -1);
     }
   }
   dsl(out, "]");
 }
 
-void write_distinct(const Translator *translator, Buffer *out, const Numbers *nodes) {
+void write_distinct(const Translator *translator, Buffer *out, const Orderings *order) {
   const Plan *plan = translator->plan;
   dsl(out, "'order':[");
-  EACH(ordering, plan->order) {
+  EACH(ordering, *order) {
     dsl(out, "{");
-    write_ordering(translator, out, ordering, nodes);
+    write_ordering(translator, out, ordering);
     dsl(out, "}");
   }
   dsl(out, "],'distinct':[");

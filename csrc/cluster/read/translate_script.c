@@ -3,6 +3,7 @@
 
 void write_price_context(const Translator *translator, Buffer *out) {
   const PriceContext *prices = &translator->plan->prices;
+  if (prices->lowest) refuse_on_cluster("LOWEST");
   dsl(out, "'prices':{'fields':[");
   for (int64_t field = 0; field < PRICE_FIELDS; field++)
     if (!prices->currency.size || field == price_field(prices->currency)) dsl(out, "'p%d'", field);
@@ -71,6 +72,8 @@ static bool write_steps(const Translator *translator, Buffer *out, const Field *
       dsl(out, "]}");
       break;
     case FILTER_PRICED: dsl(out, "{'op':'priced'}"); break;
+    case FILTER_DISCOUNT:
+    case FILTER_ANY_VARIANT: refuse_on_cluster("this filter");
     case FILTER_OFFER: dsl(out, "{'op':'offer','low':%d,'high':%d}", filter->amounts.low, filter->amounts.high); break;
   }
   return reads_prices;

@@ -58,6 +58,19 @@ static inline uint32_t mask_count(const Mask *mask) {
   return count;
 }
 
+// These two are of a mask that is not empty.
+static inline size_t mask_first(const Mask *mask) {
+  size_t i = 0;
+  while (!mask->words[i]) i++;
+  return i * 64 + (size_t)__builtin_ctzll(mask->words[i]);
+}
+
+static inline size_t mask_last(const Mask *mask) {
+  size_t i = CHUNK_WORDS - 1;
+  while (!mask->words[i]) i--;
+  return i * 64 + 63 - (size_t)__builtin_clzll(mask->words[i]);
+}
+
 static inline void mask_keep(Mask *restrict mask, const Mask *restrict other) {
   EACH_WORD(i) mask->words[i] &= other->words[i];
 }

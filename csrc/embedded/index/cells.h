@@ -13,3 +13,12 @@ typedef struct CellSink {
 } CellSink;
 
 void entity_cells(CellSink *sink, Arena *scratch, const Entity *entity);
+
+// For price_cells.c. The slot is that of a part, or of a word of variants.
+static inline int64_t *cell_with_slot(CellSink *sink, ColumnId column, int64_t plane) {
+  Cell *cell = sink->add(sink, column);
+  cell->lanes[LANE_SLOT] = plane * CHUNK_ROWS + cell->row;
+  return cell->lanes;
+}
+
+void price_cells(CellSink *sink, Arena *scratch, const Entity *entity);

@@ -142,6 +142,40 @@ Cells chunk_decode(Arena *arena, const Chunk *chunk) {
   return cells;
 }
 
+Cells chunk_merge(Arena *arena, Text stored, const Mask *replaced, const Cells *added) {
+  if (!stored.data) return *added;
+  Chunk chunk;
+  chunk_parse(stored, &chunk);
+  Cells old = chunk_decode(arena, &chunk);
+  Cells merged = {RAW_ARRAY(arena, Cell, old.count + added->count), 0, old.count + added->count};
+  size_t next = 0;
+  EACH(cell, old) {
+    while (next < added->count && added->items[next].row < cell->row)
+      merged.items[merged.count++] = added->items[next++];
+    if (!bit_get(replaced->words, cell->row)) merged.items[merged.count++] = *cell;
+  }
+  while (next < added->count) merged.items[merged.count++] = added->items[next++];
+  return merged;
+}
+
+CellRange chunk_span(const Chunk *chunk, const Mask *rows) {
+  return (CellRange){chunk_cells(chunk, mask_first(rows)).first, chunk_cells(chunk, mask_last(rows)).end};
+}
+
+CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
+  enum { ROWS_PASSED_FOR_A_RUN = 3 }; // that take as long to read through as it takes to find one row's cells
+  Mask having = *rows;
+  mask_keep(&having, &chunk->present);
+  size_t count = mask_count(&having);
+  CellRuns runs = {RAW_ARRAY(arena, CellRange, count), 0, count};
+  if (!count) return runs;
+  if (chunk_rank(chunk, mask_last(&having)) - chunk_rank(chunk, mask_first(&having)) < count * ROWS_PASSED_FOR_A_RUN)
+    runs.items[runs.count++] = chunk_span(chunk, &having);
+  else
+    EACH_ROW(row, &having) runs.items[runs.count++] = chunk_cells(chunk, row);
+  return runs;
+}
+
 int64_t chunk_text_rank(const Chunk *chunk, Text text, bool through) {
   size_t low = 0, high = chunk->text_count;
   while (low < high) {

@@ -4,7 +4,7 @@
 #include "embedded/index/bits.h"
 #include "embedded/index/lane.h"
 
-enum { MAX_LANES = 5 };
+enum { MAX_LANES = 6 };
 
 typedef struct {
   uint32_t row; // within the chunk
@@ -36,6 +36,9 @@ Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill);
 void chunk_parse(Text bytes, Chunk *chunk);
 Cells chunk_decode(Arena *arena, const Chunk *chunk);
 
+// The stored cells of the rows that are not `replaced`, and the added ones. `stored` may have no `data`.
+Cells chunk_merge(Arena *arena, Text stored, const Mask *replaced, const Cells *added);
+
 typedef struct {
   size_t first, end;
 } CellRange;
@@ -55,6 +58,13 @@ INLINE CellRange chunk_cells(const Chunk *chunk, size_t row) {
 #define EACH_CELL(cell, chunk, row)                                                                                    \
   for (CellRange cell##_range = chunk_cells(chunk, row); cell##_range.end; cell##_range.end = 0)                       \
     for (size_t cell = cell##_range.first; (cell) < cell##_range.end; (cell)++)
+
+// From the first cell of those rows to their last. They are present, and there is at least one.
+CellRange chunk_span(const Chunk *chunk, const Mask *rows);
+
+// Ranges that hold the cells of those rows. Where the rows lie close it is one, which has other rows' cells too.
+typedef VECTOR(CellRange) CellRuns;
+CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows);
 
 static inline Text chunk_text(const Chunk *chunk, size_t position) {
   if (position >= chunk->text_count) fail_damaged();

@@ -36,6 +36,12 @@ INLINE Lane lane_of_numbers(const int64_t *numbers) {
   return (Lane){{0, 0}, (const char *)numbers, sizeof *numbers, UINT64_MAX};
 }
 
+// Has that number at every position.
+INLINE Lane lane_of_one_number(int64_t number) {
+  static const uint64_t no_distance = 0;
+  return (Lane){{number, number}, (const char *)&no_distance, 0, 0};
+}
+
 // Calls an INLINE function with a copy of the lane whose width the compiler knows, for the tightest loops.
 #define WITH_KNOWN_WIDTH(lane, function, ...)                                                                          \
   switch ((lane)->width) {                                                                                             \

@@ -1,7 +1,8 @@
 #include "embedded/read/counts.h"
 
 #include "embedded/index/vector.h"
-#include "embedded/read/offers.h"
+#include "embedded/price/offers.h"
+#include "embedded/read/variant_set.h"
 
 // Most rows have one node. Those with several are set aside, so that the first loop has no branch for them.
 void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, NodeTally *tally) {
@@ -32,11 +33,10 @@ void count_nodes(Reader *reader, const RowSet *rows, const Field *reference, Nod
 static size_t gather_prices(Reader *reader, const RowSet *rows, int64_t *values) {
   size_t count = 0;
   EACH(block, *rows) {
-    Mask having = block->mask;
+    RowBlock having = *block;
     arena_reset(reader->scratch);
-    const int64_t *amounts =
-        offers_resolve(reader, reader->scratch, block->chunk, reader->source.plan->fixed_amounts, &having);
-    EACH_ROW(row, &having) values[count++] = amounts[row];
+    const int64_t *amounts = offers_resolve(reader, reader->scratch, &having, reader->source.plan->fixed_amounts);
+    EACH_ROW(row, &having.mask) values[count++] = amounts[row];
   }
   return count;
 }
@@ -100,16 +100,57 @@ static Histogram histogram_of(Arena *arena, Numbers values, int64_t buckets) {
   return histogram;
 }
 
-Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
-  if (!request.attribute)
-    return histogram_of(reader->source.arena, gather_offers(reader, rows, request.all_offers), request.buckets);
-  Text language = reader->source.plan->language;
-  const Column *column = reader_column(reader, attribute_column(COLUMN_ATTRIBUTE, NULL, request.attribute, language));
-  Histogram histogram = histogram_new(reader->source.arena, extremes_of(column, rows), request.buckets);
+// Each value counts once in a row, though its holders may lie in several words.
+static void gather_of_variants(Reader *reader, const Column *column, const RowBlock *block, Numbers *values) {
+  Mask having;
+  const Chunk *chunk = block_cells(column, block, &having);
+  if (!chunk) return;
+  const Holders holders = holders_of(variant_slots(reader, block->chunk), chunk, LANE_VALUE_SLOT);
+  EACH_ROW(row, &having) {
+    size_t before = values->count;
+    EACH_CELL(cell, chunk, row) {
+      int64_t value = lane_at(&chunk->lanes[LANE_VALUE], cell);
+      if (holders_among(&holders, cell, block->variants) &&
+          (values->count == before || values->items[values->count - 1] != value))
+        *PUSH(reader->source.arena, *values) = value;
+    }
+  }
+}
+
+static Numbers gather_values(Reader *reader, const RowSet *rows, const Column *of_all, const Column *of_some) {
+  size_t room = row_set_size(rows);
+  Numbers values = {RAW_ARRAY(reader->source.arena, int64_t, room), 0, room};
+  EACH(block, *rows) {
+    Mask having;
+    const Chunk *chunk = block_cells(of_all, block, &having);
+    if (chunk)
+      EACH_ROW(row, &having)
+        *PUSH(reader->source.arena, values) = lane_at(&chunk->lanes[LANE_VALUE], chunk_cells(chunk, row).first);
+    gather_of_variants(reader, of_some, block, &values);
+  }
+  return values;
+}
+
+static Histogram histogram_of_column(Arena *arena, const RowSet *rows, const Column *column, int64_t buckets) {
+  Histogram histogram = histogram_new(arena, extremes_of(column, rows), buckets);
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = block_cells(column, block, &having);
     if (chunk) count_values(chunk, &having, &histogram);
   }
   return histogram;
+}
+
+Histogram count_buckets(Reader *reader, const RowSet *rows, HistogramRequest request) {
+  Arena *arena = reader->source.arena;
+  Numbers values;
+  if (request.attribute) {
+    ColumnId id = attribute_column(COLUMN_ATTRIBUTE, NULL, request.attribute, reader->source.plan->language);
+    const Column *of_all = reader_column(reader, id), *of_some = reader_column(reader, variant_column(id));
+    if (!of_some->count && !request.equal_counts) return histogram_of_column(arena, rows, of_all, request.buckets);
+    values = gather_values(reader, rows, of_all, of_some);
+  } else {
+    values = gather_offers(reader, rows, request.all_offers);
+  }
+  return (request.equal_counts ? histogram_of_equal_counts : histogram_of)(arena, values, request.buckets);
 }

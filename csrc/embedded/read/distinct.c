@@ -32,7 +32,8 @@ static bool is_new(Combinations *combinations, uint32_t row) {
   return !map_entry(combinations->arena, &combinations->seen, buffer_view(identity))->number++;
 }
 
-Rows distinct_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, size_t first, size_t end, size_t *total) {
+Rows distinct_rows(Reader *reader, const RowSet *rows, const Orderings *order, size_t first, size_t end,
+                   size_t *total) {
   Arena *arena = reader->source.arena;
   const Plan *plan = reader->source.plan;
   Combinations combinations = {.arena = arena, .identity = {.arena = arena}};
@@ -50,7 +51,7 @@ Rows distinct_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, siz
   Rows page = {0};
   for (size_t from = 0, to = end * SORTED_AT_FIRST; first < end && combinations.seen.count < end;
        from = to, to *= SORTED_GROWTH) {
-    Rows sorted = sort_rows(reader, rows, nodes, from, to);
+    Rows sorted = sort_rows(reader, rows, order, from, to);
     EACH(row, sorted)
       if (combinations.seen.count < end && is_new(&combinations, *row) && combinations.seen.count > first)
         *PUSH(arena, page) = *row;

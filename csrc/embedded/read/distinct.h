@@ -5,4 +5,4 @@
 #include "embedded/read/row_set.h"
 
 // As sort_rows. `total` is set to the number of combinations.
-Rows distinct_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, size_t first, size_t end, size_t *total);
+Rows distinct_rows(Reader *reader, const RowSet *rows, const Orderings *order, size_t first, size_t end, size_t *total);

@@ -1,7 +1,7 @@
 // Facets are counted in one pass over the matching rows, or where they are few, over each one's postings.
 #include "embedded/read/facet_counts.h"
 
-#include "embedded/index/postings.h"
+#include "embedded/read/variant_set.h"
 
 // About the nanoseconds that each takes.
 enum { COST_OF_A_POSTING = 60, COST_OF_A_CHUNK = 60, COST_OF_A_ROW = 3, CELLS_IN_A_NANOSECOND = 2 };
@@ -45,47 +45,91 @@ static void count_distances(Arena *scratch, const Chunk *chunk, const Mask *rows
   }
 }
 
-static void count_by_rows(Reader *reader, const RowSet *rows, const Column *column, const FacetList *list,
-                          uint32_t *counts) {
-  const KeyIndex *index = &list->index;
-  uint32_t *by_slot = NEW_ARRAY(reader->source.arena, uint32_t, index->size);
+// Counts by the facets' slots in the index of their list, which where keys are dense are the keys.
+typedef struct {
+  const KeyIndex *index;
+  uint32_t *counts;
+} Tally;
+
+INLINE uint32_t *counter_of(Tally tally, int64_t pk) {
+  if (tally.index->keys) return &tally.counts[key_index_slot(tally.index, pk)];
+  if ((uint64_t)pk >= tally.index->size) fail_damaged();
+  return &tally.counts[pk];
+}
+
+// For loops that index by the distances of a lane. NULL where keys are not dense.
+static uint32_t *counters_by_distance(Tally tally, const Lane *targets) {
+  if (tally.index->keys) return NULL;
+  if (targets->bounds.low < 1 || targets->bounds.high >= tally.index->size) fail_damaged();
+  return tally.counts + targets->bounds.low;
+}
+
+static void count_by_rows(Reader *reader, const RowSet *rows, const Column *column, Tally tally) {
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = block_cells(column, block, &having);
     if (!chunk) continue;
     const Lane *targets = &chunk->lanes[LANE_VALUE];
-    if (index->keys) {
+    uint32_t *counts = counters_by_distance(tally, targets);
+    arena_reset(reader->scratch);
+    if (counts)
+      count_distances(reader->scratch, chunk, &having, counts);
+    else
       EACH_ROW(row, &having)
-        EACH_CELL(cell, chunk, row) by_slot[key_index_slot(index, lane_at(targets, cell))]++;
-    } else {
-      if (targets->bounds.low < 1 || targets->bounds.high >= index->size) fail_damaged();
-      arena_reset(reader->scratch);
-      count_distances(reader->scratch, chunk, &having, by_slot + targets->bounds.low);
-    }
-  }
-  for (size_t i = 0; i < list->facets.count; i++) {
-    int32_t pk = list->facets.items[i].pk;
-    counts[i] = by_slot[index->keys ? key_index_slot(index, pk) : (uint32_t)pk];
+        EACH_CELL(cell, chunk, row) ++*counter_of(tally, lane_at(targets, cell));
   }
 }
 
-static size_t span_count(const Reader *reader) {
-  return (reader->chunk_count + SPAN_CHUNKS - 1) / SPAN_CHUNKS;
-}
-
-static void count_by_postings(Reader *reader, const RowSet *rows, const Field *reference, const FacetList *list,
-                              uint32_t *counts) {
+static void count_by_postings(Reader *reader, const RowSet *rows, const Field *reference, Tally tally) {
   arena_reset(reader->scratch);
-  Span *spans = NEW_ARRAY(reader->scratch, Span, span_count(reader));
+  Span *spans = NEW_ARRAY(reader->scratch, Span, reader_span_count(reader));
   EACH(block, *rows) spans[block->chunk / SPAN_CHUNKS].chunks[block->chunk % SPAN_CHUNKS] = block->mask;
-  Key prefix;
-  key_of_postings(&prefix, reader->type->id, reference->id);
-  EACH_KEY(walk, &reader->snapshot->table, &prefix) {
-    uint32_t position = key_index_find(&list->index, (int64_t)key_number(walk.suffix, 0, 4));
-    size_t span = key_number(walk.suffix, 4, 4);
-    if (position == NO_POSITION || span >= span_count(reader)) fail_damaged();
-    counts[position] += posting_count_in(walk.value, &spans[span]);
+  const Postings *postings = reader_postings(reader, reference, 0);
+  EACH(posting, *postings)
+    *counter_of(tally, posting->target) += posting_count_in(posting->rows, &spans[posting->span]);
+}
+
+// Any row's: the cells of one facet stand together, one for each word of its holders.
+static void count_holders_of_row(const Chunk *chunk, size_t row, VariantSet set, FacetHolders wanted, Tally tally) {
+  const Holders holders = holders_of(set.slots, chunk, LANE_VALUE_SLOT);
+  uint32_t in_scope = bits_in(set.bits[row]), having = 0;
+  CellRange further = variant_further_slots(set.slots, row), cells = chunk_cells(chunk, row);
+  for (size_t slot = further.first; slot < further.end; slot++) in_scope += bits_in(set.bits[slot]);
+  for (size_t cell = cells.first; cell < cells.end; cell++) {
+    int64_t pk = lane_at(&chunk->lanes[LANE_VALUE], cell);
+    having += bits_in(holders_among(&holders, cell, set.bits));
+    if (cell + 1 < cells.end && lane_at(&chunk->lanes[LANE_VALUE], cell + 1) == pk) continue;
+    *counter_of(tally, pk) += wanted == ON_ANY_VARIANT ? having > 0 : having == in_scope;
+    having = 0;
   }
+}
+
+// The facets that only some of a row's variants have. A row that is not wide has one cell for each.
+static void count_of_variants(Reader *reader, const RowBlock *block, const Column *column, FacetHolders wanted,
+                              Tally tally) {
+  Mask having;
+  const Chunk *chunk = block_cells(column, block, &having);
+  if (!chunk || mask_is_empty(&having)) return;
+  arena_reset(reader->scratch);
+  VariantSet set = variant_set_of(reader->scratch, variant_slots(reader, block->chunk),
+                                  &(RowBlock){having, block->chunk, block->variants});
+  const Lane targets = chunk->lanes[LANE_VALUE];
+  uint32_t *restrict counts = wanted == ON_ANY_VARIANT ? counters_by_distance(tally, &targets) : NULL;
+  Mask one_by_one = having;
+  if (counts) mask_keep(&one_by_one, &set.slots->wide);
+  EACH_ROW(row, &one_by_one) {
+    count_holders_of_row(chunk, row, set, wanted, tally);
+    set.bits[row] = 0;
+  }
+  if (!counts) return;
+
+  const Holders holders = holders_of(set.slots, chunk, LANE_VALUE_SLOT);
+  CellRuns runs = chunk_runs(reader->scratch, chunk, &having);
+  EACH(run, runs)
+    for (size_t cell = run->first; cell < run->end; cell++) {
+      size_t row = (size_t)lane_at(&holders.places, cell) % CHUNK_ROWS;
+      counts[lane_distance(&targets, cell)] += (holders_bits(&holders, cell) & set.bits[row]) != 0;
+    }
 }
 
 // One chunk tells how many facets a row has.
@@ -95,13 +139,20 @@ static size_t cost_by_rows(const RowSet *rows, const Column *column) {
   return rows->count * COST_OF_A_CHUNK + size * COST_OF_A_ROW + cells / CELLS_IN_A_NANOSECOND;
 }
 
-const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *reference) {
+const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *reference, FacetHolders holders) {
   const FacetList *list = snapshot_facets(reader->snapshot, reader->type, reference);
   const Column *column = reader_column(reader, target_column(reference));
-  uint32_t *counts = NEW_ARRAY(reader->source.arena, uint32_t, list->facets.count);
-  if (rows->count && list->facets.count * span_count(reader) * COST_OF_A_POSTING < cost_by_rows(rows, column))
-    count_by_postings(reader, rows, reference, list, counts);
+  Tally tally = {&list->index, NEW_ARRAY(reader->source.arena, uint32_t, list->index.size)};
+  if (rows->count && list->facets.count * reader_span_count(reader) * COST_OF_A_POSTING < cost_by_rows(rows, column))
+    count_by_postings(reader, rows, reference, tally);
   else
-    count_by_rows(reader, rows, column, list, counts);
+    count_by_rows(reader, rows, column, tally);
+  if (reference->varies && reader->variants->count) {
+    const Column *of_some = reader_column(reader, variant_column(target_column(reference)));
+    EACH(block, *rows) count_of_variants(reader, block, of_some, holders, tally);
+  }
+
+  uint32_t *counts = RAW_ARRAY(reader->source.arena, uint32_t, list->facets.count);
+  for (size_t i = 0; i < list->facets.count; i++) counts[i] = *counter_of(tally, list->facets.items[i].pk);
   return counts;
 }

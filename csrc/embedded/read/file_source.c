@@ -5,6 +5,9 @@
 #include "embedded/read/facet_counts.h"
 #include "embedded/read/matcher.h"
 #include "embedded/read/sort.h"
+#include "embedded/read/turns.h"
+#include "embedded/read/variant_set.h"
+#include "model/spread.h"
 
 static const RowSet *rows_of(Source *source, Scope *scope) {
   if (!scope->memo) {
@@ -19,7 +22,7 @@ static const RowSet *rows_of(Source *source, Scope *scope) {
 static Record source_record(Source *source, const Schema *schema, int32_t pk) {
   Reader *reader = (Reader *)source;
   const StoredType *type = schema == reader->type->schema ? reader->type : snapshot_type(reader->snapshot, schema);
-  return stored_record_read(&reader->snapshot->table, type->id, pk).record;
+  return stored_record_read(&reader->snapshot->table, type->id, pk);
 }
 
 static const Tree *source_tree(Source *source, const Schema *schema) {
@@ -36,44 +39,63 @@ static int64_t source_count(Source *source, Scope *scope) {
   return (int64_t)row_set_size(rows_of(source, scope));
 }
 
-static Page source_page(Source *source, Scope *scope, const Numbers *nodes) {
+static Page source_page(Source *source, Scope *scope, const Orderings *order) {
   Reader *reader = (Reader *)source;
   const Plan *plan = source->plan;
   const RowSet *rows = rows_of(source, scope);
   size_t total = row_set_size(rows), first = MIN((size_t)plan->paging.offset, total);
   size_t end = first + MIN((size_t)plan->paging.limit, total - first);
-  Rows sorted = plan->distinct.count ? distinct_rows(reader, rows, nodes, first, end, &total)
-                                     : sort_rows(reader, rows, nodes, first, end);
+  Rows sorted = plan->distinct.count ? distinct_rows(reader, rows, order, first, end, &total)
+                                     : sort_rows(reader, rows, order, first, end);
   Page page = {(int64_t)total, {RAW_ARRAY(source->arena, int64_t, sorted.count), 0, sorted.count}};
   EACH(row, sorted) page.keys.items[page.keys.count++] = reader_key(reader, *row);
   return page;
 }
 
-// The place is the rows that are left: a bit for each.
-static Numbers source_walk(Source *source, Scope *scope, const Numbers *nodes, Place *place) {
+static const uint64_t *source_variants(Source *source, Scope *scope, const Entity *entity) {
+  Reader *reader = (Reader *)source;
+  uint32_t row = row_directory_find(&reader->type->directory, entity->pk);
+  const uint64_t *by_slot = row_set_block(rows_of(source, scope), row / CHUNK_ROWS)->variants;
+  if (!by_slot) return NULL;
+  size_t words = entity_variant_words(entity);
+  if (words == 1) return &by_slot[row % CHUNK_ROWS];
+  uint64_t *bits = RAW_ARRAY(source->arena, uint64_t, words);
+  for (size_t word = 0; word < words; word++)
+    bits[word] = by_slot[variant_slot(variant_slots(reader, row / CHUNK_ROWS), word * CHUNK_ROWS + row % CHUNK_ROWS)];
+  return bits;
+}
+
+// A block for each chunk, in memory that lasts.
+static RowBlock *keep_by_chunk(Reader *reader, Arena *arena, const RowSet *rows) {
+  RowBlock *blocks = NEW_ARRAY(arena, RowBlock, reader->chunk_count + 1);
+  EACH(block, *rows) {
+    blocks[block->chunk] = *block;
+    if (block->variants)
+      blocks[block->chunk].variants = variant_set_of(arena, variant_slots(reader, block->chunk), block).bits;
+  }
+  return blocks;
+}
+
+// The place is the rows that are left.
+static Numbers source_walk(Source *source, Scope *scope, const Orderings *order, Place *place) {
   enum { ROWS_IN_A_STEP = 32768 };
   Reader *reader = (Reader *)source;
-  if (!place->memo) {
-    Mask *all = NEW_ARRAY(place->arena, Mask, reader->chunk_count + 1);
-    const RowSet *matching = rows_of(source, scope);
-    EACH(block, *matching) all[block->chunk] = block->mask;
-    place->memo = all;
-  }
-  Mask *left = place->memo;
+  if (!place->memo) place->memo = keep_by_chunk(reader, place->arena, rows_of(source, scope));
+  RowBlock *left = place->memo;
   RowSet rows = {0};
   for (uint32_t chunk = 0; chunk < reader->chunk_count; chunk++)
-    if (!mask_is_empty(&left[chunk])) *PUSH(source->arena, rows) = (RowBlock){left[chunk], chunk};
-  Rows sorted = sort_rows(reader, &rows, nodes, 0, ROWS_IN_A_STEP);
+    if (!mask_is_empty(&left[chunk].mask)) *PUSH(source->arena, rows) = left[chunk];
+  Rows sorted = sort_rows(reader, &rows, order, 0, ROWS_IN_A_STEP);
   Numbers keys = {0};
   EACH(row, sorted) {
     *PUSH(source->arena, keys) = reader_key(reader, *row);
-    bit_clear(left[*row / CHUNK_ROWS].words, *row % CHUNK_ROWS);
+    bit_clear(left[*row / CHUNK_ROWS].mask.words, *row % CHUNK_ROWS);
   }
   return keys;
 }
 
-static const uint32_t *source_count_facets(Source *source, Scope *scope, const Field *reference) {
-  return count_facets((Reader *)source, rows_of(source, scope), reference);
+static const uint32_t *source_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
+  return count_facets((Reader *)source, rows_of(source, scope), reference, holders);
 }
 
 static Histogram source_histogram(Source *source, Scope *scope, HistogramRequest request) {
@@ -84,34 +106,47 @@ static void source_count_nodes(Source *source, Scope *scope, const Field *refere
   count_nodes((Reader *)source, rows_of(source, scope), reference, tally);
 }
 
+static Source *source_about(Source *source, const Plan *plan) {
+  return file_source_new(source->arena, ((Reader *)source)->snapshot, plan);
+}
+
 static const Numbers *source_find(Source *source) {
   Numbers *found = RAW_ARRAY(source->arena, Numbers, source->plan->havings.count), *next = found;
-  EACH(having, source->plan->havings) {
-    Source *other = file_source_new(source->arena, ((Reader *)source)->snapshot, having->plan);
-    *next++ = source_page(other, scope_narrow(source->arena, NULL, having->filter), NULL).keys;
-  }
+  EACH(having, source->plan->havings)
+    *next++ = source_page(source_about(source, having->plan), scope_narrow(source->arena, NULL, having->filter),
+                          &having->plan->order)
+                  .keys;
   return found;
+}
+
+static int64_t source_next_turn(Source *source, Clock clock, int64_t from) {
+  Plan plan = {.schema = clock.schema, .language = source->plan->language};
+  return next_turn((Reader *)source_about(source, &plan), clock, from);
 }
 
 Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
   Reader *reader = NEW(arena, Reader);
-  reader->source = (Source){arena,
-                            plan,
-                            source_record,
-                            source_tree,
-                            source_facets,
-                            source_count,
-                            source_page,
-                            source_count_facets,
-                            source_histogram,
-                            source_count_nodes,
-                            .rehearsing = false,
+  reader->source = (Source){.arena = arena,
+                            .plan = plan,
+                            .record = source_record,
+                            .tree = source_tree,
+                            .facets = source_facets,
+                            .count = source_count,
+                            .page = source_page,
+                            .variants = source_variants,
+                            .count_facets = source_count_facets,
+                            .histogram = source_histogram,
+                            .count_nodes = source_count_nodes,
                             .find = source_find,
-                            .walk = source_walk};
+                            .walk = source_walk,
+                            .next_turn = source_next_turn,
+                            .about = source_about,
+                            .commit_token = snapshot->head.token};
   reader->scratch = &snapshot->scratch;
   reader->snapshot = snapshot;
   reader->type = snapshot_type(snapshot, plan->schema);
   reader->chunk_count = (reader->type->state.rows + CHUNK_ROWS - 1) / CHUNK_ROWS;
   reader->keys = reader_column(reader, (ColumnId){.kind = COLUMN_KEY});
+  reader->variants = reader_column(reader, (ColumnId){.kind = COLUMN_VARIANTS});
   return &reader->source;
 }

@@ -1,165 +1,173 @@
-// Applies a matcher to one chunk after another. Each constraint looks only at the rows that are still in question.
-#include "embedded/read/matcher.h"
-#include "embedded/read/offers.h"
-#include "embedded/read/value_test.h"
+// Applies a matcher to one chunk after another. Each constraint looks only at the rows that are still in question, and
+// a row's variants are told apart only from the first constraint on which some of them differ.
+#include "embedded/price/variant_offers.h"
+#include "embedded/read/match_rows.h"
+#include "embedded/read/variant_set.h"
 
 typedef struct {
-  Reader *reader;
-  Arena *scratch;
-  uint32_t chunk;
-} Run;
+  Run run;
+  const VariantSlots *slots; // of the chunk, if it is needed and has some
+  VECTOR(uint64_t *) spare;  // room for sets of variants,
+  size_t room;               // each of this many slots
+} Matching;
 
-// The block at or after the run's chunk, or NULL.
-static const RowBlock *next_block(Matcher *matcher, uint32_t chunk) {
-  const RowSet *rows = &matcher->rows;
-  while (matcher->next_block < rows->count && rows->items[matcher->next_block].chunk < chunk) matcher->next_block++;
-  return matcher->next_block < rows->count ? &rows->items[matcher->next_block] : NULL;
+static VariantSet take_set(Matching *matching) {
+  if (matching->room < matching->slots->count) {
+    matching->room = matching->slots->count + CHUNK_ROWS / 16;
+    matching->spare.count = 0;
+  }
+  uint64_t *bits = matching->spare.count ? matching->spare.items[--matching->spare.count]
+                                         : RAW_ARRAY(matching->run.reader->source.arena, uint64_t, matching->room);
+  return (VariantSet){matching->slots, bits};
 }
 
-static const Mask *posted_rows(const Run *run, Matcher *matcher) {
-  uint32_t span = run->chunk / SPAN_CHUNKS;
-  if (matcher->spanned != span + 1) {
-    if (!matcher->span) matcher->span = RAW_ARRAY(run->reader->source.arena, Span, 1);
-    *matcher->span = (Span){0};
-    EACH(posting, matcher->postings[span]) posting_add_to(*posting, matcher->span);
-    matcher->spanned = span + 1;
-  }
-  return &matcher->span->chunks[run->chunk % SPAN_CHUNKS];
+// What is still in question.
+typedef struct {
+  Mask rows;
+  const uint64_t *variants; // as in a RowBlock
+  VariantSet own; // has no bits until variants are told apart here. It is then `variants`, and keeps dropped rows' bits
+} Candidates;
+
+static void give_back(Matching *matching, VariantSet set) {
+  if (set.bits) *PUSH(matching->run.reader->source.arena, matching->spare) = set.bits;
 }
 
-static void mark_by_attribute(const Run *run, const Matcher *matcher, const Chunk *targets, const Mask *rows,
-                              uint64_t *marked) {
-  const Chunk *values = column_chunk(matcher->column, run->chunk);
-  if (!values) return;
-  const uint64_t *passing = test_cells(run->scratch, matcher->test, values);
-  Mask having = *rows;
-  mask_keep(&having, &values->present);
-  EACH_ROW(row, &having) {
-    size_t first = chunk_cells(targets, row).first;
-    EACH_CELL(cell, values, row) {
-      size_t reference = first + (size_t)lane_at(&values->lanes[LANE_REFERENCE], cell);
-      marked[reference / 64] |= (uint64_t)bit_get(passing, cell) << (reference % 64);
-    }
+static VariantSet own_set(Matching *matching, Candidates *candidates) {
+  if (!candidates->own.bits) {
+    candidates->own = take_set(matching);
+    variant_set_fill(candidates->own, &candidates->rows, candidates->variants);
+    candidates->variants = candidates->own.bits;
+  }
+  return candidates->own;
+}
+
+static Candidates part_of(const Candidates *candidates) {
+  return (Candidates){candidates->rows, candidates->variants, {0}};
+}
+
+// Takes out a part of them, which is then used up.
+static void take_out(Matching *matching, Candidates *candidates, const Candidates *part) {
+  Mask touched = part->rows;
+  if (part->own.bits) variant_set_keep(own_set(matching, candidates), &touched, part->own.bits, false);
+  mask_remove(&candidates->rows, &part->rows);
+  if (part->own.bits) mask_add(&candidates->rows, &touched);
+  give_back(matching, part->own);
+}
+
+// Adds the variants that have a cell which passes.
+static void mark_holders(const Matching *matching, const Matcher *matcher, const Chunk *chunk, const Mask *rows,
+                         uint64_t *passing) {
+  const uint64_t *marked = match_cells(&matching->run, matcher, chunk, rows);
+  const Holders holders = holders_of(matching->slots, chunk, LANE_VALUE_SLOT);
+  CellRange span = chunk_span(chunk, rows);
+  for (size_t word = span.first / 64; word < words_for(span.end); word++) {
+    uint64_t cells = marked[word] & (word == span.end / 64 ? bits_below(span.end) : UINT64_MAX);
+    EACH_BIT(bit, &cells, 1)
+      passing[holders_slot(&holders, word * 64 + bit)] |= holders_bits(&holders, word * 64 + bit);
   }
 }
 
-// A bit for each cell of `targets`: whether that reference matches. Those of other rows than `rows` mean nothing.
-static void mark_references(const Run *run, const Matcher *matcher, const Chunk *targets, const Mask *rows,
-                            uint64_t *marked) {
-  size_t words = words_for(targets->count);
-  memset(marked, matcher->kind == MATCH_AND ? 0xff : 0, words * sizeof *marked);
-  if (matcher->on_targets) {
-    memcpy(marked, test_cells(run->scratch, matcher->test, targets), words * sizeof *marked);
-  } else if (matcher->kind == MATCH_COLUMN) {
-    mark_by_attribute(run, matcher, targets, rows, marked);
+// Marks the variants of `rows` that pass, and drops rows that have none. It may mark others', and need not drop all.
+static void mark_variants(Matching *matching, const Matcher *matcher, const Candidates *of, Mask *rows,
+                          uint64_t *passing) {
+  const Run *run = &matching->run;
+  if (matcher->column) {
+    const Chunk *chunk = column_chunk(matcher->column, run->chunk);
+    mask_keep(rows, chunk ? &chunk->present : &(Mask){0});
+    if (chunk && !mask_is_empty(rows)) mark_holders(matching, matcher, chunk, rows, passing);
+    return;
   }
-  uint64_t *of_child = matcher->children.count ? RAW_ARRAY(run->scratch, uint64_t, words) : NULL;
+  RowBlock block = {*rows, run->chunk, of->variants};
+  if (matcher->kind == MATCH_PRICED) variants_mark_priced(run->reader, run->scratch, &block, passing);
+  if (matcher->kind == MATCH_OFFER) variants_mark_within(run->reader, run->scratch, &block, matcher->amounts, passing);
+  if (matcher->kind == MATCH_DISCOUNT)
+    variants_mark_discounted(run->reader, run->scratch, &block, matcher->amounts, passing);
+}
+
+static void narrow_varying(Matching *matching, const Matcher *matcher, Candidates *candidates) {
+  Mask undecided = candidates->rows, passed = candidates->rows;
+  match_rows(&matching->run, matcher->children.items[0], &passed);
+  mask_remove(&undecided, &passed);
+  mask_keep(&undecided, matching->slots ? &matching->slots->words->present : &(Mask){0});
+  candidates->rows = passed;
+  if (mask_is_empty(&undecided)) return;
+
+  VariantSet passing = take_set(matching);
+  variant_set_clear(passing);
+  mark_variants(matching, matcher->children.items[1], candidates, &undecided, passing.bits);
+  arena_reset(matching->run.scratch);
+  if (!mask_is_empty(&undecided)) {
+    mask_add(&candidates->rows, &undecided);
+    variant_set_keep(own_set(matching, candidates), &undecided, passing.bits, true);
+    mask_add(&passed, &undecided);
+    candidates->rows = passed;
+  }
+  give_back(matching, passing);
+}
+
+static void narrow(Matching *matching, Matcher *matcher, Candidates *candidates);
+
+// Leaves those that none of the children match.
+static void reject_matches(Matching *matching, const Matcher *matcher, Candidates *rest) {
   EACH(child, matcher->children) {
-    mark_references(run, *child, targets, rows, of_child);
-    for (size_t i = 0; i < words; i++) {
-      if (matcher->kind == MATCH_AND)
-        marked[i] &= of_child[i];
-      else
-        marked[i] |= matcher->kind == MATCH_NOT ? ~of_child[i] : of_child[i];
-    }
+    Candidates matched = part_of(rest);
+    narrow(matching, *child, &matched);
+    take_out(matching, rest, &matched);
+    if (mask_is_empty(&rest->rows)) break;
   }
 }
 
-static void narrow_by_column(const Run *run, const Matcher *matcher, Mask *rows) {
-  const Chunk *chunk = column_chunk(matcher->column, run->chunk);
-  if (!chunk) {
-    *rows = (Mask){0};
-  } else if (matcher->kind == MATCH_COLUMN) {
-    test_rows(run->scratch, matcher->test, chunk, rows);
-  } else {
-    uint64_t *marked = RAW_ARRAY(run->scratch, uint64_t, words_for(chunk->count));
-    mark_references(run, matcher->children.items[0], chunk, rows, marked);
-    chunk_keep_rows(chunk, marked, rows);
-  }
-}
-
-static void narrow(const Run *run, Matcher *matcher, Mask *rows);
-
-// The rows that none of the children match.
-static Mask rejected(const Run *run, const Matcher *matcher, const Mask *rows) {
-  Mask rest = *rows;
-  EACH(child, matcher->children) {
-    Mask matching = rest;
-    narrow(run, *child, &matching);
-    mask_remove(&rest, &matching);
-    if (mask_is_empty(&rest)) break;
-  }
-  return rest;
-}
-
-static void narrow(const Run *run, Matcher *matcher, Mask *rows) {
+static void narrow(Matching *matching, Matcher *matcher, Candidates *candidates) {
   switch (matcher->kind) {
     case MATCH_AND:
       EACH(child, matcher->children) {
-        narrow(run, *child, rows);
-        if (mask_is_empty(rows)) return;
+        narrow(matching, *child, candidates);
+        if (mask_is_empty(&candidates->rows)) return;
       }
       return;
     case MATCH_OR: {
-      Mask rest = rejected(run, matcher, rows);
-      mask_remove(rows, &rest);
+      Candidates rest = part_of(candidates);
+      reject_matches(matching, matcher, &rest);
+      take_out(matching, candidates, &rest);
       return;
     }
-    case MATCH_NOT: *rows = rejected(run, matcher, rows); return;
-    case MATCH_ROWS: {
-      const RowBlock *block = next_block(matcher, run->chunk);
-      mask_keep(rows, block && block->chunk == run->chunk ? &block->mask : &(Mask){0});
+    case MATCH_NOT: reject_matches(matching, matcher, candidates); return;
+    case MATCH_ANY_VARIANT: {
+      Candidates all = {candidates->rows, NULL, {0}};
+      narrow(matching, matcher->children.items[0], &all);
+      candidates->rows = all.rows;
+      give_back(matching, all.own);
       return;
     }
-    case MATCH_POSTINGS: mask_keep(rows, posted_rows(run, matcher)); return;
-    case MATCH_COLUMN:
-    case MATCH_REFERENCE: narrow_by_column(run, matcher, rows); break;
-    case MATCH_PRICED: offers_keep_priced(run->reader, run->scratch, run->chunk, rows); break;
-    case MATCH_OFFER: offers_resolve(run->reader, run->scratch, run->chunk, matcher->amounts, rows); break;
+    case MATCH_VARYING: narrow_varying(matching, matcher, candidates); return;
+    default: match_rows(&matching->run, matcher, &candidates->rows);
   }
-  arena_reset(run->scratch);
 }
 
-static uint32_t first_posted(Run *run, Matcher *matcher, uint32_t chunk) {
-  for (run->chunk = chunk; run->chunk < run->reader->chunk_count; run->chunk++) {
-    if (!matcher->postings[run->chunk / SPAN_CHUNKS].count)
-      run->chunk += SPAN_CHUNKS - 1 - run->chunk % SPAN_CHUNKS;
-    else if (!mask_is_empty(posted_rows(run, matcher)))
-      break;
-  }
-  return run->chunk;
-}
-
-// No row before this chunk matches, from `chunk` on.
-static uint32_t first_possible(Run *run, Matcher *matcher, uint32_t chunk) {
-  if (matcher->kind == MATCH_AND && matcher->children.count)
-    return first_possible(run, matcher->children.items[0], chunk);
-  if (matcher->kind == MATCH_POSTINGS) return first_posted(run, matcher, chunk);
-  if (matcher->kind != MATCH_ROWS) return chunk;
-  const RowBlock *block = next_block(matcher, chunk);
-  return block ? block->chunk : UINT32_MAX;
-}
-
-static void add_matches(Run *run, Matcher *matcher, RowSet *matches, uint32_t chunk, const Mask *candidates) {
-  RowBlock *block = PUSH(run->reader->source.arena, *matches);
-  *block = (RowBlock){*candidates, chunk};
-  run->chunk = chunk;
-  narrow(run, matcher, &block->mask);
-  matches->count -= mask_is_empty(&block->mask);
+static void add_matches(Matching *matching, Matcher *matcher, RowSet *matches, const RowBlock *block) {
+  Reader *reader = matching->run.reader;
+  matching->run.chunk = block->chunk;
+  matching->slots = matcher->varies ? variant_slots(reader, block->chunk) : NULL;
+  Candidates candidates = {block->mask, block->variants, {0}};
+  narrow(matching, matcher, &candidates);
+  if (mask_is_empty(&candidates.rows))
+    give_back(matching, candidates.own);
+  else
+    *PUSH(reader->source.arena, *matches) = (RowBlock){candidates.rows, block->chunk, candidates.variants};
 }
 
 RowSet matcher_run(Reader *reader, Matcher *matcher, const RowSet *among) {
-  Run run = {.reader = reader, .scratch = reader->scratch};
+  Matching matching = {.run = {.reader = reader, .scratch = reader->scratch}};
   size_t most = among ? among->count : reader->chunk_count;
   RowSet matches = {RAW_ARRAY(reader->source.arena, RowBlock, most), 0, most};
   if (among) {
-    EACH(block, *among) add_matches(&run, matcher, &matches, block->chunk, &block->mask);
+    EACH(block, *among) add_matches(&matching, matcher, &matches, block);
     return matches;
   }
-  for (uint32_t chunk = first_possible(&run, matcher, 0); chunk < most;
-       chunk = first_possible(&run, matcher, chunk + 1)) {
+  for (uint32_t chunk = match_first_chunk(reader, matcher, 0); chunk < most;
+       chunk = match_first_chunk(reader, matcher, chunk + 1)) {
     const Chunk *keys = column_chunk(reader->keys, chunk);
-    if (keys) add_matches(&run, matcher, &matches, chunk, &keys->present);
+    if (keys) add_matches(&matching, matcher, &matches, &(RowBlock){keys->present, chunk, NULL});
   }
   return matches;
 }

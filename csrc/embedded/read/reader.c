@@ -1,6 +1,7 @@
 #include "embedded/read/reader.h"
 
 #include "base/limits.h"
+#include "embedded/read/format_1.h"
 
 static const Column EMPTY_COLUMN = {0};
 
@@ -13,9 +14,9 @@ static const Column *read_column(Reader *reader, const Key *prefix) {
     if (number >= reader->chunk_count) fail_damaged();
     if (!slots.count) column->first = number;
     while (column->first + slots.count < number) *PUSH(reader->source.arena, slots) = (ChunkSlot){0};
-    *PUSH(reader->source.arena, slots) = (ChunkSlot){.bytes = walk.value};
+    *PUSH(reader->source.arena, slots) = (ChunkSlot){.stored = walk.entry};
   }
-  column->arena = arena;
+  column->snapshot = reader->snapshot;
   column->count = (uint32_t)slots.count;
   column->slots = arena_copy(arena, slots.items, slots.count * sizeof *slots.items);
   return column;
@@ -26,7 +27,9 @@ const Column *reader_column(Reader *reader, ColumnId id) {
   Key key;
   key_of_column(&key, reader->type->id, id);
   MapEntry *entry = map_entry(&reader->snapshot->commit_arena, &reader->type->columns, key_text(&key));
-  if (!entry->pointer) entry->pointer = (void *)read_column(reader, &key);
+  if (entry->pointer) return entry->pointer;
+  bool is_stored = !reader->snapshot->table.is_format_1 || column_is_in_format_1(id.kind);
+  entry->pointer = (void *)(is_stored ? read_column(reader, &key) : column_from_records(reader, id));
   return entry->pointer;
 }
 
@@ -48,7 +51,37 @@ ColumnIds reader_list_columns(Reader *reader, ColumnKind kind, uint32_t owner) {
 }
 
 const Chunk *column_parse(const Column *column, ChunkSlot *slot) {
-  Chunk *chunk = RAW_ARRAY(column->arena, Chunk, 1);
-  chunk_parse(slot->bytes, chunk);
+  Chunk *chunk = RAW_ARRAY(&column->snapshot->commit_arena, Chunk, 1);
+  chunk_parse(entry_value(&column->snapshot->table, slot->stored), chunk);
   return slot->parsed = chunk;
+}
+
+const Postings *reader_postings(Reader *reader, const Field *reference, int32_t target) {
+  static const Postings none = {0};
+  Arena *arena = &reader->snapshot->commit_arena;
+  uint64_t name = (uint64_t)reference->id << 32 | (uint32_t)target;
+  const MapEntry *known = map_find_number(&reader->type->postings, name);
+  if (known) return known->pointer;
+  Key prefix;
+  key_of_postings(&prefix, reader->type->id, reference->id);
+  size_t target_at = prefix.size;
+  if (target) key_add_number(&prefix, (uint32_t)target, 4);
+  Postings postings = {0};
+  EACH_KEY(walk, &reader->snapshot->table, &prefix) {
+    Posting posting = {(int32_t)key_number(walk.entry.key, target_at, 4),
+                       (uint32_t)key_number(walk.entry.key, target_at + 4, 4), walk_value(&walk)};
+    if (posting.span >= reader_span_count(reader)) fail_damaged();
+    *PUSH(arena, postings) = posting;
+  }
+  const Postings *kept = postings.count ? arena_copy(arena, &postings, sizeof postings) : &none;
+  return map_number_entry(arena, &reader->type->postings, name)->pointer = (void *)kept;
+}
+
+RowSet reader_rows_of(Reader *reader, const Numbers *keys) {
+  Rows rows = {0};
+  EACH(key, *keys) {
+    uint32_t row = *key > 0 ? row_directory_find(&reader->type->directory, (int32_t)*key) : NO_ROW;
+    if (row != NO_ROW) *PUSH(reader->source.arena, rows) = row;
+  }
+  return row_set_of(reader->source.arena, rows);
 }

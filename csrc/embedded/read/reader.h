@@ -3,18 +3,19 @@
 
 #include "embedded/index/chunk.h"
 #include "embedded/index/column_id.h"
+#include "embedded/index/postings.h"
 #include "embedded/read/row_set.h"
 #include "embedded/read/snapshot.h"
 #include "query/source.h"
 
 typedef struct {
-  Text bytes;
+  Entry stored;
   const Chunk *parsed;
 } ChunkSlot;
 
-// A chunk is parsed when it is first used.
+// A chunk is verified and parsed when it is first used.
 typedef struct {
-  Arena *arena;
+  Snapshot *snapshot;
   uint32_t first, count; // the chunks that `slots` stands for
   ChunkSlot *slots;
 } Column;
@@ -25,8 +26,8 @@ typedef struct {
   Snapshot *snapshot;
   StoredType *type;
   uint32_t chunk_count;
-  const Column *keys;
-  struct Offers *offers;
+  const Column *keys, *variants;
+  struct PriceColumns *prices;
 } Reader;
 
 // One that is not stored is empty.
@@ -42,7 +43,7 @@ const Chunk *column_parse(const Column *column, ChunkSlot *slot);
 static inline const Chunk *column_chunk(const Column *column, uint32_t number) {
   if (number - column->first >= column->count) return NULL;
   ChunkSlot *slot = &column->slots[number - column->first];
-  return slot->parsed || !slot->bytes.data ? slot->parsed : column_parse(column, slot);
+  return slot->parsed || !slot->stored.key.data ? slot->parsed : column_parse(column, slot);
 }
 
 // The rows of a block that have cells in a column. NULL if there are none.
@@ -52,6 +53,24 @@ static inline const Chunk *block_cells(const Column *column, const RowBlock *blo
   if (chunk) mask_keep(having, &chunk->present);
   return chunk;
 }
+
+typedef struct {
+  int32_t target;
+  uint32_t span;
+  Text rows;
+} Posting;
+
+typedef VECTOR(Posting) Postings;
+
+// Those of one target, or given 0 of all.
+const Postings *reader_postings(Reader *reader, const Field *reference, int32_t target);
+
+static inline size_t reader_span_count(const Reader *reader) {
+  return (reader->chunk_count + SPAN_CHUNKS - 1) / SPAN_CHUNKS;
+}
+
+// Those of the keys that are stored.
+RowSet reader_rows_of(Reader *reader, const Numbers *keys);
 
 // Of a row that is in use.
 static inline int32_t reader_key(const Reader *reader, uint32_t row) {

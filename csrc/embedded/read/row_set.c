@@ -35,3 +35,21 @@ size_t row_set_size(const RowSet *set) {
   EACH(block, *set) size += mask_count(&block->mask);
   return size;
 }
+
+const RowBlock *row_set_from(const RowSet *set, uint32_t chunk) {
+  size_t low = 0, high = set->count;
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (set->items[middle].chunk < chunk)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low < set->count ? &set->items[low] : NULL;
+}
+
+const RowBlock *row_set_block(const RowSet *set, uint32_t chunk) {
+  static const RowBlock empty = {0};
+  const RowBlock *block = row_set_from(set, chunk);
+  return block && block->chunk == chunk ? block : &empty;
+}

@@ -7,6 +7,7 @@
 typedef struct {
   Mask mask;
   uint32_t chunk;
+  const uint64_t *variants; // those in the set, by slot (variant_set.h), or NULL for all. Other rows' mean nothing
 } RowBlock;
 
 typedef VECTOR(RowBlock) RowSet; // by chunk
@@ -24,5 +25,11 @@ void row_set_tidy(RowSet *set);
 
 // Of rows in any order, which it sorts.
 RowSet row_set_of(Arena *arena, Rows rows);
+
+// The first block at or after that chunk, or NULL.
+const RowBlock *row_set_from(const RowSet *set, uint32_t chunk);
+
+// An empty block if the set has no rows there.
+const RowBlock *row_set_block(const RowSet *set, uint32_t chunk);
 
 size_t row_set_size(const RowSet *set);

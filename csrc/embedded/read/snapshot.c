@@ -49,7 +49,7 @@ static void read_schemas(Snapshot *snapshot, Arena *scratch) {
   EACH_KEY(walk, &snapshot->table, &prefix) {
     StoredType *type = NEW(arena, StoredType);
     type->id = (uint32_t)key_number(walk.suffix, 0, 4);
-    type->schema = schema_copy(arena, schema_read(scratch, json_parse(scratch, walk.value, STORAGE)));
+    type->schema = schema_copy(arena, schema_read(scratch, json_parse(scratch, walk_value(&walk), STORAGE)));
     type->tree_arena = arena_child(arena);
     type->facet_arena = arena_child(arena);
     *PUSH(arena, snapshot->schemas) = type->schema;
@@ -92,7 +92,9 @@ StoredType *snapshot_type(Snapshot *snapshot, const Schema *schema) {
   if (state.tree_stamp != type->state.tree_stamp) type->tree = NULL;
   if (state.facet_stamp != type->state.facet_stamp) type->facets = NULL;
   type->state = state;
-  type->columns = (Map){0};
+  type->columns = type->postings = (Map){0};
+  type->directory = (RowDirectory){&snapshot->table, &snapshot->commit_arena, type->id, {0}};
+  type->variant_slots = NULL;
   type->epoch = snapshot->epoch;
   return type;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/collation.h"
-#include "embedded/store/layout.h"
+#include "embedded/index/row_directory.h"
 #include "embedded/store/store.h"
 
 typedef struct {
@@ -11,7 +11,9 @@ typedef struct {
   uint32_t id;
   TypeState state;
   size_t epoch; // of the snapshot, when the state and columns were read
-  Map columns;
+  Map columns, postings;
+  RowDirectory directory;
+  const struct VariantSlots **variant_slots; // by chunk
   Arena *tree_arena, *facet_arena;
   const Tree *tree;
   const FacetList **facets; // by reference

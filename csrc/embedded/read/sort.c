@@ -123,8 +123,26 @@ static void take_in_row_order(Sorter *sorter, const RowSet *rows, Window window)
     }
 }
 
+// Those that pass the ordering's filter, and then the others.
+static void sort_by_filter(Sorter *sorter, const KeyMaker *maker, const RowSet *rows, Window window) {
+  RowSet sides[2] = {{0}};
+  EACH(block, *rows) {
+    RowBlock passing = *block, others = *block;
+    mask_keep(&passing.mask, &row_set_block(&maker->chosen, block->chunk)->mask);
+    mask_remove(&others.mask, &passing.mask);
+    if (!mask_is_empty(&passing.mask)) *PUSH(sorter->arena, sides[0]) = passing;
+    if (!mask_is_empty(&others.mask)) *PUSH(sorter->arena, sides[1]) = others;
+  }
+  sort_level(sorter, maker + 1, &sides[0], window);
+  sort_level(sorter, maker + 1, &sides[1], window_after(window, row_set_size(&sides[0])));
+}
+
 static void sort_level(Sorter *sorter, const KeyMaker *maker, const RowSet *rows, Window window) {
   if (!rows->count || window.first >= window.end) return;
+  if (maker->ordering->kind == ORDER_BY_FILTER) {
+    sort_by_filter(sorter, maker, rows, window);
+    return;
+  }
   if (maker->ordering->kind == ORDER_BY_KEY && !sorter->reader->type->state.keys_shuffled) {
     take_in_row_order(sorter, rows, window);
     return;
@@ -147,11 +165,11 @@ static void sort_level(Sorter *sorter, const KeyMaker *maker, const RowSet *rows
     sort_level(sorter, maker + 1, rest, window);
 }
 
-Rows sort_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, size_t first, size_t end) {
-  const Plan *plan = reader->source.plan;
+Rows sort_rows(Reader *reader, const RowSet *rows, const Orderings *order, size_t first, size_t end) {
   Sorter sorter = {.reader = reader, .arena = reader->source.arena};
-  sorter.makers = RAW_ARRAY(sorter.arena, KeyMaker, plan->order.count);
-  for (size_t i = 0; i < plan->order.count; i++) sorter.makers[i] = key_maker_new(reader, &plan->order.items[i], nodes);
+  if (first >= end) return sorter.page;
+  sorter.makers = RAW_ARRAY(sorter.arena, KeyMaker, order->count);
+  for (size_t i = 0; i < order->count; i++) sorter.makers[i] = key_maker_new(reader, &order->items[i], rows);
   sort_level(&sorter, sorter.makers, rows, (Window){first, end});
   return sorter.page;
 }

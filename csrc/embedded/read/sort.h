@@ -4,5 +4,5 @@
 #include "embedded/read/reader.h"
 #include "embedded/read/row_set.h"
 
-// The rows at the positions from `first` to before `end`, in the plan's order. For `nodes`, see Source.
-Rows sort_rows(Reader *reader, const RowSet *rows, const Numbers *nodes, size_t first, size_t end);
+// The rows at the positions from `first` to before `end`, in that order.
+Rows sort_rows(Reader *reader, const RowSet *rows, const Orderings *order, size_t first, size_t end);

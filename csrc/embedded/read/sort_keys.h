@@ -14,12 +14,14 @@ typedef struct {
 typedef struct {
   Reader *reader;
   const Ordering *ordering;
-  const Column *column, *targets;
-  const Numbers *nodes; // only references to these count; NULL if all do
-  bool collates;        // the stored sort keys are of another ICU, so they are made from the texts
+  const RowSet *scope; // has the variants of the rows
+  const Column *column, *of_variants, *targets;
+  bool collates;   // the stored sort keys are of another ICU, so they are made from the texts
+  RowSet chosen;   // that pass its filter, or have one of its keys
+  KeyIndex places; // of those keys
 } KeyMaker;
 
-KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const Numbers *nodes);
+KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const RowSet *scope);
 
 INLINE int sort_key_compare(const SortKey *a, const SortKey *b, bool descending) {
   if (a->number != b->number) return a->number < b->number ? -1 : 1;

@@ -22,13 +22,6 @@ static Interval text_interval(Arena *arena, const Test *test, const Chunk *chunk
   return positions;
 }
 
-static bool text_passes(const Test *test, Text text) {
-  if (test->kind == TEST_SUFFIX) return text_ends_with(text, test->text);
-  if (test->kind == TEST_LIKE) return text_is_like(text, test->text);
-  if (test->kind == TEST_INFIX) return text_contains(text, test->text);
-  return bsearch(&text, test->texts.items, test->texts.count, sizeof text, text_order);
-}
-
 static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk) {
   Numbers positions = {0};
   if (test->kind == TEST_TEXT_SET && test->texts.count <= chunk->text_count) {
@@ -40,7 +33,7 @@ static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk
     return positions;
   }
   for (uint32_t position = 0; position < chunk->text_count; position++)
-    if (text_passes(test, chunk_text(chunk, position))) *PUSH(arena, positions) = position;
+    if (test_passes(test, &(Value){.text = chunk_text(chunk, position)})) *PUSH(arena, positions) = position;
   return positions;
 }
 
@@ -106,9 +99,4 @@ uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk) {
     }
   }
   return bits;
-}
-
-void test_rows(Arena *arena, const Test *test, const Chunk *chunk, Mask *rows) {
-  mask_keep(rows, &chunk->present);
-  if (test->kind != TEST_PRESENT && !mask_is_empty(rows)) chunk_keep_rows(chunk, test_cells(arena, test, chunk), rows);
 }

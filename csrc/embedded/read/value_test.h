@@ -6,6 +6,3 @@
 
 // A bit for each cell, in the arena.
 uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk);
-
-// Keeps the rows that have a cell which passes.
-void test_rows(Arena *arena, const Test *test, const Chunk *chunk, Mask *rows);

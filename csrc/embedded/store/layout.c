@@ -12,21 +12,24 @@ static void put_numbers(Table *table, const Key *key, Buffer value, const uint64
 
 Head head_read(Table *table) {
   Key key = {0};
-  if (!walk_from(table, &key, 0).suffix.data) return (Head){0};
+  if (!walk_from(table, &key, 0).suffix.data) return (Head){.token = 1};
   key_start(&key, 0, KEY_HEAD);
-  Text rest = table_get(table, &key);
-  if (!text_starts_with(rest, SIGNATURE))
+  Entry entry = table_find(table, &key);
+  if (!text_starts_with(entry.unverified, SIGNATURE))
     fail(INVALID_FILE, "%s: not a vitrine catalog, but some other LMDB database", table->path);
-  rest = text_after(rest, SIGNATURE.size);
+  Text rest = text_after(entry.unverified, SIGNATURE.size);
   uint64_t format = take_varint(&rest);
   if (format > FORMAT_VERSION)
     fail(UNSUPPORTED_FORMAT,
          "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it", table->path,
          format, FORMAT_VERSION);
+  table->is_format_1 = format == 1;
+  entry_value(table, entry);
   Head head = {.commit = take_varint(&rest)};
   head.schema_stamp = take_varint(&rest);
   head.last_type = (uint32_t)take_varint(&rest);
   head.collation = (uint32_t)take_varint(&rest);
+  if (!table->is_format_1) head.token = take_varint(&rest);
   return head;
 }
 
@@ -35,7 +38,8 @@ void head_write(Table *table, Arena *scratch, const Head *head) {
   key_start(&key, 0, KEY_HEAD);
   Buffer value = {.arena = scratch};
   buffer_text(&value, SIGNATURE);
-  uint64_t numbers[] = {FORMAT_VERSION, head->commit, head->schema_stamp, head->last_type, head->collation};
+  uint64_t numbers[] = {FORMAT_VERSION,  head->commit,    head->schema_stamp,
+                        head->last_type, head->collation, head->token};
   put_numbers(table, &key, value, numbers, COUNT_OF(numbers), (Text){0});
 }
 
@@ -62,6 +66,7 @@ TypeState state_read(Table *table, uint32_t type) {
   state.keys_shuffled = take_varint(&rest);
   state.tree_stamp = take_varint(&rest);
   state.facet_stamp = take_varint(&rest);
+  if (!table->is_format_1) state.home = (uint32_t)take_varint(&rest);
   return state;
 }
 
@@ -70,30 +75,58 @@ void state_write(Table *table, Arena *scratch, uint32_t type, const TypeState *s
   key_start(&key, type, KEY_STATE);
   uint64_t numbers[] = {
       state->count,         state->rows,       (uint64_t)state->last_key, (uint64_t)state->last_row_key,
-      state->keys_shuffled, state->tree_stamp, state->facet_stamp};
+      state->keys_shuffled, state->tree_stamp, state->facet_stamp,        state->home};
   put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), (Text){0});
 }
 
-StoredRecord stored_record_of(Text value) {
-  StoredRecord stored = {.row = (uint32_t)take_varint(&value)};
-  stored.record.version = (int64_t)take_varint(&value);
-  stored.record.bytes = value;
-  return stored;
+static void key_of_fences(Key *key, uint32_t type) {
+  key_start(key, type, KEY_STATE);
+  key_add_number(key, 0, 1);
 }
 
-StoredRecord stored_record_read(Table *table, uint32_t type, int32_t pk) {
+Fences fences_read(Table *table, Arena *arena, uint32_t type) {
+  Key key;
+  key_of_fences(&key, type);
+  Fences fences = {0};
+  for (Text rest = table_get(table, &key); rest.size;) {
+    uint32_t chunk = (uint32_t)take_varint(&rest);
+    *PUSH(arena, fences) = (Fence){chunk, (int32_t)take_varint(&rest)};
+  }
+  return fences;
+}
+
+void fences_write(Table *table, Arena *scratch, uint32_t type, const Fences *fences) {
+  Key key;
+  key_of_fences(&key, type);
+  Buffer value = {.arena = scratch};
+  EACH(fence, *fences) {
+    buffer_varint(&value, fence->chunk);
+    buffer_varint(&value, (uint64_t)fence->node);
+  }
+  if (value.size)
+    table_put(table, &key, buffer_view(&value));
+  else
+    table_delete(table, &key);
+}
+
+Record stored_record_of(const Table *table, Text value) {
+  if (table->is_format_1) take_varint(&value); // the row
+  int64_t version = (int64_t)take_varint(&value);
+  return (Record){version, value};
+}
+
+Record stored_record_read(Table *table, uint32_t type, int32_t pk) {
   Key key;
   key_of_number(&key, type, KEY_RECORD, (uint32_t)pk);
   Text value = table_get(table, &key);
-  return value.data ? stored_record_of(value) : (StoredRecord){0};
+  return value.data ? stored_record_of(table, value) : (Record){0};
 }
 
-void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, StoredRecord stored) {
+void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, Record record) {
   Key key;
   key_of_number(&key, type, KEY_RECORD, (uint32_t)pk);
-  uint64_t numbers[] = {stored.row, (uint64_t)stored.record.version};
-  if (stored.record.bytes.data)
-    put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), stored.record.bytes);
+  if (record.bytes.data)
+    put_numbers(table, &key, (Buffer){.arena = scratch}, &(uint64_t){(uint64_t)record.version}, 1, record.bytes);
   else
     table_delete(table, &key);
 }
@@ -103,7 +136,8 @@ NodeList nodes_read(Table *table, Arena *arena, uint32_t type) {
   Key prefix;
   key_start(&prefix, type, KEY_NODE);
   EACH_KEY(walk, table, &prefix) {
-    NodeFacts node = node_facts_take(arena, &walk.value, (int32_t)key_number(walk.suffix, 0, 4));
+    Text value = walk_value(&walk);
+    NodeFacts node = node_facts_take(arena, &value, (int32_t)key_number(walk.suffix, 0, 4));
     *PUSH(arena, nodes) = node;
   }
   return nodes;
@@ -122,8 +156,10 @@ Facets facets_read(Table *table, Arena *arena, uint32_t type, uint16_t reference
   Key prefix;
   key_start(&prefix, type, KEY_FACET);
   key_add_number(&prefix, reference, 2);
-  EACH_KEY(walk, table, &prefix)
-    *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&walk.value)};
+  EACH_KEY(walk, table, &prefix) {
+    Text value = walk_value(&walk);
+    *PUSH(arena, facets) = (Facet){(int32_t)key_number(walk.suffix, 0, 4), (int32_t)take_varint(&value)};
+  }
   return facets;
 }
 

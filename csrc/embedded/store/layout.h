@@ -6,20 +6,20 @@
 #include "embedded/store/table.h"
 #include "facets/facet_list.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 // A key begins with the id of an entity type and one of these. The catalog's own keys have the id 0.
 typedef enum {
   KEY_HEAD,
-  KEY_SCHEMA,   // type id
-  KEY_STATE,    // the catalog's own is a mirror's note of what it holds
-  KEY_FREE_ROW, // row
-  KEY_NODE,     // pk
-  KEY_FACET,    // reference, pk
-  KEY_COLUMN,   // column, chunk
-  KEY_POSTING,  // reference, pk, span
-  KEY_UNIQUE,   // attribute, hash, pk
-  KEY_RECORD,   // pk; last, as LMDB fills its pages best when keys are added at the end
+  KEY_SCHEMA,  // type id
+  KEY_STATE,   // and after one more byte, its fences. The catalog's own is a mirror's note of what it holds
+  KEY_ROWS,    // pk / CHUNK_ROWS; see row_directory.h
+  KEY_NODE,    // pk
+  KEY_FACET,   // reference, pk
+  KEY_COLUMN,  // column, chunk
+  KEY_POSTING, // reference, pk, span
+  KEY_UNIQUE,  // attribute, hash, pk
+  KEY_RECORD,  // pk; last, as LMDB fills its pages best when keys are added at the end
 } KeyKind;
 
 static inline void key_start(Key *key, uint32_t type, KeyKind kind) {
@@ -37,9 +37,11 @@ static inline void key_of_number(Key *key, uint32_t type, KeyKind kind, uint32_t
 typedef struct {
   uint64_t commit, schema_stamp;
   uint32_t last_type, collation;
+  uint64_t token; // see Source; 0 in format 1
 } Head;
 
 // All zeros in a file that was never written. Refuses a newer format, and another program's database.
+// Read it first: it tells the table its format.
 Head head_read(Table *table);
 void head_write(Table *table, Arena *scratch, const Head *head);
 
@@ -49,24 +51,31 @@ void upstream_write(Table *table, Text note);
 
 // Each entity has a row: a small number that indexes are kept by, however sparse the keys are.
 typedef struct {
-  uint32_t count, rows;
+  uint32_t count, rows; // no row from `rows` on is in use
   int32_t last_key;
   int32_t last_row_key; // the highest key that was given a row
   bool keys_shuffled;   // the order of the rows is not that of the keys
   uint64_t tree_stamp, facet_stamp;
+  uint32_t home; // the id of the reference that the rows are laid out by, plus one; or 0. See write/placement.h
 } TypeState;
 
 TypeState state_read(Table *table, uint32_t type);
 void state_write(Table *table, Arena *scratch, uint32_t type, const TypeState *state);
 
+// Where rows are laid out by a tree: a chunk, and the node at which its part of the tree begins.
 typedef struct {
-  uint32_t row;
-  Record record;
-} StoredRecord;
+  uint32_t chunk;
+  int32_t node;
+} Fence;
 
-StoredRecord stored_record_of(Text value);
-StoredRecord stored_record_read(Table *table, uint32_t type, int32_t pk); // with no bytes if there is none
-void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, StoredRecord stored);
+typedef VECTOR(Fence) Fences;
+
+Fences fences_read(Table *table, Arena *arena, uint32_t type);
+void fences_write(Table *table, Arena *scratch, uint32_t type, const Fences *fences);
+
+Record stored_record_of(const Table *table, Text value);
+Record stored_record_read(Table *table, uint32_t type, int32_t pk); // with no bytes if there is none
+void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, Record record);
 
 // Sorted by key, and copied into the arena.
 NodeList nodes_read(Table *table, Arena *arena, uint32_t type);

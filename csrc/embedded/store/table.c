@@ -1,5 +1,7 @@
 #include "embedded/store/table.h"
 
+#include <xxhash.h>
+
 void table_check(const char *path, int status) {
   if (status) fail(STORAGE, "%s: %s", path, mdb_strerror(status));
 }
@@ -55,18 +57,46 @@ void table_resume(Table *table) {
   table_check(table->path, mdb_cursor_renew(table->txn, table->walker));
 }
 
-Text table_get(Table *table, const Key *key) {
+typedef uint32_t Checksum;
+
+static Checksum checksum_of(Text key, Text value) {
+  return (Checksum)(XXH3_64bits(key.data, key.size) + XXH3_64bits(value.data, value.size));
+}
+
+Text entry_value(const Table *table, Entry entry) {
+  if (table->is_format_1 || !entry.key.data) return entry.unverified;
+  if (entry.unverified.size >= sizeof(Checksum)) {
+    Text value = {entry.unverified.data, entry.unverified.size - sizeof(Checksum)};
+    Checksum expected = checksum_of(entry.key, value);
+    if (memcmp(value.data + value.size, &expected, sizeof expected) == 0) return value;
+  }
+  fail(STORAGE, "%s: the catalog is damaged: a stored value does not match its checksum", table->path);
+}
+
+Entry table_find(Table *table, const Key *key) {
   MDB_val wanted = val_of(key_text(key)), value;
-  return found(table, mdb_cursor_get(table->finder, &wanted, &value, MDB_SET)) ? text_of_val(value) : (Text){0};
+  if (!found(table, mdb_cursor_get(table->finder, &wanted, &value, MDB_SET))) return (Entry){0};
+  return (Entry){key_text(key), text_of_val(value)};
+}
+
+Text table_get(Table *table, const Key *key) {
+  return entry_value(table, table_find(table, key));
 }
 
 void table_put(Table *table, const Key *key, Text value) {
-  MDB_val name = val_of(key_text(key)), data = val_of(value);
-  table_check(table->path, mdb_cursor_put(table->finder, &name, &data, 0));
+  Checksum checksum = checksum_of(key_text(key), value);
+  MDB_val name = val_of(key_text(key)), room = {value.size + sizeof checksum, NULL};
+  table_check(table->path, mdb_cursor_put(table->finder, &name, &room, MDB_RESERVE));
+  if (value.size) memcpy(room.mv_data, value.data, value.size);
+  memcpy((char *)room.mv_data + value.size, &checksum, sizeof checksum);
 }
 
 void table_delete(Table *table, const Key *key) {
-  if (table_get(table, key).data) table_check(table->path, mdb_cursor_del(table->finder, 0));
+  if (table_find(table, key).key.data) table_check(table->path, mdb_cursor_del(table->finder, 0));
+}
+
+void table_clear(Table *table) {
+  table_check(table->path, mdb_drop(table->txn, mdb_cursor_dbi(table->finder), 0));
 }
 
 void table_delete_all(Table *table, const Key *prefix) {
@@ -78,7 +108,7 @@ static void step(Walk *walk, MDB_val key, MDB_cursor_op operation) {
   bool within = found(walk->table, mdb_cursor_get(walk->table->walker, &key, &value, operation)) &&
                 text_starts_with(text_of_val(key), walk->prefix);
   walk->suffix = within ? text_after(text_of_val(key), walk->prefix.size) : (Text){0};
-  walk->value = text_of_val(value);
+  walk->entry = within ? (Entry){text_of_val(key), text_of_val(value)} : (Entry){0};
 }
 
 Walk walk_from(Table *table, const Key *from, size_t prefix_size) {

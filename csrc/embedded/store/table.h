@@ -1,4 +1,5 @@
 // One LMDB transaction, as a sorted table of keys and values. What it returns points into the mapped file.
+// Each stored value ends with a checksum of itself and its key, which is verified and left off when it is read.
 #pragma once
 
 #include "base/text.h"
@@ -23,6 +24,14 @@ static inline uint64_t key_number(Text key, size_t at, size_t size) {
   return number;
 }
 
+// The text is a stored key, or part of one.
+static inline Key key_of_text(Text text) {
+  Key key;
+  key.size = MIN(text.size, (size_t)MAX_KEY_BYTES);
+  memcpy(key.bytes, text.data, key.size);
+  return key;
+}
+
 static inline Text key_text(const Key *key) {
   return (Text){key->bytes, key->size};
 }
@@ -31,6 +40,7 @@ typedef struct {
   MDB_txn *txn;
   MDB_cursor *finder, *walker; // two, so that a walk may look things up
   const char *path;
+  bool is_format_1; // whose values have no checksum; head_read tells
 } Table;
 
 // Fails with STORAGE unless `status` is success.
@@ -50,16 +60,33 @@ void table_put(Table *table, const Key *key, Text value);
 void table_delete(Table *table, const Key *key);
 void table_delete_all(Table *table, const Key *prefix);
 
+void table_clear(Table *table);
+
+// A key and its value, before the checksum is verified.
+typedef struct {
+  Text key, unverified; // `key.data` is NULL where there is none
+} Entry;
+
+Entry table_find(Table *table, const Key *key);
+
+// Fails with STORAGE if it is damaged.
+Text entry_value(const Table *table, Entry entry);
+
 // A walk over the keys that begin with a prefix. A table has one at a time.
 typedef struct {
   Table *table;
   Text prefix;
-  Text suffix, value; // `suffix.data` is NULL at the end
+  Text suffix; // `data` is NULL at the end
+  Entry entry;
 } Walk;
 
 // Starts at the first key that is not below `from`, of which `prefix_size` bytes are the prefix.
 Walk walk_from(Table *table, const Key *from, size_t prefix_size);
 void walk_on(Walk *walk);
+
+static inline Text walk_value(const Walk *walk) {
+  return entry_value(walk->table, walk->entry);
+}
 
 #define EACH_KEY(walk, table, prefix)                                                                                  \
   for (Walk walk = walk_from(table, prefix, (prefix)->size); (walk).suffix.data; walk_on(&(walk)))

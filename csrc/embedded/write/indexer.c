@@ -2,7 +2,6 @@
 
 #include "embedded/index/cells.h"
 #include "embedded/index/postings.h"
-#include "embedded/index/unique.h"
 
 enum { BEFORE, AFTER };
 
@@ -25,7 +24,7 @@ typedef struct {
 } ChunkEdit;
 
 static bool is_column(const ColumnEdit *column, ColumnId id) {
-  return column && column->id.kind == id.kind && column->id.owner == id.owner && text_equal(column->id.name, id.name);
+  return column && column_id_equal(column->id, id);
 }
 
 static ColumnEdit *find_column(ChunkEdit *edit, ColumnId id) {
@@ -61,29 +60,11 @@ static bool cells_equal(const Cells *a, const Cells *b) {
   return true;
 }
 
-// The stored cells of the rows that are not `replaced`, and the added ones.
-static Cells merge(Arena *arena, Text stored, const Mask *replaced, const Cells *added) {
-  if (!stored.data) return *added;
-  Chunk chunk;
-  chunk_parse(stored, &chunk);
-  Cells old = chunk_decode(arena, &chunk);
-  Cells merged = {RAW_ARRAY(arena, Cell, old.count + added->count), 0, old.count + added->count};
-  size_t next = 0;
-  EACH(cell, old) {
-    while (next < added->count && added->items[next].row < cell->row)
-      merged.items[merged.count++] = added->items[next++];
-    if (!bit_get(replaced->words, cell->row)) merged.items[merged.count++] = *cell;
-  }
-  while (next < added->count) merged.items[merged.count++] = added->items[next++];
-  return merged;
-}
-
 static void write_column(const ChunkEdit *edit, Arena *scratch, const ColumnEdit *column) {
   Table *table = edit->indexer->table;
   Key key;
-  key_of_column(&key, edit->indexer->type, column->id);
-  key_add_number(&key, edit->number, 4);
-  Cells cells = merge(scratch, table_get(table, &key), &edit->rows, &column->cells[AFTER]);
+  key_of_chunk(&key, edit->indexer->type, column->id, edit->number);
+  Cells cells = chunk_merge(scratch, table_get(table, &key), &edit->rows, &column->cells[AFTER]);
   if (cells.count)
     table_put(table, &key, chunk_encode(scratch, &cells, !column_has_slots(column->id.kind)));
   else
@@ -97,24 +78,44 @@ static void note_flips(Arena *arena, PostingFlips *flips, uint32_t chunk, const 
                                            (uint16_t)(chunk % SPAN_CHUNKS * CHUNK_ROWS + cell->row)};
 }
 
+// An entity that leaves a row, or comes to it. One that changes in its place does both.
+typedef struct {
+  uint32_t row;
+  int32_t pk;
+  int side;
+} RowChange;
+
+typedef VECTOR(RowChange) RowChanges;
+
 static void collect(ChunkEdit *edit, Arena *scratch, const RowChange *change) {
   const Indexer *indexer = edit->indexer;
-  const Entity *entities[] = {record_decode(scratch, indexer->schema, change->pk, change->before, ALL_PARTS),
-                              record_decode(scratch, indexer->schema, change->pk, change->after, ALL_PARTS)};
+  Record record =
+      stored_record_read(change->side == BEFORE ? indexer->before : indexer->table, indexer->type, change->pk);
+  if (!record.bytes.data) fail_damaged();
+  // Cells point into the record, and what the transaction has written moves when it writes more.
+  if (change->side == AFTER) record.bytes = text_copy(edit->sink.arena, record.bytes);
   edit->row = change->row % CHUNK_ROWS;
+  edit->side = change->side;
   bit_set(edit->rows.words, edit->row);
-  for (edit->side = BEFORE; edit->side <= AFTER; edit->side++)
-    if (entities[edit->side]) entity_cells(&edit->sink, scratch, entities[edit->side]);
-  unique_update(indexer->table, scratch, indexer->type, change->row, entities[BEFORE], entities[AFTER], indexer->keep,
-                indexer->contested);
+  entity_cells(&edit->sink, scratch, record_decode(scratch, indexer->schema, change->pk, record, ALL_PARTS));
 }
 
 static int row_order(const void *a, const void *b) {
   return COMPARE(((const RowChange *)a)->row, ((const RowChange *)b)->row);
 }
 
-void indexer_apply(const Indexer *indexer, Arena *scratch, RowChanges changes) {
+static RowChanges changes_by_row(Arena *arena, const Moves *moves) {
+  RowChanges changes = {RAW_ARRAY(arena, RowChange, 2 * moves->count), 0, 2 * moves->count};
+  EACH(move, *moves) {
+    if (move->from != NO_ROW) *PUSH(arena, changes) = (RowChange){move->from, move->pk, BEFORE};
+    if (move->to != NO_ROW) *PUSH(arena, changes) = (RowChange){move->to, move->pk, AFTER};
+  }
   SORT(changes, row_order);
+  return changes;
+}
+
+void indexer_apply(const Indexer *indexer, Arena *scratch, const Moves *moves) {
+  RowChanges changes = changes_by_row(scratch, moves);
   Arena *span_arena = arena_child(scratch), *chunk_arena = arena_child(scratch), *brief = arena_child(scratch);
   PostingFlips flips = {0};
   for (size_t at = 0; at < changes.count;) {
@@ -126,8 +127,7 @@ void indexer_apply(const Indexer *indexer, Arena *scratch, RowChanges changes) {
     }
     EACH(item, edit.columns) {
       const ColumnEdit *column = *item;
-      bool stale = indexer->rewrite_collation && column->id.kind == COLUMN_COLLATION;
-      if (!stale && cells_equal(&column->cells[BEFORE], &column->cells[AFTER])) continue;
+      if (cells_equal(&column->cells[BEFORE], &column->cells[AFTER])) continue;
       write_column(&edit, brief, column);
       arena_reset(brief);
       if (column->id.kind == COLUMN_TARGET) note_flips(span_arena, &flips, edit.number, column);

@@ -1,9 +1,16 @@
 #include "embedded/write/writer.h"
 
+#include <errno.h>
+#include <sys/random.h>
+
+#include "embedded/write/upgrade.h"
 #include "embedded/write/written_type.h"
 #include "model/schema_json.h"
 
 enum { BATCH_ENTITIES = 8192, BATCH_BYTES = 32 << 20 };
+
+// Under fewer nodes, a branch holds so much of every chunk that rows are better left in the order of their keys.
+enum { NODES_FOR_A_LAYOUT = 32 };
 
 struct Writer {
   Base base;
@@ -25,7 +32,10 @@ static WrittenType *written_type(Writer *writer, Text name) {
   const Schema *schema = schemas_find(writer->base.schemas, name);
   const StoredType *stored = schema ? snapshot_type(writer->snapshot, schema) : NULL;
   WrittenType *type = NEW(writer->arena, WrittenType);
-  *type = (WrittenType){.arena = writer->arena, .table = &writer->table, .collators = &writer->collators};
+  *type = (WrittenType){.arena = writer->arena,
+                        .before = &writer->snapshot->table,
+                        .table = &writer->table,
+                        .collators = &writer->collators};
   type->commit = writer->head.commit;
   type->id = stored ? stored->id : ++writer->head.last_type;
   if (stored) type->state = stored->state;
@@ -42,8 +52,7 @@ static Record record_copy(Arena *arena, Record record) {
 
 static void base_read(Base *base, Arena *arena, Text name, StoredEntities *entities) {
   WrittenType *type = written_type((Writer *)base, name);
-  EACH(entity, *entities)
-    entity->record = record_copy(arena, stored_record_read(type->table, type->id, entity->pk).record);
+  EACH(entity, *entities) entity->record = record_copy(arena, stored_record_read(type->table, type->id, entity->pk));
 }
 
 static StoredEntities base_read_all(Base *base, Arena *arena, Text name) {
@@ -52,7 +61,7 @@ static StoredEntities base_read_all(Base *base, Arena *arena, Text name) {
   Key prefix;
   key_start(&prefix, type->id, KEY_RECORD);
   EACH_KEY(walk, type->table, &prefix) {
-    Record record = record_copy(arena, stored_record_of(walk.value).record);
+    Record record = record_copy(arena, stored_record_of(type->table, walk_value(&walk)));
     *PUSH(arena, all) = (StoredEntity){(int32_t)key_number(walk.suffix, 0, 4), record};
   }
   return all;
@@ -88,6 +97,9 @@ Writer *writer_try_begin(Arena *arena, Store *store) {
   writer->snapshot = snapshot_take(arena, store);
   writer->head = writer->snapshot->head;
   writer->head.commit++;
+  table_check(writer->table.path, getentropy(&writer->head.token, sizeof writer->head.token) ? errno : 0);
+  writer->head.token |= 1;
+  writer->table.is_format_1 = writer->snapshot->table.is_format_1;
   writer->base = (Base){&writer->snapshot->schemas, base_last_key, base_read, base_read_all, base_nodes, base_facets};
   writer->changes = changes_new(arena, &writer->base);
   return writer;
@@ -101,11 +113,29 @@ Snapshot *writer_snapshot(Writer *writer) {
   return writer->snapshot;
 }
 
-// Sort keys of two ICU versions do not compare, so those that are stored are made anew before any is added.
-static void adopt_collation(Writer *writer, Arena *scratch) {
-  if (writer->head.collation == collation_version()) return;
+static bool has_sort_keys(const Fields *attributes) {
+  EACH(attribute, *attributes)
+    if (field_is_collated(*attribute)) return true;
+  return false;
+}
+
+static bool is_collated(const Schema *schema) {
+  EACH(reference, schema->fields[REFERENCE])
+    if (has_sort_keys(&(*reference)->attributes)) return true;
+  return has_sort_keys(&schema->fields[ATTRIBUTE]);
+}
+
+// Before the first write, the file gets today's format. Sort keys of two ICU versions do not compare, so those too are
+// made anew.
+static void begin_changing(Writer *writer, Arena *scratch) {
+  if (writer->changed) return;
+  writer->changed = true;
+  bool upgrades = writer->table.is_format_1, recollates = writer->head.collation != collation_version();
+  writer->table.is_format_1 = false;
   writer->head.collation = collation_version();
-  EACH(schema, *writer->base.schemas) written_type_recollate(written_type(writer, (*schema)->name), scratch, *schema);
+  if (upgrades) upgrade_from_format_1(&writer->snapshot->table, &writer->table, scratch);
+  EACH(schema, *writer->base.schemas)
+    if (upgrades || (recollates && is_collated(*schema))) written_type_reindex(written_type(writer, (*schema)->name));
 }
 
 static void write_schema(Writer *writer, Arena *scratch, const WrittenType *type, const Schema *schema) {
@@ -125,8 +155,7 @@ void writer_spill(Writer *writer, Arena *scratch, bool all) {
   EACH(item, set->types) {
     const TypeChanges *changes = *item;
     if (!changes->cleared && !changes->schema_changed && !changes->changes.count) continue;
-    writer->changed = true;
-    adopt_collation(writer, scratch);
+    begin_changing(writer, scratch);
     WrittenType *type = written_type(writer, changes->name);
     if (changes->cleared) written_type_clear(type);
     if (changes->schema_changed) write_schema(writer, scratch, type, changes->schema);
@@ -135,20 +164,49 @@ void writer_spill(Writer *writer, Arena *scratch, bool all) {
   settle_applied(set);
 }
 
-void writer_note_upstream(Writer *writer, Text note) {
+void writer_note_upstream(Writer *writer, Text note, Text token) {
+  begin_changing(writer, arena_child(writer->arena));
   upstream_write(&writer->table, note);
-  writer->changed = true;
+  if (token.data) writer->head.token = text_hash(token) | 1;
 }
 
-void writer_commit(Writer *writer, Arena *scratch) {
-  writer_spill(writer, scratch, true);
-  EACH(item, writer->changes->types) {
-    if (!(*item)->schema) continue;
-    WrittenType *type = written_type(writer, (*item)->name);
-    writer->changed |= type->state.last_key != (*item)->last_key;
-    written_type_finish(type, scratch, writer->changes, *item);
+// As the transaction has left it.
+static const Tree *tree_of(Writer *writer, Arena *scratch, const Schema *schema) {
+  WrittenType *type = written_type(writer, schema->name);
+  if (type->state.tree_stamp == type->commit) return tree_new(scratch, nodes_read(type->table, scratch, type->id));
+  return snapshot_tree(writer->snapshot, snapshot_type(writer->snapshot, schema));
+}
+
+// The rows are laid out by the first reference into a large tree. Once they are, it may shrink.
+static void index_type(Writer *writer, Arena *scratch, WrittenType *type, const Schema *schema) {
+  for (size_t id = 0; type->changed.count && id < schema->fields[REFERENCE].count; id++) {
+    const Field *reference = schema->fields[REFERENCE].items[id];
+    const Schema *target = schemas_find(&writer->changes->schemas, reference->target);
+    const Tree *tree = target && target->hierarchy ? tree_of(writer, scratch, target) : NULL;
+    if (!tree || (tree->rooted < NODES_FOR_A_LAYOUT && type->state.home != id + 1)) continue;
+    written_type_index(type, scratch, schema, reference, tree);
+    return;
   }
+  written_type_index(type, scratch, schema, NULL, NULL);
+}
+
+void writer_commit(Writer *writer, Arena *scratch, bool upgrade) {
+  ChangeSet *set = writer->changes;
+  writer_spill(writer, scratch, true);
+  if (upgrade && writer->table.is_format_1) begin_changing(writer, scratch);
+  EACH(item, set->types)
+    if ((*item)->schema && written_type(writer, (*item)->name)->state.last_key != (*item)->last_key)
+      begin_changing(writer, scratch);
   if (!writer->changed) return;
+
+  EACH(item, set->types)
+    if ((*item)->schema) written_type_settle(written_type(writer, (*item)->name), scratch, set, *item);
+  Arena *brief = arena_child(scratch);
+  EACH(schema, set->schemas) {
+    WrittenType *type = map_pointer(map_find(&writer->types, (*schema)->name));
+    if (type && type->is_touched) index_type(writer, brief, type, *schema);
+    arena_reset(brief);
+  }
   head_write(&writer->table, scratch, &writer->head);
   table_commit(&writer->table);
 }

@@ -17,5 +17,7 @@ Snapshot *writer_snapshot(Writer *writer);
 // Applies the waiting changes, if there are many or `all` is set, so that memory stays bounded.
 // After a failure here or in the commit, the writer can only be ended.
 void writer_spill(Writer *writer, Arena *scratch, bool all);
-void writer_note_upstream(Writer *writer, Text note);
-void writer_commit(Writer *writer, Arena *scratch);
+// For a mirror: what it holds, and the text that its cluster's commit token is made from, if that is known.
+void writer_note_upstream(Writer *writer, Text note, Text token);
+// One that has changed nothing makes no commit, unless it is to `upgrade` a file of an earlier format.
+void writer_commit(Writer *writer, Arena *scratch, bool upgrade);

@@ -1,98 +1,68 @@
 #include "embedded/write/written_type.h"
 
-#include "embedded/index/postings.h"
 #include "embedded/index/unique.h"
+#include "embedded/write/indexer.h"
+#include "embedded/write/placement.h"
+#include "model/variants.h"
 
 void written_type_clear(WrittenType *type) {
   Key prefix = {0};
   key_add_number(&prefix, type->id, 4);
   table_delete_all(type->table, &prefix);
   type->state = (TypeState){.tree_stamp = type->commit, .facet_stamp = type->commit};
+  type->changed.count = 0;
   type->contested = (Map){0};
 }
 
-static uint32_t take_row(WrittenType *type, int32_t pk) {
-  TypeState *state = &type->state;
-  bool has_holes = state->count++ < state->rows;
-  state->keys_shuffled |= has_holes || pk < state->last_row_key;
-  state->last_row_key = MAX(state->last_row_key, pk);
-  if (!has_holes) return state->rows++;
-  Key key;
-  key_start(&key, type->id, KEY_FREE_ROW);
-  Walk holes = walk_from(type->table, &key, key.size);
-  if (!holes.suffix.data) fail_damaged();
-  uint32_t row = (uint32_t)key_number(holes.suffix, 0, 4);
-  key_add_number(&key, row, 4);
-  table_delete(type->table, &key);
-  return row;
-}
-
-static void free_row(WrittenType *type, uint32_t row) {
-  Key key;
-  key_of_number(&key, type->id, KEY_FREE_ROW, row);
-  table_put(type->table, &key, TEXT(""));
-  type->state.count--;
-}
-
-static Indexer indexer_of(WrittenType *type, const Schema *schema) {
-  return (Indexer){type->table, type->id, schema, type->collators, false, type->arena, &type->contested};
+void written_type_reindex(WrittenType *type) {
+  static const KeyKind indexes[] = {KEY_ROWS, KEY_COLUMN, KEY_POSTING};
+  Key prefix;
+  for (size_t i = 0; i < COUNT_OF(indexes); i++) {
+    key_start(&prefix, type->id, indexes[i]);
+    table_delete_all(type->table, &prefix);
+  }
+  fences_write(type->table, type->arena, type->id, &(Fences){0});
+  TypeState former = type->state;
+  type->state =
+      (TypeState){.last_key = former.last_key, .tree_stamp = former.tree_stamp, .facet_stamp = former.facet_stamp};
+  type->is_touched = true;
+  type->changed.count = 0;
+  key_start(&prefix, type->id, KEY_RECORD);
+  EACH_KEY(walk, type->table, &prefix) *PUSH(type->arena, type->changed) = (int64_t)key_number(walk.suffix, 0, 4);
 }
 
 void written_type_apply(WrittenType *type, Arena *scratch, const TypeChanges *changes) {
-  RowChanges rows = {0};
   Arena *brief = arena_child(scratch);
   EACH(change, changes->changes) {
-    uint32_t row = change->before.bytes.data ? stored_record_read(type->table, type->id, change->pk).row
-                                             : take_row(type, change->pk);
-    stored_record_write(type->table, brief, type->id, change->pk, (StoredRecord){row, change->after});
+    stored_record_write(type->table, brief, type->id, change->pk, change->after);
+    *PUSH(type->arena, type->changed) = change->pk;
     arena_reset(brief);
-    *PUSH(scratch, rows) = (RowChange){row, change->pk, change->before, change->after};
   }
-  // Only now, so that no row changes hands within a batch.
-  EACH(change, rows)
-    if (!change->after.bytes.data) free_row(type, change->row);
-  Indexer indexer = indexer_of(type, changes->schema);
-  indexer_apply(&indexer, scratch, rows);
-}
-
-void written_type_recollate(WrittenType *type, Arena *scratch, const Schema *schema) {
-  bool is_collated = false;
-  EACH(attribute, schema->fields[ATTRIBUTE]) is_collated |= field_is_collated(*attribute);
-  Indexer indexer = indexer_of(type, schema);
-  indexer.rewrite_collation = true;
-  Arena *batch = arena_child(scratch);
-  for (uint32_t next = 1; is_collated;) {
-    RowChanges rows = {0};
-    Key from;
-    key_of_number(&from, type->id, KEY_RECORD, next);
-    for (Walk walk = walk_from(type->table, &from, from.size - 4); walk.suffix.data && rows.count < SPAN_ROWS;
-         walk_on(&walk)) {
-      StoredRecord stored = stored_record_of(text_copy(batch, walk.value));
-      next = (uint32_t)key_number(walk.suffix, 0, 4) + 1;
-      *PUSH(batch, rows) = (RowChange){stored.row, (int32_t)(next - 1), stored.record, stored.record};
-    }
-    if (!rows.count) return;
-    indexer_apply(&indexer, batch, rows);
-    arena_reset(batch);
+  EACH(change, changes->changes) {
+    const Entity *before = record_decode(brief, changes->schema, change->pk, change->before, UNIQUE_PARTS);
+    const Entity *after = record_decode(brief, changes->schema, change->pk, change->after, UNIQUE_PARTS);
+    unique_update(type->table, brief, type->id, before, after, type->arena, &type->contested);
+    arena_reset(brief);
   }
 }
 
 static void check_unique(WrittenType *type, Arena *scratch, const ChangeSet *set, const TypeChanges *changes) {
   Numbers keys = {0};
   EACH_ENTRY(prefix, type->contested) {
-    Numbers claimants = unique_claimants(type->table, scratch, prefix->key);
+    Numbers claimants = {0};
+    Key key = key_of_text(prefix->key);
+    unique_add_claimants(type->table, scratch, &key, &claimants);
     if (claimants.count > 1)
       EACH(pk, claimants) *PUSH(scratch, keys) = *pk;
   }
   numbers_make_set(&keys);
   StoredEntities suspects = {0};
   EACH(pk, keys)
-    *PUSH(scratch, suspects) =
-        (StoredEntity){(int32_t)*pk, stored_record_read(type->table, type->id, (int32_t)*pk).record};
+    *PUSH(scratch, suspects) = (StoredEntity){(int32_t)*pk, stored_record_read(type->table, type->id, (int32_t)*pk)};
   settle_unique(set, scratch, changes, &suspects);
 }
 
-void written_type_finish(WrittenType *type, Arena *scratch, ChangeSet *set, TypeChanges *changes) {
+void written_type_settle(WrittenType *type, Arena *scratch, ChangeSet *set, TypeChanges *changes) {
   check_unique(type, scratch, set, changes);
   Settlement settlement = settle_type(set, scratch, changes);
   EACH(pk, settlement.removed_nodes) {
@@ -105,5 +75,19 @@ void written_type_finish(WrittenType *type, Arena *scratch, ChangeSet *set, Type
   if (settlement.nodes.count || settlement.removed_nodes.count) type->state.tree_stamp = type->commit;
   if (settlement.facets_regrouped) type->state.facet_stamp = type->commit;
   type->state.last_key = changes->last_key;
+  type->is_touched = true;
+}
+
+void written_type_index(WrittenType *type, Arena *scratch, const Schema *schema, const Field *home, const Tree *tree) {
+  uint32_t wanted = home ? home->id + 1U : 0;
+  if (type->changed.count) {
+    if (type->state.home != wanted && type->state.rows) written_type_reindex(type);
+    type->state.home = wanted;
+    numbers_make_set(&type->changed);
+    Moves moves = place_rows(&(Placement){type->before, type->table, type->id, schema, &type->state, tree}, scratch,
+                             &type->changed);
+    row_directory_update(type->table, scratch, type->id, &moves);
+    indexer_apply(&(Indexer){type->before, type->table, type->id, schema, type->collators}, scratch, &moves);
+  }
   state_write(type->table, scratch, type->id, &type->state);
 }

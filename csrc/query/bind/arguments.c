@@ -83,6 +83,15 @@ int next_word(Arguments *arguments, const char *const *choices) {
                describe(arena, node), spelling_hint_among(arena, node->text, choices));
 }
 
+bool next_if_word(Arguments *arguments, const char *word, const Fields *names) {
+  if (!next_is(arguments, NODE_WORD) && !next_is(arguments, NODE_STRING)) return false;
+  const Node *node = arguments->next;
+  if (!text_equal(node->text, text_of(word)) || (node->kind == NODE_STRING && names && fields_find(names, node->text)))
+    return false;
+  arguments->next++;
+  return true;
+}
+
 static int64_t as_key(Wide number) {
   return number >= 1 && number <= INT32_MAX ? (int64_t)number : NO_SUCH_KEY;
 }
@@ -112,8 +121,20 @@ void arguments_end(const Arguments *arguments) {
   if (arguments_left(arguments)) reject_argument(arguments, arguments->next, "no more arguments");
 }
 
+void reject_repeated(Binder *binder, const Node *constraint) {
+  query_reject(binder->query, constraint, "%s may stand only once", keyword_name(constraint->keyword));
+}
+
 void bind_once(Binder *binder, const Node *constraint) {
-  if (binder->seen[constraint->keyword])
-    query_reject(binder->query, constraint, "%s may stand only once", keyword_name(constraint->keyword));
+  if (binder->seen[constraint->keyword]) reject_repeated(binder, constraint);
   binder->seen[constraint->keyword] = true;
+}
+
+void need_prices(Binder *binder, const Node *constraint) {
+  if (!binder->needs_prices) binder->needs_prices = constraint;
+}
+
+void need_reference_price(Binder *binder, const Node *constraint) {
+  need_prices(binder, constraint);
+  if (!binder->needs_reference_price) binder->needs_reference_price = constraint;
 }

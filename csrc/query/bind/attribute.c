@@ -91,7 +91,8 @@ static Test number_comparison(Keyword keyword, Rounded number) {
 static Test number_test(Arguments *arguments, const Field *attribute) {
   Keyword keyword = arguments->constraint->keyword;
   if (keyword == KW_EQUALS || keyword == KW_IN_SET) return number_set(arguments, attribute, keyword == KW_EQUALS);
-  if (keyword >= KW_GREATER_THAN && keyword <= KW_LESS_THAN_EQUALS)
+  if (keyword == KW_GREATER_THAN || keyword == KW_GREATER_THAN_EQUALS || keyword == KW_LESS_THAN ||
+      keyword == KW_LESS_THAN_EQUALS)
     return number_comparison(keyword, next_number(arguments, attribute->type, attribute->name));
   if (keyword == KW_BETWEEN) {
     Bounds bounds = next_bounds(arguments, attribute->type, attribute->name);
@@ -126,7 +127,7 @@ static const Filter *equal_range(Arguments *arguments, const Field *attribute) {
   return testing(arguments->binder->arena, attribute, test);
 }
 
-static const Filter *range_filter(Arguments *arguments, const Field *attribute) {
+static const Filter *range_filter(Arguments *arguments, const Field *reference, const Field *attribute) {
   Binder *binder = arguments->binder;
   Type ends = type_of_ends(attribute->type);
   switch (arguments->constraint->keyword) {
@@ -143,7 +144,8 @@ static const Filter *range_filter(Arguments *arguments, const Field *attribute) 
     }
     case KW_IN_RANGE: {
       bool means_now = ends.kind == TYPE_DATETIME && !next_is_given(arguments);
-      Rounded at = means_now ? (Rounded){binder->now, false} : next_number(arguments, ends, attribute->name);
+      if (means_now) add_clock(binder, (Clock){binder->filtered, reference, attribute});
+      Rounded at = means_now ? (Rounded){binder->whole->now, false} : next_number(arguments, ends, attribute->name);
       return testing(binder->arena, attribute, overlapping((Bounds){at.floor + at.inexact, at.floor, false}));
     }
     default: reject_type(arguments, attribute);
@@ -164,6 +166,6 @@ const Filter *bind_attribute_filter(Arguments *arguments, const Field *reference
     const Filter *present = testing(arena, attribute, (Test){.kind = TEST_PRESENT});
     return keyword == KW_IS_NULL ? about(arena, attribute, filter_not(arena, present)) : present;
   }
-  if (type_is_range(attribute->type)) return about(arena, attribute, range_filter(arguments, attribute));
+  if (type_is_range(attribute->type)) return about(arena, attribute, range_filter(arguments, reference, attribute));
   return testing(arena, attribute, (type_is_text(attribute->type) ? text_test : number_test)(arguments, attribute));
 }

@@ -6,14 +6,14 @@
 
 enum { DEFAULT_PAGE_SIZE = 20 };
 
-static void find_parts(Binder *binder, const Node *parts[KW_REQUIRE + 1]) {
+static void find_parts(Binder *binder, const Node *parts[KEYWORD_COUNT]) {
   static const char expected[] = "entities(), filterBy(), orderBy() or require()";
   const Node *root = &binder->query->root;
   if (root->keyword != KW_QUERY)
     query_reject(binder->query, root, "expected query(...), got %s(...)", keyword_name(root->keyword));
   for (Arguments arguments = arguments_of(binder, root); arguments_left(&arguments);) {
     const Node *part = next_constraint(&arguments, expected);
-    if (part->keyword < KW_ENTITIES || part->keyword > KW_REQUIRE) reject_argument(&arguments, part, expected);
+    if (keyword_class(part->keyword) != QUERY_PART) reject_argument(&arguments, part, expected);
     bind_once(binder, part);
     parts[part->keyword] = part;
   }
@@ -28,6 +28,9 @@ static void check_context(Binder *binder) {
   if (binder->needs_prices && !price_context_sells(&binder->plan->prices))
     query_reject(binder->query, binder->needs_prices, "%s needs priceInCurrency() and priceInPriceLists() in filterBy",
                  keyword_name(binder->needs_prices->keyword));
+  if (binder->needs_reference_price && !binder->plan->prices.reference_lists.count)
+    query_reject(binder->query, binder->needs_reference_price, "%s needs referencePrice() in require",
+                 keyword_name(binder->needs_reference_price->keyword));
 }
 
 Occasion occasion_now(void) {
@@ -39,19 +42,20 @@ Occasion occasion_now(void) {
 Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
   Plan *plan = NEW(query->arena, Plan);
   plan->query = query;
+  plan->now = occasion.now;
   plan->fixed_amounts = plan->amounts = ALL_NUMBERS;
   plan->paging = (Paging){.number = 1, .limit = DEFAULT_PAGE_SIZE};
   Binder *binder = &(Binder){.arena = query->arena,
                              .query = query,
                              .schemas = schemas,
-                             .now = occasion.now,
                              .chance = occasion.chance,
-                             .plan = plan};
-  const Node *parts[KW_REQUIRE + 1] = {0};
+                             .plan = plan,
+                             .whole = plan};
+  const Node *parts[KEYWORD_COUNT] = {0};
   find_parts(binder, parts);
 
   Arguments entities = arguments_of(binder, parts[KW_ENTITIES]);
-  plan->schema = bind_type(binder, next_name(&entities, "an entity type"));
+  binder->filtered = plan->schema = bind_type(binder, next_name(&entities, "an entity type"));
   arguments_end(&entities);
   if (parts[KW_FILTER_BY]) bind_filter_by(binder, parts[KW_FILTER_BY]);
   if (parts[KW_ORDER_BY]) bind_order_by(binder, parts[KW_ORDER_BY]);

@@ -9,14 +9,19 @@ typedef struct {
   Arena *arena;
   Query *query;
   const Schemas *schemas;
-  int64_t now;
   uint64_t chance;
   Plan *plan;
+  Plan *whole;            // that of the query, also within an entityHaving
+  const Schema *filtered; // the type whose attributes and references a filter tests
+  bool prices_follow_now;
+  Filter *narrowing[2]; // the priceBetween outside the user filter, and within
+  size_t user_constraints;
+  bool summarizes_all; // a facetSummary names no references
   bool seen[KEYWORD_COUNT];
   bool in_having;           // `plan` is that of an entityHaving
   size_t content_arguments; // see MAX_CONTENT_ARGUMENTS
   // The context may be set anywhere, so these are checked last.
-  const Node *needs_language, *needs_prices;
+  const Node *needs_language, *needs_prices, *needs_reference_price;
 } Binder;
 
 // arguments.c: reads a constraint's arguments from left to right.
@@ -54,6 +59,9 @@ const Node *next_name(Arguments *arguments, const char *expected);
 int64_t next_integer(Arguments *arguments, const char *what, int64_t lowest, int64_t highest);
 int next_word(Arguments *arguments, const char *const *choices);
 
+// Takes that word if it is next. The builder and parameters give a word as a string, so one of `names` goes first.
+bool next_if_word(Arguments *arguments, const char *word, const Fields *names);
+
 // A number that cannot be a key becomes NO_SUCH_KEY.
 int64_t next_key(Arguments *arguments);
 Numbers next_keys(Arguments *arguments);
@@ -62,6 +70,11 @@ void arguments_end(const Arguments *arguments);
 
 noreturn void reject_argument(const Arguments *arguments, const Node *argument, const char *expected);
 void bind_once(Binder *binder, const Node *constraint);
+noreturn void reject_repeated(Binder *binder, const Node *constraint);
+
+// Notes what the constraint needs of the context.
+void need_prices(Binder *binder, const Node *constraint);
+void need_reference_price(Binder *binder, const Node *constraint);
 
 // names.c
 
@@ -127,10 +140,21 @@ void bind_referenced_content(Binder *binder, const References *references, const
 // The parts.
 
 const Filter *bind_attribute_filter(Arguments *arguments, const Field *reference);
-// The arguments that are left, joined by `and`. NULL if they are empty.
-const Filter *bind_all_filters(Arguments *arguments);
+// The arguments that are left, joined by `and`. NULL if they are empty. With a `reference`, they are on one of those.
+const Filter *bind_all_filters(Arguments *arguments, const Field *reference);
+// The arguments that are left. With a `reference`, they are by its attributes.
+void bind_orderings(Arguments *arguments, const Field *reference, Orderings *order);
+// Adds the names that are left, each once.
+void bind_price_lists(Arguments *arguments, Texts *lists, Map *ranks);
+void add_clock(Binder *binder, Clock clock);
 void bind_context(Arguments *arguments);
 void bind_filter_by(Binder *binder, const Node *filter_by);
 void bind_order_by(Binder *binder, const Node *order_by);
 void bind_require(Binder *binder, const Node *require);
 void bind_facet_summary(Arguments *arguments);
+void bind_tree_requirement(Arguments *arguments);
+
+// related.c: filterBy, orderBy and top within references().
+
+bool is_related_option(const Node *node);
+const Related *bind_related(Binder *binder, const Schema *schema, const Field *reference, const Requirements *options);

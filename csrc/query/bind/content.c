@@ -5,25 +5,41 @@
 #include "query/bind/binder.h"
 
 bool is_content_requirement(const Node *node) {
-  return node->kind == NODE_CONSTRAINT && node->keyword >= KW_ENTITY_BODY && node->keyword <= KW_DATA_IN_LANGUAGE;
+  return node->kind == NODE_CONSTRAINT && keyword_class(node->keyword) == CONTENT_REQUIREMENT;
+}
+
+static void add_next_content(Arguments *arguments, Requirements *requirements) {
+  const Node *constraint = next_constraint(arguments, "a content requirement");
+  if (!is_content_requirement(constraint)) reject_argument(arguments, constraint, "a content requirement");
+  *PUSH(arguments->binder->arena, *requirements) = constraint;
 }
 
 Requirements next_content_requirements(Arguments *arguments) {
   Requirements requirements = {0};
-  while (arguments_left(arguments)) {
-    const Node *constraint = next_constraint(arguments, "a content requirement");
-    if (!is_content_requirement(constraint)) reject_argument(arguments, constraint, "a content requirement");
-    *PUSH(arguments->binder->arena, requirements) = constraint;
-  }
+  while (arguments_left(arguments)) add_next_content(arguments, &requirements);
   return requirements;
 }
 
+// What follows the names in references().
+typedef struct {
+  Requirements content, options;
+} Nested;
+
+static void add_nested(Arguments arguments, Nested *nested) {
+  while (arguments_left(&arguments)) {
+    if (is_related_option(arguments.next))
+      *PUSH(arguments.binder->arena, nested->options) = arguments.next++;
+    else
+      add_next_content(&arguments, &nested->content);
+  }
+}
+
 static bool chooses_fields(Keyword keyword) {
-  return keyword >= KW_ATTRIBUTES && keyword <= KW_REFERENCES;
+  return keyword == KW_ATTRIBUTES || keyword == KW_ASSOCIATED_DATA || keyword == KW_REFERENCES;
 }
 
 static FieldKind kind_chosen_by(Keyword keyword) {
-  return (FieldKind)(ATTRIBUTE + keyword - KW_ATTRIBUTES);
+  return keyword == KW_ATTRIBUTES ? ATTRIBUTE : keyword == KW_ASSOCIATED_DATA ? ASSOCIATED : REFERENCE;
 }
 
 // Reads the names. Gives the ids of those fields that the type has, or of all if there are no names.
@@ -57,9 +73,16 @@ static void bind_locales(Arguments *arguments, Content *content) {
   }
 }
 
+static void bind_variants(Arguments *arguments, Content *content) {
+  VariantChoice choice = arguments_left(arguments) ? VARIANTS_MATCHING : VARIANTS_ALL;
+  if (arguments_left(arguments)) next_word(arguments, (const char *const[]){"MATCHING", NULL});
+  content->variants = MAX(content->variants, choice);
+}
+
 // The requirements that mean the same for every type.
 static void bind_plain(Arguments *arguments, Content *content) {
   if (arguments->constraint->keyword == KW_DATA_IN_LANGUAGE) bind_locales(arguments, content);
+  if (arguments->constraint->keyword == KW_VARIANTS) bind_variants(arguments, content);
   if (arguments->constraint->keyword != KW_PRICES) return;
   PriceChoice choice = next_price_choice(arguments);
   content->prices = MAX(content->prices, choice);
@@ -80,8 +103,13 @@ static void check_nested(Arguments names, Arguments *rest, const Schemas *types,
     Numbers ids = next_field_ids(&again, references);
     EACH(id, ids) add_referenced_types(binder, &referenced, references->items[*id]);
   }
-  Requirements nested = next_content_requirements(rest);
-  check_requirements(binder, &referenced, &nested, depth + 1);
+  Nested nested = {0};
+  add_nested(*rest, &nested);
+  if (nested.options.count && rest->next != names.next + 1)
+    query_reject(binder->query, nested.options.items[0], "%s needs a references() that names exactly one reference",
+                 keyword_name(nested.options.items[0]->keyword));
+  rest->next = rest->end;
+  check_requirements(binder, &referenced, &nested.content, depth + 1);
 }
 
 static void check_requirements(Binder *binder, const Schemas *types, const Requirements *requirements, int depth) {
@@ -124,7 +152,7 @@ typedef struct {
   Content content;
   bool all[FIELD_KINDS];
   bool *named[FIELD_KINDS]; // by field id
-  Requirements *nested;     // by reference id
+  Nested *nested;           // by reference id
 } Draft;
 
 static void bind_fields(Arguments *arguments, Draft *draft) {
@@ -137,11 +165,10 @@ static void bind_fields(Arguments *arguments, Draft *draft) {
   if (!draft->named[kind]) draft->named[kind] = NEW_ARRAY(arena, bool, fields->count);
   Numbers ids = next_field_ids(arguments, fields);
   numbers_make_set(&ids);
-  Requirements nested = next_content_requirements(arguments);
-  if (nested.count && !draft->nested) draft->nested = NEW_ARRAY(arena, Requirements, fields->count);
+  if (arguments_left(arguments) && !draft->nested) draft->nested = NEW_ARRAY(arena, Nested, fields->count);
   EACH(id, ids) {
     draft->named[kind][*id] = true;
-    EACH(requirement, nested) *PUSH(arena, draft->nested[*id]) = *requirement;
+    if (arguments_left(arguments)) add_nested(*arguments, &draft->nested[*id]);
   }
 }
 
@@ -167,12 +194,15 @@ static Content content_of(Binder *binder, const Schema *schema, const Requiremen
   for (int kind = 0; kind < FIELD_KINDS; kind++)
     draft.content.fields[kind].only = draft.all[kind] ? NULL : draft.named[kind];
   settle_locales(binder, &draft.content);
+  if (draft.content.prices && binder->prices_follow_now) add_clock(binder, (Clock){.schema = schema});
   if (!draft.nested) return draft.content;
 
   const Fields *references = &schema->fields[REFERENCE];
   ReferencedContent *referenced = RAW_ARRAY(binder->arena, ReferencedContent, references->count);
-  for (size_t id = 0; id < references->count; id++)
-    referenced[id] = referenced_content_of(binder, references->items[id], &draft.nested[id]);
+  for (size_t id = 0; id < references->count; id++) {
+    referenced[id] = referenced_content_of(binder, references->items[id], &draft.nested[id].content);
+    referenced[id].related = bind_related(binder, schema, references->items[id], &draft.nested[id].options);
+  }
   draft.content.referenced = referenced;
   return draft.content;
 }

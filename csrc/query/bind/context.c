@@ -53,16 +53,31 @@ static void bind_within(Arguments *arguments) {
   numbers_make_set(&within->excluded);
 }
 
-static void bind_price_lists(Arguments *arguments, PriceContext *prices) {
+void bind_price_lists(Arguments *arguments, Texts *lists, Map *ranks) {
   Arena *arena = arguments->binder->arena;
-  prices->has_lists = true;
   while (arguments_left(arguments)) {
     Text list = next_text(arguments, (Type){TYPE_STRING, 0}, TEXT(""));
-    MapEntry *rank = map_entry(arena, &prices->list_ranks, list);
+    MapEntry *rank = map_entry(arena, ranks, list);
     if (rank->number) continue;
-    *PUSH(arena, prices->lists) = list;
-    rank->number = prices->lists.count;
+    *PUSH(arena, *lists) = list;
+    rank->number = lists->count;
   }
+}
+
+void add_clock(Binder *binder, Clock clock) {
+  EACH(other, binder->whole->clocks)
+    if (other->schema == clock.schema && other->attribute == clock.attribute) return;
+  *PUSH(binder->arena, binder->whole->clocks) = clock;
+}
+
+static void bind_moment(Arguments *arguments, PriceContext *prices) {
+  Binder *binder = arguments->binder;
+  prices->has_moment = true;
+  binder->prices_follow_now = !next_is_given(arguments);
+  if (binder->prices_follow_now) add_clock(binder, (Clock){.schema = binder->plan->schema});
+  prices->moment = binder->prices_follow_now
+                       ? binder->plan->now
+                       : (int64_t)next_number(arguments, (Type){TYPE_DATETIME, 0}, TEXT("")).floor;
 }
 
 void bind_context(Arguments *arguments) {
@@ -72,13 +87,12 @@ void bind_context(Arguments *arguments) {
   switch (arguments->constraint->keyword) {
     case KW_LANGUAGE: binder->plan->language = next_text(arguments, (Type){TYPE_LOCALE, 0}, TEXT("")); break;
     case KW_PRICE_IN_CURRENCY: prices->currency = next_text(arguments, (Type){TYPE_CURRENCY, 0}, TEXT("")); break;
-    case KW_PRICE_IN_PRICE_LISTS: bind_price_lists(arguments, prices); break;
-    case KW_PRICE_VALID_IN:
-      prices->has_moment = true;
-      prices->moment = next_is_given(arguments)
-                           ? (int64_t)next_number(arguments, (Type){TYPE_DATETIME, 0}, TEXT("")).floor
-                           : binder->now;
+    case KW_PRICE_IN_PRICE_LISTS:
+      prices->has_lists = true;
+      prices->lowest = next_is(arguments, NODE_WORD) && next_if_word(arguments, "LOWEST", NULL);
+      bind_price_lists(arguments, &prices->lists, &prices->list_ranks);
       break;
+    case KW_PRICE_VALID_IN: bind_moment(arguments, prices); break;
     default: bind_within(arguments);
   }
 }

@@ -1,4 +1,4 @@
-// The arguments of facetSummary, which come in any order.
+// The arguments of facetSummary, which come in any order. It may stand several times, each for its own references.
 #include "base/limits.h"
 #include "query/bind/binder.h"
 
@@ -15,16 +15,11 @@ static bool next_is_word(const Arguments *arguments) {
   return false;
 }
 
-static int name_order(const void *a, const void *b) {
-  return text_compare((*(const Field *const *)a)->name, (*(const Field *const *)b)->name);
-}
-
 // `named` is by reference id, or NULL for all.
 static References faceted_references(Binder *binder, const bool *named) {
   References references = {0};
   EACH(field, binder->plan->schema->fields[REFERENCE])
     if ((*field)->faceted && (!named || named[(*field)->id])) *PUSH(binder->arena, references) = *field;
-  SORT(references, name_order);
   return references;
 }
 
@@ -33,7 +28,7 @@ static void bind_attribute_ordering(Arguments *arguments, SummaryRequest *reques
   Binder *binder = arguments->binder;
   const Node *name = next_name(arguments, "an attribute's name");
   Schemas targets = {0};
-  EACH(summarized, request->references) {
+  EACH(summarized, *request) {
     add_type_named(binder, &targets, summarized->reference->target);
     const Schema *target = summarized->target;
     const Field *attribute = target ? fields_find(&target->fields[ATTRIBUTE], name->text) : NULL;
@@ -48,7 +43,7 @@ static void bind_attribute_ordering(Arguments *arguments, SummaryRequest *reques
 static void bind_ordering(Binder *binder, const Node *constraint, SummaryRequest *request) {
   Arguments arguments = arguments_of(binder, constraint);
   if (constraint->keyword == KW_COUNT_DESCENDING)
-    EACH(summarized, request->references) *PUSH(binder->arena, summarized->order) = (FacetOrdering){NULL, true};
+    EACH(summarized, *request) *PUSH(binder->arena, summarized->order) = (FacetOrdering){NULL, true};
   else
     bind_attribute_ordering(&arguments, request);
   arguments_end(&arguments);
@@ -58,21 +53,23 @@ static void bind_ordering(Binder *binder, const Node *constraint, SummaryRequest
 typedef struct {
   bool *named;
   Requirements content, orderings;
+  bool has_top;
+  SummarizedReference each;
 } Deferred;
 
-static void bind_value(Arguments *arguments, SummaryRequest *request, Deferred *deferred) {
+static void bind_value(Arguments *arguments, Deferred *deferred) {
   Binder *binder = arguments->binder;
   if (next_is_word(arguments)) {
     int word = next_word(arguments, WORDS);
-    request->impact |= word == WORD_IMPACT;
-    request->refined |= word == WORD_REFINED;
+    deferred->each.impact |= word == WORD_IMPACT;
+    deferred->each.refined |= word == WORD_REFINED;
     return;
   }
   if (!deferred->named) deferred->named = NEW_ARRAY(binder->arena, bool, binder->plan->schema->fields[REFERENCE].count);
   deferred->named[next_faceted_reference(arguments)->id] = true;
 }
 
-static void bind_option(Arguments *arguments, SummaryRequest *request, Deferred *deferred) {
+static void bind_option(Arguments *arguments, Deferred *deferred) {
   Binder *binder = arguments->binder;
   const Node *option = arguments->next++;
   Keyword keyword = option->keyword;
@@ -83,30 +80,52 @@ static void bind_option(Arguments *arguments, SummaryRequest *request, Deferred 
       query_reject_over_limit(binder->query, option, "facetSummary takes %d orderings at most", MAX_ORDERINGS);
     *PUSH(binder->arena, deferred->orderings) = option;
   } else if (keyword == KW_TOP) {
-    bind_once(binder, option);
+    if (deferred->has_top) reject_repeated(binder, option);
+    deferred->has_top = true;
     Arguments inner = arguments_of(binder, option);
-    request->top = next_integer(&inner, "a number of facets", 0, MAX_SAFE_INTEGER);
+    deferred->each.top = next_integer(&inner, "a number of facets", 0, MAX_SAFE_INTEGER);
     arguments_end(&inner);
   } else {
     reject_argument(arguments, option, "a content requirement, countDescending(), ascending(), descending() or top()");
   }
 }
 
+static int summarized_order(const void *a, const void *b) {
+  return text_compare(((const SummarizedReference *)a)->reference->name,
+                      ((const SummarizedReference *)b)->reference->name);
+}
+
+static void add_to_plan(Binder *binder, const Node *constraint, const SummaryRequest *request, bool names_references) {
+  Plan *plan = binder->plan;
+  binder->summarizes_all |= !names_references;
+  if (plan->facet_summary && binder->summarizes_all)
+    query_reject(binder->query, constraint, "facetSummary may stand only once, unless each names its own references");
+  if (!plan->facet_summary) plan->facet_summary = NEW(binder->arena, SummaryRequest);
+  SummaryRequest *all = plan->facet_summary;
+  EACH(summarized, *request) *PUSH(binder->arena, *all) = *summarized;
+  SORT(*all, summarized_order);
+  EACH(summarized, *all)
+    if (summarized > all->items && summarized[-1].reference == summarized->reference)
+      query_reject(binder->query, constraint, "the reference " QUOTED " is already in a facetSummary",
+                   SHOW(summarized->reference->name));
+}
+
 void bind_facet_summary(Arguments *arguments) {
   Binder *binder = arguments->binder;
-  bind_once(binder, arguments->constraint);
-  SummaryRequest *request = NEW(binder->arena, SummaryRequest);
-  request->top = MAX_SAFE_INTEGER;
-  Deferred deferred = {0};
-  while (arguments_left(arguments))
-    (next_is_value(arguments) ? bind_value : bind_option)(arguments, request, &deferred);
+  Deferred deferred = {.each.top = MAX_SAFE_INTEGER};
+  while (arguments_left(arguments)) (next_is_value(arguments) ? bind_value : bind_option)(arguments, &deferred);
 
   References references = faceted_references(binder, deferred.named);
   ReferencedContent *contents = RAW_ARRAY(binder->arena, ReferencedContent, references.count);
   bind_referenced_content(binder, &references, &deferred.content, contents);
-  EACH(reference, references)
-    *PUSH(binder->arena, request->references) = (SummarizedReference){
-        .reference = *reference, .target = schemas_find(binder->schemas, (*reference)->target), .content = *contents++};
-  EACH(ordering, deferred.orderings) bind_ordering(binder, *ordering, request);
-  binder->plan->facet_summary = request;
+  SummaryRequest request = {0};
+  EACH(reference, references) {
+    SummarizedReference *summarized = PUSH(binder->arena, request);
+    *summarized = deferred.each;
+    summarized->reference = *reference;
+    summarized->target = schemas_find(binder->schemas, (*reference)->target);
+    summarized->content = *contents++;
+  }
+  EACH(ordering, deferred.orderings) bind_ordering(binder, *ordering, &request);
+  add_to_plan(binder, arguments->constraint, &request, deferred.named);
 }

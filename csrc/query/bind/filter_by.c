@@ -1,13 +1,13 @@
 // Sorts the constraints of filterBy into the context, the fixed filter, the user's, and the facet selection.
+#include "model/offer.h"
 #include "query/bind/binder.h"
 
 static bool is_on_attribute(Keyword keyword) {
-  return keyword >= KW_EQUALS && keyword <= KW_IS_NOT_NULL;
+  return keyword_class(keyword) == ATTRIBUTE_TEST;
 }
 
 static bool sets_context(Keyword keyword) {
-  return keyword == KW_LANGUAGE || keyword == KW_WITHIN_HIERARCHY || keyword == KW_WITHIN_ROOT_HIERARCHY ||
-         (keyword >= KW_PRICE_IN_CURRENCY && keyword <= KW_PRICE_VALID_IN);
+  return keyword_class(keyword) == CONTEXT_SETTER;
 }
 
 static noreturn void reject_misplaced(Binder *binder, const Node *constraint) {
@@ -27,8 +27,8 @@ static const Filter *bind_children(Arguments *arguments, FilterKind kind, const 
   return children.count ? filter_join(arguments->binder->arena, kind, &children) : NULL;
 }
 
-const Filter *bind_all_filters(Arguments *arguments) {
-  return bind_children(arguments, FILTER_AND, NULL);
+const Filter *bind_all_filters(Arguments *arguments, const Field *reference) {
+  return bind_children(arguments, FILTER_AND, reference);
 }
 
 static const Filter *bind_having_target(Arguments *arguments, const Field *reference) {
@@ -63,11 +63,24 @@ static const Filter *bind_facet(Arguments *arguments) {
 
 static const Filter *bind_price_between(Arguments *arguments) {
   Binder *binder = arguments->binder;
-  if (!binder->needs_prices) binder->needs_prices = arguments->constraint;
+  need_prices(binder, arguments->constraint);
   Bounds bounds = next_bounds(arguments, schema_price_type(binder->plan->schema), TEXT(""));
   Filter *filter = filter_new(binder->arena, FILTER_OFFER);
   filter->amounts = interval_between(bounds.low, bounds.high);
   return filter;
+}
+
+static const Filter *bind_discount(Arguments *arguments) {
+  need_reference_price(arguments->binder, arguments->constraint);
+  Rounded least = next_number(arguments, PERCENT, TEXT(""));
+  Filter *filter = filter_new(arguments->binder->arena, FILTER_DISCOUNT);
+  filter->amounts = interval_between(MAX(least.floor + least.inexact, 0), INT64_MAX);
+  return filter;
+}
+
+static const Filter *bind_any_variant(Arguments *arguments) {
+  const Filter *child = bind_children(arguments, FILTER_AND, NULL);
+  return child ? filter_any_variant(arguments->binder->arena, child) : NULL;
 }
 
 static const Filter *bind_constraint(const Arguments *parent, Arguments *arguments, const Field *reference) {
@@ -86,6 +99,9 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
       if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);
       return NULL;
     case KW_PRIMARY_KEY: return filter_keys(binder->arena, NULL, next_keys(arguments));
+    case KW_ANY_VARIANT:
+      if (!reference) return bind_any_variant(arguments);
+      break;
     case KW_ES_QUERY:
       query_reject(binder->query, constraint, "esQuery works only on the indexes of vitrine.attach, not on a catalog");
     case KW_ENTITY_HAVING:
@@ -100,6 +116,7 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
     case KW_REFERENCE_HAVING_ATTRIBUTE: return bind_reference_filter(arguments);
     case KW_FACET: return bind_facet(arguments);
     case KW_PRICE_BETWEEN: return bind_price_between(arguments);
+    case KW_DISCOUNT_AT_LEAST: return bind_discount(arguments);
     default: reject_argument(parent, constraint, "a filter");
   }
 }
@@ -111,32 +128,37 @@ static const Filter *bind_filter(Arguments *parent, const Field *reference) {
   return filter;
 }
 
+// The priceBetween constraints that narrow the selling price hold on one and the same offer, so they become one filter
+// outside the user filter and one within.
 static void add_conjunct(Binder *binder, Keyword keyword, const Filter *filter, bool by_user) {
   Plan *plan = binder->plan;
-  bool on_price = keyword == KW_PRICE_BETWEEN;
-  if (on_price) plan->amounts = interval_overlap(plan->amounts, filter->amounts);
-  if (on_price && !by_user) plan->fixed_amounts = interval_overlap(plan->fixed_amounts, filter->amounts);
-
+  binder->user_constraints += by_user;
+  if (keyword == KW_PRICE_BETWEEN) {
+    plan->amounts = interval_overlap(plan->amounts, filter->amounts);
+    if (!by_user) plan->fixed_amounts = interval_overlap(plan->fixed_amounts, filter->amounts);
+    Filter **joined = &binder->narrowing[by_user];
+    if (*joined) return;
+    filter = *joined = filter_new(binder->arena, FILTER_OFFER);
+  }
   if (!by_user)
     *PUSH(binder->arena, plan->fixed) = filter;
   else if (keyword == KW_FACET)
     *PUSH(binder->arena, plan->selection) = filter;
   else
     *PUSH(binder->arena, plan->user) =
-        (UserConstraint){filter, is_on_attribute(keyword) ? filter->attribute : NULL, on_price};
+        (UserConstraint){filter, is_on_attribute(keyword) ? filter->attribute : NULL, keyword == KW_PRICE_BETWEEN};
 }
 
 static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
-  const Plan *plan = binder->plan;
   for (Arguments arguments = arguments_of(binder, parent); arguments_left(&arguments);) {
     Arguments here = arguments;
     const Node *constraint = next_constraint(&arguments, "a filter");
     if (constraint->keyword == KW_AND) {
       bind_conjuncts(binder, constraint, by_user);
     } else if (constraint->keyword == KW_USER_FILTER && !by_user) {
-      size_t before = plan->user.count + plan->selection.count;
+      size_t before = binder->user_constraints;
       bind_conjuncts(binder, constraint, true);
-      if (plan->user.count + plan->selection.count > before) bind_once(binder, constraint);
+      if (binder->user_constraints > before) bind_once(binder, constraint);
     } else if (sets_context(constraint->keyword) && !by_user) {
       Arguments inner = arguments_of(binder, constraint);
       bind_context(&inner);
@@ -151,6 +173,8 @@ static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
 void bind_filter_by(Binder *binder, const Node *filter_by) {
   Plan *plan = binder->plan;
   bind_conjuncts(binder, filter_by, false);
+  if (binder->narrowing[false]) binder->narrowing[false]->amounts = plan->fixed_amounts;
+  if (binder->narrowing[true]) binder->narrowing[true]->amounts = plan->amounts;
   if (plan->language.size) *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_LANGUAGE);
   if (plan->prices.currency.size || plan->prices.has_lists || plan->prices.has_moment)
     *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_PRICED);

@@ -19,9 +19,10 @@ static Plan *plan_for_all(Binder *binder, const Node *constraint, const Field *r
 void bind_having(Binder *binder, const Node *constraint, const Field *reference, Numbers *havings) {
   Binder inner = *binder;
   inner.plan = plan_for_all(binder, constraint, reference);
+  inner.filtered = inner.plan->schema;
   inner.in_having = true;
   Arguments arguments = arguments_of(&inner, constraint);
-  const Filter *filter = bind_all_filters(&arguments);
+  const Filter *filter = bind_all_filters(&arguments, NULL);
   binder->needs_language = inner.needs_language;
   if (!filter) return;
   Plan *plan = binder->plan;

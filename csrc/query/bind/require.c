@@ -24,7 +24,10 @@ static void bind_distinct(Arguments *arguments) {
   do {
     if (binder->plan->distinct.count == MAX_ORDERINGS)
       query_reject_over_limit(binder->query, arguments->next, "distinct takes %d attributes at most", MAX_ORDERINGS);
+    const Node *name = arguments->next;
     const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
+    if (attribute->varies)
+      query_reject(binder->query, name, "distinct cannot take " QUOTED ", as it varies", SHOW(attribute->name));
     *PUSH(binder->arena, binder->plan->distinct) = attribute;
   } while (arguments_left(arguments));
 }
@@ -44,6 +47,7 @@ static int64_t next_bucket_count(Arguments *arguments) {
 static void bind_attribute_histograms(Arguments *arguments) {
   Binder *binder = arguments->binder;
   int64_t buckets = next_bucket_count(arguments);
+  bool equal_counts = next_if_word(arguments, "EQUAL_COUNTS", &binder->plan->schema->fields[ATTRIBUTE]);
   do {
     const Node *name = arguments->next;
     const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
@@ -52,42 +56,48 @@ static void bind_attribute_histograms(Arguments *arguments) {
                    SHOW(attribute->name), TYPE_NAMES[attribute->type.kind]);
     bool repeated = false;
     EACH(earlier, binder->plan->attribute_histograms) {
-      if (earlier->attribute == attribute && earlier->buckets != buckets)
+      if (earlier->attribute == attribute && (earlier->buckets != buckets || earlier->equal_counts != equal_counts))
         query_reject(binder->query, name, "the attribute " QUOTED " already has a histogram", SHOW(attribute->name));
       repeated |= earlier->attribute == attribute;
     }
     if (!repeated)
       *PUSH(binder->arena, binder->plan->attribute_histograms) =
-          (HistogramRequest){.attribute = attribute, .buckets = buckets};
+          (HistogramRequest){.attribute = attribute, .buckets = buckets, .equal_counts = equal_counts};
   } while (arguments_left(arguments));
 }
 
-// `name` is that of a reference or of the queried type, or NULL for the latter. `content` is what follows the names.
-static void add_tree_request(TreeRequests *requests, const Node *name, Arguments content) {
-  Binder *binder = content.binder;
-  const Schema *schema = binder->plan->schema;
-  const Node *at = name ? name : content.constraint;
-  bool own = !name || (text_equal(name->text, schema->name) && !fields_find(&schema->fields[REFERENCE], name->text));
-  TreeRequest request = {.reference = own ? NULL : bind_field(binder, schema, REFERENCE, name)};
-  request.tree = bind_tree(binder, at, request.reference);
-  Text key = tree_request_name(&request);
-  EACH(earlier, *requests)
-    if (text_equal(tree_request_name(earlier), key))
-      query_reject(binder->query, at, "this is already required for " QUOTED, SHOW(key));
-  Requirements requirements = next_content_requirements(&content);
-  request.content = bind_content(binder, request.tree, &requirements);
-  *PUSH(binder->arena, *requests) = request;
+static void bind_price_histogram(Arguments *arguments) {
+  enum { ALL_OFFERS, EQUAL_COUNTS };
+  HistogramRequest *request = &arguments->binder->plan->price_histogram;
+  bind_once(arguments->binder, arguments->constraint);
+  need_prices(arguments->binder, arguments->constraint);
+  request->buckets = next_bucket_count(arguments);
+  while (arguments_left(arguments)) {
+    int word = next_word(arguments, (const char *const[]){"ALL_OFFERS", "EQUAL_COUNTS", NULL});
+    request->all_offers |= word == ALL_OFFERS;
+    request->equal_counts |= word == EQUAL_COUNTS;
+  }
 }
 
-static void bind_tree_requests(Arguments *arguments, TreeRequests *requests) {
-  Arguments content = *arguments;
-  while (next_is_value(&content)) content.next++;
-  if (arguments->constraint->keyword == KW_PARENTS)
-    add_tree_request(requests, NULL, *arguments);
-  else
-    do add_tree_request(requests, next_name(arguments, "a reference's name"), content);
-    while (next_is_value(arguments));
-  arguments->next = arguments->end;
+static void bind_reference_price(Arguments *arguments) {
+  PriceContext *prices = &arguments->binder->plan->prices;
+  bind_once(arguments->binder, arguments->constraint);
+  need_prices(arguments->binder, arguments->constraint);
+  if (!arguments_left(arguments)) next_value(arguments, "a price list");
+  bind_price_lists(arguments, &prices->reference_lists, &prices->reference_ranks);
+}
+
+static void bind_count(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  if (binder->plan->counts.count == MAX_COUNTS)
+    query_reject_over_limit(binder->query, arguments->constraint, "a query may have %d counts at most", MAX_COUNTS);
+  const Node *name = next_name(arguments, "a name");
+  EACH(earlier, binder->plan->counts)
+    if (text_equal(earlier->name, name->text))
+      query_reject(binder->query, name, "there already is a count named " QUOTED, SHOW(name->text));
+  const Filter *filter = bind_all_filters(arguments, NULL);
+  *PUSH(binder->arena, binder->plan->counts) =
+      (CountRequest){name->text, filter ? filter : filter_new(binder->arena, FILTER_AND)};
 }
 
 static void bind_requirement(const Arguments *parent, Arguments *arguments) {
@@ -108,16 +118,17 @@ static void bind_requirement(const Arguments *parent, Arguments *arguments) {
     case KW_FACET_GROUPS_NEGATION: bind_relation(arguments, RELATION_NEGATION); break;
     case KW_FACET_GROUPS_EXCLUSIVITY: bind_relation(arguments, RELATION_EXCLUSIVITY); break;
     case KW_ATTRIBUTE_HISTOGRAM: bind_attribute_histograms(arguments); break;
-    case KW_PRICE_HISTOGRAM:
+    case KW_PRICE_HISTOGRAM: bind_price_histogram(arguments); break;
+    case KW_REFERENCE_PRICE: bind_reference_price(arguments); break;
+    case KW_COUNT: bind_count(arguments); break;
+    case KW_FRESHNESS:
       bind_once(binder, constraint);
-      plan->price_histogram.buckets = next_bucket_count(arguments);
-      plan->price_histogram.all_offers = arguments_left(arguments);
-      if (arguments_left(arguments)) next_word(arguments, (const char *const[]){"ALL_OFFERS", NULL});
-      if (!binder->needs_prices) binder->needs_prices = constraint;
+      plan->wants_freshness = true;
       break;
-    case KW_HIERARCHY_STATISTICS: bind_tree_requests(arguments, &plan->statistics); break;
+    case KW_HIERARCHY_STATISTICS:
+    case KW_CURRENT_NODE:
     case KW_PARENTS:
-    case KW_PARENTS_OF_TYPE: bind_tree_requests(arguments, &plan->parents); break;
+    case KW_PARENTS_OF_TYPE: bind_tree_requirement(arguments); break;
     default: reject_argument(parent, constraint, "a requirement");
   }
 }

@@ -1,0 +1,26 @@
+#include "answer/freshness.h"
+
+#include <inttypes.h>
+
+enum { SECOND = 1000 };
+
+void freshness_write(Source *source, Output *out) {
+  const Plan *plan = source->plan;
+  if (!source->commit_token)
+    fail(UNSUPPORTED_FORMAT,
+         "freshness() needs a catalog of format version 2; any write makes it one, as does `vitrine upgrade`");
+  int64_t last = INT64_MAX;
+  EACH(clock, plan->clocks) {
+    int64_t turn = source->next_turn(source, *clock, plan->now);
+    last = MIN(last, turn);
+  }
+  // "Now" is always a whole second.
+  if (last != INT64_MAX) last -= (last % SECOND + SECOND) % SECOND;
+
+  open_object(out, TEXT("freshness"));
+  uint64_t tag = scramble(scramble(source->commit_token) ^ (uint64_t)last);
+  out->string(out, TEXT("tag"), text_of(text_format(source->arena, "%016" PRIx64, tag)));
+  if (last != INT64_MAX)
+    value_write(out, TEXT("valid_until"), (Type){TYPE_DATETIME, 0}, &(Value){.point = {.number = last}});
+  close_object(out);
+}

@@ -1,0 +1,137 @@
+#include "model/offer.h"
+
+#include "model/variants.h"
+
+// Of one list, the usable price with the lowest id.
+typedef struct {
+  int64_t part;
+  size_t rank; // of the list
+  const Price *price;
+} Winner;
+
+typedef VECTOR(Winner) Winners; // by part, then rank
+
+static int winner_order(const void *left, const void *right) {
+  const Winner *a = left, *b = right;
+  if (a->part != b->part) return COMPARE(a->part, b->part);
+  return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->price->id, b->price->id);
+}
+
+static Winners find_winners(Arena *arena, const Entity *entity, const PriceContext *context, bool for_reference) {
+  const Map *ranks = for_reference ? &context->reference_ranks : &context->list_ranks;
+  Winners winners = {RAW_ARRAY(arena, Winner, entity->prices.count), 0, 0};
+  bool is_sorted = true;
+  EACH(price, entity->prices) {
+    const MapEntry *rank = price->sellable || for_reference ? map_find(ranks, price->list) : NULL;
+    if (!rank || !price_is_current(price, context)) continue;
+    Winner *added = &winners.items[winners.count++];
+    *added = (Winner){entity->handling == HANDLING_NONE ? NO_INNER_RECORD : price->inner_record, rank->number, price};
+    is_sorted = is_sorted && (winners.count == 1 || winner_order(added - 1, added) < 0);
+  }
+  if (!is_sorted) SORT(winners, winner_order);
+  size_t kept = 0;
+  EACH(winner, winners)
+    if (!kept || winner->part != winners.items[kept - 1].part || winner->rank != winners.items[kept - 1].rank)
+      winners.items[kept++] = *winner;
+  winners.count = kept;
+  return winners;
+}
+
+// Takes a part's winners from the front of `rest`, and drops those before it.
+static Winners take_part(Winners *rest, int64_t part) {
+  for (; rest->count && rest->items->part < part; rest->count--) rest->items++;
+  Winners own = {rest->items, 0, 0};
+  for (; rest->count && rest->items->part == part; rest->count--, own.count++) rest->items++;
+  return own;
+}
+
+static int64_t amount_of(Amounts amounts, const PriceContext *context) {
+  return context->without_tax ? amounts.without_tax : amounts.with_tax;
+}
+
+static Amounts amounts_of(const Price *price) {
+  return (Amounts){price->without_tax, price->with_tax};
+}
+
+// The first list's price, or the `lowest`. Within a list, a part's own comes before a shared one.
+static const Price *choose(Winners own, Winners shared, const PriceContext *context, bool lowest) {
+  const Price *best = NULL;
+  for (size_t i = 0, j = 0; (i < own.count || j < shared.count) && (lowest || !best);) {
+    bool is_own = j == shared.count || (i < own.count && own.items[i].rank <= shared.items[j].rank);
+    const Winner *next = is_own ? &own.items[i++] : &shared.items[j];
+    j += j < shared.count && shared.items[j].rank == next->rank;
+    if (!best || amount_of(amounts_of(next->price), context) < amount_of(amounts_of(best), context)) best = next->price;
+  }
+  return best;
+}
+
+// The winners of the parts that are yet to come.
+typedef struct {
+  Winners rest, shared;
+} Choices;
+
+static Choices choices_of(Arena *arena, const Entity *entity, const PriceContext *context, bool for_reference) {
+  if (for_reference && !context->reference_lists.count) return (Choices){0};
+  Choices choices = {.rest = find_winners(arena, entity, context, for_reference)};
+  if (entity_prices_by_variant(entity)) choices.shared = take_part(&choices.rest, NO_INNER_RECORD);
+  return choices;
+}
+
+static void add_offer(Arena *arena, Offers *offers, const PriceContext *context, Choices sides[2], int64_t part) {
+  const Price *price = choose(take_part(&sides[0].rest, part), sides[0].shared, context, context->lowest);
+  if (!price) return;
+  const Price *reference = choose(take_part(&sides[1].rest, part), sides[1].shared, context, false);
+  *PUSH(arena, *offers) = (Offer){part, amounts_of(price), amounts_of(reference ? reference : price), .price = price};
+}
+
+static void add_amounts(Amounts *sum, Amounts more) {
+  sum->without_tax += more.without_tax;
+  sum->with_tax += more.with_tax;
+}
+
+Offers entity_offers(Arena *arena, const Entity *entity, const PriceContext *context) {
+  Choices sides[] = {choices_of(arena, entity, context, false), choices_of(arena, entity, context, true)};
+  size_t room = entity->variants.count + 1;
+  Offers offers = {RAW_ARRAY(arena, Offer, room), 0, room};
+  if (entity_prices_by_variant(entity)) {
+    EACH(variant, entity->variants) add_offer(arena, &offers, context, sides, variant->id);
+  } else {
+    while (sides[0].rest.count) add_offer(arena, &offers, context, sides, sides[0].rest.items->part);
+  }
+  if (entity->handling == HANDLING_SUM && offers.count) {
+    Offer sum = {.part = NO_INNER_RECORD};
+    EACH(offer, offers) {
+      add_amounts(&sum.amounts, offer->amounts);
+      add_amounts(&sum.reference, offer->reference);
+    }
+    offers.items[0] = sum;
+    offers.count = 1;
+  }
+  EACH(offer, offers)
+    offer->discount = discount_of(amount_of(offer->amounts, context), amount_of(offer->reference, context));
+  return offers;
+}
+
+static int part_order(const void *a, const void *b) {
+  return COMPARE(((const Offer *)a)->part, ((const Offer *)b)->part);
+}
+
+const Offer *variant_offer(const Entity *entity, const Offers *offers, const Variant *variant) {
+  if (!offers->count) return NULL;
+  if (!entity_prices_by_variant(entity)) return offers->items;
+  return bsearch(&(Offer){.part = variant->id}, offers->items, offers->count, sizeof(Offer), part_order);
+}
+
+SellingPrice selling_price(const Entity *entity, const Offers *offers, const PriceContext *context, Interval within,
+                           const uint64_t *matching) {
+  SellingPrice selling = {0};
+  EACH(offer, *offers) {
+    int64_t amount = amount_of(offer->amounts, context);
+    if (!interval_has(within, amount)) continue;
+    if (entity_prices_by_variant(entity) && !variant_is_among(entity, variant_find(entity, offer->part), matching))
+      continue;
+    if (!selling.lowest || amount < amount_of(selling.lowest->amounts, context)) selling.lowest = offer;
+    if (!selling.highest || amount > amount_of(selling.highest->amounts, context)) selling.highest = offer;
+  }
+  return selling;
+}

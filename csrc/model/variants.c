@@ -1,0 +1,93 @@
+#include "model/variants.h"
+
+#include "base/buffer.h"
+
+const Variant *variant_find(const Entity *entity, int64_t id) {
+  const Variant *variants = entity->variants.items;
+  size_t low = 0, high = entity->variants.count;
+  // Ids mostly count from 1.
+  if (id > 0 && (size_t)id <= high && variants[id - 1].id == id) return &variants[id - 1];
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    if (variants[middle].id == id) return &variants[middle];
+    if (variants[middle].id < id)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return NULL;
+}
+
+static int field_order(const void *a, const void *b) {
+  return COMPARE(((const Datum *)a)->field->id, ((const Datum *)b)->field->id);
+}
+
+const Datum *data_find(const Data *data, const Field *field) {
+  return data->count ? bsearch(&(Datum){.field = field}, data->items, data->count, sizeof(Datum), field_order) : NULL;
+}
+
+Data variant_attributes(Arena *arena, const Entity *entity, const Variant *variant) {
+  Data data = {0};
+  EACH(own, variant->data[ATTRIBUTE]) *PUSH(arena, data) = *own;
+  EACH(datum, entity->sections.items->data[ATTRIBUTE])
+    if (datum->field->varies && !data_find(&variant->data[ATTRIBUTE], datum->field)) *PUSH(arena, data) = *datum;
+  SORT(data, field_order);
+  return data;
+}
+
+int reference_order(const void *left, const void *right) {
+  const Reference *a = left, *b = right;
+  if (a->field->id != b->field->id) return text_compare(a->field->name, b->field->name);
+  return a->pk != b->pk ? COMPARE(a->pk, b->pk) : COMPARE(a->group, b->group);
+}
+
+EntityReferences variant_references(Arena *arena, const Entity *entity, const Variant *variant) {
+  EntityReferences references = {0};
+  Numbers groups = {0};
+  EACH(own, variant->references) {
+    *PUSH(arena, references) = *own;
+    *PUSH(arena, groups) = reference_group_number(own);
+  }
+  numbers_make_set(&groups);
+  EACH(reference, entity->references)
+    if (reference->field->varies && !numbers_have(&groups, reference_group_number(reference)))
+      *PUSH(arena, references) = *reference;
+  SORT(references, reference_order);
+  return references;
+}
+
+EntityReferences entity_named_references(Arena *arena, const Entity *entity) {
+  if (!entity->variants.count) return entity->references;
+  EntityReferences named = {0};
+  EACH(reference, entity->references) *PUSH(arena, named) = *reference;
+  EACH(variant, entity->variants)
+    EACH(own, variant->references) *PUSH(arena, named) = *own;
+  SORT(named, reference_order);
+  size_t kept = 0;
+  EACH(reference, named)
+    if (!kept || reference_order(&named.items[kept - 1], reference)) named.items[kept++] = *reference;
+  named.count = kept;
+  return named;
+}
+
+static void add_unique_values(Arena *arena, UniqueValues *values, const Data *data, Text locale,
+                              const Variant *variant) {
+  EACH(datum, *data)
+    if (datum->field->unique)
+      EACH(value, *datum) *PUSH(arena, *values) = (UniqueValue){datum->field, locale, value, variant};
+}
+
+UniqueValues entity_unique_values(Arena *arena, const Entity *entity) {
+  UniqueValues values = {0};
+  EACH(section, entity->sections) add_unique_values(arena, &values, &section->data[ATTRIBUTE], section->locale, NULL);
+  EACH(variant, entity->variants) add_unique_values(arena, &values, &variant->data[ATTRIBUTE], TEXT(""), variant);
+  return values;
+}
+
+Text unique_value_identity(Arena *arena, const UniqueValue *unique) {
+  Buffer identity = {.arena = arena};
+  buffer_varint(&identity, unique->field->id);
+  buffer_sized(&identity, unique->locale);
+  buffer_text(&identity, value_identity(arena, unique->field->type, unique->value));
+  return buffer_view(&identity);
+}
