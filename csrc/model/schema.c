@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
+#include "model/searchable.h"
 
 const char *const FIELD_KIND_NAMES[] = {"attribute", "associated data", "reference"};
 const char *const EVOLUTION_NAMES[] = {"attributes", "associated_data", "references", "prices",
@@ -33,9 +34,19 @@ Field *fields_add(Arena *arena, Fields *fields, const Field *field) {
   return copy;
 }
 
+unsigned schema_roles(const Schema *schema, bool localized) {
+  unsigned roles = 0;
+  for (int kind = ATTRIBUTE; kind <= ASSOCIATED; kind++)
+    EACH(field, schema->fields[kind])
+      if ((*field)->role && (*field)->localized == localized) roles |= 1U << (*field)->role;
+  return roles;
+}
+
 Schema *schema_copy(Arena *arena, const Schema *schema) {
   Schema *copy = arena_copy(arena, schema, sizeof *schema);
   copy->name = text_copy(arena, schema->name);
+  copy->search_language = text_copy(arena, schema->search_language);
+  copy->synonyms = synonyms_copy(arena, &schema->synonyms);
   copy->locales = (Texts){0};
   EACH(locale, schema->locales) *PUSH(arena, copy->locales) = text_copy(arena, *locale);
   for (int kind = 0; kind < FIELD_KINDS; kind++) copy->fields[kind] = copy_fields(arena, &schema->fields[kind]);
@@ -46,7 +57,8 @@ Schema *schema_copy(Arena *arena, const Schema *schema) {
 static bool stored_alike(const Field *a, const Field *b) {
   return a->localized == b->localized && a->type.kind == b->type.kind && a->type.places == b->type.places &&
          a->array == b->array && a->filterable == b->filterable && a->sortable == b->sortable &&
-         a->unique == b->unique && a->natural == b->natural && a->faceted == b->faceted && a->varies <= b->varies;
+         a->unique == b->unique && a->natural == b->natural && a->faceted == b->faceted && a->role == b->role &&
+         a->varies <= b->varies;
 }
 
 static bool extend_fields(Arena *arena, const Fields *old, const Fields *wanted, Fields *result) {
@@ -73,6 +85,7 @@ Schema *schema_extend(Arena *arena, const Schema *old, const Schema *wanted) {
   if (wanted->hierarchy != old->hierarchy || wanted->price_places != old->price_places ||
       wanted->without_prices > old->without_prices || !allows_locales_of(wanted, old))
     return NULL;
+  if (schema_roles(old, false) && !text_equal(old->search_language, wanted->search_language)) return NULL;
   Schema *result = arena_copy(arena, wanted, sizeof *wanted);
   for (int kind = 0; kind < FIELD_KINDS; kind++)
     if (!extend_fields(arena, &old->fields[kind], &wanted->fields[kind], &result->fields[kind])) return NULL;

@@ -14,6 +14,17 @@ typedef enum { EVOLVE_PRICES = FIELD_KINDS, EVOLVE_LOCALES, EVOLVE_HIERARCHY, EV
 
 extern const char *const EVOLUTION_NAMES[]; // ends with NULL
 
+// What a field is to a search.
+typedef enum { NO_ROLE, ROLE_NAME, ROLE_DETAIL, ROLE_TEXT, ROLE_HTML, ROLE_CODE } SearchRole;
+
+typedef struct {
+  Text from; // empty if the words stand for each other
+  Texts words;
+  Text language; // empty for all
+} Synonym;
+
+typedef VECTOR(Synonym) Synonyms;
+
 typedef struct Field Field;
 
 typedef struct {
@@ -27,12 +38,14 @@ struct Field {
   uint16_t id; // its position, which records and indexes store; so fields are only ever appended
   bool localized;
   bool varies; // a variant may have its own
+  SearchRole role;
   // An attribute's:
   Type type;
   bool array, filterable, sortable, unique, natural;
   // A reference's:
   Text target, group;
   bool faceted;
+  bool lends; // its targets' names are searched too
   Fields attributes;
 };
 
@@ -45,6 +58,8 @@ typedef struct {
   Texts locales;
   bool evolves[EVOLUTIONS];
   Fields fields[FIELD_KINDS];
+  Text search_language;
+  Synonyms synonyms;
 } Schema;
 
 static inline const Field *fields_find(const Fields *fields, Text name) {
@@ -72,6 +87,13 @@ static inline Text field_sort_key(Collators *collators, Arena *arena, const Fiel
 
 static inline Type schema_price_type(const Schema *schema) {
   return (Type){TYPE_DECIMAL, schema->price_places};
+}
+
+// A bit for each SearchRole among the fields that are localized, or among those that are not.
+unsigned schema_roles(const Schema *schema, bool localized);
+
+static inline bool schema_is_searchable(const Schema *schema) {
+  return schema_roles(schema, false) || schema_roles(schema, true);
 }
 
 // Shares nothing with the original.

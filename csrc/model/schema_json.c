@@ -1,6 +1,7 @@
 #include "model/schema_json.h"
 
 #include "base/limits.h"
+#include "model/searchable.h"
 
 enum { DEFAULT_PLACES = 2 };
 
@@ -9,9 +10,9 @@ static int read_places(const Reading *reading, const Json *json) {
 }
 
 static void read_attribute(const Reading *reading, const Json *json, Field *field) {
-  enum { TYPE, PLACES, ARRAY, LOCALIZED, FILTERABLE, SORTABLE, UNIQUE, VARIES, NATURAL, KEY_COUNT };
-  static const char *const keys[] = {"type",     "places", "array",  "localized", "filterable",
-                                     "sortable", "unique", "varies", "natural",   NULL};
+  enum { TYPE, PLACES, ARRAY, LOCALIZED, FILTERABLE, SORTABLE, UNIQUE, VARIES, NATURAL, SEARCHABLE, KEY_COUNT };
+  static const char *const keys[] = {"type",   "places", "array",   "localized",  "filterable", "sortable",
+                                     "unique", "varies", "natural", "searchable", NULL};
   const Json *found[KEY_COUNT];
   read_members(reading, json, keys, found);
   field->type.kind = (TypeKind)read_choice(reading, require_member(reading, json, found[TYPE], "type"), TYPE_NAMES);
@@ -29,6 +30,7 @@ static void read_attribute(const Reading *reading, const Json *json, Field *fiel
   if (field->varies && field->localized) reject(reading, found[VARIES], "a localized attribute cannot vary");
   if (field->natural && !(field->sortable && field->type.kind == TYPE_STRING))
     reject(reading, found[NATURAL], "only a sortable string has a natural order");
+  searchable_read(reading, found[SEARCHABLE], ATTRIBUTE, field);
 }
 
 static void read_reference_attribute(const Reading *reading, const Json *json, Field *field) {
@@ -36,12 +38,15 @@ static void read_reference_attribute(const Reading *reading, const Json *json, F
   if (field->localized || field->unique)
     reject(reading, json, "an attribute of a reference can be neither localized nor unique");
   if (field->varies) reject(reading, json, "an attribute of a reference cannot vary");
+  if (field->role) reject(reading, json, "an attribute of a reference cannot be searchable");
 }
 
 static void read_associated(const Reading *reading, const Json *json, Field *field) {
-  const Json *localized;
-  read_members(reading, json, (const char *const[]){"localized", NULL}, &localized);
-  field->localized = read_flag(reading, localized, false);
+  enum { LOCALIZED, SEARCHABLE, KEY_COUNT };
+  const Json *found[KEY_COUNT];
+  read_members(reading, json, (const char *const[]){"localized", "searchable", NULL}, found);
+  field->localized = read_flag(reading, found[LOCALIZED], false);
+  searchable_read(reading, found[SEARCHABLE], ASSOCIATED, field);
 }
 
 static Fields read_fields(const Reading *reading, const Json *json,
@@ -59,9 +64,10 @@ static Fields read_fields(const Reading *reading, const Json *json,
 }
 
 static void read_reference(const Reading *reading, const Json *json, Field *field) {
-  enum { TARGET, GROUP, FACETED, ATTRIBUTES, VARIES, KEY_COUNT };
+  enum { TARGET, GROUP, FACETED, ATTRIBUTES, VARIES, SEARCHABLE, KEY_COUNT };
   const Json *found[KEY_COUNT];
-  read_members(reading, json, (const char *const[]){"target", "group", "faceted", "attributes", "varies", NULL}, found);
+  read_members(reading, json,
+               (const char *const[]){"target", "group", "faceted", "attributes", "varies", "searchable", NULL}, found);
   field->target = found[TARGET] ? read_name(reading, found[TARGET]) : field->name;
   if (found[GROUP]) field->group = read_name(reading, found[GROUP]);
   field->faceted = read_flag(reading, found[FACETED], false);
@@ -69,12 +75,27 @@ static void read_reference(const Reading *reading, const Json *json, Field *fiel
   field->varies = read_flag(reading, found[VARIES], false);
   if (field->varies && field->attributes.count)
     reject(reading, found[VARIES], "a reference that has attributes cannot vary");
+  searchable_read(reading, found[SEARCHABLE], REFERENCE, field);
 }
 
 Schema *schema_read(Arena *arena, Json *json) {
-  enum { NAME, HIERARCHY, PRICES, PRICE_PLACES, LOCALES, EVOLVE, ATTRIBUTES, ASSOCIATED_DATA, REFERENCES, KEY_COUNT };
-  static const char *const keys[] = {"schema", "hierarchy",  "prices",          "price_places", "locales",
-                                     "evolve", "attributes", "associated_data", "references",   NULL};
+  enum {
+    NAME,
+    HIERARCHY,
+    PRICES,
+    PRICE_PLACES,
+    LOCALES,
+    EVOLVE,
+    ATTRIBUTES,
+    ASSOCIATED_DATA,
+    REFERENCES,
+    SEARCH_LANGUAGE,
+    SYNONYMS,
+    KEY_COUNT
+  };
+  static const char *const keys[] = {"schema",     "hierarchy",       "prices",     "price_places",
+                                     "locales",    "evolve",          "attributes", "associated_data",
+                                     "references", "search_language", "synonyms",   NULL};
   const Reading *reading = &(Reading){arena, INVALID_SCHEMA};
   Schema *schema = NEW(arena, Schema);
   expect_object(reading, json);
@@ -98,6 +119,7 @@ Schema *schema_read(Arena *arena, Json *json) {
   for (int i = 0; i < EVOLUTIONS; i++) schema->evolves[i] = !restricted;
   EACH_CHILD(name, found[EVOLVE]) schema->evolves[read_choice(reading, name, EVOLUTION_NAMES)] = true;
 
+  search_settings_read(reading, found[SEARCH_LANGUAGE], found[SYNONYMS], schema);
   schema->fields[ATTRIBUTE] = read_fields(reading, found[ATTRIBUTES], read_attribute);
   schema->fields[ASSOCIATED] = read_fields(reading, found[ASSOCIATED_DATA], read_associated);
   schema->fields[REFERENCE] = read_fields(reading, found[REFERENCES], read_reference);
@@ -125,6 +147,7 @@ static void write_fields(Output *out, FieldKind kind, const Fields *fields) {
     if (kind == REFERENCE) out->string(out, TEXT("target"), field->target);
     if (field->group.size) out->string(out, TEXT("group"), field->group);
     write_flag(out, TEXT("faceted"), field->faceted);
+    searchable_write(out, field);
     if (field->attributes.count) write_fields(out, ATTRIBUTE, &field->attributes);
     close_object(out);
   }
@@ -151,6 +174,7 @@ void schema_write(Output *out, Text key, const Schema *schema) {
     close_array(out);
   }
   write_evolutions(out, schema);
+  search_settings_write(out, schema);
   for (int kind = 0; kind < FIELD_KINDS; kind++) write_fields(out, (FieldKind)kind, &schema->fields[kind]);
   close_object(out);
 }

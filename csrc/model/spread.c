@@ -75,28 +75,25 @@ static SpreadValues take_common(Spreading *of) {
   return common;
 }
 
-static bool is_spread(const Field *attribute) {
-  return attribute->varies && field_is_indexed(attribute);
-}
-
-static SpreadValues spread_attributes(Arena *arena, const Entity *entity, Data *common) {
+SpreadValues entity_spread_attributes(Arena *arena, const Entity *entity, bool (*is_wanted)(const Field *),
+                                      Data *common) {
   Spreading of = {.arena = arena, .entity = entity};
   const Data *inherited = &entity->sections.items->data[ATTRIBUTE];
   *common = (Data){0};
   EACH(datum, *inherited) {
-    if (is_spread(datum->field))
+    if (datum->field->varies && is_wanted(datum->field))
       expect_replacers(&of, datum->field->id);
     else if (!datum->field->varies)
       *PUSH(arena, *common) = *datum;
   }
   EACH(variant, entity->variants)
     EACH(own, variant->data[ATTRIBUTE]) {
-      if (!is_spread(own->field)) continue;
+      if (!is_wanted(own->field)) continue;
       note_replacer(&of, own->field->id, variant);
       EACH(value, *own) add_own(&of, variant, own->field, *value);
     }
   EACH(datum, *inherited)
-    if (is_spread(datum->field))
+    if (datum->field->varies && is_wanted(datum->field))
       EACH(value, *datum) add_inherited(&of, datum->field->id, datum->field, *value);
 
   SpreadValues shared = take_common(&of);
@@ -138,7 +135,8 @@ Spread entity_spread(Arena *arena, const Entity *entity) {
   common->variants.count = 0;
   if (entity_prices_by_variant(entity)) common->prices.count = 0;
   common->sections.items = arena_copy(arena, entity->sections.items, entity->sections.count * sizeof(Section));
-  spread.attributes = spread_attributes(arena, entity, &common->sections.items->data[ATTRIBUTE]);
+  spread.attributes =
+      entity_spread_attributes(arena, entity, field_is_indexed, &common->sections.items->data[ATTRIBUTE]);
   spread.references = spread_references(arena, entity, &common->references);
   return spread;
 }

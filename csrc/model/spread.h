@@ -30,6 +30,10 @@ typedef struct {
 
 Spread entity_spread(Arena *arena, const Entity *entity);
 
+// Only the attributes that are not localized, and of those that vary only the wanted ones. `common` gets what all have.
+SpreadValues entity_spread_attributes(Arena *arena, const Entity *entity, bool (*is_wanted)(const Field *),
+                                      Data *common);
+
 static inline size_t entity_variant_words(const Entity *entity) {
   return (entity->variants.count + 63) / 64;
 }

@@ -1,0 +1,9 @@
+// The text that a browser would show of some HTML.
+#pragma once
+
+#include "base/text.h"
+
+enum { MAX_HTML_DEPTH = 1000 }; // what follows that many open elements is not read
+
+// Block tags and `br` become line breaks. Any bytes will do.
+Text html_text(Arena *arena, Text html);
