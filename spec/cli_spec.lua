@@ -185,6 +185,41 @@ describe("vitrine query", function()
       filterBy(priceInCurrency('EUR'), priceInPriceLists('basic')), require(prices(NONE), useOfPrice(WITHOUT_TAX)))]])
   end)
 
+  describe("with variants", function()
+    before_each(function()
+      local function size(pk) return { { name = "size", pk = pk } } end
+      import {
+        { schema = "cap", attributes = { grams = { type = "integer", filterable = true, varies = true } } },
+        { type = "cap", pk = 1, attributes = { grams = 50 }, price_handling = "FIRST_OCCURRENCE",
+          variants = { { references = size(54) }, { attributes = { sku = "XL" } }, { attributes = { grams = 70 } } },
+          prices = { { list = "basic", currency = "EUR", with_tax = 20 },
+            { list = "sale", currency = "EUR", with_tax = 15, inner_record = 3 } } },
+        { type = "cap", pk = 2, attributes = { grams = 50 }, variants = { {}, {} } },
+      }
+    end)
+
+    it("names those that matched, unless all did", function()
+      assert.equal("cap: 2 matches, page 1 of 1\n\npk  matching variants\n 1  54, XL\n 2\n",
+        ask "query(entities('cap'), filterBy(equals('grams', 50)))")
+    end)
+
+    it("gives each a row if they are required, with its discount", function()
+      has(ask [[query(entities('cap'), filterBy(priceInCurrency('EUR'), priceInPriceLists('sale', 'basic'),
+        discountAtLeast(1)), require(variants(), prices(NONE), referencePrice('basic')))]], [[
+pk  variant      price          discount
+ 1           15.00 EUR  25.00% off 20.00
+          1  20.00 EUR
+          2  20.00 EUR
+        ✓ 3  15.00 EUR  25.00% off 20.00]])
+    end)
+  end)
+
+  it("shows counts, the current node and freshness", function()
+    assert.matches("\n\nCounts\nheavy +2\n\nCurrent node: category +pk\ncamping › tents +2\n\nFreshness\ntag +%w+\n$",
+      ask [[query(entities('product'), filterBy(withinHierarchy('category', 2)),
+        require(page(1, 0), count('heavy', greaterThan('weight', 9)), currentNode(), freshness()))]])
+  end)
+
   it("shortens a long facet group, but for what is ticked, unless --all is given", function()
     local references = {}
     for i = 1, 15 do

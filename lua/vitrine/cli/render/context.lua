@@ -6,6 +6,7 @@ local context = {}
 
 ---@class vitrine.cli.Context
 ---@field catalog table
+---@field tree vitrine.Constraint the query
 ---@field type string the queried type
 ---@field schema table its schema
 ---@field language? string
@@ -32,6 +33,27 @@ local function argument_of(tree, name)
   local constraint = find(tree, name)
   local argument = constraint and constraint[1]
   return argument and (type(argument) == "table" and argument.text or tostring(argument))
+end
+
+--- A part of the query, such as its `filterBy`, or else one of its requirements.
+---@param name string
+---@return vitrine.Constraint?
+function Context:constraint(name)
+  local function child(parent)
+    for _, found in ipairs(parent) do
+      if found.name == name then
+        return found
+      end
+    end
+  end
+  return child(self.tree) or child(find(self.tree, "require") or {})
+end
+
+--- The reference that `withinHierarchy` follows, or the queried type if that is the tree.
+---@return string
+function Context:current_tree()
+  local within = find(self.tree, "withinHierarchy")
+  return (self.schema.references or {})[within[1]] and within[1] or self.type
 end
 
 --- The type that a reference points at. A hierarchy's own name stands for itself.
@@ -76,6 +98,7 @@ function context.new(catalog, query)
   end
   return setmetatable({
     catalog = catalog,
+    tree = tree,
     type = entity_type,
     schema = catalog:schema(entity_type) or {},
     language = language and language:gsub("_", "-"),

@@ -1,4 +1,4 @@
--- The two views of a hierarchy: its tree with counts, and the paths that lead to the records.
+-- The views of a hierarchy: its tree with counts, and the paths that lead to the records and to the current node.
 local grid = require "vitrine.cli.render.grid"
 local text = require "vitrine.cli.render.text"
 
@@ -47,6 +47,17 @@ function hierarchy.breadcrumbs(screen, about, reference, parents)
     end
   end
   return (grid.render(screen, { {}, { style = "dim" } }, rows))
+end
+
+---@param screen vitrine.cli.Screen
+---@param about vitrine.cli.Context
+---@param path { pk: integer }[]
+---@return string[] lines
+function hierarchy.current_node(screen, about, path)
+  local reference = about:current_tree()
+  local labels = text.join(path, " › ", function(node) return about:label(reference, node.pk) end)
+  return (grid.render(screen, { {}, grid.FAINT_NUMBER },
+    { { "Current node: " .. reference, "pk", style = "bold" }, { labels, text.integer(path[#path].pk) } }))
 end
 
 return hierarchy

@@ -18,6 +18,15 @@ local function headline(entity_type, response)
   return ("%s, %s from offset %s"):format(found, text.grouped(#response.records), text.grouped(response.strip.offset))
 end
 
+--- A heading, and a line for each of `values` by name.
+local function listed(stdout, heading, values, column, show)
+  local rows = { { heading, style = "bold" } }
+  for name, value in text.sorted_pairs(values) do
+    rows[#rows + 1] = { name, show(value) }
+  end
+  return (grid.render(stdout, { {}, column }, rows))
+end
+
 ---@param catalog table
 ---@param query string
 ---@param response table
@@ -39,6 +48,10 @@ function page.render(catalog, query, response, all_facets)
   if #response.records > 0 then
     add(records.render(stdout, about, response.records))
   end
+  add(listed(stdout, "Counts", response.counts, grid.NUMBER, text.grouped))
+  if response.current_node then
+    add(hierarchy.current_node(stdout, about, response.current_node.path))
+  end
   for reference, parents in text.sorted_pairs(response.parents) do
     add(hierarchy.breadcrumbs(stdout, about, reference, parents))
   end
@@ -54,6 +67,7 @@ function page.render(catalog, query, response, all_facets)
   for attribute, values in text.sorted_pairs(response.attribute_histograms) do
     add(histogram.render(stdout, attribute, values))
   end
+  add(listed(stdout, "Freshness", response.freshness, {}, tostring))
   return lines
 end
 

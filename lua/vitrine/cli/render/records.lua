@@ -1,12 +1,17 @@
 -- The records of a page as a table, with a column for each thing that some record has.
+-- The variants that a record lists are rows below it.
 local vitrine = require "vitrine"
 local grid = require "vitrine.cli.render.grid"
+local matched = require "vitrine.cli.render.matched"
 local text = require "vitrine.cli.render.text"
 
 local records = {}
 
 -- Columns stand in this order, so a narrow screen loses the least telling ones.
-local RANK = { pk = 1, name = 2, price = 3, code = 4, attribute = 5, place = 6, reference = 7, prices = 8, data = 9 }
+local RANK = {
+  pk = 1, variant = 2, name = 3, price = 4, discount = 5, code = 6, matched = 7, attribute = 8, place = 9,
+  reference = 10, prices = 11, data = 12,
+}
 
 --- Calls `put` for the attributes and associated data of a record, or of one of its locales.
 local function put_values(put, about, holder, suffix)
@@ -42,6 +47,9 @@ local function put_prices(put, about, record)
     local range = lowest == highest and lowest or lowest .. "–" .. highest
     put("price", about.amount == "with_tax" and "price" or "without tax", range .. " " .. selling.currency, true)
   end
+  if selling and selling.discount then
+    put("discount", "discount", ("%s%% off %s"):format(selling.discount, selling.reference[about.amount]), true)
+  end
   if record.prices and #record.prices > 0 then
     put("prices", "prices", text.join(record.prices, ", ", function(price)
       return price.list .. " " .. amount(price)
@@ -49,9 +57,17 @@ local function put_prices(put, about, record)
   end
 end
 
---- Calls `put(kind, title, cell, is_number)` for each cell of a record.
-local function put_record(put, about, record)
-  put("pk", record.pk and "pk" or "id", record.id or text.integer(record.pk), record.pk ~= nil)
+--- Calls `put(kind, title, cell, is_number)` for each cell of a line.
+local function put_line(put, about, line)
+  local record = line.record or line.variant
+  if line.variant then
+    put("variant", "variant", (record.matches and "✓ " or "") .. text.integer(record.id), true)
+  else
+    put("pk", record.pk and "pk" or "id", record.id or text.integer(record.pk), record.pk ~= nil)
+  end
+  if line.matched then
+    put("matched", "matching variants", line.matched)
+  end
   put_values(put, about, record, "")
   for locale, localized in pairs(record.localized or {}) do
     put_values(put, about, localized, locale == about.language and "" or " (" .. locale .. ")")
@@ -63,16 +79,28 @@ local function put_record(put, about, record)
   end
 end
 
---- The columns in order, each with its `title` and its `cells` by record.
-local function columns_of(about, page)
+--- A line has a `record`, with the variants that `matched` if only some did; or one `variant` of the record above.
+local function lines_of(about, page)
+  local lines, labels = {}, matched.labels(about, page)
+  for _, record in ipairs(page) do
+    lines[#lines + 1] = { record = record, matched = labels[record.pk] }
+    for _, variant in ipairs(record.variants or {}) do
+      lines[#lines + 1] = { variant = variant, style = variant.matches == false and "dim" or nil }
+    end
+  end
+  return lines
+end
+
+--- The columns in order, each with its `title` and its `cells` by line.
+local function columns_of(about, lines)
   local by_key = {}
-  for i, record in ipairs(page) do
-    put_record(function(kind, title, cell, is_number)
-      local key = RANK[kind] .. title
+  for i, line in ipairs(lines) do
+    put_line(function(kind, title, cell, is_number)
+      local key = ("%02d%s"):format(RANK[kind], title)
       by_key[key] = by_key[key] or { title = title, cells = {}, right = is_number, rigid = is_number,
         optional = RANK[kind] > RANK.price, style = kind == "pk" and "dim" or nil }
       by_key[key].cells[i] = cell
-    end, about, record)
+    end, about, line)
   end
   local columns = {}
   for _, column in text.sorted_pairs(by_key) do
@@ -86,12 +114,13 @@ end
 ---@param page table[] the records
 ---@return string[] lines
 function records.render(screen, about, page)
-  local columns = columns_of(about, page)
+  local body = lines_of(about, page)
+  local columns = columns_of(about, body)
   local rows = { { style = "bold" } }
   for c, column in ipairs(columns) do
     rows[1][c] = column.title
-    for i = 1, #page do
-      rows[i + 1] = rows[i + 1] or {}
+    for i, line in ipairs(body) do
+      rows[i + 1] = rows[i + 1] or { style = line.style }
       rows[i + 1][c] = column.cells[i]
     end
   end
