@@ -58,14 +58,18 @@ local function prices_of(scope, requirement, match)
   }
 end
 
-local function is_whole(requirements, wanted, record, stored)
+local function wants_every_field(wanted)
   return syntax.says(wanted.prices, "ALL")
     and not wanted.variants
-    and not tables.any(requirements, related.is_choosy)
-    and #tables.keys(record.localized) == #tables.keys(stored.localized)
     and tables.all({ "attributes", "associatedData", "references" }, function(name)
       return wanted[name] and #syntax.arguments(wanted[name], "string") == 0
     end)
+end
+
+local function is_whole(requirements, wanted, record, stored)
+  return wants_every_field(wanted)
+    and not tables.any(requirements, related.is_choosy)
+    and #tables.keys(record.localized) == #tables.keys(stored.localized)
 end
 
 --- The content requirements among the arguments of a constraint.
@@ -85,12 +89,13 @@ end
 
 local FIELDS = { attributes = "attributes", associatedData = "associated_data", references = "references" }
 
---- Refuses a name that none of the schemas has, unless there are none.
+--- Refuses a name that none of the schemas has, unless there are none. Notes the types whose prices are shown.
 function content.check(scope, schemas, requirements)
   for _, node in ipairs(requirements) do
     for _, name in ipairs(FIELDS[node.name] and schemas[1] and syntax.arguments(node, "string") or {}) do
       syntax.need(tables.any(schemas, function(schema) return schema[FIELDS[node.name]][name] end), "an unknown name")
     end
+    for _, schema in ipairs(node.name == "prices" and schemas or {}) do scope.priced_types[schema.schema] = true end
     local definitions = {}
     for _, schema in ipairs(node.name == "references" and schemas or {}) do
       tables.append(definitions, tables.values(covered(node, schema.references)))
@@ -163,6 +168,13 @@ local function variants_of(scope, requirements, wanted, match)
   end)
 end
 
+local function variants_as_written(scope, requirements, stored)
+  return tables.map(stored.variants, function(own)
+    local references = own.references and references_of(scope, requirements, own, scope.schema.references)
+    return tables.with(own, { references = references })
+  end)
+end
+
 local function record_of(scope, requirements, match)
   local stored = match.product
   local wanted, record = {}, { type = stored.type, pk = stored.pk }
@@ -174,7 +186,8 @@ local function record_of(scope, requirements, match)
   record.partial = not is_whole(requirements, wanted, record, stored) or nil
   record.references = references_of(scope, requirements, stored, covered(wanted.references, scope.schema.references))
   record.variants = wanted.variants and variants_of(scope, requirements, wanted, match)
-  if not record.partial then record.variants = stored.variants end
+  record.variants = record.variants or stored.variants and wants_every_field(wanted)
+    and variants_as_written(scope, requirements, stored) or nil
   return tables.with(record, wanted.prices and prices_of(scope, wanted.prices, match))
 end
 

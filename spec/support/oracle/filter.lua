@@ -62,7 +62,8 @@ end
 function TESTS.anyVariant(scope, node, owner)
   syntax.need(owner.schema, "anyVariant on a reference")
   local test = all_of(scope, node, owner)
-  return function(variant) return tables.any(variant.siblings, test) end
+  local some_pass = tables.memoize(function(siblings) return tables.any(siblings, test) end)
+  return function(variant) return some_pass(variant.siblings) end
 end
 
 --- A function that tells whether one and the same offer lies within every `priceBetween` among `constraints`.

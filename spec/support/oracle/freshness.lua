@@ -23,8 +23,10 @@ end
 
 local function watched_ranges(scope)
   local ranges = {}
-  for _, stored in ipairs(scope.prices_are_of_now and scope.entities or {}) do
-    tables.append(ranges, tables.map(stored.prices, function(price) return price.validity end))
+  for type_name in pairs(scope.prices_are_of_now and scope.priced_types or {}) do
+    for _, stored in pairs(scope.catalog[type_name].entities) do
+      tables.append(ranges, tables.map(stored.prices, function(price) return price.validity end))
+    end
   end
   for _, tested in ipairs(scope.tested_for_now) do
     for _, holder in ipairs(holders_of(scope.catalog, tested.owner)) do

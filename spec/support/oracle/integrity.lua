@@ -49,11 +49,20 @@ local function has_no_cycle(collection)
   return true
 end
 
---- Refuses with `code` unless the collection (a schema with its entities) meets every rule.
-function integrity.check(collection, code)
+local function check_unique(collection, code)
   for name, definition in pairs(collection.schema.attributes) do
     refusal.unless(not definition.unique or values_are_unique(collection, name, definition), code, name .. " repeats")
   end
+end
+
+--- A unique value that repeats within one entity is refused as that is written, whatever follows.
+function integrity.check_alone(schema, stored)
+  if stored.variants then check_unique({ schema = schema, entities = { stored } }, "invalid_entity") end
+end
+
+--- Refuses with `code` unless the collection (a schema with its entities) meets every rule.
+function integrity.check(collection, code)
+  check_unique(collection, code)
   refusal.unless(facets_have_one_group(collection), code, "a facet in two groups")
   refusal.unless(has_no_cycle(collection), code, "a cycle")
 end

@@ -86,7 +86,7 @@ local function compared(scope, offer)
 end
 
 --- A variant has one offer at most. Only an entity without variants can have more.
-local function offers(scope, variant)
+local function worked_out_offers(scope, variant)
   local lists = scope.reference_lists or {}
   local references = contests(variant, lists, in_lists(scope, lists, variant))
   local candidates = contests(variant, scope.lists, prices.usable(scope, variant))
@@ -103,6 +103,12 @@ local function offers(scope, variant)
     parts = { tables.with(sum(scope, parts), { reference = reference }) }
   end
   return tables.map(parts, function(offer) return compared(scope, offer) end)
+end
+
+--- Variants are made anew for each query, so each can keep its own.
+local function offers(scope, variant)
+  variant.offers = variant.offers or worked_out_offers(scope, variant)
+  return variant.offers
 end
 
 --- A function that gives the offers of some variants of one product that lie within every `priceBetween` among

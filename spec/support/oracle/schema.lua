@@ -25,7 +25,7 @@ end
 local function complete_attribute(given)
   need(tables.index_of(TYPES, given.type), "an unknown value type")
   need(not (given.varies and given.localized), "what varies is not localized")
-  need(not given.natural or given.type == "string", "only a string sorts naturally")
+  need(not given.natural or given.type == "string" and given.sortable, "only a sortable string sorts naturally")
   return {
     type = given.type,
     places = (value.end_type(given.type) or given.type) == "decimal" and (given.places or 2) or nil,

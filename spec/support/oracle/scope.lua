@@ -49,6 +49,7 @@ function Scope.new(catalog, tree)
     moment = moment and (moment[1] and syntax.key("datetime", moment[1]) or time.now()),
     prices_are_of_now = moment and not moment[1],
     tested_for_now = {},
+    priced_types = { [type_name] = true },
     amount = syntax.says(syntax.find(requirements, "useOfPrice"), "WITHOUT_TAX") and "without_tax" or "with_tax",
     fixed = fixed,
     user = syntax.conjuncts(context.user),

@@ -42,7 +42,7 @@ function Transaction:put(written)
   if collection.schema.hierarchy ~= was_hierarchy then
     for pk, other in pairs(collection.entities) do collection.entities[pk] = tables.with(other, { order = 0 }) end
   end
-  integrity.check_targets(self.catalog, "invalid_entity")
+  integrity.check_alone(collection.schema, stored)
   collection.entities[stored.pk] = stored
   self.written[written.type] = self.written[written.type] or {}
   self.written[written.type][stored.pk] = true
@@ -97,16 +97,18 @@ function Transaction:define(given)
     for pk, stored in pairs(former.entities) do
       collection.schema = schema.evolved(collection.schema, stored, former.schema)
       collection.entities[pk] = entity.stored(collection.schema, stored, stored.version)
+      integrity.check_alone(collection.schema, collection.entities[pk])
     end
   end)
   refusal.unless(not reason, "invalid_schema", reason)
   self.catalog[given.schema] = collection
-  integrity.check_targets(self.catalog, "invalid_schema")
+  self.has_defined = true
   return true
 end
 
 --- The catalog after the transaction. Entities that it did not write can clash only by the fault of a new schema.
 function Transaction:commit()
+  integrity.check_targets(self.catalog, self.has_defined and "invalid_schema" or "invalid_entity")
   for type_name, collection in pairs(self.catalog) do
     if collection ~= self.began[type_name] then
       local unwritten = tables.with(collection.entities)

@@ -8,7 +8,7 @@ local function references_of(stored, own)
   local inherited = tables.filter(stored.references, function(reference)
     return not tables.any(own, function(its) return its.name == reference.name and its.group == reference.group end)
   end)
-  return tables.sorted(tables.append(inherited, own), function(reference) return { reference.name, reference.pk } end)
+  return tables.sorted(tables.append(inherited, own), function(its) return { its.name, its.pk, its.group or 0 } end)
 end
 
 local function prices_of(stored, id)
@@ -16,19 +16,30 @@ local function prices_of(stored, id)
   return tables.filter(stored.prices, function(price) return (price.inner_record or id) == id end)
 end
 
-function variants.of(stored)
-  local all = {}
-  for index, own in ipairs(stored.variants or {}) do
-    all[index] = tables.with(stored, {
-      id = own.id,
-      own = own,
+--- A stored entity never changes, so this is worked out once for each.
+local differences = setmetatable({}, { __mode = "k" })
+
+local function differences_of(stored)
+  differences[stored] = differences[stored] or tables.map(stored.variants or {}, function(own)
+    return {
       attributes = tables.with(stored.attributes, own.attributes),
       references = references_of(stored, own.references or {}),
       prices = prices_of(stored, own.id),
-    })
+    }
+  end)
+  return differences[stored]
+end
+
+function variants.of(stored)
+  local all = {}
+  for index = 1, stored.variants and #stored.variants or 1 do
+    local own, values = (stored.variants or {})[index], differences_of(stored)[index] or stored
+    all[index] = {
+      pk = stored.pk, localized = stored.localized, price_handling = stored.price_handling,
+      attributes = values.attributes, references = values.references, prices = values.prices,
+      id = own and own.id, own = own, product = stored, siblings = all,
+    }
   end
-  all[1] = all[1] or tables.with(stored)
-  for _, variant in ipairs(all) do variant.product, variant.siblings = stored, all end
   return all
 end
 
