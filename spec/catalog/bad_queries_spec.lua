@@ -97,13 +97,6 @@ local CASES = {
   },
 }
 
-local function place_of_mark(marked)
-  local before = marked:match("^[^^]*")
-  local _, breaks = before:gsub("\n", "")
-  local _, characters = before:match("[^\n]*$"):gsub("[^\128-\191]", "")
-  return ("line %d, column %d: "):format(breaks + 1, characters + 1)
-end
-
 describe("a query is refused for", function()
   local shop
   setup(function() shop = fixture.example_shop() end)
@@ -112,10 +105,7 @@ describe("a query is refused for", function()
   for kind, cases in pairs(CASES) do
     for _, case in ipairs(cases) do
       it(kind .. ": " .. case[1]:gsub("[^ -~]", "?"), function()
-        local query = case[1]:gsub("%^", "")
-        for _, method in ipairs { "query", "query_json", "explain" } do
-          fails("invalid_query", { place_of_mark(case[1]), case[2], case[3] }, shop[method](shop, query))
-        end
+        fixture.refuses(shop, case[1], { case[2], case[3] })
       end)
     end
   end

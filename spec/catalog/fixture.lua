@@ -97,4 +97,19 @@ function fixture.fails(code, phrases, result, message, actual_code)
   end
 end
 
+local function place_of_mark(marked)
+  local before = marked:match("^[^^]*")
+  local _, breaks = before:gsub("\n", "")
+  local _, characters = before:match("[^\n]*$"):gsub("[^\128-\191]", "")
+  return ("line %d, column %d: "):format(breaks + 1, characters + 1)
+end
+
+--- Asserts that a query is refused at the place that ^ marks in it, with each of `phrases` in the message.
+function fixture.refuses(catalog, marked, phrases)
+  local query = marked:gsub("%^", "")
+  for _, method in ipairs { "query", "query_json", "explain" } do
+    fixture.fails("invalid_query", { place_of_mark(marked), phrases[1], phrases[2] }, catalog[method](catalog, query))
+  end
+end
+
 return fixture
