@@ -34,7 +34,7 @@ end
 
 local TRANSPORT = "hosts discover timeout gzip username password api_key ca_file"
 local OPENING = TRANSPORT .. [[ create read_only lock_timeout shards replicas lease locking history key_prefetch
-  bulk_bytes mirror max_lag max_stale follow]]
+  bulk_bytes mirror max_lag max_stale follow query_timeout on_query]]
 
 describe("the public interface", function()
   local shop
@@ -43,9 +43,9 @@ describe("the public interface", function()
   it("has these functions", function()
     assert_has("_VERSION open drop attach join query bitmap decimal encode decode array null", vitrine)
     assert_has([[query query_json explain each get schema count types info transaction define upsert update delete
-      import export backup check sync follow status close]], methods(shop))
+      import export backup check upgrade sync follow status close]], methods(shop))
     assert(shop:transaction(function(tx)
-      assert_has("get query upsert update delete delete_subtree delete_where define drop_type", methods(tx))
+      assert_has("get prefetch query upsert update delete delete_subtree delete_where define drop_type", methods(tx))
     end))
     assert_has("deserialize", vitrine.bitmap)
     assert_has("add remove contains each union intersection difference symmetric_difference serialize",
@@ -78,6 +78,7 @@ describe("the public interface", function()
     assert_takes(OPENING, function(options) vitrine.open("shop.vitrine", options) end)
     assert_takes(OPENING, function(options) vitrine.drop("shop.vitrine", options) end)
     assert_takes(TRANSPORT, function(options) vitrine.attach("", options) end)
+    assert_takes("timeout", function(options) shop:query("", nil, options) end)
     assert_takes("lock_timeout", function(options) shop:transaction(print, options) end)
     assert_takes("replace on_progress lock_timeout encoding currency map decimal",
       function(options) shop:import({}, options) end)

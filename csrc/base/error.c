@@ -59,6 +59,7 @@ const char *error_code_name(ErrorCode code) {
       [STORAGE] = "storage",
       [UNSUPPORTED_FORMAT] = "unsupported_format",
       [UNAVAILABLE] = "unavailable",
+      [TIMEOUT] = "timeout",
       [PENDING] = "pending",
   };
   return names[code];

@@ -18,6 +18,7 @@ typedef enum {
   STORAGE,
   UNSUPPORTED_FORMAT,
   UNAVAILABLE,
+  TIMEOUT,
   PENDING, // no failure that users see: the call must be made again (cluster/exchange.h)
 } ErrorCode;
 

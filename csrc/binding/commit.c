@@ -2,9 +2,12 @@
 
 #include "answer/answer.h"
 #include "answer/explain.h"
+#include "base/deadline.h"
 #include "base/moment.h"
 #include "binding/query_tree.h"
 #include "binding/to_lua.h"
+
+#include <math.h>
 
 // Its address is the registry's key.
 static const char FIXED_NOW = 0;
@@ -40,7 +43,32 @@ Occasion occasion_of(Call *call) {
   return occasion;
 }
 
+typedef struct {
+  lua_State *main;
+  lua_Hook hook; // when the call began
+} Host;
+
+// On Ctrl-C the interpreters set a hook in the main thread, which raises an error once Lua code runs again.
+static bool has_new_hook(void *context) {
+  const Host *host = context;
+  return lua_gethook(host->main) && lua_gethook(host->main) != host->hook;
+}
+
+void watch_call(Call *call) {
+  lua_State *L = call->L;
+  Host *host = NEW(call->arena, Host);
+  host->main = L; // LuaJIT has one hook for all threads
+#ifdef LUA_RIDX_MAINTHREAD
+  lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
+  host->main = lua_tothread(L, -1);
+  lua_pop(L, 1);
+#endif
+  host->hook = lua_gethook(host->main);
+  deadline_set(call->arena, (Deadline){luaL_optnumber(L, 4, INFINITY), has_new_hook, host});
+}
+
 static Source *source_of(Call *call, const Commit *commit, SourceUse use) {
+  watch_call(call);
   const Plan *plan = query_bind(filled_query_from_lua(call, 2), commit->schemas, commit->occasion(commit, call));
   return commit->source(commit, call->arena, plan, use);
 }

@@ -1,5 +1,5 @@
 // One commit of a catalog, wherever it is kept, and the calls that query it. Each takes the query and its parameters
-// as the call's second and third arguments.
+// as the call's second and third arguments, and perhaps a deadline as the fourth.
 #pragma once
 
 #include "binding/call.h"
@@ -23,6 +23,9 @@ void commit_register(lua_State *L);
 
 // Now, unless this Lua state has fixed another moment.
 Occasion occasion_of(Call *call);
+
+// Lets the deadline in the fourth argument, or Ctrl-C, end the call.
+void watch_call(Call *call);
 
 int push_answer(Call *call, const Commit *commit);
 int push_answer_json(Call *call, const Commit *commit);

@@ -6,7 +6,6 @@
 #include "binding/walk.h"
 #include "embedded/file_audit.h"
 #include "embedded/read/file_source.h"
-#include "embedded/store/waiting_line.h"
 #include "model/schema_json.h"
 
 #define FILE_KIND "catalog"
@@ -175,9 +174,9 @@ static int file_try_begin(Call *call) {
 }
 
 static int file_join_line(Call *call) {
-  Store **slot = handle_use(call, FILE_KIND);
+  Store *store = use_store(call);
   Handle *handle = handle_new(call);
-  handle_push(call, handle, PLACE_KIND, line_join(&handle->arena, store_path(*slot)));
+  handle_push(call, handle, PLACE_KIND, store_join_line(&handle->arena, store));
   return 1;
 }
 

@@ -45,7 +45,7 @@ static bool write_next(Export *export, Arena *arena, Output *out) {
 // With its line break; false at the end.
 static int export_next_line(Call *call) {
   Export *export = handle_use(call, EXPORT_KIND);
-  refuse_inherited(export->snapshot->store);
+  snapshot_go_on(call->arena, export->snapshot);
   JsonOutput json = json_output(call->arena);
   if (write_next(export, call->arena, &json.out)) {
     buffer_byte(&json.text, '\n');
@@ -58,7 +58,7 @@ static int export_next_line(Call *call) {
 
 static int export_last_keys(Call *call) {
   Snapshot *snapshot = ((Export *)handle_use(call, EXPORT_KIND))->snapshot;
-  refuse_inherited(snapshot->store);
+  snapshot_go_on(call->arena, snapshot);
   Output *out = lua_output(call);
   open_object(out, NO_KEY);
   EACH(schema, snapshot->schemas) out->integer(out, (*schema)->name, snapshot_type(snapshot, *schema)->state.last_key);

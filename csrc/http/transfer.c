@@ -105,6 +105,7 @@ static void set_options(Transfer *transfer, const Request *request) {
   curl_easy_setopt(easy, CURLOPT_HTTPHEADER, transfer->headers);
   curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT_MS, request->connect_timeout);
   if (request->gzip) curl_easy_setopt(easy, CURLOPT_ACCEPT_ENCODING, "gzip");
+  if (request->direct) curl_easy_setopt(easy, CURLOPT_PROXY, "");
   if (request->username) curl_easy_setopt(easy, CURLOPT_USERNAME, request->username);
   if (request->password) curl_easy_setopt(easy, CURLOPT_PASSWORD, request->password);
   if (request->ca_file) curl_easy_setopt(easy, CURLOPT_CAINFO, request->ca_file);

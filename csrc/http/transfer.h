@@ -21,6 +21,7 @@ typedef struct {
   const char *username, *password, *ca_file; // or NULL
   long connect_timeout;                      // in milliseconds
   bool gzip;
+  bool direct; // whatever proxy the environment names
 } Request;
 
 typedef struct {

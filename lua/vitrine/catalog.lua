@@ -1,9 +1,11 @@
 -- An open catalog. A call that fails returns `nil, message, code`; misuse raises.
+local core = require "vitrine.core"
 local expect = require "vitrine.expect"
 local export = require "vitrine.export"
 local failure = require "vitrine.failure"
 local import = require "vitrine.import"
 local iterate = require "vitrine.iterate"
+local observe = require "vitrine.observe"
 local transaction = require "vitrine.transaction"
 local upkeep = require "vitrine.upkeep"
 
@@ -12,7 +14,9 @@ local catalog = {}
 --- Where a catalog is kept (vitrine.backend). Only a mirror has the last three.
 ---@class vitrine.Backend
 ---@field reader any with the reading calls of vitrine.core.File
+---@field kind? "file"|"cluster" who answers; a mirror's reader has `answered_by` instead
 ---@field begin fun(self, timeout: number): any, string?, vitrine.Code? gives what has the calls of vitrine.core.Writer
+---@field upgrade fun(self, timeout: number): true?, string?, vitrine.Code?
 ---@field close fun(self)
 ---@field sync? fun(self): boolean?, string?, vitrine.Code?
 ---@field follow? fun(self): boolean?, string?, vitrine.Code?
@@ -21,7 +25,7 @@ local catalog = {}
 ---@class vitrine.Catalog
 ---@field package location string
 ---@field package backend vitrine.Backend? nil once it is closed
----@field package settings { read_only: boolean, lock_timeout: number }
+---@field package settings vitrine.Settings
 ---@field package writers table<vitrine.core.Writer, thread|true> the coroutine of each; an abandoned one is collected
 local Catalog = {}
 Catalog.__index = Catalog
@@ -34,36 +38,61 @@ local function backend_of(self)
   return self.backend or error("the catalog is closed", 3)
 end
 
+---@class vitrine.QueryOptions
+---@field timeout number? seconds
+local QUERY_OPTIONS = { timeout = "positive number" }
+
+local function ask(self, backend, call, query, parameters, options)
+  local timeout, on_query = options and options.timeout or self.settings.query_timeout, self.settings.on_query
+  local deadline = timeout and core.clock() + timeout
+  if on_query then
+    return observe(on_query, backend, call, query, parameters, deadline)
+  end
+  return backend.reader[call](backend.reader, query, parameters, deadline)
+end
+
 --- The response as a table.
 ---@param query string|vitrine.Constraint
 ---@param parameters table? by position for `?`, by name for `@name`
+---@param options vitrine.QueryOptions?
 ---@return table? response, string? message, vitrine.Code? code
-function Catalog:query(query, parameters)
+function Catalog:query(query, parameters, options)
   local backend = backend_of(self)
   expect.argument("query", 1, query, "query text or tree")
   expect.argument("query", 2, parameters, "table of parameters")
-  return backend.reader:query(query, parameters)
+  if options ~= nil then
+    expect.options("query", 3, options, QUERY_OPTIONS)
+  end
+  return ask(self, backend, "query", query, parameters, options)
 end
 
 --- The response as JSON text, with no tables built.
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
+---@param options vitrine.QueryOptions?
 ---@return string? json, string? message, vitrine.Code? code
-function Catalog:query_json(query, parameters)
+function Catalog:query_json(query, parameters, options)
   local backend = backend_of(self)
   expect.argument("query_json", 1, query, "query text or tree")
   expect.argument("query_json", 2, parameters, "table of parameters")
-  return backend.reader:query_json(query, parameters)
+  if options ~= nil then
+    expect.options("query_json", 3, options, QUERY_OPTIONS)
+  end
+  return ask(self, backend, "query_json", query, parameters, options)
 end
 
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
+---@param options vitrine.QueryOptions?
 ---@return string? plan, string? message, vitrine.Code? code
-function Catalog:explain(query, parameters)
+function Catalog:explain(query, parameters, options)
   local backend = backend_of(self)
   expect.argument("explain", 1, query, "query text or tree")
   expect.argument("explain", 2, parameters, "table of parameters")
-  return backend.reader:explain(query, parameters)
+  if options ~= nil then
+    expect.options("explain", 3, options, QUERY_OPTIONS)
+  end
+  return ask(self, backend, "explain", query, parameters, options)
 end
 
 --- An iterator over every record that matches, in the query's order and all from one commit. It raises a failure.
@@ -140,6 +169,10 @@ function Catalog:types()
   return names
 end
 
+local function refuse_read_only(self)
+  return nil, self.location .. ": the catalog was opened read-only", "read_only"
+end
+
 local function commit_after(writer, ...)
   failure.check(writer:commit())
   return ...
@@ -165,7 +198,7 @@ local function write(self, lock_timeout, work, ...)
     end
   end
   if self.settings.read_only then
-    return nil, self.location .. ": the catalog was opened read-only", "read_only"
+    return refuse_read_only(self)
   end
   iterate.note_commit()
   local writer, message, code = self.backend:begin(lock_timeout or self.settings.lock_timeout)
@@ -277,6 +310,16 @@ function Catalog:check()
   return upkeep.check(backend_of(self).reader, self.location)
 end
 
+--- Brings a catalog of an older format to the current one now, and not with its next write.
+---@return true? upgraded, string? message, vitrine.Code? code
+function Catalog:upgrade()
+  local backend = backend_of(self)
+  if self.settings.read_only then
+    return refuse_read_only(self)
+  end
+  return backend:upgrade(self.settings.lock_timeout)
+end
+
 --- Brings a mirror up to date now. Any other catalog is.
 ---@return boolean? is_current, string? message, vitrine.Code? code
 function Catalog:sync()
@@ -333,7 +376,7 @@ end
 
 ---@param location string
 ---@param backend vitrine.Backend
----@param settings { read_only: boolean, lock_timeout: number }
+---@param settings vitrine.Settings
 ---@return vitrine.Catalog
 function catalog.new(location, backend, settings)
   local writers = setmetatable({}, { __mode = "kv" })

@@ -9,6 +9,7 @@ local failure = {}
 ---| "not_found"
 ---| "conflict"
 ---| "lock_timeout"
+---| "timeout"
 ---| "outcome_unknown"
 ---| "read_only"
 ---| "limit"

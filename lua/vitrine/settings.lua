@@ -5,6 +5,8 @@ local settings = {}
 ---@field create boolean? false: fail with `not_found` if there is no catalog
 ---@field read_only boolean?
 ---@field lock_timeout number? seconds that a write waits for another
+---@field query_timeout number? seconds after which a query fails, unless it is given its own
+---@field on_query fun(event: vitrine.QueryEvent)?
 ---@field shards integer? of a new catalog
 ---@field replicas integer? of a new catalog
 ---@field lease number? seconds of silence after which a writer may be taken over
@@ -42,6 +44,7 @@ settings.TRANSPORT_KINDS = {
 
 settings.KINDS = {
   create = "boolean", read_only = "boolean", lock_timeout = "number",
+  query_timeout = "positive number", on_query = "function",
   shards = "positive integer", replicas = "integer", lease = "positive number", locking = "function",
   history = "positive integer", key_prefetch = "integer", bulk_bytes = "positive integer",
   mirror = "string", max_lag = "number", max_stale = "number", follow = "boolean",

@@ -1,4 +1,6 @@
 -- What the function of a transaction is given. A call that fails raises, which rolls back.
+local amounts = require "vitrine.amounts"
+local bitmap = require "vitrine.bitmap"
 local expect = require "vitrine.expect"
 local failure = require "vitrine.failure"
 
@@ -28,6 +30,16 @@ function Transaction:get(entity_type, pk)
   expect.argument("get", 1, entity_type, "string")
   expect.key("get", 2, pk)
   return (check(writer:get(entity_type, pk)))
+end
+
+--- Fetches entities at once, so that to get, update or delete them asks a cluster for nothing more.
+---@param entity_type string
+---@param keys integer[]|vitrine.Bitmap
+---@return true
+function Transaction:prefetch(entity_type, keys)
+  local writer = writer_of(self)
+  expect.argument("prefetch", 1, entity_type, "string")
+  return (check(writer:prefetch(entity_type, type(keys) == "table" and bitmap(keys) or keys)))
 end
 
 --- Sees the catalog as the transaction found it.
@@ -63,7 +75,9 @@ function Transaction:update(entity_type, pk, change)
   if not entity then
     failure.raise(("%s %.0f: there is no such entity"):format(entity_type, pk), "not_found")
   end
+  local noted = amounts.note(entity)
   change(entity)
+  amounts.follow(entity, noted)
   if entity.type ~= entity_type or entity.pk ~= pk then
     failure.raise(("%s %.0f: an update cannot change the type or the pk"):format(entity_type, pk), "invalid_entity")
   end

@@ -14,16 +14,37 @@ local function phase()
   return ngx and ngx.get_phase() or "init"
 end
 
+--- No yield can pass through `require`, and nginx takes `coroutine.isyieldable` away.
+local function is_within_require()
+  for level = 2, math.huge do
+    local caller = debug.getinfo(level, "n") -- by name, as resty.core wraps it
+    if not caller or caller.name == "require" then
+      return caller ~= nil
+    end
+  end
+end
+
+local function can_yield()
+  return YIELDING_PHASES[phase()] and not is_within_require()
+end
+
 --- False where waiting would hold up other requests.
 ---@return boolean
 function wait.is_possible()
-  return YIELDING_PHASES[phase()] or STARTING_PHASES[phase()] or false
+  return can_yield() or STARTING_PHASES[phase()] or false
+end
+
+--- Why it is not possible.
+---@return string
+function wait.obstacle()
+  return YIELDING_PHASES[phase()] and "within `require`; at the top of a module, use "
+    .. 'require("vitrine.resty").shared(location), and its get() in the handler' or "in the phase " .. phase()
 end
 
 ---@param seconds number
 ---@return boolean slept
 function wait.sleep(seconds)
-  if YIELDING_PHASES[phase()] then
+  if can_yield() then
     ngx.sleep(math.max(seconds, FIRST_PAUSE))
   elseif STARTING_PHASES[phase()] then
     core.sleep(seconds)
@@ -40,7 +61,7 @@ end
 ---@param longest number
 function wait.for_transfer(transfer, age, longest)
   if YIELDING_PHASES[phase()] then
-    wait.sleep(math.min(age / 20, LONGEST_PAUSE))
+    wait.sleep(math.min(age / 20, LONGEST_PAUSE, longest))
   else
     transfer:wait(math.min(longest, LONGEST_BACKOFF))
   end

@@ -130,6 +130,39 @@ cluster.describe("an attached index", function()
       matching "equals('kind', 1), contains('name', 'hor'), contains('tags', 'a'), isNotNull('code')" })
   end)
 
+  it("gives U+FFFD for half of a character", function()
+    index = fixture.index { [[{"text":"a\ud83d \ude00\ud83d\ude00 \\ud83d"}]], { text = "whole" } }
+    assert.equal("a\u{fffd} \u{fffd}\u{1f600} \\ud83d", ok(ask "require(attributes())").records[1].attributes.text)
+  end)
+
+  describe("with Elasticsearch's settings, as a proxy tells them,", function()
+    local proxy
+    lazy_setup(function() proxy = front.new(cluster.URL) end)
+    lazy_teardown(function() proxy:remove() end)
+
+    local function attach_with(settings, ...)
+      proxy:rules({ request = "GET /$", status = 403 }, { request = "/_settings/", status = settings and 200 or 403,
+        reply = settings and vitrine.encode { [index] = { settings = {}, defaults = settings } } }, ...)
+      es = ok(vitrine.attach(proxy.url))
+    end
+
+    it("heeds the ignore_above of the whole index", function()
+      index = fixture.index({ { code = LONG } }, { properties = { code = { type = "keyword" } } })
+      attach_with { ["index.mapping.ignore_above"] = "100" }
+      fails("invalid_query", "ignore_above of 100", ask "filterBy(startsWith('code', 'long'))")
+    end)
+
+    it("asks for the vectors that _source leaves out, or says that it cannot know", function()
+      index = fixture.index({ { vector = { 1, 2 } } }, { properties = { vector = { type = "double" } } })
+      local as_vector = { request = "/_mapping", edit = { '"double"', '"dense_vector"' } }
+      attach_with({ ["index.mapping.exclude_source_vectors"] = "true" }, as_vector,
+        { body = '"exclude_vectors":false', status = 400, reply = '{"error":{"type":"asked for vectors"}}' })
+      fails("invalid_query", "asked for vectors", ask "require(attributes())")
+      attach_with(nil, as_vector)
+      fails("invalid_query", "'vector' is left out of _source", ask "require(attributes())")
+    end)
+  end)
+
   it("filters within nested objects, and by an alias", function()
     index = fixture.index({ { lines = { { sku = "a" }, { sku = "b" } }, total = 5 },
       { lines = { { sku = "c" } }, total = 6 } },

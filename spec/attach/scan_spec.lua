@@ -62,6 +62,45 @@ cluster.describe("a scan of an attached index", function()
       { expected, select(2, scan "require(page(2, 3))"), (select(2, scan "require(distinct('name'))")) })
   end)
 
+  it("gives all of a deep page, once, also to a user who may not ask for the version", function()
+    proxy:rules { request = "GET /$", status = 403 }
+    finally(function() proxy:rules() end)
+    for _, client in ipairs { es, ok(vitrine.attach(proxy.url)) } do
+      for _, ordering in ipairs { "", "orderBy(ascending('name')), " } do
+        local whole, seen = fixture.numbers(ok(client:query(query(ordering .. "require(strip(0, 30000))"))).records), {}
+        for _, number in ipairs(whole) do seen[number] = true end
+        assert.same({ COUNT, COUNT }, { #whole, #seen })
+        for _, offset in ipairs { 9990, 9999 } do
+          local strip = ok(client:query(query(ordering .. "require(strip(?, 2), attributes())"), { offset }))
+          assert.same({ whole[offset + 1], whole[offset + 2] }, fixture.numbers(strip.records))
+        end
+      end
+    end
+    assert.equal(0, fixture.contexts(index))
+  end)
+
+  it("makes no node load the ids, and sends all pages of a query to the same copies", function()
+    proxy:rules()
+    for page = 1, 2 do ok(es:query(query "orderBy(ascending('name')), require(page(?, 5))", { page })) end
+    local preferences = {}
+    for _, entry in ipairs(proxy:requests()) do
+      preferences[#preferences + 1] = entry.request:match "preference=%x+$"
+    end
+    assert.same({ 2, preferences[1] }, { #preferences, preferences[2] })
+    assert.same({ 10, 20, 30 }, fixture.numbers(ok(es:query(query
+      "filterBy(lessThan('number', 900)), orderBy(ascending('name')), require(page(1, 3))")).records))
+    ok(es:query(query "require(distinct('name'))"))
+    scan "orderBy(ascending('name'))"
+    assert.is_nil(cluster.request("GET", "/" .. index .. "/_stats/fielddata?fields=*")._all.total.fielddata.fields._id)
+  end)
+
+  it("names 10,000 ids in a clause at most", function()
+    local ids = {}
+    for i = 1, 10001 do ids[i] = ("%04d"):format(i) end
+    assert.equal(2, select(2, ok(es:explain(query "filterBy(primaryKey(?))", { ids })):gsub('"ids"', "")))
+    assert.equal(10001, ok(es:query(query "filterBy(primaryKey(?))", { ids })).total)
+  end)
+
   it("sees no later write", function()
     local next_record, count = ok(es:each(query "require()")), 0
     cluster.request("PUT", "/" .. index .. "/_doc/late?refresh=true", { number = 0 })

@@ -1,3 +1,4 @@
+local vitrine = require "vitrine"
 local fixture = require "spec.catalog.fixture"
 
 local ok, fails, matching = fixture.ok, fixture.fails, fixture.matching
@@ -209,5 +210,27 @@ describe("a facet", function()
   it("may join another group once nothing has it", function()
     ok(shop:delete("product", ok(add(1))))
     assert.same({ ok(add(2)) }, matching(shop, "facet('parameter', 99)"))
+  end)
+end)
+
+describe("an update of a price", function()
+  local function after(change)
+    shop = fixture.with { { schema = "product", prices = true },
+      { type = "product", pk = 1, prices = { { list = "basic", currency = "EUR", with_tax = 229, tax_rate = 10 } } } }
+    ok(shop:update("product", 1, function(product) change(product.prices[1]) end))
+    local price = shop:get("product", 1).prices[1]
+    return price.with_tax .. " " .. price.without_tax
+  end
+
+  it("lets the amount that was left alone follow the edited one", function()
+    assert.equal("55.00 50.00", after(function(price) price.with_tax = 55 end))
+    assert.equal("110.00 100.00", after(function(price)
+      price.with_tax, price.without_tax = 229, vitrine.decimal "100"
+    end))
+  end)
+
+  it("keeps both if both are edited, or neither", function()
+    assert.equal("55.00 49.00", after(function(price) price.with_tax, price.without_tax = "55", "49" end))
+    assert.equal("229.00 208.18", after(function(price) price.tax_rate = 21 end))
   end)
 end)

@@ -101,6 +101,51 @@ cluster.describe("a mirror", function()
     assert.is_nil(shop:status().error)
   end)
 
+  local function count_of(pattern)
+    local count = 0
+    for _, entry in ipairs(fixture.front:requests()) do count = count + (entry.request:find(pattern) and 1 or 0) end
+    return count
+  end
+
+  for _, follows in ipairs { true, false } do
+    it("answers at once while the cluster refuses searches, with follow = " .. tostring(follows), function()
+      mirror():close()
+      local shop = mirror { max_lag = 0, follow = follows }
+      ok(move(writer))
+      fixture.front:rules { request = "search", status = 429 }
+      assert.same({ 10, 0 }, stocks(shop))
+      assert.equal(1, count_of "search")
+      assert.matches("429", shop:status().error)
+      assert.same({ 10, 0 }, stocks(mirror { max_lag = 0, follow = follows }))
+      fails("unavailable", "stale", mirror { max_lag = 0, max_stale = 0, follow = follows, timeout = 0.1 }:count "bin")
+    end)
+  end
+
+  it("follows a cluster that is slower than reads can bear, and they do not ask it", function()
+    mirror():close()
+    local follower, shop = mirror { follow = false, max_lag = 0 }, mirror { follow = false, max_lag = 0 }
+    follower.backend.follower.patience = 0.05 -- in place of two seconds
+    ok(move(writer))
+    fixture.front:rules { delay = 0.06 }
+    assert.is_true(follower:follow())
+    fixture.front:rules { delay = 0.06 }
+    assert.same({ 9, 1 }, stocks(shop))
+    assert.is_false(was_asked(""))
+    ok(move(writer))
+    assert.is_true(follower:sync())
+    assert.same({ 8, 2 }, stocks(shop))
+  end)
+
+  it("says who answered", function()
+    local answered_by = {}
+    local shop = mirror { follow = false, max_lag = 0,
+      on_query = function(event) answered_by[#answered_by + 1] = event.answered_by end }
+    stocks(shop)
+    ok(shop:sync())
+    stocks(shop)
+    assert.same({ "cluster", "mirror" }, answered_by)
+  end)
+
   it("does not hide that its credentials were revoked", function()
     local shop = mirror { max_lag = 0 }
     fixture.front:rules { demand = "Basic eDp5" }

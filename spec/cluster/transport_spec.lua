@@ -36,6 +36,44 @@ cluster.describe("the way to a cluster", function()
     for _, entry in ipairs(fixture.front:requests()) do assert.is_nil(entry.encoding or entry.accepts) end
   end)
 
+  it("ends a query at its timeout, through all repeats, and tells the nodes", function()
+    local shop, query = fixture.bins(fixture.proxied, { timeout = 600 }), "query(entities('bin'))"
+    for _, rule in ipairs { { status = 429 }, { request = "_msearch", status = 503 }, { delay = 20 } } do
+      fixture.front:rules(rule)
+      fails("timeout", "past its timeout", shop:query(query, nil, { timeout = 0.1 }))
+    end
+    fixture.front:rules { body = '"timeout":"', name = "told" }
+    assert.equal(2, ok(shop:query(query, nil, { timeout = 60 })).total)
+    assert.equal(1, fixture.front:counts().told)
+  end)
+
+  it("fetches many entities of a transaction in one request", function()
+    local shop, keys = fixture.bins(fixture.proxied), {}
+    ok(shop:import(fixture.many(200, function(i) return { type = "bin", pk = i, attributes = { stock = i } } end)))
+    for i = 1, 201 do keys[i] = i end
+    ok(shop:transaction(function(tx)
+      fixture.front:rules()
+      tx:prefetch("bin", keys)
+      for pk = 1, 200 do tx:update("bin", pk, function(bin) bin.attributes.stock = bin.attributes.stock + 1 end) end
+      assert.is_nil(tx:get("bin", 201))
+      assert.equal(1, count_of "search")
+    end))
+    assert.equal(201, shop:get("bin", 200).attributes.stock)
+  end)
+
+  it("goes through the environment's proxy, which a failure names, but not to loopback", function()
+    fixture.bins(fixture.url)
+    local sh = shell.new()
+    finally(function() sh:remove() end)
+    local info = ("no_proxy= NO_PROXY= http_proxy=%s vitrine info "):format(with_credentials(fixture.front.url, "a:s3"))
+    fixture.front:rules { cut = true }
+    assert.matches("bin +2", sh:output(info .. fixture.url))
+    local far = "http://cluster.invalid/" .. fixture.name -- which only the proxy is told
+    assert.matches("through the proxy " .. fixture.front.url .. " of http_proxy", sh:run(info .. far).stderr, 1, true)
+    fixture.front:rules()
+    assert.matches("bin +2", sh:output(info .. far))
+  end)
+
   it("verifies a certificate", function()
     local url = fixture.front.tls_url .. "/" .. fixture.name
     fails("unavailable", { fixture.front.tls_url, "certificate" }, vitrine.open(url))

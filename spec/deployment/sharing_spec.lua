@@ -106,6 +106,7 @@ describe("a catalog file on a read-only mount", function()
   end)
 
   for call, code in pairs {
+    export = "print(shop:export(overtake))",
     each = "print(pcall(function() for _ in shop:each \"query(entities('note'))\" do overtake() end end))",
   } do
     it("ends a long " .. call .. " that writers have overtaken, and says why", function()

@@ -13,7 +13,7 @@ if KIND ~= "file" and not cluster.URL then
   os.exit(0)
 end
 
-local backend = { IS_FILE = KIND == "file" }
+local backend = { IS_FILE = KIND == "file", ANSWERED_BY = KIND:find "shard" and "cluster" or KIND }
 
 local folders, mirrors = {}, {}
 

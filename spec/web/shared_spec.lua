@@ -19,6 +19,10 @@ local LOCATIONS = [[
     writes_begun = writes_begun + 1
     return catalog:upsert { type = "product" }
   end) } }
+  location = /require { content_by_lua_block {
+    function package.preload.catalog() return select(2, require("vitrine").open(shop.location)) end
+    ngx.print((require "catalog"))
+  } }
   location = /writes-begun { content_by_lua_block { ngx.print(writes_begun) } }
   location = /collect { content_by_lua_block { collectgarbage() collectgarbage() } }
 ]]
@@ -135,6 +139,11 @@ cluster.describe("a shared catalog on a slow cluster", function()
     servers[1], location = proxy, proxy.url .. "/" .. name
   end)
   after_each(clean_up)
+
+  it("is recommended to a module that opens the cluster as it is required", function()
+    local server = serve(location)
+    assert.matches("within `require`.*vitrine.resty", server:get("/require").body)
+  end)
 
   it("answers others while one request waits for two seconds", function()
     local server = serve(location)

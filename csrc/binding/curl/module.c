@@ -55,6 +55,8 @@ static int start(lua_State *L) {
   request.body = string_field(L, "body", &request.body_size);
   lua_getfield(L, 2, "gzip");
   request.gzip = lua_toboolean(L, -1);
+  lua_getfield(L, 2, "direct");
+  request.direct = lua_toboolean(L, -1);
   luaL_argcheck(L, request.method && request.url && request.headers, 2, "a method, a URL and headers expected");
 
   Transfer *transfer = push_zeroed(L, sizeof(Transfer), TRANSFER);

@@ -140,6 +140,16 @@ void store_begin_reading(Store *store, Table *table) {
   table_begin(table, store->environment->env, store->path, true);
 }
 
+static void release(void *store) {
+  store_release(store);
+}
+
+WaitingPlace *store_join_line(Arena *arena, Store *store) {
+  *arena_defer(arena, release) = store;
+  store_retain(store);
+  return line_join(arena, store->environment);
+}
+
 bool store_try_lock(Store *store) {
   if (store_lacks_lock_file(store))
     fail(STORAGE,

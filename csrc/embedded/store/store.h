@@ -1,7 +1,7 @@
 // An open catalog file under one of its names. All handles to that share a Store.
 #pragma once
 
-#include "embedded/store/table.h"
+#include "embedded/store/waiting_line.h"
 
 typedef struct Store Store;
 
@@ -33,6 +33,8 @@ void store_hold_latest(Arena *arena, Store *store);
 void store_hold(Arena *arena, Store *store, size_t txn_id);
 
 void store_begin_reading(Store *store, Table *table);
+
+WaitingPlace *store_join_line(Arena *arena, Store *store);
 
 // False if another process or transaction holds the write lock.
 bool store_try_lock(Store *store);

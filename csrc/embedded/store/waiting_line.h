@@ -3,12 +3,12 @@
 // is stopped, or a coroutine that is abandoned, holds up the others for half a second at most.
 #pragma once
 
-#include "base/arena.h"
+#include "embedded/store/environment.h"
 
 typedef struct WaitingPlace WaitingPlace;
 
-// The place is kept until the arena is reset.
-WaitingPlace *line_join(Arena *arena, const char *path);
+// The place is kept until the arena is reset, and the environment must last as long.
+WaitingPlace *line_join(Arena *arena, const Environment *environment);
 
 // Renews the place, and counts those before it, up to a few.
 int line_count_ahead(WaitingPlace *place);

@@ -4,6 +4,7 @@ local binder = require "vitrine.attach.binder"
 local combinations = require "vitrine.attach.combinations"
 local distinct = require "vitrine.attach.distinct"
 local failure = require "vitrine.failure"
+local heads = require "vitrine.attach.heads"
 local histogram = require "vitrine.attach.histogram"
 local page = require "vitrine.attach.page"
 local records = require "vitrine.attach.records"
@@ -40,12 +41,16 @@ function answer.response(searcher, plan)
   return response
 end
 
---- A page, or what `distinct` keeps, is found at once.
+local function are_few(searcher, plan)
+  return searcher:run { query = plan.query, size = 0, track_total_hits = heads.FEW + 1 }.hits.total.value <= heads.FEW
+end
+
+--- A page, what `distinct` keeps, or a few matches in order, is found at once.
 ---@param searcher vitrine.attach.Searcher
 ---@param plan vitrine.attach.Plan
 ---@return vitrine.core.Walk
 function answer.walk(searcher, plan)
-  if not (plan.paging or plan.distinct[1]) then
+  if not (plan.paging or plan.distinct[1] or (plan.order[1] and are_few(searcher, plan))) then
     return scan.open(searcher, plan)
   end
   local batches = { (select(2, find(searcher, plan, plan.paging or EVERYTHING))) }

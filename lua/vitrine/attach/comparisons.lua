@@ -5,7 +5,7 @@ local literals = require "vitrine.attach.literals"
 
 local ID = binder_module.ID
 local NOTHING = { match_none = {} }
-local MOST_TERMS, KEYS_FOR_A_BITMAP = 65536, 500
+local MOST_TERMS, MOST_IDS, KEYS_FOR_A_BITMAP = 65536, 10000, 500
 local HIGHEST_KEY = { byte = 127, short = 32767 }
 
 local function any_of(binder, clauses)
@@ -30,7 +30,7 @@ local function add_terms(clauses, field, values)
   local chunk = {}
   for i, value in ipairs(values) do
     chunk[#chunk + 1] = value
-    if #chunk == MOST_TERMS or i == #values then
+    if #chunk == (field == ID and MOST_IDS or MOST_TERMS) or i == #values then
       clauses[#clauses + 1] = field == ID and { ids = { values = chunk } } or { terms = { [field.exact] = chunk } }
       chunk = {}
     end

@@ -1,10 +1,9 @@
 -- A page of `distinct`. The server finds the first hit of each combination, and the client orders those.
+local core = require "vitrine.core"
 local combinations = require "vitrine.attach.combinations"
 local failure = require "vitrine.failure"
+local heads = require "vitrine.attach.heads"
 local order = require "vitrine.attach.order"
-local records = require "vitrine.attach.records"
-
-local IDS_IN_A_SEARCH = 1000
 
 local function cut(hits, precedes, count)
   table.sort(hits, precedes)
@@ -13,35 +12,21 @@ local function cut(hits, precedes, count)
   end
 end
 
---- Indexes of one pattern may use the same ids.
-local function add_records(searcher, plan, hits, first, found)
-  local by_index, wanted, fetched = {}, {}, {}
-  for i = first, math.min(first + IDS_IN_A_SEARCH - 1, #hits) do
-    local index = hits[i]._index
-    if not by_index[index] then
-      by_index[index] = {}
-      wanted[#wanted + 1] = { bool = { filter = { { term = { _index = index } },
-        { ids = { values = by_index[index] } } } } }
+--- Among few matches the client picks them, and so settles ties by id. Nil if they are more.
+local function firsts_of_few(searcher, plan)
+  local few, firsts, seen = heads.of_few(searcher, plan, plan.distinct), {}, {}
+  for _, hit in ipairs(few or {}) do
+    local values = {}
+    for i in ipairs(plan.distinct) do
+      values[i] = hit.sort[#plan.order + i]
     end
-    table.insert(by_index[index], hits[i]._id)
+    local combination = core.encode(values) --[[@as string]]
+    firsts[#firsts + 1], seen[combination] = not seen[combination] and hit or nil, true
   end
-  local search = { query = { bool = { should = wanted } }, size = IDS_IN_A_SEARCH, track_total_hits = false }
-  local record_of = records.from_source(plan, search)
-  for _, hit in ipairs(plan.fields and searcher:run(search).hits.hits or {}) do
-    fetched[hit._index .. "/" .. hit._id] = hit
-  end
-  for i = first, math.min(first + IDS_IN_A_SEARCH - 1, #hits) do
-    local hit = not plan.fields and hits[i] or fetched[hits[i]._index .. "/" .. hits[i]._id]
-    found[#found + 1] = record_of(hit or searcher.client:fail("a document was deleted while the query ran"))
-  end
+  return few and firsts
 end
 
----@param searcher vitrine.attach.Searcher
----@param plan vitrine.attach.Plan
----@param offset integer
----@param limit integer
----@return integer total, table[] records
-return function(searcher, plan, offset, limit)
+local function find(searcher, plan, offset, limit)
   local inner = limit > 0 and { first = { top_hits = { size = 1, sort = order.sort(plan), _source = false } } } or nil
   local precedes, firsts, total, counted = order.precedes(plan), {}, 0, 0
   local matching = combinations(searcher, plan.query, plan.distinct, inner, function(bucket)
@@ -56,9 +41,17 @@ return function(searcher, plan, offset, limit)
       "invalid_query")
   end
   cut(firsts, precedes, offset + limit)
-  local found = {}
-  for first = offset + 1, #firsts, IDS_IN_A_SEARCH do
-    add_records(searcher, plan, firsts, first, found)
-  end
-  return total, found
+  local has_choice = inner and total < matching and matching <= heads.FEW
+  local picked = has_choice and firsts_of_few(searcher, plan)
+  -- Sort values do not tell a missing number from the highest there is.
+  return total, picked and #picked == total and picked or firsts, offset
+end
+
+---@param searcher vitrine.attach.Searcher
+---@param plan vitrine.attach.Plan
+---@param offset integer
+---@param limit integer
+---@return integer total, table[] records
+return function(searcher, plan, offset, limit)
+  return heads.page(searcher, plan, limit, function() return find(searcher, plan, offset, limit) end)
 end

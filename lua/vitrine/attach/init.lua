@@ -37,7 +37,7 @@ end
 --- Gives what `use(searcher, plan, extra)` does. Raises a failure.
 local function run(client, query, parameters, use, extra, log)
   local plan = plan_module.bind(client, query, parameters)
-  local searcher = searcher_module.new(client, plan.type)
+  local searcher = searcher_module.new(client, plan.type, plan.query)
   searcher.log = log
   local succeeded, outcome = pcall(function()
     ignored.refuse(searcher, plan)

@@ -1,6 +1,7 @@
 -- Reads the mappings of an index, alias or pattern as one entity type. Failures are raised.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local product = require "vitrine.cluster.product"
 
 local mapping = {}
 
@@ -13,11 +14,13 @@ local mapping = {}
 ---@field source string where `_source` has its value: a sub-field or an alias has another field's
 ---@field exact string? the field that has its whole values: itself, or a keyword sub-field
 ---@field ignore_above integer? of that one
+---@field takes_default boolean? where that one has no `ignore_above`, the index's holds
 ---@field unfit string? why it cannot be filtered or ordered by
 ---@field conflict string? how the indexes disagree about it
 ---@field unordered boolean? it has no doc values
 ---@field same_in_doc_values boolean?
 ---@field unstored boolean? `_source` leaves it out
+---@field is_hidden boolean? a vector, which `_source` leaves out unless it is asked not to
 ---@field is_derived boolean? a sub-field or an alias, which is returned only when it is named
 ---@field places integer? of a scaled float
 
@@ -37,6 +40,8 @@ local TYPES = {
 }
 local ANALYZED = { text = true, match_only_text = true, search_as_you_type = true }
 local ROUNDED = { half_float = true, float = true, scaled_float = true }
+local VECTORS = { dense_vector = true, sparse_vector = true, rank_vectors = true }
+local IGNORED_IN_LOGS = 8191
 local META_KEYS = { "vitrine", "selectdb", "doris" }
 
 local function sorted_keys(map)
@@ -77,7 +82,7 @@ local function field_of(name, definition, nested)
     or not whole and "it is text with no keyword sub-field, so its whole values are not indexed" or distortion(whole)
   if whole and field.type ~= "json" then
     field.exact, field.ignore_above = suffix and name .. "." .. suffix or name, whole.ignore_above
-    field.ignore_above = field.ignore_above and field.ignore_above < 2 ^ 31 - 1 and field.ignore_above or nil
+    field.takes_default = whole.type == "keyword" or whole.type == "wildcard"
     field.unordered = whole.doc_values == false
     field.same_in_doc_values = not (field.unfit or field.unordered or nested or ROUNDED[mapped]
       or whole.ignore_malformed
@@ -115,7 +120,34 @@ local function is_listed(list, name)
   return false
 end
 
-local function fields_of(mappings)
+--- What Elasticsearch's settings of an index add to its mapping. They are nil if the user may not read them.
+local function apply_settings(field, settings)
+  local default = settings and (tonumber(settings["index.mapping.ignore_above"])
+    or settings["index.mode"] == "logsdb" and IGNORED_IN_LOGS)
+  local limit = field.ignore_above or field.takes_default and default
+  field.ignore_above = limit and limit < 2 ^ 31 - 1 and limit or nil
+  if VECTORS[field.mapped] then
+    field.unstored = field.unstored or not settings
+    field.is_hidden = settings and settings["index.mapping.exclude_source_vectors"] == "true"
+  end
+end
+
+--- By index. OpenSearch has none of these settings.
+local function read_settings(client, path)
+  if product.of(client).is_opensearch then
+    return {}
+  end
+  local names = "index.mapping.ignore_above,index.mapping.exclude_source_vectors,index.mode"
+  local reply, status =
+    client:call("GET", ("%s/_settings/%s?flat_settings=true&include_defaults=true"):format(path, names), nil, 403)
+  local by_index = {}
+  for index, layers in pairs(status == 200 and reply or {}) do
+    by_index[index] = setmetatable(layers.settings or {}, { __index = layers.defaults })
+  end
+  return status == 200 and by_index or nil
+end
+
+local function fields_of(mappings, settings)
   local fields, meta, source = {}, mappings._meta or {}, mappings._source or {}
   add_fields(fields, mappings.properties, "", nil)
   for name, field in pairs(fields) do
@@ -133,6 +165,7 @@ local function fields_of(mappings)
     field.array = field.array or field.nested and true
     field.unstored = source.enabled == false or is_listed(source.excludes, field.source)
       or (#(source.includes or {}) > 0 and not is_listed(source.includes, field.source))
+    apply_settings(field, settings)
   end
   return fields
 end
@@ -147,7 +180,7 @@ local function merge(known, other, index)
     known.conflict = known.conflict or ("%s in %s, but %s in %s")
       :format(outline(known), known.index, outline(other), index)
   end
-  for _, flaw in ipairs { "array", "unfit", "unordered", "unstored" } do
+  for _, flaw in ipairs { "array", "unfit", "unordered", "unstored", "is_hidden" } do
     known[flaw] = known[flaw] or other[flaw]
   end
   known.same_in_doc_values = known.same_in_doc_values and other.same_in_doc_values and not known.conflict
@@ -190,8 +223,9 @@ function mapping.find(client, name)
   if #indexes == 0 then
     return nil, ("unknown entity type '%s'%s"):format(name, core.hint(name, mapping.type_names(client)))
   end
+  local settings = read_settings(client, path)
   for _, index in ipairs(indexes) do
-    for field_name, field in pairs(fields_of(reply[index].mappings or {})) do
+    for field_name, field in pairs(fields_of(reply[index].mappings or {}, settings and (settings[index] or {}))) do
       field.index = index
       if fields[field_name] then
         merge(fields[field_name], field, index)

@@ -5,19 +5,25 @@ local core = require "vitrine.core"
 
 local order = {}
 
---- Ends with the id, where the server sorts by that, and else with the order of storage.
+local function sort_by(field, descending)
+  local direction = descending and "desc" or "asc"
+  return { [field.exact] = field == binder.ID and direction
+    or { order = direction, missing = "_last", unmapped_type = field.type == "string" and "keyword" or field.mapped } }
+end
+
+--- Ends with the order of storage. To sort by id, a node loads all ids of the index into its heap.
 ---@param plan vitrine.attach.Plan
+---@param extra vitrine.attach.Field[]? to sort by after the plan's
 ---@return table[]
-function order.sort(plan)
+function order.sort(plan, extra)
   local sort = {}
   for i, ordering in ipairs(plan.order) do
-    local field, direction = ordering.field, ordering.descending and "desc" or "asc"
-    sort[i] = { [field.exact] = field == binder.ID and direction
-      or { order = direction, missing = "_last",
-        unmapped_type = field.type == "string" and "keyword" or field.mapped } }
+    sort[i] = sort_by(ordering.field, ordering.descending)
   end
-  sort[#sort + 1] = plan.binder.product.sorts_by_id and "_id" or "_doc"
-  sort[#sort + 1] = #plan.type.indexes > 1 and "_index" or nil
+  for _, field in ipairs(extra or {}) do
+    sort[#sort + 1] = sort_by(field)
+  end
+  sort[#sort + 1] = "_doc"
   return sort
 end
 

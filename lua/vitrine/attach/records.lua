@@ -74,15 +74,19 @@ end
 ---@param search table
 ---@return fun(hit: table): table
 function records.from_source(plan, search)
-  local paths, dates, named = {}, {}, plan.fields or {}
+  local paths, dates, named, has_hidden = {}, {}, plan.fields or {}, false
   for i, field in ipairs(named) do
     paths[i] = field.source
   end
   for _, field in pairs(plan.all_fields and plan.type.fields or named) do
     local is_wanted = date_format(field) and not field.conflict and not (plan.all_fields and field.is_derived)
     dates[#dates + 1] = is_wanted and { field = field.name, format = date_format(field) } or nil
+    has_hidden = has_hidden or field.is_hidden or false
   end
   search._source, search.fields = plan.all_fields or #paths > 0 and paths, dates[1] and dates
+  if has_hidden then
+    search._source = { includes = not plan.all_fields and paths or nil, exclude_vectors = false }
+  end
   return function(hit)
     local record, all = bare_record(plan, hit), {}
     flatten(plan.type.fields, all, "", hit._source or {}, false)

@@ -5,7 +5,6 @@ local failure = require "vitrine.failure"
 local ignored = require "vitrine.attach.ignored"
 local order = require "vitrine.attach.order"
 local records = require "vitrine.attach.records"
-local searcher_module = require "vitrine.attach.searcher"
 
 local scan = {}
 
@@ -24,12 +23,14 @@ local KEPT = "filter_path=_scroll_id,_shards,timed_out,error,hits.total,hits.hit
 ---@field searcher vitrine.attach.Searcher
 ---@field record_of fun(hit: table): table
 ---@field slices vitrine.attach.Slice[]
+---@field total integer
 local Scan = {}
 Scan.__index = Scan
 
 local function receive(self, slice)
   local reply = self.searcher:send(slice.request)
   slice.context = context.of_scroll(self.searcher.client, reply._scroll_id, slice.context)
+  self.total = self.total + (slice.left and 0 or reply.hits.total.value)
   slice.left = (slice.left or reply.hits.total.value) - #(reply.hits.hits or {})
   if slice.left > 0 and not (reply.hits.hits or {})[1] then
     self.searcher.client:fail("the cluster's snapshot ended early")
@@ -107,27 +108,14 @@ local function count_slices(searcher, plan)
   return math.max(math.min(math.floor(shards / #plan.type.indexes), MOST_SLICES), 1)
 end
 
---- All slices are open when it returns, so later writes are not seen. Raises a failure.
----@param searcher vitrine.attach.Searcher
----@param plan vitrine.attach.Plan
----@return vitrine.attach.Scan
-function scan.open(searcher, plan)
-  local client, self = searcher.client, setmetatable({ searcher = searcher, slices = {} }, Scan)
-  local search = { query = plan.query, track_total_hits = true,
-    sort = plan.order[1] and order.sort(plan) or { "_doc" } }
-  if suits_doc_values(searcher, plan) then
-    search.size, self.record_of = NARROW_PAGE, records.from_doc_values(plan, search, function(field)
-      client:fail(("a document got an array in '%s' as the scan began; run it again"):format(field.name))
-    end)
-  else
-    search.size, self.record_of = plan.fields and WIDE_PAGE or NARROW_PAGE, records.from_source(plan, search)
-  end
-  local path = ("%s/_search?%s&scroll=%s&%s"):format(plan.type.path, searcher_module.OPTIONS, context.KEPT_FOR, KEPT)
-  local count = count_slices(searcher, plan)
+--- All slices are open when it returns, so later writes are not seen.
+local function start(searcher, search, record_of, count)
+  local self = setmetatable({ searcher = searcher, record_of = record_of, slices = {}, total = 0 }, Scan)
+  local path = ("%s&scroll=%s&%s"):format(searcher:path(), context.KEPT_FOR, KEPT)
   for i = 1, count do
     search.slice = count > 1 and { id = i - 1, max = count } or nil
-    self.slices[i] = { request = client:send_ahead { method = "POST", path = path,
-      body = failure.check(core.encode(search)) } }
+    self.slices[i] = { request = searcher.client:send_ahead { method = "POST", path = path,
+      body = searcher:encode(search) } }
   end
   local problem
   for _, slice in ipairs(self.slices) do -- each is heard out, so that its context can be freed
@@ -139,6 +127,33 @@ function scan.open(searcher, plan)
     error(problem, 0)
   end
   return self
+end
+
+--- Raises a failure.
+---@param searcher vitrine.attach.Searcher
+---@param plan vitrine.attach.Plan
+---@return vitrine.attach.Scan
+function scan.open(searcher, plan)
+  local search = { query = plan.query, track_total_hits = true, sort = order.sort(plan) }
+  local record_of
+  if suits_doc_values(searcher, plan) then
+    search.size, record_of = NARROW_PAGE, records.from_doc_values(plan, search, function(field)
+      searcher.client:fail(("a document got an array in '%s' as the scan began; run it again"):format(field.name))
+    end)
+  else
+    search.size, record_of = plan.fields and WIDE_PAGE or NARROW_PAGE, records.from_source(plan, search)
+  end
+  return start(searcher, search, record_of, count_slices(searcher, plan))
+end
+
+--- Gives hits with only their index and id, in the order of a page. Raises a failure.
+---@param searcher vitrine.attach.Searcher
+---@param plan vitrine.attach.Plan
+---@param size integer of a batch
+---@return vitrine.attach.Scan
+function scan.of_heads(searcher, plan, size)
+  local search = { query = plan.query, track_total_hits = true, sort = order.sort(plan), _source = false, size = size }
+  return start(searcher, search, function(hit) return hit end, 1)
 end
 
 return scan

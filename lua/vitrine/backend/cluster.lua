@@ -23,7 +23,7 @@ local cluster = {}
 ---@field run_began_at number
 ---@field last_written { uuid: string, commit: integer }? this client's last commit
 ---@field on_written fun()?
-local Cluster = {}
+local Cluster = { kind = "cluster" }
 Cluster.__index = Cluster
 
 ---@param timeout number
@@ -31,11 +31,23 @@ function Cluster:begin(timeout)
   return failure.from_pcall(pcall(writer.begin, self, timeout))
 end
 
+local function through(self, other_client)
+  local derived = setmetatable({ client = other_client }, { __index = self, __newindex = self })
+  return rawset(derived, "reader", reader.new(derived))
+end
+
 --- The same cluster, but each host gets one try of that many seconds.
 ---@param seconds number
 ---@return vitrine.Cluster
 function Cluster:in_a_hurry(seconds)
-  return setmetatable({ client = self.client:in_a_hurry(seconds) }, { __index = self })
+  return through(self, self.client:in_a_hurry(seconds))
+end
+
+--- The same cluster, but what is not done by then fails with `timeout`.
+---@param deadline number? on `core.clock`
+---@return vitrine.Cluster
+function Cluster:by(deadline)
+  return deadline and through(self, self.client:by(deadline)) or self
 end
 
 function Cluster:close()

@@ -7,7 +7,7 @@ local file = {}
 ---@class vitrine.FileBackend: vitrine.Backend
 ---@field reader vitrine.core.File
 ---@field path string
-local Backend = {}
+local Backend = { kind = "file" }
 Backend.__index = Backend
 
 local PAUSE_FOR_A_WRITER, LONGEST_PAUSE = 0.0001, 0.02
@@ -61,6 +61,17 @@ function Backend:begin(timeout)
     return nil, ("%s is a mirror; write to %s"):format(self.path, core.decode(note).location), "read_only"
   end
   return self:lock(timeout)
+end
+
+function Backend:upgrade(timeout)
+  local writer, message, code = self:lock(timeout)
+  if not writer then
+    return nil, message, code
+  end
+  local upgraded
+  upgraded, message, code = writer:commit(true)
+  writer:close()
+  return upgraded, message, code
 end
 
 function Backend:close()

@@ -22,7 +22,7 @@ function Mirror:begin(timeout)
 end
 
 function Mirror:sync()
-  return self.follower:look(self.cluster.settings.lock_timeout)
+  return self.follower:sync()
 end
 
 function Mirror:follow()
@@ -52,7 +52,9 @@ local function connect(self, is_filled)
   end
   local _, message, code
   if is_filled then
-    _, message, code = self:sync()
+    local cluster = self.cluster
+    _, message, code = self.follower:look(settings.lock_timeout, cluster:in_a_hurry(self.follower.patience),
+      cluster:in_a_hurry(settings.timeout))
   end
   if not is_filled or code == "not_found" then
     self.cluster:connect()
@@ -73,7 +75,7 @@ local function open(url, settings)
   function cluster.on_written()
     self.reader:distrust()
     if settings.follow then
-      self.follower:look(0)
+      self.follower:look(0, cluster:in_a_hurry(self.follower.patience))
     end
   end
   local succeeded, problem = pcall(function() connect(self, select(2, self.follower:latest()).uuid ~= nil) end)

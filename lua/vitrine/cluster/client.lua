@@ -5,6 +5,7 @@ local address = require "vitrine.cluster.address"
 local failure = require "vitrine.failure"
 local hosts = require "vitrine.cluster.hosts"
 local json = require "vitrine.cluster.json"
+local proxy = require "vitrine.cluster.proxy"
 local wait = require "vitrine.wait"
 
 local client = {}
@@ -29,6 +30,7 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field credentials { username: string?, password: string?, header: string }
 ---@field session vitrine.curl.Session
 ---@field hurry number? seconds for the one try that each host gets
+---@field deadline number|false|nil on `core.clock`, for all requests and their repeats
 ---@field product vitrine.cluster.Product? once it is known
 ---@field contexts table<vitrine.cluster.Request, table> see context.lua
 ---@field discovered_at number
@@ -44,6 +46,7 @@ function Client:start(host, request)
     headers = ("Content-Type: %s\nExpect:\n%s"):format(content_type, self.credentials.header),
     username = self.credentials.username, password = self.credentials.password, ca_file = settings.ca_file,
     connect_timeout = request.ahead and math.huge or CONNECT_SECONDS, gzip = settings.gzip,
+    direct = proxy.is_bypassed(host),
   }
 end
 
@@ -57,6 +60,23 @@ function Client:send_ahead(request)
   return request
 end
 
+---@return number
+function Client:seconds_left()
+  return (self.deadline or math.huge) - core.clock()
+end
+
+function Client:check_deadline()
+  if self:seconds_left() <= 0 then
+    failure.raise(self.host .. ": the query has run past its timeout", "timeout")
+  end
+end
+
+--- See `wait.backoff`. A client in a hurry waits nothing out.
+---@return fun(): boolean
+function Client:backoff()
+  return wait.backoff(self.hurry and 0 or math.min(self.settings.timeout, self:seconds_left()))
+end
+
 --- Drives one transfer to its end.
 ---@return integer status, string body_or_cause, integer sendings
 function Client:transfer(host, request)
@@ -64,12 +84,13 @@ function Client:transfer(host, request)
   local started, timeout = core.clock(), self.hurry or self.settings.timeout
   request.ahead = nil
   while not transfer:advance() do
-    local age = core.clock() - started
-    if age >= timeout then
+    local age, left = core.clock() - started, self:seconds_left()
+    if age >= timeout or left <= 0 then
       transfer:close()
+      self:check_deadline()
       return NO_REPLY, ("the request timed out after %g s"):format(timeout), 1
     end
-    wait.for_transfer(transfer, age, timeout - age)
+    wait.for_transfer(transfer, age, math.min(timeout - age, left))
   end
   return transfer:finish()
 end
@@ -97,6 +118,7 @@ end
 ---@param cause string
 ---@param code vitrine.Code?
 function Client:fail(cause, code)
+  self:check_deadline()
   failure.raise(self.host .. ": " .. cause,
     code or cause:find("security_exception") and "unauthorized" or "unavailable")
 end
@@ -106,7 +128,7 @@ end
 ---@param body string
 function Client:refuse(status, body)
   local code = (status == 401 or status == 403) and "unauthorized" or status == 413 and "limit" or nil
-  self:fail(complaint(status, body), code)
+  self:fail(complaint(status, body) .. proxy.remark(self.host), code)
 end
 
 function Client:discover_if_due()
@@ -121,11 +143,12 @@ end
 ---@return integer status, string body
 function Client:send(request)
   if not wait.is_possible() then
-    self:fail("nginx cannot wait for a cluster in the phase " .. ngx.get_phase())
+    self:fail("nginx cannot wait for a cluster " .. wait.obstacle())
   end
   self:discover_if_due()
-  local pause, tries = wait.backoff(self.settings.timeout), 0
+  local pause, tries = self:backoff(), 0
   while true do
+    self:check_deadline()
     local host = request.ahead and request.ahead.host or self.hosts:next()
     local status, body, sendings = self:transfer(host, request)
     local has_failed = status == NO_REPLY or BUSY[status] or false
@@ -139,7 +162,7 @@ function Client:send(request)
       request.may_have_arrived = request.may_have_arrived or status < 400 or status >= 500
       return status, body
     end
-    local is_hopeful = not self.hurry and (BUSY[status] or tries < TRIES_FOR_A_HOST * #self.hosts.all)
+    local is_hopeful = BUSY[status] or tries < TRIES_FOR_A_HOST * #self.hosts.all
     if (request.once and request.may_have_arrived) or (tries >= #self.hosts.all and not (is_hopeful and pause())) then
       self:refuse(status, body)
     end
@@ -150,7 +173,15 @@ end
 ---@param seconds number
 ---@return vitrine.cluster.Client
 function Client:in_a_hurry(seconds)
-  return setmetatable({ hurry = seconds }, { __index = self })
+  return setmetatable({ hurry = seconds, deadline = false, session = self.session },
+    { __index = self, __newindex = self })
+end
+
+--- The same client, but what is not done by then fails with `timeout`.
+---@param deadline number
+---@return vitrine.cluster.Client
+function Client:by(deadline)
+  return setmetatable({ deadline = deadline }, { __index = self, __newindex = self })
 end
 
 --- The body of a reply that says 200.

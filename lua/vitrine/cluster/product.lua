@@ -3,6 +3,7 @@ local product = {}
 
 ---@class vitrine.cluster.Product
 ---@field name string with its version
+---@field is_opensearch boolean?
 ---@field index_settings table<string, any> that only this one knows
 ---@field takes_bitmaps boolean? a terms query on an `integer` field takes a Roaring bitmap
 ---@field sorts_by_id boolean?
@@ -38,6 +39,7 @@ local function detect(client)
   local has_segment_replicas = about.version.distribution == "opensearch" and is_at_least(version, 2, 7)
   return {
     name = name, index_settings = has_segment_replicas and { ["replication.type"] = "DOCUMENT" } or {},
+    is_opensearch = is_opensearch,
     takes_bitmaps = about.version.distribution == "opensearch" and is_at_least(version, 2, 17),
     sorts_by_id = is_opensearch or not is_at_least(version, 8, 0), lists_ignored = not is_opensearch,
     points_in_time = not is_opensearch and OF_ELASTICSEARCH

@@ -49,8 +49,8 @@ local function ask(opened, method, first, second)
 end
 
 for _, method in ipairs { "query", "query_json", "get", "schema", "count" } do
-  Reader[method] = function(self, first, second)
-    return failure.from_pcall(pcall(at_latest, self.cluster, ask, method, first, second))
+  Reader[method] = function(self, first, second, deadline)
+    return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), ask, method, first, second))
   end
 end
 
@@ -72,8 +72,8 @@ local function explain(opened, query, parameters)
 end
 
 --- The plan, and the searches that answer it. They are run, as later ones depend on the replies to earlier ones.
-function Reader:explain(query, parameters)
-  return failure.from_pcall(pcall(at_latest, self.cluster, explain, query, parameters))
+function Reader:explain(query, parameters, deadline)
+  return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), explain, query, parameters))
 end
 
 local function info(opened)

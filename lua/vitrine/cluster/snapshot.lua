@@ -25,13 +25,15 @@ end
 --- Nil if the server has none.
 ---@param client vitrine.cluster.Client
 ---@param indexes string their path
+---@param options string? more of them, each after a "&"
 ---@return vitrine.cluster.Snapshot?
-function snapshot.take(client, indexes)
+function snapshot.take(client, indexes, options)
   local kind = product.of(client).points_in_time
   if not kind then
     return nil
   end
-  local id = client:call("POST", indexes .. kind.path .. "?keep_alive=" .. context.KEPT_FOR .. kind.options)[kind.id]
+  local path = indexes .. kind.path .. "?keep_alive=" .. context.KEPT_FOR .. kind.options .. (options or "")
+  local id = client:call("POST", path)[kind.id]
   if type(id) ~= "string" then
     client:fail("the reply lacks a point in time")
   end

@@ -4,11 +4,10 @@ local failure = require "vitrine.failure"
 local indexes = require "vitrine.cluster.indexes"
 local painless = require "vitrine.cluster.painless"
 local product = require "vitrine.cluster.product"
-local wait = require "vitrine.wait"
 
 local view = {}
 
-local TRIES_FOR_A_SEARCH = 4
+local TRIES_FOR_A_SEARCH, LONGEST_TOLD_TIMEOUT = 4, 86400
 
 ---@class vitrine.cluster.View
 ---@field cluster vitrine.Cluster
@@ -32,13 +31,16 @@ end
 ---@param searches string[]
 function View:fetch_replies(searches)
   local cluster = self.cluster
-  local snapshot, lines = self.snapshot, {}
+  local snapshot, lines, left = self.snapshot, {}, cluster.client:seconds_left()
   for i, search in ipairs(searches) do
+    if left < LONGEST_TOLD_TIMEOUT then
+      search = ('{"timeout":"%dms",'):format(math.ceil(math.max(left, 0) * 1000) + 1) .. search:sub(2)
+    end
     lines[i] = "{}\n" .. (snapshot and snapshot:pin(search) or search) .. "\n"
   end
   local path = (snapshot and "" or indexes.entities(cluster, self.head.uuid)) .. "/_msearch"
   local request = { method = "POST", path = path, lines = true, body = table.concat(lines) }
-  local pause, tries = wait.backoff(cluster.settings.timeout), 0
+  local pause, tries = cluster.client:backoff(), 0
   while true do
     local body = cluster.client:fetch(request)
     local supplied, message, code = self.core:supply_replies(body)
@@ -93,7 +95,7 @@ function View:ask(object, method, first, second)
     self.has_fetched = false
   end
   while true do
-    local result, message, code = object[method](object, first, second)
+    local result, message, code = object[method](object, first, second, self.cluster.client.deadline or nil)
     if code ~= "pending" then
       return failure.check(result, message, code)
     end

@@ -67,10 +67,12 @@ local core = {}
 
 ---@alias vitrine.core.Query string|vitrine.Constraint
 
+---@alias vitrine.core.Ask fun(self, query: vitrine.core.Query, given: table?, deadline: number?): any, string?, any
+
 ---@class vitrine.core.File
----@field query fun(self, query: vitrine.core.Query, parameters: table?): table?, string?, vitrine.Code?
----@field query_json fun(self, query: vitrine.core.Query, parameters: table?): string?, string?, vitrine.Code?
----@field explain fun(self, query: vitrine.core.Query, parameters: table?): string?, string?, vitrine.Code?
+---@field query vitrine.core.Ask
+---@field query_json vitrine.core.Ask
+---@field explain vitrine.core.Ask
 ---@field get fun(self, type: string, pk: integer): table?, string?, vitrine.Code?
 ---@field schema fun(self, type: string): table?, string?, vitrine.Code?
 ---@field count fun(self, type: string): integer?, string?, vitrine.Code?
@@ -105,7 +107,7 @@ local core = {}
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
----@field commit fun(self, note: string?): true?, string?, vitrine.Code?
+---@field commit fun(self, note: string|true|nil): true?, string?, vitrine.Code?
 ---@field close fun(self)
 
 ---@class vitrine.core.Walk

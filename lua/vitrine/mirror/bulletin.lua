@@ -8,6 +8,7 @@ local bulletin = {}
 ---@field current_at number? on the wall clock, which outlasts a restart
 ---@field commit integer? that was current then
 ---@field token string? of that commit
+---@field slow_at number? when the cluster was last found too slow for a read to wait for
 ---@field failed_at number?
 ---@field error string?
 ---@field code vitrine.Code?

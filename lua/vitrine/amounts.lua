@@ -1,0 +1,41 @@
+-- A price is read with both of its amounts. If an update edits one, the other must be computed anew.
+local core = require "vitrine.core"
+
+local amounts = {}
+
+local function text_of(amount)
+  return type(amount) == "number" and core.number_text(amount) or tostring(amount)
+end
+
+--- 229 is "229.00". What is no number differs, and is refused when it is stored.
+local function is_same(amount, former)
+  return amount == former or core.calculate("compare", text_of(amount), former) == "0"
+end
+
+--- What `follow` needs to know of the entity as it was read.
+---@param entity table
+---@return table<integer, string[]>
+function amounts.note(entity)
+  local noted = {}
+  for _, price in ipairs(entity.prices or {}) do
+    noted[price.id] = { price.with_tax, price.without_tax }
+  end
+  return noted
+end
+
+--- Takes away each amount that was left alone beside an edited one.
+---@param entity table
+---@param noted table<integer, string[]>
+function amounts.follow(entity, noted)
+  for _, price in ipairs(type(entity.prices) == "table" and entity.prices or {}) do
+    local former = type(price) == "table" and price.with_tax and price.without_tax and noted[price.id]
+    if former and price.with_tax ~= core.null and price.without_tax ~= core.null then
+      local gross_stays, net_stays = is_same(price.with_tax, former[1]), is_same(price.without_tax, former[2])
+      if gross_stays ~= net_stays then
+        price[gross_stays and "with_tax" or "without_tax"] = nil
+      end
+    end
+  end
+end
+
+return amounts

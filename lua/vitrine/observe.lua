@@ -1,0 +1,41 @@
+-- Tells `on_query` about a query.
+local core = require "vitrine.core"
+
+---@class vitrine.QueryEvent
+---@field call "query"|"query_json"|"explain"
+---@field text string with its placeholders, so without what users typed
+---@field parameters table?
+---@field seconds number
+---@field answered_by "file"|"mirror"|"cluster"
+---@field total integer? of a response
+---@field message string? of a failure
+---@field code vitrine.Code?
+
+local function total_of(call, result)
+  if call == "query" then
+    return result.total
+  end
+  return call == "query_json" and tonumber(result:match('^{"total":(%d+)')) or nil
+end
+
+--- Makes the call, and passes on its results.
+---@param on_query fun(event: vitrine.QueryEvent)
+---@param backend vitrine.Backend
+---@param call string
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@param deadline number?
+---@return any result, string? message, vitrine.Code? code
+return function(on_query, backend, call, query, parameters, deadline)
+  local reader, began = backend.reader, core.clock()
+  local result, message, code = reader[call](reader, query, parameters, deadline)
+  on_query {
+    call = call, seconds = core.clock() - began, answered_by = backend.kind or reader.answered_by,
+    text = type(query) == "string" and query or core.print_query(query) or "", parameters = parameters,
+    total = result and total_of(call, result), message = message, code = code,
+  }
+  if result then
+    return result
+  end
+  return nil, message, code
+end
