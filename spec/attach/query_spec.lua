@@ -199,6 +199,18 @@ cluster.describe("an attached index", function()
     fails("invalid_query", { "line 1, column", "did you mean 'name'" }, ask "filterBy(equals('nmae', 1))")
     fails("invalid_query", "facetSummary is no requirement", ask "require(facetSummary())")
     fails("invalid_query", "priceBetween is no filter", ask "filterBy(priceBetween(1, 2))")
+    for part, constraints in pairs {
+      filterBy = { "anyVariant(isNull('name'))", "discountAtLeast(5)" },
+      orderBy = { "first(isNull('name'))", "keyOrder(1)", "discountDescending()" },
+      require = { "variants()", "count('all')", "referencePrice('rrp')", "currentNode()", "freshness()" },
+    } do
+      for _, constraint in ipairs(constraints) do
+        fails("invalid_query", { constraint:match "%a+" .. " is no ", "an attached index" },
+          ask(("%s(%s)"):format(part, constraint)))
+      end
+    end
+    fails("invalid_query", "attached index has no EQUAL_COUNTS",
+      ask "require(attributeHistogram(2, EQUAL_COUNTS, 'sizes'))")
     fails("invalid_query", "a number for 'sizes'", ask "filterBy(equals('sizes', 'many'))")
     fails("invalid_query", "an array", ask "require(distinct('sizes'))")
     fails("limit", "16 levels", ask("filterBy(" .. ("not("):rep(17) .. "isNull('name')" .. (")"):rep(17) .. ")"))

@@ -72,6 +72,9 @@ end
 
 function requirements.attributeHistogram(self, constraint)
   local buckets = self.binder:integer(constraint, 1, "a number of buckets", 1, MOST_BUCKETS)
+  if constraint[2] and constraint[2].text == "EQUAL_COUNTS" and not self.type.fields.EQUAL_COUNTS then
+    self.binder:reject(constraint[2], "an attached index has no EQUAL_COUNTS, only buckets of equal width")
+  end
   for i = 2, math.max(#constraint, 2) do
     local field = self.binder:column(constraint, i)
     if field.type ~= "integer" and field.type ~= "decimal" then
