@@ -18,18 +18,24 @@ static void close_types_before(ClusterAudit *of, View *view, Arena *scratch, con
   }
 }
 
-// Sort keys of another ICU version cannot be made again, and lie in the shared fields.
-static bool is_comparable(const ClusterType *type, Text field) {
-  if (text_equal(field, TEXT("ended"))) return false;
+// Sort keys of another ICU version cannot be made again. They lie in the shared fields, and order the table of
+// variants.
+static bool has_sort_keys(Text field) {
   Text number = text_after(field, MIN(field.size, 1));
-  return type->collation == collation_version() || !text_starts_with(field, TEXT("a")) ||
-         take_decimal(&number) < PLAIN_FIELDS;
+  return text_equal(field, TEXT("variants")) ||
+         (text_starts_with(field, TEXT("a")) && take_decimal(&number) >= PLAIN_FIELDS);
 }
 
-static uint64_t hash_of_fields(Arena *scratch, const ClusterType *type, const Json *document) {
+static bool is_comparable(const View *view, const ClusterType *type, Text field) {
+  if (text_equal(field, TEXT("ended"))) return false;
+  if (view->format == 1 && is_new_in_format_2(field)) return false;
+  return type->collation == collation_version() || !has_sort_keys(field);
+}
+
+static uint64_t hash_of_fields(const View *view, Arena *scratch, const ClusterType *type, const Json *document) {
   uint64_t sum = 0;
   EACH_CHILD(field, document)
-    if (is_comparable(type, field->key))
+    if (is_comparable(view, type, field->key))
       sum += scramble(text_hash(field->key) ^ text_hash(json_encode(scratch, field)));
   return sum;
 }
@@ -43,9 +49,12 @@ void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const 
   audit_expect_entity(&of->audit, entity);
   if (found.pk == of->last_pk) audit_complain(&of->audit, schema, "the key %d has two documents", found.pk);
   if (found.pk > type->last_key) audit_complain(&of->audit, schema, "the key %d could be generated again", found.pk);
+  if (entity->variants.count && !type->has_variants)
+    audit_complain(&of->audit, schema, "%d has variants, and the head says that none has", found.pk);
   of->last_pk = found.pk;
   Text expected = document_of(scratch, &of->collators, type, entity, found.record, member_integer(stored, "made"));
-  if (hash_of_fields(scratch, type, json_parse(scratch, expected, STORAGE)) != hash_of_fields(scratch, type, stored))
+  if (hash_of_fields(view, scratch, type, json_parse(scratch, expected, STORAGE)) !=
+      hash_of_fields(view, scratch, type, stored))
     audit_complain(&of->audit, schema, "the terms of %d do not match its record", found.pk);
 }
 

@@ -6,14 +6,26 @@
 
 #include <inttypes.h>
 
+// Format 1 lacks it.
+static int64_t newer_integer(const Json *object, const char *key) {
+  return json_get(object, key) ? member_integer(object, key) : 0;
+}
+
 State state_decode(Arena *arena, Text json) {
   const Json *root = json_parse(arena, text_copy(arena, json), STORAGE);
   State state = {.schema_stamp = member_integer(root, "schemas")};
   EACH_CHILD(type, reply_member(root, "types")) {
-    ClusterType decoded = {member_text(type, "name"),         member_text(type, "id"),
-                           member_integer(type, "count"),     member_integer(type, "last_key"),
-                           member_integer(type, "tree"),      member_integer(type, "facets"),
-                           member_integer(type, "collation"), member_integer(type, "wide_prices")};
+    ClusterType decoded = {
+        .name = member_text(type, "name"),
+        .id = member_text(type, "id"),
+        .count = member_integer(type, "count"),
+        .last_key = member_integer(type, "last_key"),
+        .tree_stamp = member_integer(type, "tree"),
+        .facet_stamp = member_integer(type, "facets"),
+        .collation = member_integer(type, "collation"),
+        .wide_prices = member_integer(type, "wide_prices"),
+        .has_variants = newer_integer(type, "has_variants"),
+    };
     *PUSH(arena, state.types) = decoded;
   }
   return state;
@@ -22,10 +34,11 @@ State state_decode(Arena *arena, Text json) {
 Text state_encode(Arena *arena, const State *state) {
   Buffer out = {.arena = arena};
   dsl(&out, "{'schemas':%d,'types':[", state->schema_stamp);
-  EACH(type, state->types)
-    dsl(&out, "{'name':%t,'id':%t,'count':%d,'last_key':%d,'tree':%d,'facets':%d,'collation':%d,'wide_prices':%d}",
-        type->name, type->id, type->count, type->last_key, type->tree_stamp, type->facet_stamp, type->collation,
-        (int64_t)type->wide_prices);
+  EACH(type, state->types) {
+    dsl(&out, "{'name':%t,'id':%t,'count':%d,'last_key':%d", type->name, type->id, type->count, type->last_key);
+    dsl(&out, "'tree':%d,'facets':%d,'collation':%d", type->tree_stamp, type->facet_stamp, type->collation);
+    dsl(&out, "'wide_prices':%d,'has_variants':%d}", (int64_t)type->wide_prices, (int64_t)type->has_variants);
+  }
   dsl(&out, "]}");
   return buffer_view(&out);
 }

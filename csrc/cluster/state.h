@@ -10,7 +10,8 @@ typedef struct {
   int64_t count, last_key;
   int64_t tree_stamp, facet_stamp;
   int64_t collation;
-  bool wide_prices; // some may be beyond what a double holds
+  bool wide_prices;  // some may be beyond what a double holds
+  bool has_variants; // some of its entities may
 } ClusterType;
 
 typedef struct {

@@ -3,9 +3,13 @@ local vitrine = require "vitrine"
 local testing = require "vitrine.testing"
 local cluster = require "spec.support.cluster"
 local fixture = require "spec.catalog.fixture"
+local front = require "spec.support.front.init"
+local painless = require "vitrine.cluster.painless"
 local scratch = require "spec.support.scratch"
 
 local ok = fixture.ok
+
+local FORMAT = require("vitrine.cluster.indexes").FORMAT
 
 local function unpacked(path)
   local text, status = scratch.run("gzip -dc spec/formats/" .. path)
@@ -13,17 +17,21 @@ local function unpacked(path)
   return text
 end
 
-local function assert_is_whole(shop, kept)
-  local lines = {}
-  ok(shop:export(function(line) lines[#lines + 1] = line end))
-  assert.same(kept.lines, lines)
-  ok(shop:check())
+local function assert_answers(shop, kept)
   assert.equal(150, #kept.answers)
   testing.at(kept.now, function()
     for _, answer in ipairs(kept.answers) do
       assert.same(answer.response, ok(shop:query(answer.query)), answer.query)
     end
   end)
+end
+
+local function assert_is_whole(shop, kept)
+  local lines = {}
+  ok(shop:export(function(line) lines[#lines + 1] = line end))
+  assert.same(kept.lines, lines)
+  ok(shop:check())
+  assert_answers(shop, kept)
   local count = shop:count("product")
   ok(shop:update("product", ok(shop:query("query(entities('product'))")).records[1].pk, function(product)
     product.prices = {}
@@ -55,14 +63,106 @@ cluster.describe("a cluster's documents", function()
     assert.is_false(cluster.request("POST", "/" .. index.name .. "/_bulk?refresh", table.concat(lines)).errors)
   end
 
-  it("of each format version so far", function()
-    for version = 1, require("vitrine.cluster.indexes").FORMAT do
-      local text, name = unpacked(("cluster-%d.json.gz"):format(version)), cluster.name()
-      local kept = vitrine.decode((text:gsub("spec%-%x+", name)))
-      for _, index in ipairs(kept.indexes) do
-        restore(index)
-      end
-      assert_is_whole(ok(vitrine.open(cluster.URL .. "/" .. name, { create = false })), kept)
+  --- Returns what was kept with it, and its URL.
+  local function restored(version)
+    local text, name = unpacked(("cluster-%d.json.gz"):format(version)), cluster.name()
+    local kept = vitrine.decode((text:gsub("spec%-%x+", name)))
+    for _, index in ipairs(kept.indexes) do
+      restore(index)
     end
+    return kept, cluster.URL .. "/" .. name
+  end
+
+  it("of each format version so far", function()
+    for version = 1, FORMAT do
+      local kept, url = restored(version)
+      local shop = fixture.open(url, { create = false })
+      assert_is_whole(shop, kept)
+      assert.equal(FORMAT, shop:info().format_version)
+    end
+  end)
+
+  describe("of format 1", function()
+    local proxy
+
+    lazy_setup(function() proxy = front.new(cluster.URL) end)
+    lazy_teardown(function() proxy:remove() end)
+
+    --- Queries that need what format 1 did not index, for each currency and pair of lists.
+    local function sales_in(shop)
+      local currencies, lists, queries = {}, {}, {}
+      for product in shop:each "query(entities('product'), require(prices(ALL)))" do
+        for _, price in ipairs(product.prices) do
+          currencies[price.currency], lists[price.list] = true, true
+        end
+      end
+      for currency in pairs(currencies) do
+        for list in pairs(lists) do
+          for reference in pairs(lists) do
+            queries[#queries + 1] = ([[query(entities('product'), filterBy(priceInCurrency('%s'), priceValidIn(),
+              priceInPriceLists('%s')), orderBy(discountDescending()),
+              require(referencePrice('%s'), count('sale', discountAtLeast(0)), freshness()))]])
+              :format(currency, list, reference)
+          end
+        end
+      end
+      return queries
+    end
+
+    it("refuse what needs format 2, and after an upgrade answer it as a file does", function()
+      local kept, url = restored(1)
+      local shop, file = fixture.open(url), testing.catalog()
+      ok(file:import(scratch.write(fixture.folder() .. "/kept.jsonl", table.concat(kept.lines))))
+      local queries = sales_in(shop)
+      local _, message, code = shop:query(queries[1])
+      assert.equal("unsupported_format", code)
+      assert.matches("vitrine upgrade", message)
+
+      ok(shop:upgrade())
+      local commit, on_sale = shop:info().commit, 0
+      testing.at("2024-01-01T00:00:00Z", function()
+        for _, query in ipairs(queries) do
+          local expected, answer = ok(file:query(query)), ok(shop:query(query))
+          expected.freshness.tag, answer.freshness.tag, on_sale = nil, nil, on_sale + answer.counts.sale
+          assert.same(expected, answer, query)
+        end
+      end)
+      assert.is_true(on_sale > 0)
+      ok(shop:upgrade())
+      assert.equal(commit, shop:info().commit)
+      assert_is_whole(shop, kept)
+    end)
+
+    it("stay as they are if a write changes nothing, fails, or is cut off before its commit", function()
+      local kept, url = restored(1)
+      local shop = fixture.open(proxy.url .. url:match("/[^/]*$"), { timeout = 1, lease = 1 })
+      assert.is_false(shop:delete("product", 987654321))
+      proxy:rules { request = "entities/_bulk", times = 1, afterwards = { { request = "^PUT", cut = true } } }
+      assert.is_nil(shop:upgrade())
+      proxy:rules()
+      assert.equal(1, shop:info().format_version)
+      assert_is_whole(shop, kept)
+    end)
+
+    it("answer a user who may only read, and so cannot store today's scripts", function()
+      local kept, url = restored(1)
+      local prefix = painless.prefix
+      finally(function() painless.prefix = prefix end)
+      painless.prefix = "vitrine-unstored-"
+      proxy:rules { request = "^PUT", status = 403, reply = '{"error":{"type":"security_exception"}}' }
+      assert_answers(fixture.open(proxy.url .. url:match("/[^/]*$"), { read_only = true }), kept)
+    end)
+
+    -- The release of format 1 made this mirror of them. Only the catalog's name is changed, which is of one length.
+    it("are followed by the mirror that was made of them", function()
+      local kept, url = restored(1)
+      local bytes = unpacked("mirror-1.vitrine.gz"):gsub("spec%-" .. ("%x"):rep(16), url:match("[^/]*$"))
+      local mirror = fixture.open(url, { mirror = scratch.write(fixture.folder() .. "/mirror", bytes), max_lag = 60 })
+      assert.equal(1, mirror:info().format_version)
+      assert_is_whole(mirror, kept)
+      assert.equal(FORMAT, mirror:info().format_version)
+      local query = "query(entities('product'), require(page(1, 100), attributes(), prices(ALL), freshness()))"
+      assert.same(ok(fixture.open(url):query(query)), ok(mirror:query(query)))
+    end)
   end)
 end)

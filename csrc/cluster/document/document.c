@@ -1,8 +1,11 @@
 #include "cluster/document/document.h"
 
 #include "base/base64.h"
+#include "cluster/document/price_fields.h"
 #include "cluster/document/terms.h"
+#include "cluster/document/variant_table.h"
 #include "cluster/dsl.h"
+#include "model/variants.h"
 
 typedef struct {
   Arena *arena;
@@ -23,41 +26,72 @@ static void add_term(Terms *terms, const Field *attribute, Slot slot, Text targe
 
 static void add_values(Terms *terms, const Reference *reference, Text locale, const Datum *datum) {
   Arena *arena = terms->arena;
-  const Field *attribute = datum->field;
+  const Field *attribute = datum->field, *owner = reference ? reference->field : NULL;
   if (!field_is_indexed(attribute)) return;
-  Slot slot = attribute_slot(arena, reference ? reference->field : NULL, attribute, locale);
+  Slot slot = attribute_slot(arena, owner, attribute, locale);
   Text target = reference ? text_of(text_format(arena, "%d:", reference->pk)) : TEXT("");
   EACH(value, *datum) {
-    Text term = type_is_text(attribute->type) ? value->text : number_term(arena, value->from.number);
-    if (type_is_range(attribute->type)) term = join_texts(arena, term, number_term(arena, value->to.number));
-    add_term(terms, attribute, slot, target, term);
+    add_term(terms, attribute, slot, target, value_term(arena, attribute->type, value));
     if (field_is_collated(attribute))
-      add_term(terms, attribute, collation_slot(arena, attribute, locale), target,
+      add_term(terms, attribute, sorting_slot(arena, owner, attribute, locale), target,
                hex_of(arena, field_sort_key(terms->collators, arena, attribute, locale, value->text)));
   }
 }
 
-static void write_attributes(Buffer *out, Collators *collators, const Entity *entity) {
-  Terms terms = {.arena = out->arena, .collators = collators, .entity = entity};
-  EACH(section, entity->sections)
+static void write_attributes(Buffer *out, Collators *collators, const Spread *spread) {
+  const Entity *common = &spread->common;
+  Terms terms = {.arena = out->arena, .collators = collators, .entity = common};
+  EACH(section, common->sections)
     EACH(datum, section->data[ATTRIBUTE]) add_values(&terms, NULL, section->locale, datum);
-  EACH(reference, entity->references)
+  EACH(some, spread->attributes) add_values(&terms, NULL, (Text){0}, &(Datum){some->field, &some->value, 1});
+  EACH(reference, common->references)
     EACH(datum, reference->attributes) add_values(&terms, reference, (Text){0}, datum);
   for (size_t i = 0; i < COUNT_OF(terms.terms); i++)
     if (terms.terms[i].size) dsl(out, "'a%d':[%j]", (int64_t)i, buffer_view(&terms.terms[i]));
 }
 
-static void write_references(Buffer *out, const Entity *entity) {
+// Those that all its variants have are in `facets`, where the cluster can count them unaided.
+// Returns whether it names one that no variant has.
+static bool write_references(Buffer *out, const Entity *entity, const Spread *spread) {
+  enum { NONE, SOME, ALL };
+  Arena *arena = out->arena;
+  Map holders = {0};
   dsl(out, "'targets':[");
-  EACH(reference, entity->references) dsl(out, "%d", target_number(reference->field, reference->pk));
+  EACH(reference, spread->common.references) {
+    int64_t target = target_number(reference->field, reference->pk);
+    if (entity->variants.count) map_number_entry(arena, &holders, (uint64_t)target)->number = ALL;
+    dsl(out, "%d", target);
+  }
+  EACH(some, spread->references) {
+    int64_t target = target_number(some->field, some->value.point.number);
+    MapEntry *entry = map_number_entry(arena, &holders, (uint64_t)target);
+    if (entry->number == NONE) dsl(out, "%d", target);
+    entry->number = SOME;
+  }
   dsl(out, "],'facets':[");
-  EACH(reference, entity->references)
-    if (reference->field->faceted)
-      dsl(out, "'%d %d %d'", (int64_t)reference->field->id, (int64_t)reference->pk, (int64_t)reference->group);
+  Buffer others = {.arena = arena};
+  bool hides_one = false;
+  EntityReferences named = entity_named_references(arena, entity);
+  EACH(reference, named) {
+    if (!reference->field->faceted) continue;
+    uint64_t target = (uint64_t)target_number(reference->field, reference->pk);
+    size_t held_by = entity->variants.count ? map_number_entry(arena, &holders, target)->number : ALL;
+    hides_one |= held_by == NONE;
+    dsl(held_by == ALL ? out : &others, "'%d %d %d'", (int64_t)reference->field->id, (int64_t)reference->pk,
+        (int64_t)reference->group);
+  }
   dsl(out, "]");
+  if (others.size) dsl(out, "'variant_facets':[%j]", buffer_view(&others));
+  return hides_one;
 }
 
-static void write_marks(Buffer *out, const Entity *entity) {
+static void write_difference_marks(Buffer *out, const SpreadValues *values) {
+  EACH(some, *values)
+    if (some == values->items || some[-1].field != some->field)
+      dsl(out, "%t", difference_mark(out->arena, some->field));
+}
+
+static void write_marks(Buffer *out, const Entity *entity, const Spread *spread, bool even_prices, bool hides_a_facet) {
   Map seen = {0};
   dsl(out, "'marks':[");
   EACH(price, entity->prices)
@@ -68,62 +102,41 @@ static void write_marks(Buffer *out, const Entity *entity) {
     }
   Numbers hashes = unique_hashes(out->arena, entity);
   EACH(hash, hashes) dsl(out, "'%d'", *hash);
+  write_difference_marks(out, &spread->attributes);
+  write_difference_marks(out, &spread->references);
+  if (entity_prices_by_variant(entity)) dsl(out, "%t", VARIANT_PRICES_MARK);
+  if (!even_prices) dsl(out, "%t", UNEVEN_PRICES_MARK);
+  if (hides_a_facet) dsl(out, "%t", HIDDEN_FACET_MARK);
   dsl(out, "]");
-}
-
-static void add_big_endian(Buffer *out, int64_t number, int size) {
-  while (size-- > 0) buffer_byte(out, (char)((uint64_t)number >> (8 * size)));
-}
-
-static int part_order(const void *left, const void *right) {
-  const Price *a = left, *b = right;
-  return a->inner_record != b->inner_record ? COMPARE(a->inner_record, b->inner_record) : COMPARE(a->id, b->id);
-}
-
-// What the price script reads: a byte that is 1 for a set, and then for each sellable price, by part and id:
-// flags (1: it begins a part, 2: it is timed), currency, list, with tax, without tax and, if timed, from and to.
-static void write_prices(Buffer *out, const Entity *entity) {
-  Prices prices = {0};
-  EACH(price, entity->prices) {
-    if (!price->sellable) continue;
-    Price *copy = PUSH(out->arena, prices);
-    *copy = *price;
-    if (entity->handling == HANDLING_NONE) copy->inner_record = 0;
-  }
-  SORT(prices, part_order);
-  for (int64_t field = 0; field < PRICE_FIELDS; field++) {
-    Buffer bytes = {.arena = out->arena};
-    const Price *previous = NULL;
-    EACH(price, prices) {
-      if (price_field(price->currency) != field) continue;
-      if (!previous) buffer_byte(&bytes, (char)(entity->handling == HANDLING_SUM));
-      buffer_byte(&bytes,
-                  (char)((!previous || previous->inner_record != price->inner_record) | price_is_timed(price) << 1));
-      add_big_endian(&bytes, currency_code(price->currency), 3);
-      int64_t numbers[] = {list_code(price->list), price->with_tax, price->without_tax, price->validity.from.number,
-                           price->validity.to.number};
-      for (size_t i = 0; i < (price_is_timed(price) ? 5U : 3U); i++) add_big_endian(&bytes, numbers[i], 8);
-      previous = price;
-    }
-    if (previous) dsl(out, "'p%d':'%j'", field, base64_encode(out->arena, buffer_view(&bytes)));
-  }
 }
 
 Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
                  int64_t commit) {
-  if (entity->variants.count) fail(INVALID_ENTITY, "variants are not yet supported on a cluster");
   Buffer out = {.arena = arena};
   dsl(&out, "{'type':%t,'type_name':%t,'pk':%d,'made':%d,'version':%d,'record':'%j','locales':[", type->id, type->name,
       (int64_t)entity->pk, commit, record.version, base64_encode(arena, record.bytes));
   EACH(section, entity->sections)
     if (section->locale.size) dsl(&out, "%t", section->locale);
   dsl(&out, "]");
-  write_attributes(&out, collators, entity);
-  write_references(&out, entity);
-  write_marks(&out, entity);
-  write_prices(&out, entity);
+  Spread spread = entity_spread(arena, entity);
+  write_attributes(&out, collators, &spread);
+  bool hides_a_facet = write_references(&out, entity, &spread);
+  bool even_prices = write_price_fields(&out, entity);
+  write_marks(&out, entity, &spread, even_prices, hides_a_facet);
+  if (entity->variants.count)
+    dsl(&out, "'variants':'%j'", base64_encode(arena, variant_table(arena, collators, entity, &spread, even_prices)));
   dsl(&out, "}");
   return buffer_view(&out);
+}
+
+bool outgrows_format_1(const Entity *entity) {
+  EACH(price, entity->prices)
+    if (!price->sellable || price_is_timed(price)) return true;
+  return false;
+}
+
+bool is_new_in_format_2(Text field) {
+  return text_equal(field, TEXT("turns")) || (field.size == 2 && field.data[0] == 'r');
 }
 
 bool has_wide_prices(const Entity *entity) {

@@ -1,4 +1,5 @@
-// One version of an entity, as a document: its stored record, and the terms that it is found by.
+// One version of an entity, as a document: its stored record, and the terms that it is found by. It has the terms of
+// all its variants, so a clause finds it if one of them passes. Which do is in variant_table.h.
 #pragma once
 
 #include "base/collation.h"
@@ -7,6 +8,10 @@
 
 Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
                  int64_t commit);
+
+// Whether its document has more than it had in format 1, which knew no variants.
+bool outgrows_format_1(const Entity *entity);
+bool is_new_in_format_2(Text field); // one of those that such a document has gained
 
 // Whether a sum of its prices could be beyond what a double holds.
 bool has_wide_prices(const Entity *entity);

@@ -1,5 +1,7 @@
 #include "cluster/document/terms.h"
 
+#include "model/variants.h"
+
 static Slot shared_slot(const char *tag) {
   return (Slot){PLAIN_FIELDS + (int64_t)(text_hash(text_of(tag)) % SHARED_FIELDS), text_of(tag)};
 }
@@ -11,7 +13,10 @@ Slot attribute_slot(Arena *arena, const Field *reference, const Field *attribute
   return (Slot){attribute->id % PLAIN_FIELDS, text_of(text_format(arena, "%d:", attribute->id))};
 }
 
-Slot collation_slot(Arena *arena, const Field *attribute, Text locale) {
+Slot sorting_slot(Arena *arena, const Field *reference, const Field *attribute, Text locale) {
+  if (!field_is_collated(attribute)) return attribute_slot(arena, reference, attribute, locale);
+  if (reference) return shared_slot(text_format(arena, "%d/%d~:", reference->id, attribute->id));
+  if (!attribute->localized) locale = TEXT("");
   return shared_slot(text_format(arena, "%d~%.*s:", attribute->id, (int)locale.size, locale.data));
 }
 
@@ -42,21 +47,29 @@ Text join_texts(Arena *arena, Text a, Text b) {
   return (Text){joined, a.size + b.size};
 }
 
+Text value_term(Arena *arena, Type type, const Value *value) {
+  if (type_is_text(type)) return value->text;
+  Text term = number_term(arena, value->from.number);
+  return type_is_range(type) ? join_texts(arena, term, number_term(arena, value->to.number)) : term;
+}
+
 Text price_mark(Arena *arena, bool timed, Text currency, Text list) {
   Text start = join_texts(arena, timed ? TEXT("timed ") : TEXT("always "), currency);
   return list.size ? join_texts(arena, join_texts(arena, start, TEXT(" ")), list) : start;
 }
 
+Text difference_mark(Arena *arena, const Field *field) {
+  return text_of(text_format(arena, "differs in %c%d", field->target.size ? 'r' : 'a', field->id));
+}
+
 Numbers unique_hashes(Arena *arena, const Entity *entity) {
   Numbers hashes = {0};
-  EACH(section, entity->sections)
-    EACH(datum, section->data[ATTRIBUTE])
-      if (datum->field->unique)
-        EACH(value, *datum) {
-          uint64_t owner = scramble(text_hash(section->locale) + datum->field->id);
-          uint64_t hash = text_hash(value_identity(arena, datum->field->type, value));
-          *PUSH(arena, hashes) = (int64_t)(owner ^ hash);
-        }
+  UniqueValues values = entity_unique_values(arena, entity);
+  EACH(unique, values) {
+    uint64_t owner = scramble(text_hash(unique->locale) + unique->field->id);
+    uint64_t hash = text_hash(value_identity(arena, unique->field->type, unique->value));
+    *PUSH(arena, hashes) = (int64_t)(owner ^ hash);
+  }
   numbers_make_set(&hashes);
   return hashes;
 }

@@ -14,7 +14,9 @@ typedef struct {
 } Slot;
 
 Slot attribute_slot(Arena *arena, const Field *reference, const Field *attribute, Text locale);
-Slot collation_slot(Arena *arena, const Field *attribute, Text locale);
+
+// Of the terms that it is sorted by, which for a collated attribute are its sort keys.
+Slot sorting_slot(Arena *arena, const Field *reference, const Field *attribute, Text locale);
 
 // Whether no other attribute of the type has terms in that field, so that the cluster can sort by it unaided.
 bool has_field_to_itself(const Schema *schema, const Field *attribute);
@@ -24,6 +26,14 @@ Text number_term(Arena *arena, int64_t number);
 Text hex_of(Arena *arena, Text bytes);
 Text join_texts(Arena *arena, Text a, Text b);
 
+// Without the tag.
+Text value_term(Arena *arena, Type type, const Value *value);
+
+// How numbers stand in the binary fields that scripts read.
+static inline void add_big_endian(Buffer *out, int64_t number, int size) {
+  while (size-- > 0) buffer_byte(out, (char)((uint64_t)number >> (8 * size)));
+}
+
 // In the field `targets`.
 static inline int64_t target_number(const Field *reference, int64_t pk) {
   return (int64_t)reference->id << 32 | pk;
@@ -32,7 +42,15 @@ static inline int64_t target_number(const Field *reference, int64_t pk) {
 // In the field `marks`: it has a sellable price that is timed or not. An empty currency or list stands for any.
 Text price_mark(Arena *arena, bool timed, Text currency, Text list);
 
-// In `marks` too: one number for each value of a unique attribute.
+// In `marks` too: its variants differ in that attribute or reference, in which prices they have, or maybe in amounts.
+Text difference_mark(Arena *arena, const Field *field);
+#define UNEVEN_PRICES_MARK TEXT("differs in lists")
+#define VARIANT_PRICES_MARK TEXT("differs in amounts")
+
+// It names a facet that none of its variants ends up with, and which is therefore not among its `targets`.
+#define HIDDEN_FACET_MARK TEXT("hides a facet")
+
+// And one number for each value of a unique attribute. It needs UNIQUE_PARTS.
 Numbers unique_hashes(Arena *arena, const Entity *entity);
 
 static inline int64_t currency_code(Text currency) {

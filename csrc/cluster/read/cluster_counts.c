@@ -1,3 +1,4 @@
+#include "cluster/document/variant_table.h"
 #include "cluster/read/cluster_reader.h"
 
 static const void *make_facet_lists(Arena *arena, void *context) {
@@ -6,12 +7,11 @@ static const void *make_facet_lists(Arena *arena, void *context) {
   View *view = reader->translator.view;
   Buffer query = {.arena = scratch};
   view_write_visible(view, &query, reader->translator.type, view->commit);
-  Buckets buckets;
-  lookup_buckets(view, scratch, buffer_view(&query), FACET_TERMS, &buckets);
-  exchange_wait(&view->exchange);
+  Buckets buckets = lookup_named_facets(view, scratch, reader->translator.type, buffer_view(&query));
 
-  Map *lists = NEW(arena, Map);
+  Map *lists = NEW(arena, Map), seen = {0};
   EACH(bucket, buckets) {
+    if (map_entry(scratch, &seen, bucket->term)->number++) continue;
     MapEntry *entry = map_number_entry(arena, lists, (uint64_t)take_decimal(&bucket->term));
     if (!entry->pointer) entry->pointer = NEW(arena, Facets);
     Facet facet = {.pk = (int32_t)take_decimal(&bucket->term)};
@@ -33,23 +33,54 @@ const FacetList *cluster_facets(Source *source, const Field *reference) {
   return list ? list : facet_list_new(source->arena, (Facets){0});
 }
 
+// A script lists the facets that only some variants of a document have. A term is as in the field `targets`.
+static bool count_variant_facets(ClusterReader *reader, Scope *scope, FacetHolders holders, Buckets *buckets) {
+  Arena *arena = reader->source.arena;
+  const Fields *references = &reader->source.plan->schema->fields[REFERENCE];
+  Buffer query = {.arena = arena}, terms = {.arena = arena};
+  dsl(&query, "{'bool':{'filter':[%j,{'terms':{'marks':[", query_of_scope(reader, scope));
+  dsl(&terms, "'value_type':'long','script':");
+  view_open_script(reader->translator.view, &terms, "facets");
+  dsl(&terms, "'every':%s,'sections':[", holders == ON_EVERY_VARIANT ? "true" : "false");
+  EACH(reference, *references)
+    if ((*reference)->faceted && (*reference)->varies) {
+      dsl(&query, "%t", difference_mark(arena, *reference));
+      dsl(&terms, "%d", section_key(*reference));
+    }
+  dsl(&query, "]}}]}}");
+  dsl(&terms, "]");
+  write_script_needs(&reader->translator, &terms, (ScriptNeeds){.scope = scope});
+  dsl(&terms, "}}");
+  return lookup_buckets(reader->translator.view, arena, buffer_view(&query), buffer_view(&terms), buckets);
+}
+
+static void add_count(const FacetList *list, uint32_t *counts, int64_t pk, int64_t count) {
+  uint32_t position = key_index_find(&list->index, pk);
+  if (position == NO_POSITION) fail(UNAVAILABLE, "the reply counts a facet that is not in use");
+  counts[position] += (uint32_t)count;
+}
+
 const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
   ClusterReader *reader = (ClusterReader *)source;
-  (void)holders;
   const FacetList *list = cluster_facets(source, reference);
   uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, list->facets.count);
   if (!list->facets.count) return counts;
-  Buckets buckets;
-  if (!lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope), FACET_TERMS, &buckets)) {
+  Buckets of_all, of_some = {0};
+  bool answered =
+      lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope), FACET_TERMS, &of_all);
+  if (reference->varies && reader->translator.type->has_variants)
+    answered &= count_variant_facets(reader, scope, holders, &of_some);
+  if (!answered) {
     // As if every facet were there, so that the rehearsal asks for the impact of each.
     for (size_t i = 0; i < list->facets.count; i++) counts[i] = 1;
     return counts;
   }
-  EACH(bucket, buckets) {
-    if (take_decimal(&bucket->term) != reference->id) continue;
-    uint32_t position = key_index_find(&list->index, take_decimal(&bucket->term));
-    if (position == NO_POSITION) fail(UNAVAILABLE, "the reply counts a facet that is not in use");
-    counts[position] = (uint32_t)bucket->count;
+  EACH(bucket, of_all)
+    if (take_decimal(&bucket->term) == reference->id)
+      add_count(list, counts, take_decimal(&bucket->term), bucket->count);
+  EACH(bucket, of_some) {
+    int64_t target = take_decimal(&bucket->term);
+    if (target >> 32 == reference->id) add_count(list, counts, target & UINT32_MAX, bucket->count);
   }
   return counts;
 }
@@ -79,27 +110,37 @@ void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, N
   }
 }
 
+static Numbers numbers_of(Arena *arena, const Json *list) {
+  Numbers numbers = {0};
+  EACH_CHILD(item, list) {
+    int64_t number = reply_integer(item);
+    *PUSH(arena, numbers) = number;
+  }
+  return numbers;
+}
+
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request) {
   ClusterReader *reader = (ClusterReader *)source;
   const Plan *plan = source->plan;
-  if (request.equal_counts) refuse_on_cluster("EQUAL_COUNTS");
   Buffer parameters = {.arena = source->arena};
   dsl(&parameters, "'buckets':%d", request.buckets);
+  if (request.equal_counts) dsl(&parameters, "'equal_counts':true");
   if (request.attribute) {
-    Slot slot = attribute_slot(source->arena, NULL, request.attribute, plan->language);
-    dsl(&parameters, "'field':'a%d','tag':%t", slot.field, slot.tag);
+    write_attribute_terms(&reader->translator, &parameters, NULL, request.attribute, false);
   } else {
     dsl(&parameters, "'low':%d,'high':%d", plan->fixed_amounts.low, plan->fixed_amounts.high);
     if (request.all_offers) dsl(&parameters, "'all_offers':true");
-    write_price_context(&reader->translator, &parameters);
   }
+  if (!request.attribute || request.attribute->varies)
+    write_script_needs(&reader->translator, &parameters, (ScriptNeeds){scope, .prices = !request.attribute});
   const Json *result = ask_scripts(reader, scope, "histogram", buffer_view(&parameters));
   if (!json_get(result, "counts")) return histogram_new(source->arena, NO_NUMBERS, request.buckets);
-  Histogram histogram = histogram_new(
-      source->arena, (Interval){member_integer(result, "low"), member_integer(result, "high")}, request.buckets);
-  const Json *counts = reply_member(result, "counts");
-  if (counts->count != histogram.counts.count) fail(UNAVAILABLE, "the reply has other buckets than were asked for");
-  int64_t *next = histogram.counts.items;
-  EACH_CHILD(count, counts) *next++ = reply_integer(count);
+  Interval values = {member_integer(result, "low"), member_integer(result, "high")};
+  Histogram histogram = {.values = values, .thresholds = numbers_of(source->arena, json_get(result, "thresholds"))};
+  if (!request.equal_counts) histogram = histogram_new(source->arena, values, request.buckets);
+  Numbers counts = numbers_of(source->arena, reply_member(result, "counts"));
+  if (counts.count != (request.equal_counts ? histogram.thresholds : histogram.counts).count)
+    fail(UNAVAILABLE, "the reply has other buckets than were asked for");
+  histogram.counts = counts;
   return histogram;
 }

@@ -7,7 +7,7 @@ static Page distinct_page(ClusterReader *reader, Scope *scope, const Orderings *
   Paging paging = reader->source.plan->paging;
   Buffer parameters = {.arena = arena};
   dsl(&parameters, "'offset':%d,'limit':%d", MIN(paging.offset, INT32_MAX), MIN(paging.limit, INT32_MAX));
-  write_distinct(&reader->translator, &parameters, order);
+  write_distinct(&reader->translator, &parameters, scope, order);
   const Json *result = ask_scripts(reader, scope, "distinct", buffer_view(&parameters));
   Page page = {.total = result ? member_integer(result, "total") : 0};
   EACH_CHILD(pk, json_get(result, "keys")) {
@@ -20,14 +20,15 @@ static Page distinct_page(ClusterReader *reader, Scope *scope, const Orderings *
 typedef struct {
   int64_t from, size;
   Text after; // the sort values of the hit before; only the first search, which has none, counts the total
-  bool with_records;
+  bool with_records, with_matches;
 } Stretch;
 
-static const Json *ask_stretch(ClusterReader *reader, Text query, const Orderings *order, Stretch stretch) {
+static const Json *ask_stretch(ClusterReader *reader, Scope *scope, const Orderings *order, Stretch stretch) {
   Buffer search = {.arena = reader->source.arena};
-  dsl(&search, "{'from':%d,'size':%d,'query':%j", stretch.from, stretch.size, query);
+  dsl(&search, "{'from':%d,'size':%d,'query':%j", stretch.from, stretch.size, query_of_scope(reader, scope));
   dsl(&search, stretch.with_records ? RECORD_FIELDS : "'stored_fields':'_none_'");
-  if (stretch.size) translate_order(&reader->translator, &search, order);
+  if (stretch.with_matches) write_matches_field(reader, &search, scope);
+  if (stretch.size) translate_order(&reader->translator, &search, scope, order);
   if (stretch.after.size)
     dsl(&search, "'track_total_hits':false,'search_after':%j}", stretch.after);
   else
@@ -35,7 +36,8 @@ static const Json *ask_stretch(ClusterReader *reader, Text query, const Ordering
   return exchange_search(&reader->translator.view->exchange, buffer_view(&search));
 }
 
-static void take_hits(ClusterReader *reader, const Json *hits, int64_t skipped, bool with_records, Page *page) {
+static void take_hits(ClusterReader *reader, Scope *scope, const Json *hits, int64_t skipped, Stretch stretch,
+                      Page *page) {
   Arena *arena = reader->source.arena;
   EACH_CHILD(hit, hits) {
     if (skipped-- > 0) continue;
@@ -43,28 +45,28 @@ static void take_hits(ClusterReader *reader, const Json *hits, int64_t skipped, 
     for (size_t before = position_of_key(&reader->translator); before && value; before--) value = value->next;
     int64_t pk = reply_integer(value);
     *PUSH(arena, page->keys) = pk;
-    if (with_records) keep_record(reader, reader->source.plan->schema, (int32_t)pk, hit_of(arena, hit).record);
+    if (stretch.with_records) keep_record(reader, reader->source.plan->schema, (int32_t)pk, hit_of(arena, hit).record);
+    if (stretch.with_matches) keep_matches(reader, scope, (int32_t)pk, hit);
   }
 }
 
 // A search reaches MAX_HITS deep. Past that, each goes on after the last hit of the one before.
-Page cluster_page(Source *source, Scope *scope, const Orderings *order) {
-  ClusterReader *reader = (ClusterReader *)source;
+static Page plain_page(ClusterReader *reader, Scope *scope, const Orderings *order) {
+  Source *source = &reader->source;
   const Plan *plan = source->plan;
-  if (plan->distinct.count) return distinct_page(reader, scope, order);
   int64_t stored = reader->translator.type->count;
   int64_t first = MIN(plan->paging.offset, stored), end = first + MIN(plan->paging.limit, stored - first);
   if (first == end) first = end = 0;
 
-  Text query = query_of_scope(reader, scope);
-  MapEntry *total = map_entry(source->arena, &reader->totals, query);
+  MapEntry *total = map_entry(source->arena, &reader->totals, query_of_scope(reader, scope));
   Stretch stretch = {.from = MIN(first, MAX_HITS - 1)};
   stretch.with_records =
       (plan->content.body || plan->parents.count) && end <= MAX_HITS && end - first <= RECORDS_IN_A_SEARCH;
+  stretch.with_matches = stretch.with_records && end && needs_matches(reader, scope);
   Page page = {0};
   for (int64_t at = stretch.from;; at += stretch.size, stretch.from = 0) {
     stretch.size = MIN(end - at, MAX_HITS - stretch.from);
-    const Json *reply = ask_stretch(reader, query, order, stretch), *hits = reply_hits(reply);
+    const Json *reply = ask_stretch(reader, scope, order, stretch), *hits = reply_hits(reply);
     if (!reply) return page;
     if (!stretch.after.size) {
       page.total = member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
@@ -73,10 +75,19 @@ Page cluster_page(Source *source, Scope *scope, const Orderings *order) {
     }
     if ((hits ? hits->count : 0) != MAX(MIN(stretch.size, end - at), 0))
       fail(UNAVAILABLE, "the reply lacks some of its hits");
-    take_hits(reader, hits, first - at, stretch.with_records, &page);
+    take_hits(reader, scope, hits, first - at, stretch, &page);
     if (!hits || at + stretch.size >= end || first >= end) return page;
     stretch.after = json_encode(source->arena, reply_member(hits->last, "sort"));
   }
+}
+
+Page cluster_page(Source *source, Scope *scope, const Orderings *order) {
+  ClusterReader *reader = (ClusterReader *)source;
+  Page page = (source->plan->distinct.count ? distinct_page : plain_page)(reader, scope, order);
+  // Where the hits did not bring them, they are to come with the records.
+  if (needs_matches(reader, scope))
+    EACH(pk, page.keys) want_matches(reader, scope, (int32_t)*pk);
+  return page;
 }
 
 // The place is the sort values of the last hit, or empty after a reply that was not full.
@@ -86,9 +97,9 @@ Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place
   Page page = {0};
   if (after && !after->size) return page.keys;
   Stretch stretch = {.size = MAX_HITS, .after = after ? buffer_view(after) : (Text){0}};
-  const Json *hits = reply_hits(ask_stretch(reader, query_of_scope(reader, scope), order, stretch));
+  const Json *hits = reply_hits(ask_stretch(reader, scope, order, stretch));
   exchange_wait(&reader->translator.view->exchange);
-  take_hits(reader, hits, 0, false, &page);
+  take_hits(reader, scope, hits, 0, stretch, &page);
   if (!after) after = place->memo = arena_copy(place->arena, &(Buffer){.arena = place->arena}, sizeof(Buffer));
   after->size = 0;
   if (hits && hits->count == MAX_HITS) buffer_text(after, json_encode(source->arena, reply_member(hits->last, "sort")));

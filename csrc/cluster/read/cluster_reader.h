@@ -13,17 +13,51 @@ typedef struct {
   Map records;            // a Record by type and key
   Map missing;            // Numbers by type: the keys whose records were asked for and are not there yet
   Map totals;             // by query: those that a page brings along
+  Map matches;            // Matches by query
   const Map *facet_lists; // by reference
 } ClusterReader;
 
-// The query of a scope.
-Text query_of_scope(ClusterReader *reader, Scope *scope);
+// Which variants of each entity are in a scope.
+typedef struct {
+  Scope *scope;
+  bool varies;     // or else all are
+  Map words;       // by key: the reply's list of them, or NULL if it had none
+  Numbers missing; // the keys that were asked about and are not there yet
+} Matches;
+
+typedef struct {
+  Text query;
+  Matches *matches; // once they are asked for
+} ScopeMemo;
+
+ScopeMemo *memo_of_scope(ClusterReader *reader, Scope *scope);
+
+static inline Text query_of_scope(ClusterReader *reader, Scope *scope) {
+  return memo_of_scope(reader, scope)->query;
+}
 
 void keep_record(ClusterReader *reader, const Schema *schema, int32_t pk, Record record);
 
 // The result of the stored scripts `name-map`, `name-combine` and `name-reduce`, or NULL while waiting.
 // `parameters` are members.
 const Json *ask_scripts(ClusterReader *reader, Scope *scope, const char *name, Text parameters);
+
+// The same, for a search that has been written up to the end of the aggregation's parameters.
+const Json *ask_metric(View *view, Buffer *search, const char *name);
+
+// Whether the plan's records depend on which of their variants are in the scope.
+bool needs_matches(ClusterReader *reader, Scope *scope);
+
+// The member of a search that makes each hit tell that, and what keeps it.
+void write_matches_field(ClusterReader *reader, Buffer *search, Scope *scope);
+void keep_matches(ClusterReader *reader, Scope *scope, int32_t pk, const Json *hit);
+
+// NULL if they are not known, and then the next `fetch_missing_matches` asks. That returns whether any were missing.
+const Json *want_matches(ClusterReader *reader, Scope *scope, int32_t pk);
+bool fetch_missing_matches(ClusterReader *reader);
+
+const uint64_t *cluster_variants(Source *source, Scope *scope, const Entity *entity);
+int64_t cluster_next_turn(Source *source, Clock clock, int64_t from);
 
 Page cluster_page(Source *source, Scope *scope, const Orderings *order);
 Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place *place); // waits

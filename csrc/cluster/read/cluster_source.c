@@ -2,25 +2,28 @@
 
 #include "cluster/read/cluster_reader.h"
 
-Text query_of_scope(ClusterReader *reader, Scope *scope) {
+ScopeMemo *memo_of_scope(ClusterReader *reader, Scope *scope) {
   if (!scope->memo) {
-    Text query = translate_scope(&reader->translator, reader->source.arena, scope);
-    scope->memo = arena_copy(reader->source.arena, &query, sizeof query);
+    ScopeMemo memo = {.query = translate_scope(&reader->translator, reader->source.arena, scope)};
+    scope->memo = arena_copy(reader->source.arena, &memo, sizeof memo);
   }
-  return *(const Text *)scope->memo;
+  return scope->memo;
+}
+
+const Json *ask_metric(View *view, Buffer *search, const char *name) {
+  static const char *const stages[] = {"map", "combine", "reduce"};
+  for (size_t i = 0; i < COUNT_OF(stages); i++)
+    dsl(search, "'%s_script':{'id':'%j%s-%s'}", stages[i], view->scripts, name, stages[i]);
+  dsl(search, "}}}}");
+  const Json *reply = exchange_search(&view->exchange, buffer_view(search));
+  return reply ? reply_member(reply_member(reply_member(reply, "aggregations"), name), "value") : NULL;
 }
 
 const Json *ask_scripts(ClusterReader *reader, Scope *scope, const char *name, Text parameters) {
-  static const char *const stages[] = {"map", "combine", "reduce"};
-  View *view = reader->translator.view;
   Buffer search = {.arena = reader->source.arena};
   dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{'%s':{'scripted_metric':{'params':{%j}",
       query_of_scope(reader, scope), name, parameters);
-  for (size_t i = 0; i < COUNT_OF(stages); i++)
-    dsl(&search, "'%s_script':{'id':'%j%s-%s'}", stages[i], view->scripts, name, stages[i]);
-  dsl(&search, "}}}}");
-  const Json *reply = exchange_search(&view->exchange, buffer_view(&search));
-  return reply ? reply_member(reply_member(reply_member(reply, "aggregations"), name), "value") : NULL;
+  return ask_metric(reader->translator.view, &search, name);
 }
 
 static uint64_t record_key(const ClusterReader *reader, const Schema *schema, int32_t pk) {
@@ -91,11 +94,6 @@ static Source *source_about(Source *source, const Plan *plan) {
   return &reader_new(source->arena, ((ClusterReader *)source)->translator.view, plan)->source;
 }
 
-static int64_t source_next_turn(Source *source, Clock clock, int64_t from) {
-  (void)source, (void)clock, (void)from;
-  return INT64_MAX;
-}
-
 static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
   ClusterReader *reader = NEW(arena, ClusterReader);
   reader->source = (Source){.arena = arena,
@@ -105,13 +103,15 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .facets = cluster_facets,
                             .count = source_count,
                             .page = cluster_page,
+                            .variants = cluster_variants,
                             .count_facets = cluster_count_facets,
                             .histogram = cluster_histogram,
                             .count_nodes = cluster_count_nodes,
                             .find = source_find,
                             .walk = cluster_walk,
-                            .next_turn = source_next_turn,
+                            .next_turn = cluster_next_turn,
                             .about = source_about,
+                            .commit_token = view->format > 1 ? view->token : 0,
                             .rehearsing = true};
   reader->translator = (Translator){view, plan, view_type(view, plan->schema)};
   return reader;
@@ -122,7 +122,7 @@ Source *cluster_source_ready(Arena *arena, View *view, const Plan *plan, void (*
   while (reader->source.rehearsing) {
     use(&reader->source, null_output());
     exchange_wait(&view->exchange);
-    reader->source.rehearsing = reader->missing.count;
+    reader->source.rehearsing = fetch_missing_matches(reader) || reader->missing.count;
     fetch_missing(reader);
     exchange_wait(&view->exchange);
   }

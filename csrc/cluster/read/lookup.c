@@ -12,6 +12,13 @@ Hit hit_of(Arena *arena, const Json *hit) {
                {member_integer(source, "version"), base64_decode(arena, member_text(source, "record"))}};
 }
 
+static void add_hits(Arena *arena, Hits *hits, const Json *found) {
+  EACH_CHILD(hit, found) {
+    Hit decoded = hit_of(arena, hit);
+    *PUSH(arena, *hits) = decoded;
+  }
+}
+
 static Buffer open_search(Lookup lookup, int64_t size) {
   Buffer search = {.arena = lookup.arena};
   dsl(&search, "{'size':%d,'track_total_hits':false," RECORD_FIELDS ",'query':{'bool':{'filter':[", size);
@@ -25,32 +32,35 @@ Hits lookup_hits(Lookup lookup, const char *field, const Numbers *values) {
     Numbers some = {values->items + first, MIN(values->count - first, RECORDS_IN_A_SEARCH), 0};
     Buffer search = open_search(lookup, 2 * (int64_t)some.count); // room for hashes that collide
     dsl(&search, "{'terms':{'%s':%n}}]}}}", field, &some);
-    const Json *found = reply_hits(exchange_search(&lookup.view->exchange, buffer_view(&search)));
-    EACH_CHILD(hit, found) {
-      Hit decoded = hit_of(lookup.arena, hit);
-      *PUSH(lookup.arena, hits) = decoded;
-    }
+    add_hits(lookup.arena, &hits, reply_hits(exchange_search(&lookup.view->exchange, buffer_view(&search))));
   }
+  return hits;
+}
+
+static const Json *page_after(Lookup lookup, int64_t last) {
+  Buffer search = open_search(lookup, RECORDS_IN_A_SEARCH);
+  dsl(&search, "{'range':{'pk':{'gt':%d}}}]}},'sort':['pk']}", last);
+  const Json *page = reply_hits(exchange_search(&lookup.view->exchange, buffer_view(&search)));
+  exchange_wait(&lookup.view->exchange);
+  return page;
+}
+
+Hits lookup_after(Lookup lookup, int32_t last) {
+  Hits hits = {0};
+  add_hits(lookup.arena, &hits, page_after(lookup, last));
   return hits;
 }
 
 Hits lookup_all(Lookup lookup) {
   VECTOR(const Json *) pages = {0};
   for (int64_t last = 0;;) {
-    Buffer search = open_search(lookup, RECORDS_IN_A_SEARCH);
-    dsl(&search, "{'range':{'pk':{'gt':%d}}}]}},'sort':['pk']}", last);
-    const Json *page = reply_hits(exchange_search(&lookup.view->exchange, buffer_view(&search)));
-    exchange_wait(&lookup.view->exchange);
+    const Json *page = page_after(lookup, last);
     *PUSH(lookup.arena, pages) = page;
     if (!page || page->count < RECORDS_IN_A_SEARCH) break;
     last = member_integer(reply_member(page->last, "_source"), "pk");
   }
   Hits hits = {0};
-  EACH(page, pages)
-    EACH_CHILD(hit, *page) {
-      Hit decoded = hit_of(lookup.arena, hit);
-      *PUSH(lookup.arena, hits) = decoded;
-    }
+  EACH(page, pages) add_hits(lookup.arena, &hits, *page);
   return hits;
 }
 
@@ -80,6 +90,15 @@ bool lookup_buckets(View *view, Arena *arena, Text query, Text source, Buckets *
     if (!answered || whole) return answered;
   }
   fail(LIMIT, "there are too many different values to count");
+}
+
+Buckets lookup_named_facets(View *view, Arena *arena, const ClusterType *type, Text query) {
+  Buckets buckets, of_variants = {0};
+  lookup_buckets(view, arena, query, FACET_TERMS, &buckets);
+  if (type->has_variants) lookup_buckets(view, arena, query, TEXT("\"field\":\"variant_facets\""), &of_variants);
+  exchange_wait(&view->exchange);
+  EACH(bucket, of_variants) *PUSH(arena, buckets) = *bucket;
+  return buckets;
 }
 
 int64_t take_decimal(Text *term) {

@@ -38,6 +38,9 @@ Hits lookup_hits(Lookup lookup, const char *field, const Numbers *values);
 // All of them, by key. Waits.
 Hits lookup_all(Lookup lookup);
 
+// The next few after that key; none only at the end. Waits.
+Hits lookup_after(Lookup lookup, int32_t last);
+
 typedef struct {
   Text term;
   int64_t count;
@@ -48,8 +51,12 @@ typedef VECTOR(Bucket) Buckets;
 // Counts every term of `source` ("'field':…" or "'script':…") in the documents that match `query`. False while waiting.
 bool lookup_buckets(View *view, Arena *arena, Text query, Text source, Buckets *buckets);
 
-// One aggregation counts the facets of all references: a term is "reference key group".
+// One aggregation counts the facets of all references that every variant of a document has. A term is
+// "reference key group".
 #define FACET_TERMS TEXT("\"field\":\"facets\"")
+
+// How many of the documents that match `query` name each facet, in one or two buckets for it. Waits.
+Buckets lookup_named_facets(View *view, Arena *arena, const ClusterType *type, Text query);
 
 // Takes a number, and the space after it, from the front of a term.
 int64_t take_decimal(Text *term);

@@ -1,3 +1,6 @@
+// A filter as a clause that holds if some variant of a document passes it. A document has the terms of all its
+// variants, so that is exact for one constraint and for `or`. Under `and` and `not` it matters which variant has which
+// term, and a script is asked, but only about documents that are marked as differing in what is tested.
 #include "cluster/read/translate.h"
 
 #include "base/base64.h"
@@ -135,23 +138,91 @@ static void write_children(Clauses *clauses, const Filter *filter, int depth) {
                         &(Filter){.kind = filter->kind == FILTER_AND ? FILTER_AND : FILTER_OR, .children = rest});
 }
 
-static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
-  static const char *const occurrences[] = {[FILTER_AND] = "filter", [FILTER_OR] = "should", [FILTER_NOT] = "must_not"};
-  Buffer *out = clauses->out;
-  clauses->leaves++;
+// The marks of the documents whose variants the filter may tell apart.
+static void add_difference_marks(Arena *arena, Map *marks, const Filter *filter) {
   switch (filter->kind) {
     case FILTER_AND:
     case FILTER_OR:
     case FILTER_NOT:
-      // An empty `should` would match everything.
-      if (filter_is_nothing(filter)) {
-        dsl(out, "{'match_none':{}}");
-        break;
-      }
-      dsl(out, "{'bool':{'%s':[", occurrences[filter->kind]);
+      EACH(child, filter->children) add_difference_marks(arena, marks, *child);
+      break;
+    case FILTER_ATTRIBUTE:
+      if (filter->attribute->varies) map_entry(arena, marks, difference_mark(arena, filter->attribute));
+      break;
+    case FILTER_FACET:
+    case FILTER_TARGETS:
+    case FILTER_REFERENCE:
+      if (filter->reference->varies) map_entry(arena, marks, difference_mark(arena, filter->reference));
+      break;
+    case FILTER_PRICED: map_entry(arena, marks, UNEVEN_PRICES_MARK); break;
+    case FILTER_OFFER:
+    case FILTER_DISCOUNT: map_entry(arena, marks, VARIANT_PRICES_MARK); break;
+    case FILTER_KEYS:
+    case FILTER_LANGUAGE:
+    case FILTER_ANY_VARIANT: break;
+  }
+}
+
+static void write_differing(Clauses *clauses, const Filters *filters, const Filter *except) {
+  Arena *arena = clauses->out->arena;
+  Map marks = {0};
+  EACH(filter, *filters)
+    if (*filter == except)
+      except = NULL;
+    else
+      add_difference_marks(arena, &marks, *filter);
+  Texts texts = {0};
+  EACH_ENTRY(mark, marks) *PUSH(arena, texts) = mark->key;
+  write_terms(clauses, "marks", NULL, TEXT(""), &texts);
+}
+
+// Each holds on some variant. That is one and the same if the variants agree on all of them but one, and the one that
+// is left out is best one that they often differ in.
+static void write_conjunction(Clauses *clauses, const Filter *filter, int depth) {
+  write_children(clauses, filter, depth);
+  Filters varying = varying_filters(clauses->translator, clauses->out->arena, &filter->children);
+  if (varying.count < 2) return;
+  clauses->leaves += 2;
+  dsl(clauses->out, "{'bool':{'should':[{'bool':{'must_not':");
+  write_differing(clauses, &varying, varying.items[varying.items[0]->kind == FILTER_PRICED]);
+  dsl(clauses->out, "}}");
+  translate_as_joint_script(clauses->translator, clauses->out, &varying);
+  dsl(clauses->out, "]}}");
+}
+
+// Either no variant passes the child, or they differ and one fails it.
+static void write_negation(Clauses *clauses, const Filter *filter, int depth) {
+  Buffer *out = clauses->out;
+  bool varies = clauses->translator->type->has_variants && filter_varies(filter);
+  if (varies) dsl(out, "{'bool':{'should':[");
+  dsl(out, "{'bool':{'must_not':[");
+  write_children(clauses, filter, depth + varies);
+  dsl(out, "]}}");
+  if (!varies) return;
+  clauses->leaves += 2;
+  dsl(out, "{'bool':{'filter':[");
+  write_differing(clauses, &filter->children, NULL);
+  translate_as_script(clauses->translator, out, filter);
+  dsl(out, "]}}]}}");
+}
+
+static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
+  Buffer *out = clauses->out;
+  clauses->leaves++;
+  switch (filter->kind) {
+    case FILTER_AND:
+      dsl(out, "{'bool':{'filter':[");
+      write_conjunction(clauses, filter, depth);
+      dsl(out, "]}}");
+      break;
+    case FILTER_OR:
+      dsl(out, "{'bool':{'should':[");
+      if (filter_is_nothing(filter)) dsl(out, "{'match_none':{}}"); // an empty list would match everything
       write_children(clauses, filter, depth);
       dsl(out, "]}}");
       break;
+    case FILTER_NOT: write_negation(clauses, filter, depth); break;
+    case FILTER_ANY_VARIANT: write_filter(clauses, filter->children.items[0], depth); break;
     case FILTER_KEYS: write_keys(clauses, &filter->keys); break;
     case FILTER_FACET:
     case FILTER_TARGETS: {
@@ -164,20 +235,25 @@ static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
     case FILTER_REFERENCE: write_reference(clauses, filter); break;
     case FILTER_PRICED: write_priced(clauses, filter); break;
     case FILTER_DISCOUNT:
-    case FILTER_ANY_VARIANT: refuse_on_cluster("this filter");
     case FILTER_OFFER: translate_as_script(clauses->translator, out, filter); break;
   }
 }
 
-Text translate_scope(const Translator *translator, Arena *arena, const Scope *scope) {
+Filters scope_conditions(Arena *arena, const Scope *scope) {
   const Filter *filter = scope->filter;
   while ((scope = scope->parent)) filter = filter_pair(arena, FILTER_AND, scope->filter, filter);
+  if (filter->kind == FILTER_AND) return filter->children;
+  Filters one = {0};
+  *PUSH(arena, one) = filter;
+  return one;
+}
+
+Text translate_scope(const Translator *translator, Arena *arena, const Scope *scope) {
   Buffer out = {.arena = arena};
   dsl(&out, "{'bool':{'filter':[");
   view_write_visible(translator->view, &out, translator->type, translator->view->commit);
-  Filter all = {.kind = FILTER_AND,
-                .children = filter->kind == FILTER_AND ? filter->children : (Filters){&filter, 1, 1}};
-  write_children(&(Clauses){translator, &out, 0}, &all, 0);
+  Filter all = {.kind = FILTER_AND, .children = scope_conditions(arena, scope)};
+  write_conjunction(&(Clauses){translator, &out, 0}, &all, 0);
   dsl(&out, "]}}");
   return buffer_view(&out);
 }

@@ -3,43 +3,61 @@
 // A script sorts by doubles, so a wide price is sorted by its high bits, and then by these.
 enum { LOW_BITS = 20 };
 
-static Slot slot_to_sort(const Translator *translator, Arena *arena, const Ordering *ordering) {
-  Text language = translator->plan->language;
-  return field_is_collated(ordering->attribute)
-             ? collation_slot(arena, ordering->attribute, language)
-             : attribute_slot(arena, ordering->reference, ordering->attribute, language);
+static void write_places(Buffer *out, const Numbers *keys) {
+  Numbers sorted = {arena_copy(out->arena, keys->items, keys->count * sizeof *keys->items), keys->count, 0};
+  numbers_make_set(&sorted);
+  Numbers places = {NEW_ARRAY(out->arena, int64_t, sorted.count), sorted.count, 0};
+  EACH(key, *keys) places.items[numbers_rank(&sorted, *key)] = key - keys->items;
+  dsl(out, "'keys':%n,'places':%n", &sorted, &places);
 }
 
-static void write_ordering(const Translator *translator, Buffer *out, const Ordering *ordering) {
+static void write_ordering(const Translator *translator, Buffer *out, const Scope *scope, const Ordering *ordering) {
   const Plan *plan = translator->plan;
   dsl(out, "'descending':%s", ordering->descending ? "true" : "false");
   switch (ordering->kind) {
     case ORDER_BY_KEY: dsl(out, "'by':'key'"); break;
     case ORDER_AT_RANDOM: dsl(out, "'by':'chance','seed':%d", (int64_t)ordering->seed); break;
-    case ORDER_BY_DISCOUNT:
-    case ORDER_BY_FILTER:
-    case ORDER_BY_PLACE: refuse_on_cluster("this ordering");
-    case ORDER_BY_PRICE:
-      dsl(out, "'by':'price','low':%d,'high':%d", plan->amounts.low, plan->amounts.high);
-      write_price_context(translator, out);
+    case ORDER_BY_PLACE:
+      dsl(out, "'by':'place'");
+      write_places(out, &ordering->keys);
       break;
-    case ORDER_BY_ATTRIBUTE: {
-      Slot slot = slot_to_sort(translator, out->arena, ordering);
-      dsl(out, "'by':'%s','field':'a%d','tag':%t", ordering->reference ? "reference" : "value", slot.field, slot.tag);
+    case ORDER_BY_FILTER:
+      dsl(out, "'by':'filter'");
+      write_script_needs(translator, out,
+                         (ScriptNeeds){filter_varies(ordering->filter) ? scope : NULL, .filter = ordering->filter});
+      break;
+    case ORDER_BY_DISCOUNT:
+    case ORDER_BY_PRICE:
+      if (ordering->kind == ORDER_BY_DISCOUNT) view_require_format_2(translator->view, "discountDescending()");
+      dsl(out, "'by':'%s','low':%d,'high':%d", ordering->kind == ORDER_BY_PRICE ? "price" : "discount",
+          plan->amounts.low, plan->amounts.high);
+      write_script_needs(translator, out, (ScriptNeeds){scope, .prices = true});
+      break;
+    case ORDER_BY_ATTRIBUTE:
+      dsl(out, "'by':'%s'", ordering->reference ? "reference" : "value");
+      write_attribute_terms(translator, out, ordering->reference, ordering->attribute, true);
+      if (ordering->attribute->varies) write_script_needs(translator, out, (ScriptNeeds){.scope = scope});
       if (ordering->targets) dsl(out, "'keys':%n", ordering->targets);
-    }
   }
 }
 
-static void write_script_sort(const Translator *translator, Buffer *out, const Ordering *ordering, int64_t shift,
-                              int64_t mask) {
+static void write_script_sort(const Translator *translator, Buffer *out, const Scope *scope, const Ordering *ordering,
+                              int64_t shift, int64_t mask) {
   bool by_text = ordering->kind == ORDER_BY_ATTRIBUTE;
   dsl(out, "{'_script':{'type':'%s','order':'%s','script':", by_text ? "string" : "number",
       ordering->descending ? "desc" : "asc");
   view_open_script(translator->view, out, by_text ? "sort-text" : "sort-number");
-  write_ordering(translator, out, ordering);
+  write_ordering(translator, out, scope, ordering);
   if (!by_text) dsl(out, "'shift':%d,'mask':%d", shift, mask);
   dsl(out, "}}}}");
+}
+
+// Whether every term of the field counts, and no other.
+static bool sorts_unaided(const Translator *translator, Arena *arena, const Scope *scope, const Ordering *ordering) {
+  const Field *attribute = ordering->attribute;
+  return attribute && !ordering->reference && !field_is_collated(attribute) &&
+         has_field_to_itself(translator->plan->schema, attribute) &&
+         !(attribute->varies && scope_varies(translator, arena, scope));
 }
 
 size_t position_of_key(const Translator *translator) {
@@ -49,37 +67,37 @@ size_t position_of_key(const Translator *translator) {
   return values - 1;
 }
 
-void translate_order(const Translator *translator, Buffer *out, const Orderings *order) {
+void translate_order(const Translator *translator, Buffer *out, const Scope *scope, const Orderings *order) {
   dsl(out, "'sort':[");
   EACH(ordering, *order) {
     if (ordering->kind == ORDER_BY_KEY) {
       dsl(out, "'pk'");
-    } else if (ordering->attribute && !ordering->reference &&
-               has_field_to_itself(translator->plan->schema, ordering->attribute)) {
-      dsl(out, "{'a%d':{%s,'missing':'_last'}}", slot_to_sort(translator, out->arena, ordering).field,
+    } else if (sorts_unaided(translator, out->arena, scope, ordering)) {
+      dsl(out, "{'a%d':{%s,'missing':'_last'}}", attribute_slot(out->arena, NULL, ordering->attribute, TEXT("")).field,
           ordering->descending ? "\"order\":\"desc\",\"mode\":\"max\"" : "\"order\":\"asc\",\"mode\":\"min\"");
     } else if (ordering->kind == ORDER_BY_PRICE && translator->type->wide_prices) {
-      write_script_sort(translator, out, ordering, LOW_BITS, -1);
-      write_script_sort(translator, out, ordering, 0, (1 << LOW_BITS) - 1);
+      write_script_sort(translator, out, scope, ordering, LOW_BITS, -1);
+      write_script_sort(translator, out, scope, ordering, 0, (1 << LOW_BITS) - 1);
     } else {
-      write_script_sort(translator, out, ordering, 0, -1);
+      write_script_sort(translator, out, scope, ordering, 0, -1);
     }
   }
   dsl(out, "]");
 }
 
-void write_distinct(const Translator *translator, Buffer *out, const Orderings *order) {
+void write_distinct(const Translator *translator, Buffer *out, const Scope *scope, const Orderings *order) {
   const Plan *plan = translator->plan;
   dsl(out, "'order':[");
   EACH(ordering, *order) {
     dsl(out, "{");
-    write_ordering(translator, out, ordering);
+    write_ordering(translator, out, scope, ordering);
     dsl(out, "}");
   }
   dsl(out, "],'distinct':[");
   EACH(attribute, plan->distinct) {
-    Slot slot = attribute_slot(out->arena, NULL, *attribute, plan->language);
-    dsl(out, "{'field':'a%d','tag':%t}", slot.field, slot.tag);
+    dsl(out, "{");
+    write_attribute_terms(translator, out, NULL, *attribute, false);
+    dsl(out, "}");
   }
   dsl(out, "]");
 }

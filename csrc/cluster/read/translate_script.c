@@ -1,34 +1,55 @@
-// A filter as the parameters of the script `match`: a flat list of steps, in which each follows its children.
+// A filter as the parameters of a script: a flat list of steps, each of which gives a set of variants. A step that
+// joins or inverts sets follows those that make them.
+#include "cluster/document/variant_table.h"
 #include "cluster/read/translate.h"
 
-void write_price_context(const Translator *translator, Buffer *out) {
+typedef struct {
+  const Translator *translator;
+  Buffer *out;
+  bool reads_prices, reads_variants;
+} Steps;
+
+static void write_lists(Buffer *out, const char *name, const Texts *lists) {
+  dsl(out, "'%s':[", name);
+  EACH(list, *lists) dsl(out, "%d", list_code(*list));
+  dsl(out, "]");
+}
+
+static void write_price_context(const Translator *translator, Buffer *out) {
   const PriceContext *prices = &translator->plan->prices;
-  if (prices->lowest) refuse_on_cluster("LOWEST");
   dsl(out, "'prices':{'fields':[");
   for (int64_t field = 0; field < PRICE_FIELDS; field++)
     if (!prices->currency.size || field == price_field(prices->currency)) dsl(out, "'p%d'", field);
   dsl(out, "],'currency':%d,'without_tax':%s", currency_code(prices->currency), prices->without_tax ? "true" : "false");
   if (prices->has_moment) dsl(out, "'moment':%d", prices->moment);
-  if (prices->has_lists) {
-    dsl(out, "'lists':[");
-    EACH(list, prices->lists) dsl(out, "%d", list_code(*list));
-    dsl(out, "]");
+  if (prices->has_lists) write_lists(out, "lists", &prices->lists);
+  if (prices->lowest) dsl(out, "'lowest':true");
+  if (prices->reference_lists.count) {
+    dsl(out, "'reference_field':'r%d'", price_field(prices->currency));
+    write_lists(out, "reference_lists", &prices->reference_lists);
   }
   dsl(out, "}");
+}
+
+void write_attribute_terms(const Translator *translator, Buffer *out, const Field *reference, const Field *attribute,
+                           bool to_sort) {
+  Slot slot = (to_sort ? sorting_slot : attribute_slot)(out->arena, reference, attribute, translator->plan->language);
+  dsl(out, "'field':'a%d','tag':%t", slot.field, slot.tag);
+  if (attribute->varies) dsl(out, "'section':%d", to_sort ? sorting_section_key(attribute) : section_key(attribute));
 }
 
 static void write_bound(Buffer *out, const char *name, TextBound bound) {
   if (bound.text.data) dsl(out, "'%s':%t,'%s_excluded':%s", name, bound.text, name, bound.excluded ? "true" : "false");
 }
 
-static void write_test(Buffer *out, Slot slot, const Test *given) {
+static void write_test_of_terms(Buffer *out, const Test *given) {
   static const char *const names[] = {
       [TEST_PRESENT] = "present", [TEST_RANGE] = "range", [TEST_TEXT_SPAN] = "span", [TEST_TEXT_SET] = "set",
       [TEST_PREFIX] = "starts",   [TEST_SUFFIX] = "ends", [TEST_INFIX] = "contains", [TEST_LIKE] = "like",
   };
   Arena *arena = out->arena;
   Test test = test_on_terms(arena, given);
-  dsl(out, "{'op':'value','field':'a%d','tag':%t,'test':'%s'", slot.field, slot.tag, names[test.kind]);
+  dsl(out, "'test':'%s'", names[test.kind]);
   write_bound(out, "low", test.low);
   write_bound(out, "high", test.high);
   if (test.kind == TEST_RANGE)
@@ -40,51 +61,144 @@ static void write_test(Buffer *out, Slot slot, const Test *given) {
     EACH(text, test.texts) dsl(out, "%t", *text);
     dsl(out, "]");
   }
-  dsl(out, "}");
 }
 
-// Returns whether a step reads prices.
-static bool write_steps(const Translator *translator, Buffer *out, const Field *reference, const Filter *filter) {
-  static const char *const names[] = {[FILTER_AND] = "and", [FILTER_OR] = "or", [FILTER_NOT] = "not"};
-  bool reads_prices = filter->kind == FILTER_PRICED || filter->kind == FILTER_OFFER;
+// The table of variants has numbers as they are, so their terms need not be read.
+static void write_test_of_numbers(Buffer *out, const Test *test) {
+  Interval wanted = test->kind == TEST_INTERVAL ? test->interval : ALL_NUMBERS;
+  if (test->kind == TEST_NUMBER_SET)
+    dsl(out, "'numbers':%n", &test->numbers);
+  else
+    dsl(out, "'least':%d,'most':%d", wanted.low, wanted.high);
+}
+
+static void write_attribute(Steps *steps, const Field *reference, const Filter *filter) {
+  const Field *attribute = filter->attribute;
+  dsl(steps->out, "{'op':'value'");
+  write_attribute_terms(steps->translator, steps->out, reference, attribute, false);
+  write_test_of_terms(steps->out, filter->test);
+  if (attribute->varies && section_has_numbers(attribute)) write_test_of_numbers(steps->out, filter->test);
+  dsl(steps->out, "}");
+}
+
+static void write_steps(Steps *steps, const Field *reference, const Filter *filter);
+
+static void write_targets(Steps *steps, const Filter *filter) {
+  Buffer *out = steps->out;
+  dsl(out, "{'op':'targets','id':%d", (int64_t)filter->reference->id);
+  if (filter->reference->varies) dsl(out, "'section':%d", section_key(filter->reference));
+  if (filter->kind == FILTER_REFERENCE) {
+    dsl(out, "'steps':[");
+    write_steps(steps, filter->reference, filter->children.items[0]);
+    dsl(out, "]}");
+  } else {
+    dsl(out, "'numbers':%n}", &filter->keys);
+  }
+}
+
+static void write_steps(Steps *steps, const Field *reference, const Filter *filter) {
+  Buffer *out = steps->out;
+  steps->reads_variants |= !filter->children.count && filter_varies(filter);
   switch (filter->kind) {
     case FILTER_AND:
     case FILTER_OR:
+      if (!filter->children.count) dsl(out, "{'op':'%s'}", filter->kind == FILTER_AND ? "all" : "none");
+      EACH(child, filter->children) {
+        write_steps(steps, reference, *child);
+        if (child > filter->children.items) dsl(out, "{'op':'%s'}", filter->kind == FILTER_AND ? "and" : "or");
+      }
+      break;
     case FILTER_NOT:
-      EACH(child, filter->children) reads_prices |= write_steps(translator, out, reference, *child);
-      dsl(out, "{'op':'%s','count':%d}", names[filter->kind], (int64_t)filter->children.count);
+    case FILTER_ANY_VARIANT:
+      write_steps(steps, reference, filter->children.items[0]);
+      dsl(out, "{'op':'%s'}", filter->kind == FILTER_NOT ? "not" : "any");
       break;
     case FILTER_KEYS: dsl(out, "{'op':'keys','keys':%n}", &filter->keys); break;
     case FILTER_FACET:
-    case FILTER_TARGETS: {
-      Numbers targets = target_numbers(out->arena, filter->reference, &filter->keys);
-      dsl(out, "{'op':'targets','keys':%n}", &targets);
-      break;
-    }
-    case FILTER_LANGUAGE: dsl(out, "{'op':'locale','text':%t}", translator->plan->language); break;
-    case FILTER_ATTRIBUTE:
-      write_test(out, attribute_slot(out->arena, reference, filter->attribute, translator->plan->language),
-                 filter->test);
-      break;
+    case FILTER_TARGETS:
     case FILTER_REFERENCE:
-      dsl(out, "{'op':'reference','id':%d,'steps':[", (int64_t)filter->reference->id);
-      write_steps(translator, out, filter->reference, filter->children.items[0]);
-      dsl(out, "]}");
+      steps->reads_variants |= filter->reference->varies;
+      write_targets(steps, filter);
       break;
-    case FILTER_PRICED: dsl(out, "{'op':'priced'}"); break;
+    case FILTER_LANGUAGE: dsl(out, "{'op':'locale','text':%t}", steps->translator->plan->language); break;
+    case FILTER_ATTRIBUTE: write_attribute(steps, reference, filter); break;
+    case FILTER_PRICED:
+      steps->reads_prices = true;
+      dsl(out, "{'op':'priced'}");
+      break;
     case FILTER_DISCOUNT:
-    case FILTER_ANY_VARIANT: refuse_on_cluster("this filter");
-    case FILTER_OFFER: dsl(out, "{'op':'offer','low':%d,'high':%d}", filter->amounts.low, filter->amounts.high); break;
+    case FILTER_OFFER:
+      if (filter->kind == FILTER_DISCOUNT) view_require_format_2(steps->translator->view, "discountAtLeast()");
+      steps->reads_prices = true;
+      dsl(out, "{'op':'%s','low':%d,'high':%d}", filter->kind == FILTER_OFFER ? "offer" : "discount",
+          filter->amounts.low, filter->amounts.high);
+      break;
   }
-  return reads_prices;
+}
+
+// Each filter is known to hold on some variant. So where prices are even, every variant has a usable one.
+static void write_joint_steps(Steps *steps, const char *name, const Filters *filters) {
+  dsl(steps->out, "'%s':[", name);
+  EACH(filter, *filters) {
+    if ((*filter)->kind == FILTER_PRICED) {
+      steps->reads_prices = steps->reads_variants = true;
+      dsl(steps->out, "{'op':'priced','some':true}");
+    } else {
+      write_steps(steps, NULL, *filter);
+    }
+    if (filter > filters->items) dsl(steps->out, "{'op':'and'}");
+  }
+  dsl(steps->out, "]");
+}
+
+static void write_what_steps_read(const Steps *steps) {
+  if (steps->reads_variants && steps->translator->type->has_variants) dsl(steps->out, "'varied':true");
+  if (steps->reads_prices) write_price_context(steps->translator, steps->out);
+}
+
+Filters varying_filters(const Translator *translator, Arena *arena, const Filters *filters) {
+  Filters varying = {0};
+  EACH(filter, *filters)
+    if (translator->type->has_variants && filter_varies(*filter)) *PUSH(arena, varying) = *filter;
+  return varying;
+}
+
+static Filters varying_conditions(const Translator *translator, Arena *arena, const Scope *scope) {
+  Filters conditions = scope && translator->type->has_variants ? scope_conditions(arena, scope) : (Filters){0};
+  return varying_filters(translator, arena, &conditions);
+}
+
+bool scope_varies(const Translator *translator, Arena *arena, const Scope *scope) {
+  return varying_conditions(translator, arena, scope).count;
+}
+
+void write_script_needs(const Translator *translator, Buffer *out, ScriptNeeds needs) {
+  Steps steps = {translator, out, needs.prices, needs.prices || needs.scope};
+  Filters conditions = varying_conditions(translator, out->arena, needs.scope);
+  if (conditions.count) write_joint_steps(&steps, "matching", &conditions);
+  if (needs.filter) {
+    dsl(out, "'steps':[");
+    write_steps(&steps, NULL, needs.filter);
+    dsl(out, "]");
+  }
+  write_what_steps_read(&steps);
+}
+
+static void open_clause(const Translator *translator, Buffer *out) {
+  dsl(out, "{'script':{'script':");
+  view_open_script(translator->view, out, "match");
 }
 
 void translate_as_script(const Translator *translator, Buffer *out, const Filter *filter) {
-  dsl(out, "{'script':{'script':");
-  view_open_script(translator->view, out, "match");
-  dsl(out, "'steps':[");
-  bool reads_prices = write_steps(translator, out, NULL, filter);
-  dsl(out, "]");
-  if (reads_prices) write_price_context(translator, out);
+  open_clause(translator, out);
+  write_script_needs(translator, out, (ScriptNeeds){.filter = filter});
+  dsl(out, "}}}}");
+}
+
+void translate_as_joint_script(const Translator *translator, Buffer *out, const Filters *filters) {
+  open_clause(translator, out);
+  Steps steps = {.translator = translator, .out = out};
+  write_joint_steps(&steps, "steps", filters);
+  write_what_steps_read(&steps);
   dsl(out, "}}}}");
 }

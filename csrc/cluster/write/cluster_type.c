@@ -2,6 +2,7 @@
 
 #include "change/type_changes.h"
 #include "cluster/document/terms.h"
+#include "model/variants.h"
 
 // With the batches that were sent.
 static Lookup current(const WrittenClusterType *type, Arena *arena) {
@@ -45,6 +46,10 @@ StoredEntities cluster_type_read_all(WrittenClusterType *type, Arena *arena) {
   return all;
 }
 
+Hits cluster_type_read_after(WrittenClusterType *type, Arena *arena, int32_t last) {
+  return lookup_after(current(type, arena), last);
+}
+
 NodeList cluster_type_nodes(WrittenClusterType *type, Arena *arena) {
   NodeList nodes = {0};
   if (!type->stored) return nodes;
@@ -68,23 +73,22 @@ void cluster_type_facets(WrittenClusterType *type, FacetUses *facets) {
   Buffer query = {.arena = arena};
   dsl(&query, "{'bool':{'filter':[");
   view_write_visible(type->view, &query, type->stored, type->view->commit);
-  if (targets.count <= MAX_LISTED) dsl(&query, "{'terms':{'targets':%n}}", &targets);
+  if (targets.count <= MAX_LISTED)
+    dsl(&query, "{'bool':{'should':[{'terms':{'targets':%n}},{'term':{'marks':%t}}]}}", &targets, HIDDEN_FACET_MARK);
   dsl(&query, "]}}");
-  Buckets buckets;
-  lookup_buckets(type->view, arena, buffer_view(&query), FACET_TERMS, &buckets);
-  exchange_wait(&type->view->exchange);
+  Buckets buckets = lookup_named_facets(type->view, arena, type->stored, buffer_view(&query));
   EACH(bucket, buckets) {
     Field reference = {.id = (uint16_t)take_decimal(&bucket->term)};
     FacetUse *use =
         map_pointer(map_find_number(&wanted, (uint64_t)target_number(&reference, take_decimal(&bucket->term))));
     if (!use) continue;
     use->group = (int32_t)take_decimal(&bucket->term);
-    use->uses = bucket->count;
+    use->uses += bucket->count;
   }
 }
 
 static Numbers hashes_of(Arena *arena, const Schema *schema, int32_t pk, Record record) {
-  const Entity *entity = record_decode(arena, schema, pk, record, PART_SECTIONS);
+  const Entity *entity = record_decode(arena, schema, pk, record, UNIQUE_PARTS);
   return entity ? unique_hashes(arena, entity) : (Numbers){0};
 }
 

@@ -25,6 +25,8 @@ struct ClusterWriter {
   Batch batch;
   int64_t ids; // given out so far
   bool changed, schemas_changed, dropped;
+  size_t upgraded_types; // an upgrade has come this far, and in the next type up to that key
+  int32_t upgraded_key;
 };
 
 static Text new_id(ClusterWriter *writer, Arena *arena) {
@@ -78,11 +80,17 @@ bool cluster_writer_is_full(const ClusterWriter *writer) {
   return writer->changes->batch_entities >= BATCH_ENTITIES || writer->changes->batch_bytes >= BATCH_BYTES;
 }
 
+static bool has_collated(const Fields *attributes) {
+  EACH(attribute, *attributes)
+    if (field_is_collated(*attribute)) return true;
+  return false;
+}
+
 // Sort keys of two ICU versions do not compare, so a type that has another's is stored anew.
 static void adopt_collation(ClusterWriter *writer, Arena *scratch, WrittenClusterType *type, TypeChanges *changes) {
   if (changes->cleared || type->next.collation == collation_version()) return;
-  bool is_collated = false;
-  EACH(attribute, changes->schema->fields[ATTRIBUTE]) is_collated |= field_is_collated(*attribute);
+  bool is_collated = has_collated(&changes->schema->fields[ATTRIBUTE]);
+  EACH(reference, changes->schema->fields[REFERENCE]) is_collated |= has_collated(&(*reference)->attributes);
   if (!is_collated) return;
   type_load_all(writer->changes, changes);
   type_clear(changes);
@@ -124,6 +132,7 @@ static void add_change(ClusterWriter *writer, Arena *scratch, WrittenClusterType
   type->has_sent = writer->changed = true;
   if (!entity) return;
   type->next.wide_prices |= has_wide_prices(entity);
+  type->next.has_variants |= entity->variants.count > 0;
   Text document =
       text_copy(arena, document_of(scratch, &writer->collators, &type->next, entity, change->after, writer->number));
   *PUSH(arena, writer->batch.made) = id;
@@ -215,6 +224,36 @@ static void write_ending(const ClusterWriter *writer, Arena *scratch, const Stat
   out->boolean(out, TEXT("dropped"), writer->dropped);
 }
 
+static void hand_over_batch(ClusterWriter *writer, Output *out) {
+  write_texts(out, TEXT("made"), &writer->batch.made);
+  write_texts(out, TEXT("documents"), &writer->batch.documents);
+  write_texts(out, TEXT("ended"), &writer->batch.ended);
+  writer->batch = (Batch){0};
+  arena_reset(writer->batch_arena);
+}
+
+bool cluster_writer_take_upgrade(ClusterWriter *writer, Arena *scratch, Output *out) {
+  const Schemas *schemas = &writer->changes->schemas;
+  if (writer->upgraded_types == schemas->count) return false;
+  const Schema *schema = schemas->items[writer->upgraded_types];
+  WrittenClusterType *type = written_type(writer, schema->name);
+  Hits hits = type->stored ? cluster_type_read_after(type, scratch, writer->upgraded_key) : (Hits){0};
+  Arena *brief = arena_child(scratch);
+  EACH(hit, hits) {
+    if (outgrows_format_1(record_decode(brief, schema, hit->pk, hit->record, PART_PRICES))) {
+      cluster_type_swap_document(type, hit->pk, hit->id);
+      add_change(writer, brief, type, schema, &(Change){hit->pk, .after = hit->record});
+    }
+    arena_reset(brief);
+  }
+  writer->upgraded_types += !hits.count;
+  writer->upgraded_key = hits.count ? hits.items[hits.count - 1].pk : 0;
+  open_object(out, NO_KEY);
+  hand_over_batch(writer, out);
+  close_object(out);
+  return true;
+}
+
 void cluster_writer_take_batch(ClusterWriter *writer, Arena *scratch, bool last, Output *out) {
   if (!writer->batch.is_filled) {
     prepare_batch(writer, scratch, last);
@@ -223,11 +262,7 @@ void cluster_writer_take_batch(ClusterWriter *writer, Arena *scratch, bool last,
   Texts blobs = {0};
   State state = last ? finish(writer, scratch, &blobs) : (State){0};
   open_object(out, NO_KEY);
-  write_texts(out, TEXT("made"), &writer->batch.made);
-  write_texts(out, TEXT("documents"), &writer->batch.documents);
-  write_texts(out, TEXT("ended"), &writer->batch.ended);
+  hand_over_batch(writer, out);
   if (last) write_ending(writer, scratch, &state, &blobs, out);
   close_object(out);
-  writer->batch = (Batch){0};
-  arena_reset(writer->batch_arena);
 }

@@ -8,6 +8,7 @@ local indexes = require "vitrine.cluster.indexes"
 local lease = require "vitrine.cluster.lease"
 local product = require "vitrine.cluster.product"
 local reader = require "vitrine.cluster.reader"
+local scripts = require "vitrine.cluster.scripts"
 local writer = require "vitrine.cluster.writer"
 
 local cluster = {}
@@ -23,12 +24,19 @@ local cluster = {}
 ---@field run_began_at number
 ---@field last_written { uuid: string, commit: integer }? this client's last commit
 ---@field on_written fun()?
+---@field has_seen_to_scripts boolean?
+---@field sends_scripts_until number? see scripts.lua
 local Cluster = { kind = "cluster" }
 Cluster.__index = Cluster
 
 ---@param timeout number
 function Cluster:begin(timeout)
   return failure.from_pcall(pcall(writer.begin, self, timeout))
+end
+
+---@param timeout number
+function Cluster:upgrade(timeout)
+  return failure.from_pcall(pcall(writer.upgrade, self, timeout))
 end
 
 local function through(self, other_client)
@@ -63,6 +71,7 @@ function Cluster:connect()
     indexes.find(self) -- which refuses another program's index
     if self.settings.create then
       head.create(self, indexes.create(self))
+      scripts.store_if_missing(self)
     end
     head.read(self)
   end

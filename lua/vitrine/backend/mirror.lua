@@ -21,6 +21,15 @@ function Mirror:begin(timeout)
   return self.cluster:begin(timeout)
 end
 
+--- The file is upgraded as it takes the cluster's commit.
+function Mirror:upgrade(timeout)
+  local upgraded, message, code = self.cluster:upgrade(timeout)
+  if not upgraded then
+    return nil, message, code
+  end
+  return self:sync()
+end
+
 function Mirror:sync()
   return self.follower:sync()
 end

@@ -3,12 +3,14 @@
 --   2. write the recipe
 --   3. make the new documents and end the old ones, under that number
 --   4. move the head to that number
--- A large transaction repeats 2 and 3 for each batch. Failures are raised.
+-- A large transaction repeats 2 and 3 for each batch. The first to change a catalog of an older format also stores anew
+-- what today's stores otherwise, so step 4 is the upgrade too. Failures are raised.
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
 local lease = require "vitrine.cluster.lease"
 local recipe = require "vitrine.cluster.recipe"
+local scripts = require "vitrine.cluster.scripts"
 local trim = require "vitrine.cluster.trim"
 
 local commit = {}
@@ -27,10 +29,18 @@ local function if_possible(work, ...)
   failure.from_pcall(pcall(work, ...))
 end
 
+---@return boolean
+function Commit:is_upgrade()
+  return self.lease.head.format < indexes.FORMAT
+end
+
 ---@param batch vitrine.core.Batch
 function Commit:send(batch)
   if self.parts == 0 and not batch.state then -- the first of several
     indexes.await_health(self.lease.cluster, self.lease.head.uuid)
+  end
+  if self.parts == 0 and self:is_upgrade() then
+    indexes.add_new_fields(self.lease.cluster, self.lease.head.uuid)
   end
   self.parts, self.garbage = self.parts + 1, self.garbage + trim.garbage_of(batch)
   recipe.write(self.lease, self.parts, batch)
@@ -47,7 +57,7 @@ function Commit:move_head(batch)
   local uuid, history = held.head.uuid, held.cluster.settings.history
   local moved, message, code = failure.from_pcall(pcall(held.change_head, held, function(known)
     local horizon, mark, garbage = trim.plan(known, held.number, self.garbage, batch.dropped, history)
-    return { commit = held.number, token = held.owner, state = batch.state, lease = false,
+    return { commit = held.number, token = held.owner, state = batch.state, lease = false, format = indexes.FORMAT,
       horizon = horizon, mark = mark, garbage = garbage }
   end, request))
   if code and request.may_have_arrived then
@@ -64,13 +74,21 @@ end
 
 --- Returns whether anything was changed.
 ---@param batch vitrine.core.Batch the last
+---@param next_of_upgrade fun(): vitrine.core.Batch|false
 ---@return boolean
-function Commit:finish(batch)
+function Commit:finish(batch, next_of_upgrade)
   if not batch.changed then
     return false
   end
   local horizon = self.lease.head.horizon
   self:send(batch)
+  local more = self:is_upgrade() and next_of_upgrade()
+  while more do
+    if #more.made > 0 then
+      self:send(more)
+    end
+    more = next_of_upgrade()
+  end
   if self:move_head(batch) and self.lease.head.horizon > horizon then
     if_possible(trim.run, self.lease.cluster, self.lease.head, batch)
   end
@@ -105,6 +123,7 @@ end
 ---@param timeout number
 ---@return vitrine.cluster.Commit
 function commit.begin(cluster, timeout)
+  scripts.store_if_missing(cluster)
   local held = lease.take(cluster, timeout)
   if held.ousted then
     if_possible(recipe.undo, cluster, held.head.uuid, held.ousted, function() held:renew_if_due() end)

@@ -5,7 +5,7 @@ local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local product = require "vitrine.cluster.product"
 
-local indexes = { FORMAT = 1 }
+local indexes = { FORMAT = 2 }
 
 local ATTRIBUTE_FIELDS, PRICE_FIELDS = 64, 8 -- as in csrc/cluster/document/terms.h
 
@@ -38,20 +38,31 @@ end
 
 local function entity_mapping()
   local keyword, long = { type = "keyword" }, { type = "long" }
+  local only_searched, for_scripts = { type = "keyword", doc_values = false }, { type = "binary", doc_values = true }
   local fields = {
     type = keyword, type_name = keyword, pk = { type = "integer" }, made = long, ended = long,
     version = { type = "long", index = false, doc_values = false }, record = { type = "binary" },
-    locales = keyword, marks = { type = "keyword", doc_values = false }, targets = long, facets = keyword,
+    locales = keyword, marks = only_searched, targets = long, facets = keyword,
+    variants = for_scripts, variant_facets = keyword, turns = long,
+    words = only_searched, spellings = keyword, names = keyword, weights = for_scripts,
   }
   for i = 0, ATTRIBUTE_FIELDS - 1 do
     fields["a" .. i] = keyword
   end
   for i = 0, PRICE_FIELDS - 1 do
-    fields["p" .. i] = { type = "binary", doc_values = true }
+    fields["p" .. i], fields["r" .. i] = for_scripts, for_scripts
   end
   return { dynamic = "strict", properties = fields }
 end
 
+--- Each format only adds fields, which clients of an older one never notice.
+---@param cluster vitrine.Cluster
+---@param uuid string
+function indexes.add_new_fields(cluster, uuid)
+  cluster.client:call("PUT", indexes.entities(cluster, uuid) .. "/_mapping", entity_mapping())
+end
+
+--- False if it was there already.
 local function create_index(cluster, path, alias, mappings, settings)
   for name, value in pairs(product.of(cluster.client).index_settings) do
     settings[name] = value
@@ -63,6 +74,7 @@ local function create_index(cluster, path, alias, mappings, settings)
   if status == 400 and (reply.error or {}).type ~= "resource_already_exists_exception" then
     cluster.client:refuse(status, core.encode(reply))
   end
+  return status ~= 400
 end
 
 ---@param cluster vitrine.Cluster
@@ -116,8 +128,11 @@ function indexes.create(cluster)
     { number_of_shards = 1 })
   local uuid = indexes.find(cluster) or failure.raise(cluster.location .. ": it was dropped as it was made", "conflict")
   -- Each write refreshes what it touches, so there is nothing for a timer to do.
-  create_index(cluster, indexes.entities(cluster, uuid), indexes.entities_alias(cluster, uuid), entity_mapping(),
-    { number_of_shards = cluster.settings.shards, refresh_interval = "-1" })
+  local is_new = create_index(cluster, indexes.entities(cluster, uuid), indexes.entities_alias(cluster, uuid),
+    entity_mapping(), { number_of_shards = cluster.settings.shards, refresh_interval = "-1" })
+  if not is_new then -- an older release may have begun it
+    indexes.add_new_fields(cluster, uuid)
+  end
   indexes.await_health(cluster, uuid)
   return uuid
 end

@@ -4,6 +4,7 @@ local failure = require "vitrine.failure"
 local indexes = require "vitrine.cluster.indexes"
 local painless = require "vitrine.cluster.painless"
 local product = require "vitrine.cluster.product"
+local scripts = require "vitrine.cluster.scripts"
 
 local view = {}
 
@@ -20,13 +21,6 @@ local TRIES_FOR_A_SEARCH, LONGEST_TOLD_TIMEOUT = 4, 86400
 local View = {}
 View.__index = View
 
-local function install_scripts(cluster)
-  for name, source in pairs(painless.sources) do
-    cluster.client:call("PUT", "/_scripts/" .. painless.prefix .. name,
-      { script = { lang = "painless", source = source } })
-  end
-end
-
 --- One round trip for all of them. A search can fail on a shard that is moving or busy, and is then tried again.
 ---@param searches string[]
 function View:fetch_replies(searches)
@@ -39,10 +33,10 @@ function View:fetch_replies(searches)
     lines[i] = "{}\n" .. (snapshot and snapshot:pin(search) or search) .. "\n"
   end
   local path = (snapshot and "" or indexes.entities(cluster, self.head.uuid)) .. "/_msearch"
-  local request = { method = "POST", path = path, lines = true, body = table.concat(lines) }
+  local text = table.concat(lines)
   local pause, tries = cluster.client:backoff(), 0
   while true do
-    local body = cluster.client:fetch(request)
+    local body = cluster.client:fetch { method = "POST", path = path, lines = true, body = scripts.fit(cluster, text) }
     local supplied, message, code = self.core:supply_replies(body)
     tries = tries + 1
     if supplied then
@@ -50,7 +44,7 @@ function View:fetch_replies(searches)
     elseif body:find("index_not_found_exception", 1, true) then
       failure.raise(cluster.location .. ": the index of its entities is gone", "not_found")
     elseif tries == 1 and body:find("unable to find script", 1, true) then
-      install_scripts(cluster)
+      scripts.provide(cluster)
     elseif (tries >= TRIES_FOR_A_SEARCH and not body:find("rejected_execution", 1, true)) or not pause() then
       cluster.client:fail(message --[[@as string]], code == "limit" and code or nil)
     end
@@ -116,7 +110,8 @@ function view.open(cluster, head)
     cluster.cache, cluster.cached_uuid = failure.check(core.cluster_cache()), head.uuid
   end
   local bitmaps = product.of(cluster.client).takes_bitmaps
-  local opened = failure.check(cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix, bitmaps))
+  local opened = failure.check(
+    cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix, bitmaps, head.format, head.token))
   return setmetatable({ cluster = cluster, head = head, core = opened }, View)
 end
 

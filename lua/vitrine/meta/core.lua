@@ -120,7 +120,7 @@ local core = {}
 ---@field close fun(self)
 
 ---@class vitrine.core.Cache
----@field view fun(self, commit: integer, aborted: integer[], state: string, scripts: string, bitmaps: boolean?): any
+---@field view fun(self, commit: integer, aborted: integer[], state: string, scripts: string, ...): any
 
 --- Its other methods can fail with "pending", and are called through vitrine.cluster.View:ask.
 ---@class vitrine.core.View

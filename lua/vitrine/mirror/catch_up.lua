@@ -49,7 +49,7 @@ local function apply(cluster, writer, target, since, closing)
   end
   closing[#closing + 1] = made
   copy(made, writer, cluster.location)
-  return (check(writer:commit(note.encode(cluster.location, target))))
+  return (check(writer:commit(note.encode(cluster.location, target), target.token)))
 end
 
 --- A replica can show the commit before, while the next is on its way to it.

@@ -2,14 +2,48 @@
 -- Painless stops a function after a million turns of its loops, so long walks are split over calls.
 local core = require "vitrine.core"
 
-local prices = require "vitrine.cluster.painless.prices"
 local terms = require "vitrine.cluster.painless.terms"
-local match = prices .. terms .. require "vitrine.cluster.painless.match"
-local order = prices .. terms .. require "vitrine.cluster.painless.order"
+local match = terms .. require "vitrine.cluster.painless.variants" .. require "vitrine.cluster.painless.prices"
+  .. require "vitrine.cluster.painless.match"
+local order = match .. require "vitrine.cluster.painless.order"
 
 local sources = {}
 
-sources.match = match .. "return run(doc, params.prices, params.steps, 0L);"
+sources.match = match .. "return hasAny(run(doc, tableOf(doc, params), params.prices, params.steps, 0L));"
+
+sources.matching = match .. [[
+long[] set = matching(doc, tableOf(doc, params), params);
+List words = new ArrayList();
+for (long word : set == null ? new long[] {1L} : set) words.add(word);
+return words;
+]]
+
+-- Of the facets that only some variants have: those that a matching one has, or `every` matching one.
+sources.facets = match .. [[
+void addFacets(List found, BytesRef table, int key, long[] set, int wanted) {
+  int first = sectionOf(table, key);
+  if (first == 0) return;
+  byte[] b = table.bytes;
+  int size = entrySize(table), end = sectionEnd(table, first), holders = 0;
+  for (int at = first; at < end; at += size) {
+    if (isOfAll(b, at)) continue;
+    holders += Long.bitCount(bitsAmong(b, at, size, set));
+    long target = number(b, at);
+    if (at + size < end && number(b, at + size) == target) continue;
+    if (holders >= wanted) found.add((key & 0xFFFFL) << 32 | target);
+    holders = 0;
+  }
+}
+
+BytesRef table = tableOf(doc, params);
+long[] set = matching(doc, table, params);
+if (set == null) set = allOrNone(table, true);
+int matches = 0;
+for (long word : set) matches += Long.bitCount(word);
+List found = new ArrayList();
+for (int key : params.sections) addFacets(found, table, key, set, (boolean) params.every ? matches : 1);
+return found;
+]]
 
 -- What is missing comes last in either direction.
 sources["sort-number"] = order .. [[
@@ -61,64 +95,37 @@ rows.subList(first, end).forEach(row -> keys.add(row[row.size() - 1]));
 return ['total': rows.size(), 'keys': keys];
 ]]
 
--- The buckets depend on the extremes of all shards, so the values travel: in arrays whose first item counts the rest.
-sources["histogram-map"] = prices .. terms .. [[
-void add(Map state, long value) {
-  long[] chunk = state['chunk'];
-  if (chunk == null || chunk[0] == chunk.length - 1) {
-    chunk = new long[chunk == null ? 256 : 4096];
-    state['chunk'] = chunk;
-    state.computeIfAbsent('chunks', key -> new ArrayList()).add(chunk);
-  }
-  chunk[0]++;
-  chunk[(int) chunk[0] ] = value;
+sources["turn-map"] = terms .. [[
+void consider(Map state, long from, long turn) {
+  if (turn >= from && turn < (long) state.getOrDefault('turn', Long.MAX_VALUE)) state['turn'] = turn;
 }
 
-if (params.field != null) {
-  for (String value : values(doc, params.field, params.tag)) {
-    add(state, Long.parseUnsignedLong(value, 16) ^ Long.MIN_VALUE);
-  }
-} else if (params.all_offers != null) {
-  List all = new ArrayList();
-  offer(doc, params.prices, params, all);
-  for (long amount : all) add(state, amount);
+long from = params.from;
+if (params.field == null) {
+  for (long turn : doc['turns']) consider(state, from, turn);
 } else {
-  long amount = offer(doc, params.prices, params, null);
-  if (amount != Long.MAX_VALUE) add(state, amount);
-}
-]]
-
-sources["histogram-combine"] = "return state.getOrDefault('chunks', []);"
-
-sources["histogram-reduce"] = [[
-void widen(long[] extremes, long[] chunk) {
-  for (int i = 1; i <= chunk[0]; i++) {
-    if (chunk[i] < extremes[0]) extremes[0] = chunk[i];
-    if (chunk[i] > extremes[1]) extremes[1] = chunk[i];
+  for (String range : values(doc, params.field, params.tag)) {
+    int end = range.length();
+    long start = numberOfTerm(range.substring(end - 32, end - 16));
+    if (start != Long.MIN_VALUE) consider(state, from, start - 1);
+    consider(state, from, numberOfTerm(range.substring(end - 16)));
   }
 }
-
-// A width of 0 is one that has overflowed, and holds everything.
-int bucket(long distance, long width) {
-  return width == 0 ? 0 : (int) Long.divideUnsigned(distance, width);
-}
-
-void count(long[] counts, long[] chunk, long low, long width) {
-  for (int i = 1; i <= chunk[0]; i++) counts[bucket(chunk[i] - low, width)]++;
-}
-
-List chunks = new ArrayList();
-for (List shard : states) {
-  if (shard != null) chunks.addAll(shard);
-}
-if (chunks.isEmpty()) return [:];
-long[] extremes = new long[] {Long.MAX_VALUE, Long.MIN_VALUE};
-for (long[] chunk : chunks) widen(extremes, chunk);
-long width = Long.divideUnsigned(extremes[1] - extremes[0], (long) params.buckets) + 1;
-long[] counts = new long[bucket(extremes[1] - extremes[0], width) + 1];
-for (long[] chunk : chunks) count(counts, chunk, extremes[0], width);
-return ['low': extremes[0], 'high': extremes[1], 'counts': counts];
 ]]
+
+sources["turn-combine"] = "return state.getOrDefault('turn', Long.MAX_VALUE);"
+
+sources["turn-reduce"] = [[
+long first = Long.MAX_VALUE;
+for (def turn : states) {
+  if (turn != null && turn < first) first = turn;
+}
+return first;
+]]
+
+local histogram = require "vitrine.cluster.painless.histogram"
+sources["histogram-map"] = match .. histogram.map
+sources["histogram-combine"], sources["histogram-reduce"] = histogram.combine, histogram.reduce
 
 local texts = {}
 for name, source in pairs(sources) do

@@ -1,4 +1,4 @@
--- Runs the steps of a filter (csrc/cluster/read/translate_script.c).
+-- Finds the variants that pass the steps of a filter (csrc/cluster/read/translate_script.c).
 return [[
 boolean within(String value, Map step) {
   if (step['low'] != null && compare(value, step['low']) < ((boolean) step['low_excluded'] ? 1 : 0)) return false;
@@ -46,45 +46,84 @@ boolean passes(String value, Map step) {
     && compare(end, step['end_low']) >= 0 && compare(end, step['end_high']) <= 0;
 }
 
-// `target` is the key that the reference at hand points to, or 0.
-boolean meets(Map doc, Map prices, Map step, long target) {
-  String op = step['op'];
-  if (op == 'offer') return offer(doc, prices, step, null) != Long.MAX_VALUE;
-  if (op == 'priced') return priced(doc, prices);
-  if (op == 'keys') return among(step['keys'], target == 0 ? doc['pk'].value : target);
-  if (op == 'locale') return doc['locales'].contains(step['text']);
+boolean isWantedTarget(Map doc, Map step, long target) {
+  List keys = step['numbers'];
+  return keys != null ? among(keys, target) : hasAny(run(doc, null, null, step['steps'], target));
+}
+
+// The variants that have a value which a step wants, from the section of the table that begins at `first`.
+long[] holdersOf(Map doc, BytesRef table, int first, Map step) {
+  byte[] b = table.bytes;
+  List numbers = step['numbers'];
+  boolean isInterval = step.containsKey('least');
+  long least = isInterval ? (long) step['least'] : 0, most = isInterval ? (long) step['most'] : 0;
+  List terms = isInterval || numbers != null || step['tag'] == null ? null : values(doc, step['field'], step['tag']);
+  long[] set = noVariants(table);
+  int size = entrySize(table), end = sectionEnd(table, first);
+  for (int at = first; at < end; at += size) {
+    long value = number(b, at);
+    boolean isWanted = isInterval ? value >= least && value <= most
+      : numbers != null ? among(numbers, value)
+      : terms != null ? passes(terms.get((int) value), step) : isWantedTarget(doc, step, value);
+    if (!isWanted) continue;
+    if (isOfAll(b, at)) return allOrNone(table, true);
+    set[b[at + 8] & 255] |= bitsOf(b, at, size);
+  }
+  return set;
+}
+
+// For what all variants agree on. `target` is the key that the reference at hand points to, or 0.
+boolean meets(Map doc, String op, Map step, long target) {
   if (op == 'value') {
     for (String value : values(doc, step['field'], target == 0 ? step['tag'] : step['tag'] + target + ':')) {
       if (passes(value, step)) return true;
     }
     return false;
   }
-  for (long other : doc['targets']) {
-    if (op == 'targets') {
-      if (among(step['keys'], other)) return true;
-    } else if (other >> 32 == step['id'] && run(doc, prices, step['steps'], other & 0xFFFFFFFFL)) {
-      return true;
+  if (op == 'targets') {
+    long id = step['id'];
+    for (long other : doc['targets']) {
+      if (other >> 32 == id && isWantedTarget(doc, step, other & 0xFFFFFFFFL)) return true;
     }
+    return false;
   }
-  return false;
+  if (op == 'keys') return among(step['keys'], target == 0 ? doc['pk'].value : target);
+  return op == 'locale' ? doc['locales'].contains(step['text']) : op == 'all';
 }
 
-boolean run(Map doc, Map prices, List steps, long target) {
-  boolean[] stack = new boolean[steps.size()];
-  int top = 0;
+long[] passing(Map doc, BytesRef table, Map prices, String op, Map step, long target) {
+  int section = table == null ? 0 : sectionOf(table, step['section']);
+  if (section != 0) return holdersOf(doc, table, section, step);
+  if (op == 'offer' || op == 'discount') return offered(doc, table, prices, step, op == 'discount');
+  if (op != 'priced') return allOrNone(table, meets(doc, op, step, target));
+  boolean areEven = table == null || table.bytes[table.offset + 2] == 1;
+  return areEven && step.containsKey('some') ? allOrNone(table, true) : priced(doc, table, prices);
+}
+
+// The variants that pass.
+long[] run(Map doc, BytesRef table, Map prices, List steps, long target) {
+  List below = new ArrayList();
+  long[] top = null;
   for (int i = 0; i < steps.size(); i++) {
     Map step = steps.get(i);
-    def children = step['count'];
-    if (children == null) {
-      stack[top++] = meets(doc, prices, step, target);
-      continue;
+    String op = step['op'];
+    if (op == 'and' || op == 'or') {
+      top = join(top, below.remove(below.size() - 1), op == 'and');
+    } else if (op == 'not') {
+      top = invert(table, top);
+    } else if (op == 'any') {
+      top = allOrNone(table, hasAny(top));
+    } else {
+      if (top != null) below.add(top);
+      top = passing(doc, table, prices, op, step, target);
     }
-    int met = 0;
-    for (int left = children; left > 0; left--) {
-      if (stack[--top]) met++;
-    }
-    stack[top++] = step['op'] == 'and' ? met == children : step['op'] == 'or' ? met > 0 : met == 0;
   }
-  return stack[0];
+  return top;
+}
+
+// The variants that are in the scope of a search which has found the document. Null stands for all.
+long[] matching(Map doc, BytesRef table, Map needs) {
+  List steps = table == null ? null : needs['matching'];
+  return steps == null ? null : run(doc, table, needs['prices'], steps, 0L);
 }
 ]]

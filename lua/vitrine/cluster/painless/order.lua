@@ -1,4 +1,4 @@
--- What an entity is sorted by (csrc/cluster/read/translate_order.c): a Long, a String, or null if it has none.
+-- What an entity is sorted by (csrc/cluster/read/translate_order.c): a number, a String, or null if it has none.
 return [[
 long chance(long x) {
   x = (x ^ x >>> 32) * -7046029254386353131L;
@@ -8,15 +8,30 @@ long chance(long x) {
 
 def sortKey(Map doc, Map ordering) {
   String by = ordering['by'];
-  if (by == 'price') {
-    long amount = offer(doc, ordering['prices'], ordering, null);
-    return amount == Long.MAX_VALUE ? null : Long.valueOf(amount);
-  }
   if (by == 'key') return doc['pk'].value;
   if (by == 'chance') return chance((long) ordering['seed'] ^ (long) doc['pk'].value);
+  if (by == 'place') {
+    int position = positionIn(ordering['keys'], doc['pk'].value);
+    return position < 0 ? null : ordering['places'][position];
+  }
+  BytesRef table = tableOf(doc, ordering);
+  long[] set = matching(doc, table, ordering);
+  Map prices = ordering['prices'];
+  if (by == 'price') {
+    long amount = offer(pricesOf(doc, prices), table, prices, ordering, set, null);
+    return amount == Long.MAX_VALUE ? null : Long.valueOf(amount);
+  }
+  if (by == 'discount') {
+    long saved = discount(doc, pricesOf(doc, prices), table, prices, ordering['low'], ordering['high'], set);
+    return saved < 0 ? null : Long.valueOf(saved);
+  }
+  if (by == 'filter') {
+    long[] passed = run(doc, table, prices, ordering['steps'], 0L);
+    return hasAny(set == null ? passed : join(passed, set, true)) ? Long.valueOf(0) : null;
+  }
   int better = (boolean) ordering['descending'] ? 1 : -1;
   String best = null;
-  for (String term : values(doc, ordering['field'], ordering['tag'])) {
+  for (String term : valuesAmong(doc, table, set, ordering)) {
     String value = term;
     if (by == 'reference') {
       int colon = value.indexOf(':');

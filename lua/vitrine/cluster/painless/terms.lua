@@ -13,17 +13,25 @@ int compare(String a, String b) {
   return a.length() - b.length();
 }
 
-// Whether a sorted list has that key or text.
-boolean among(List sorted, def wanted) {
+// The position of a key or a text in a sorted list, or -1.
+int positionIn(List sorted, def wanted) {
   int low = 0, high = sorted.size() - 1;
   while (low <= high) {
     int middle = (low + high) >>> 1;
     def item = sorted.get(middle);
     int order = item instanceof String ? compare(item, wanted) : Long.compare((long) item, (long) wanted);
-    if (order == 0) return true;
+    if (order == 0) return middle;
     if (order < 0) low = middle + 1; else high = middle - 1;
   }
-  return false;
+  return -1;
+}
+
+boolean among(List sorted, def wanted) {
+  return positionIn(sorted, wanted) >= 0;
+}
+
+long numberOfTerm(String term) {
+  return Long.parseUnsignedLong(term, 16) ^ Long.MIN_VALUE;
 }
 
 // In order, and without their tag.

@@ -1,0 +1,21 @@
+// When the next price or range begins or ends to be valid.
+#include "cluster/read/cluster_reader.h"
+
+int64_t cluster_next_turn(Source *source, Clock clock, int64_t from) {
+  ClusterReader *reader = (ClusterReader *)source;
+  View *view = reader->translator.view;
+  Buffer search = {.arena = source->arena};
+  dsl(&search, "{'size':0,'track_total_hits':false,'query':{'bool':{'filter':[");
+  view_write_visible(view, &search, view_type(view, clock.schema), view->commit);
+  if (clock.attribute) {
+    Slot slot = attribute_slot(source->arena, clock.reference, clock.attribute, source->plan->language);
+    dsl(&search, "{'prefix':{'a%d':%t}}", slot.field, slot.tag);
+  } else {
+    dsl(&search, "{'range':{'turns':{'gte':%d}}}", from);
+  }
+  dsl(&search, "]}},'aggs':{'turn':{'scripted_metric':{'params':{'from':%d", from);
+  if (clock.attribute) write_attribute_terms(&reader->translator, &search, clock.reference, clock.attribute, false);
+  dsl(&search, "}");
+  const Json *turn = ask_metric(view, &search, "turn");
+  return turn ? reply_integer(turn) : INT64_MAX;
+}
