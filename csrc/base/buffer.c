@@ -21,3 +21,12 @@ void buffer_format(Buffer *buffer, const char *format, ...) {
 void fail_damaged(void) {
   fail(STORAGE, "the catalog is damaged: a stored value cannot be read");
 }
+
+Varint varint_at(Text text) {
+  uint64_t number = 0;
+  for (size_t i = 0; i < text.size && i < 10; i++) {
+    number |= (uint64_t)(text.data[i] & 0x7f) << (7 * i);
+    if (!(text.data[i] & 0x80)) return (Varint){number, i + 1};
+  }
+  fail_damaged();
+}

@@ -66,15 +66,31 @@ static inline Text take_bytes(Text *rest, size_t size) {
   return taken;
 }
 
-static inline uint64_t take_varint(Text *rest) {
-  uint64_t number = 0;
-  for (size_t i = 0; i < rest->size && i < 10; i++) {
-    number |= (uint64_t)(rest->data[i] & 0x7f) << (7 * i);
-    if (rest->data[i] & 0x80) continue;
-    *rest = text_after(*rest, i + 1);
-    return number;
+typedef struct {
+  uint64_t number;
+  size_t size;
+} Varint;
+
+Varint varint_at(Text text);
+
+// Those of up to four bytes take no loop.
+static inline __attribute__((always_inline)) uint64_t take_varint(Text *rest) {
+  const unsigned char *bytes = (const unsigned char *)rest->data;
+  if (rest->size && bytes[0] < 0x80) {
+    *rest = text_after(*rest, 1);
+    return bytes[0];
   }
-  fail_damaged();
+  uint64_t word = 0;
+  if (rest->size >= sizeof word) memcpy(&word, bytes, sizeof word);
+  uint64_t ends = ~word & 0x80808080U; // the last byte is the first without its top bit
+  if (!word || !ends) {
+    Varint taken = varint_at(*rest);
+    *rest = text_after(*rest, taken.size);
+    return taken.number;
+  }
+  *rest = text_after(*rest, (size_t)__builtin_ctzll(ends) / 8 + 1);
+  word &= ends ^ (ends - 1);
+  return (word & 0x7f) | (word >> 1 & 0x7f << 7) | (word >> 2 & 0x7f << 14) | (word >> 3 & 0x7f << 21);
 }
 
 static inline int64_t take_signed(Text *rest) {

@@ -28,8 +28,9 @@ static char *put_escaped(char *at, unsigned char byte) {
 
 enum { LONGEST_ESCAPE = 6 };
 
-static inline char *put_quoted(char *at, Text text) {
-  *at++ = '"';
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bytes are handled several to a word");
+
+static char *put_with_escapes(char *at, Text text) {
   for (size_t i = 0; i < text.size; i++) {
     unsigned char byte = (unsigned char)text.data[i];
     if (byte >= 0x20 && byte != '"' && byte != '\\')
@@ -37,12 +38,69 @@ static inline char *put_quoted(char *at, Text text) {
     else
       at = put_escaped(at, byte);
   }
+  return at;
+}
+
+#define EACH_BYTE(byte) (0x0101010101010101U * (byte))
+
+// Has a top bit set if one of the eight bytes is a control character, a quote or a backslash: only a byte that is less
+// than what is taken from it borrows.
+static inline uint64_t needs_escapes(uint64_t bytes) {
+  uint64_t quotes = bytes ^ EACH_BYTE('"'), backslashes = bytes ^ EACH_BYTE('\\');
+  return ((bytes - EACH_BYTE(0x20)) | (quotes - EACH_BYTE(1)) | (backslashes - EACH_BYTE(1))) & ~bytes &
+         EACH_BYTE(0x80);
+}
+
+static inline uint64_t copy_piece(char *to, const char *from, size_t size) {
+  uint64_t bytes = EACH_BYTE('a');
+  memcpy(&bytes, from, size);
+  memcpy(to, &bytes, size);
+  return bytes;
+}
+
+// Copies in pieces of 8, 4 or 1, of which the last may overlap. False if that will not do.
+static inline __attribute__((always_inline)) bool copy_plain(char *to, Text text) {
+  size_t size = text.size;
+  if (size < 4)
+    return !size || !needs_escapes(copy_piece(to, text.data, 1) << 16 |
+                                   (uint8_t)copy_piece(to + size / 2, text.data + size / 2, 1) << 8 |
+                                   (uint8_t)copy_piece(to + size - 1, text.data + size - 1, 1));
+  if (size < 8)
+    return !needs_escapes(copy_piece(to, text.data, 4) << 32 |
+                          (uint32_t)copy_piece(to + size - 4, text.data + size - 4, 4));
+  uint64_t found = needs_escapes(copy_piece(to + size - 8, text.data + size - 8, 8));
+  for (size_t i = 0; i + 8 < size; i += 8) found |= needs_escapes(copy_piece(to + i, text.data + i, 8));
+  return !found;
+}
+
+static inline __attribute__((always_inline)) char *put_quoted(char *at, Text text) {
+  *at++ = '"';
+  at = copy_plain(at, text) ? at + text.size : put_with_escapes(at, text);
   *at++ = '"';
   return at;
 }
 
+static inline char *put_boolean(char *at, bool value) {
+  memcpy(at, value ? "true " : "false", 5); // NOLINT(bugprone-not-null-terminated-result)
+  return at + 5 - value;
+}
+
+// Most are counts and keys. Their four digits are worked out side by side, and the leading zeros shifted out.
+static inline char *put_integer(char *at, int64_t value) {
+  if ((uint64_t)value >= 10000) {
+    char room[DECIMAL_BYTES];
+    Text digits = decimal_format(value, 0, room);
+    return (char *)memcpy(at, digits.data, digits.size) + digits.size;
+  }
+  uint32_t pairs = (uint32_t)value / 100 | (uint32_t)value % 100 << 16, tens = (pairs * 103 >> 10) & 0x000f000f;
+  uint32_t digits = tens | (pairs - tens * 10) << 8, zeros = (uint32_t)__builtin_ctz(digits | 1U << 24) / 8;
+  digits = (digits | 0x30303030) >> 8 * zeros;
+  memcpy(at, &digits, sizeof digits);
+  return at + sizeof digits - zeros;
+}
+
 // Writes what stands before a value, and leaves room for `size` bytes of it.
-static inline char *begin_value(JsonOutput *json, Text key, size_t size) {
+static inline __attribute__((always_inline)) char *begin_value(JsonOutput *json, Text key, size_t size) {
   char *at = buffer_room(&json->text, key.size * LONGEST_ESCAPE + 4 + size);
   *at = ',';
   at += json->after_value;
@@ -85,16 +143,31 @@ static void on_string(Output *out, Text key, Text value) {
 }
 
 static void on_integer(Output *out, Text key, int64_t value) {
-  char room[DECIMAL_BYTES];
-  on_json(out, key, decimal_format(value, 0, room));
+  JsonOutput *json = (JsonOutput *)out;
+  end_value(json, put_integer(begin_value(json, key, DECIMAL_BYTES), value));
 }
 
 static void on_boolean(Output *out, Text key, bool value) {
-  on_json(out, key, value ? TEXT("true") : TEXT("false"));
+  JsonOutput *json = (JsonOutput *)out;
+  end_value(json, put_boolean(begin_value(json, key, sizeof "false"), value));
+}
+
+static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
+  JsonOutput *json = (JsonOutput *)out;
+  char *at = begin_value(json, key, count * (sizeof members->json + DECIMAL_BYTES));
+  char *start = at;
+  for (const Member *member = members; member < members + count; member++, values++) {
+    memcpy(at, member->json, sizeof member->json);
+    at += member->key.size + 4;
+    at = member->is_boolean ? put_boolean(at, *values) : put_integer(at, *values);
+  }
+  *start = '{';
+  end_value(json, at);
 }
 
 JsonOutput json_output(Arena *arena) {
-  return (JsonOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json}, {.arena = arena}, false};
+  return (JsonOutput){
+      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with}, {.arena = arena}, false};
 }
 
 Text json_encode(Arena *arena, const Json *json) {
@@ -123,7 +196,11 @@ static void skip_boolean(Output *out, Text key, bool value) {
   (void)out, (void)key, (void)value;
 }
 
+static void skip_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
+  (void)out, (void)key, (void)members, (void)values, (void)count;
+}
+
 Output *null_output(void) {
-  static Output nowhere = {skip_open, skip_close, skip_text, skip_integer, skip_boolean, skip_text};
+  static Output nowhere = {skip_open, skip_close, skip_text, skip_integer, skip_boolean, skip_text, skip_open_with};
   return &nowhere;
 }

@@ -7,6 +7,18 @@
 
 #define NO_KEY ((Text){0})
 
+// A member of an object that a response has many of, with its JSON ready. The name is the program's own, and short.
+typedef struct {
+  Text key;
+  bool is_boolean;
+  char json[16];
+} Member;
+
+#define NUMBER_MEMBER(name)                                                                                            \
+  { {name, sizeof(name) - 1}, false, ",\"" name "\":" }
+#define BOOLEAN_MEMBER(name)                                                                                           \
+  { {name, sizeof(name) - 1}, true, ",\"" name "\":" }
+
 typedef struct Output Output;
 
 struct Output {
@@ -16,6 +28,8 @@ struct Output {
   void (*integer)(Output *out, Text key, int64_t value);
   void (*boolean)(Output *out, Text key, bool value);
   void (*json)(Output *out, Text key, Text encoded);
+  // Opens an object, and writes its first members. There is at least one.
+  void (*open_with)(Output *out, Text key, const Member *members, const int64_t *values, size_t count);
 };
 
 static inline void open_object(Output *out, Text key) {

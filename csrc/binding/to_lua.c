@@ -67,6 +67,16 @@ static void on_boolean(Output *out, Text key, bool value) {
   end_value(lua);
 }
 
+static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
+  on_open(out, key, JSON_OBJECT, count);
+  for (size_t i = 0; i < count; i++) {
+    if (members[i].is_boolean)
+      on_boolean(out, members[i].key, values[i]);
+    else
+      on_integer(out, members[i].key, values[i]);
+  }
+}
+
 static void on_json(Output *out, Text key, Text encoded) {
   LuaOutput *lua = (LuaOutput *)out;
   char first = encoded.data[0];
@@ -88,6 +98,7 @@ static void on_json(Output *out, Text key, Text encoded) {
 
 Output *lua_output(Call *call) {
   LuaOutput *lua = NEW(call->arena, LuaOutput);
-  *lua = (LuaOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json}, call, call->L, .items = AT_ROOT};
+  *lua = (LuaOutput){
+      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with}, call, call->L, .items = AT_ROOT};
   return &lua->out;
 }

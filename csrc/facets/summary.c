@@ -1,5 +1,6 @@
 #include "facets/summary.h"
 
+#include "base/bits.h"
 #include "facets/facet_list.h"
 #include "facets/facet_order.h"
 
@@ -33,15 +34,12 @@ static void count_group(Summary *summary, int32_t group) {
 
 static void write_facet(const Summary *summary, const ListedFacet *facet, const FacetTotals *impact) {
   Output *out = summary->out;
-  open_object(out, NO_KEY);
-  out->integer(out, TEXT("pk"), facet->pk);
-  out->integer(out, TEXT("count"), facet->count);
-  out->boolean(out, TEXT("requested"), facet->requested);
+  static const Member of_facet[] = {NUMBER_MEMBER("pk"), NUMBER_MEMBER("count"), BOOLEAN_MEMBER("requested")};
+  static const Member of_impact[] = {NUMBER_MEMBER("count"), NUMBER_MEMBER("difference")};
+  out->open_with(out, NO_KEY, of_facet, (int64_t[]){facet->pk, facet->count, facet->requested}, COUNT_OF(of_facet));
   if (impact->counts && !facet->requested) {
     int64_t count = facet_total(impact, facet->position);
-    out->open(out, TEXT("impact"), JSON_OBJECT, 2);
-    out->integer(out, TEXT("count"), count);
-    out->integer(out, TEXT("difference"), count - summary->total);
+    out->open_with(out, TEXT("impact"), of_impact, (int64_t[]){count, count - summary->total}, COUNT_OF(of_impact));
     close_object(out);
   }
   const Content *content = summary->summarized->content.entity;
@@ -73,24 +71,39 @@ static void write_group(Summary *summary, int32_t group) {
   close_array(out);
   if (more) out->integer(out, TEXT("more"), more);
   close_object(out);
+  summary->listed.count = 0;
+}
+
+// The positions of the selected facets, as a set.
+static Numbers requested_facets(Arena *arena, const Impact *impact, const FacetList *list) {
+  Numbers positions = {0};
+  EACH(selected, *impact->selection)
+    if (selected->reference == impact->reference && !selected->stale)
+      EACH(key, selected->keys) *PUSH(arena, positions) = key_index_find(&list->index, *key);
+  numbers_make_set(&positions);
+  return positions;
 }
 
 static void write_reference(Summary *summary, const FacetList *list) {
   Impact *impact = &summary->impact;
   Arena *arena = summary->source->arena;
   const uint32_t *in_baseline = totals_in(impact, impact->scopes->baseline, false).counts;
-  bool *requested = NEW_ARRAY(arena, bool, list->facets.count);
-  EACH(selected, *impact->selection)
-    if (selected->reference == impact->reference && !selected->stale)
-      EACH(key, selected->keys) requested[key_index_find(&list->index, *key)] = true;
-  for (uint32_t at = 0; at < list->facets.count;) {
-    int32_t group = list->facets.items[at].group;
-    for (summary->listed.count = 0; at < list->facets.count && list->facets.items[at].group == group; at++)
-      if (in_baseline[at] || requested[at])
-        *PUSH(arena, summary->listed) =
-            (ListedFacet){.pk = list->facets.items[at].pk, .position = at, .requested = requested[at]};
-    if (summary->listed.count) write_group(summary, group);
+  uint64_t *is_listed = counts_marked(arena, in_baseline, list->facets.count);
+  Numbers requested = requested_facets(arena, impact, list);
+  EACH(position, requested) bit_set(is_listed, (size_t)*position);
+
+  int32_t group = 0;
+  size_t next_requested = 0;
+  EACH_BIT(position, is_listed, words_for(list->facets.count)) {
+    Facet facet = list->facets.items[position];
+    if (summary->listed.count && facet.group != group) write_group(summary, group);
+    group = facet.group;
+    bool is_requested = next_requested < requested.count && requested.items[next_requested] == (int64_t)position;
+    next_requested += is_requested;
+    *PUSH(arena, summary->listed) =
+        (ListedFacet){.pk = facet.pk, .position = (uint32_t)position, .requested = is_requested};
   }
+  if (summary->listed.count) write_group(summary, group);
 }
 
 void summary_write(Source *source, Output *out, const QueryScopes *scopes, const Selection *selection) {

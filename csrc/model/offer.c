@@ -17,16 +17,48 @@ static int winner_order(const void *left, const void *right) {
   return a->rank != b->rank ? COMPARE(a->rank, b->rank) : COMPARE(a->price->id, b->price->id);
 }
 
+// The prices of one record share the texts of their lists and currencies, so most are known by their address.
+typedef struct {
+  Text list, currency;
+  size_t rank; // 0 if the list or the currency is not wanted
+} KnownList;
+
+enum { KNOWN_LISTS = 4 };
+
+static bool is_same_text(Text a, Text b) {
+  return a.data == b.data && a.size == b.size;
+}
+
+static size_t rank_of(KnownList known[KNOWN_LISTS], const Price *price, const Map *ranks, Text currency) {
+  for (size_t i = 0; i < KNOWN_LISTS; i++)
+    if (is_same_text(known[i].list, price->list) && is_same_text(known[i].currency, price->currency))
+      return known[i].rank;
+  const MapEntry *rank = text_equal(price->currency, currency) ? map_find(ranks, price->list) : NULL;
+  memmove(known + 1, known, (KNOWN_LISTS - 1) * sizeof *known);
+  known[0] = (KnownList){price->list, price->currency, rank ? rank->number : 0};
+  return known[0].rank;
+}
+
+// Prices mostly come part by part, so each is put in its place as it comes. False if that lies far back.
+static bool insert_nearby(Winners *winners, Winner winner) {
+  enum { NEARBY = 8 };
+  size_t at = winners->count++, stop = at - MIN(at, (size_t)NEARBY);
+  for (; at > stop && winner_order(&winner, &winners->items[at - 1]) < 0; at--)
+    winners->items[at] = winners->items[at - 1];
+  winners->items[at] = winner;
+  return at > stop || !at;
+}
+
 static Winners find_winners(Arena *arena, const Entity *entity, const PriceContext *context, bool for_reference) {
   const Map *ranks = for_reference ? &context->reference_ranks : &context->list_ranks;
   Winners winners = {RAW_ARRAY(arena, Winner, entity->prices.count), 0, 0};
+  KnownList known[KNOWN_LISTS] = {0};
   bool is_sorted = true;
   EACH(price, entity->prices) {
-    const MapEntry *rank = price->sellable || for_reference ? map_find(ranks, price->list) : NULL;
-    if (!rank || !price_is_current(price, context)) continue;
-    Winner *added = &winners.items[winners.count++];
-    *added = (Winner){entity->handling == HANDLING_NONE ? NO_INNER_RECORD : price->inner_record, rank->number, price};
-    is_sorted = is_sorted && (winners.count == 1 || winner_order(added - 1, added) < 0);
+    size_t rank = price->sellable || for_reference ? rank_of(known, price, ranks, context->currency) : 0;
+    if (!rank || !price_is_valid(price, context)) continue;
+    is_sorted &= insert_nearby(
+        &winners, (Winner){entity->handling == HANDLING_NONE ? NO_INNER_RECORD : price->inner_record, rank, price});
   }
   if (!is_sorted) SORT(winners, winner_order);
   size_t kept = 0;
@@ -38,7 +70,7 @@ static Winners find_winners(Arena *arena, const Entity *entity, const PriceConte
 }
 
 // Takes a part's winners from the front of `rest`, and drops those before it.
-static Winners take_part(Winners *rest, int64_t part) {
+static inline Winners take_part(Winners *rest, int64_t part) {
   for (; rest->count && rest->items->part < part; rest->count--) rest->items++;
   Winners own = {rest->items, 0, 0};
   for (; rest->count && rest->items->part == part; rest->count--, own.count++) rest->items++;
@@ -54,7 +86,7 @@ static Amounts amounts_of(const Price *price) {
 }
 
 // The first list's price, or the `lowest`. Within a list, a part's own comes before a shared one.
-static const Price *choose(Winners own, Winners shared, const PriceContext *context, bool lowest) {
+static inline const Price *choose(Winners own, Winners shared, const PriceContext *context, bool lowest) {
   const Price *best = NULL;
   for (size_t i = 0, j = 0; (i < own.count || j < shared.count) && (lowest || !best);) {
     bool is_own = j == shared.count || (i < own.count && own.items[i].rank <= shared.items[j].rank);
@@ -77,7 +109,8 @@ static Choices choices_of(Arena *arena, const Entity *entity, const PriceContext
   return choices;
 }
 
-static void add_offer(Arena *arena, Offers *offers, const PriceContext *context, Choices sides[2], int64_t part) {
+static inline void add_offer(Arena *arena, Offers *offers, const PriceContext *context, Choices sides[2],
+                             int64_t part) {
   const Price *price = choose(take_part(&sides[0].rest, part), sides[0].shared, context, context->lowest);
   if (!price) return;
   const Price *reference = choose(take_part(&sides[1].rest, part), sides[1].shared, context, false);

@@ -47,8 +47,10 @@ static inline bool price_context_sells(const PriceContext *context) {
 // Sellable or not.
 bool price_fits(const Price *price, const PriceContext *context);
 
-// Whatever its list.
-bool price_is_current(const Price *price, const PriceContext *context);
+static inline bool price_is_valid(const Price *price, const PriceContext *context) {
+  return !context->has_moment ||
+         (price->validity.from.number <= context->moment && context->moment <= price->validity.to.number);
+}
 
 // By currency, and then by list.
 static inline int price_list_order(const Price *a, const Price *b) {

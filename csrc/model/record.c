@@ -11,6 +11,10 @@
 enum { OPEN_FROM = 1, OPEN_TO = 2 };
 enum { SELLABLE = 1, TIMED = 2, HAS_INNER_RECORD = 4 };
 
+// Variants mostly cost the same. So a price of an entity that has some can repeat one of the last few, with the next
+// id: its flags then say how far back, and only its inner record follows.
+enum { ONE_BACK = 8, FURTHEST_BACK = 15 };
+
 static const Type VALIDITY = {TYPE_DATETIME_RANGE, 0};
 
 static void put_point(Buffer *buffer, Type type, Point point) {
@@ -47,7 +51,7 @@ static Value take_value(Text *rest, Type type) {
   return range;
 }
 
-static size_t take_index(Text *rest, size_t count) {
+static inline size_t take_index(Text *rest, size_t count) {
   uint64_t index = take_varint(rest);
   if (index >= count) fail_damaged();
   return index;
@@ -173,11 +177,39 @@ static size_t name_index(Arena *arena, Names *names, Text name) {
   return entry->number - 1;
 }
 
+static bool points_equal(Point a, Point b) {
+  return a.number == b.number && a.offset == b.offset && a.open == b.open;
+}
+
+static bool repeats(const Price *price, const Price *earlier) {
+  return price->with_tax == earlier->with_tax && price->without_tax == earlier->without_tax &&
+         price->tax_rate == earlier->tax_rate && price->sellable == earlier->sellable &&
+         price->timed == earlier->timed && !price_list_order(price, earlier) &&
+         points_equal(price->validity.from, earlier->validity.from) &&
+         points_equal(price->validity.to, earlier->validity.to);
+}
+
+// 0 if it repeats none.
+static size_t steps_back(const Entity *entity, const Price *price) {
+  size_t before = (size_t)(price - entity->prices.items);
+  if (!entity->variants.count || !before || price->id != price[-1].id + 1 || price->inner_record == NO_INNER_RECORD)
+    return 0;
+  for (size_t steps = 1; steps <= MIN(before, (size_t)FURTHEST_BACK); steps++)
+    if (repeats(price, price - steps)) return steps;
+  return 0;
+}
+
 static void put_prices(Buffer *buffer, const Entity *entity) {
   Names names = {0};
   Buffer prices = {.arena = buffer->arena};
   buffer_varint(&prices, entity->prices.count);
   EACH(price, entity->prices) {
+    size_t back = steps_back(entity, price);
+    if (back) {
+      buffer_varint(&prices, back * ONE_BACK);
+      buffer_signed(&prices, price->inner_record);
+      continue;
+    }
     bool has_inner = price->inner_record != NO_INNER_RECORD;
     buffer_varint(&prices,
                   (price->sellable ? SELLABLE : 0) | (price->timed ? TIMED : 0) | (has_inner ? HAS_INNER_RECORD : 0));
@@ -195,23 +227,35 @@ static void put_prices(Buffer *buffer, const Entity *entity) {
   buffer_text(buffer, buffer_view(&prices));
 }
 
-static void take_prices(Arena *arena, Text *rest, Entity *entity) {
+static void take_prices(Arena *arena, Text *part, Entity *entity) {
   Texts names;
-  TAKE_ITEMS(arena, rest, names);
-  EACH(name, names) *name = take_sized(rest);
-  TAKE_ITEMS(arena, rest, entity->prices);
-  EACH(price, entity->prices) {
-    uint64_t flags = take_varint(rest);
+  TAKE_ITEMS(arena, part, names);
+  EACH(name, names) *name = take_sized(part);
+  TAKE_ITEMS(arena, part, entity->prices);
+  Text rest = *part; // a copy, which can stay in registers
+  for (Price *price = entity->prices.items, *end = price + entity->prices.count; price < end; price++) {
+    uint64_t flags = take_varint(&rest);
+    if (flags >= ONE_BACK) {
+      if (flags / ONE_BACK > (size_t)(price - entity->prices.items)) fail_damaged();
+      *price = *(price - flags / ONE_BACK);
+      price->id = (int64_t)((uint64_t)price[-1].id + 1);
+      price->inner_record = take_signed(&rest);
+      continue;
+    }
     price->sellable = flags & SELLABLE;
     price->timed = flags & TIMED;
-    price->id = take_signed(rest);
-    price->list = names.items[take_index(rest, names.count)];
-    price->currency = names.items[take_index(rest, names.count)];
-    price->without_tax = take_signed(rest);
-    price->with_tax = take_signed(rest);
-    price->tax_rate = take_signed(rest);
-    price->inner_record = flags & HAS_INNER_RECORD ? take_signed(rest) : NO_INNER_RECORD;
-    price->validity = price->timed ? take_value(rest, VALIDITY) : OPEN_RANGE;
+    price->id = take_signed(&rest);
+    price->list = names.items[take_index(&rest, names.count)];
+    price->currency = names.items[take_index(&rest, names.count)];
+    price->without_tax = take_signed(&rest);
+    price->with_tax = take_signed(&rest);
+    price->tax_rate = take_signed(&rest);
+    price->inner_record = flags & HAS_INNER_RECORD ? take_signed(&rest) : NO_INNER_RECORD;
+    price->validity = OPEN_RANGE;
+    if (!price->timed) continue;
+    *part = rest;
+    price->validity = take_value(part, VALIDITY);
+    rest = *part;
   }
 }
 

@@ -2,11 +2,9 @@
 
 #include "base/buffer.h"
 
-const Variant *variant_find(const Entity *entity, int64_t id) {
+const Variant *variant_search(const Entity *entity, int64_t id) {
   const Variant *variants = entity->variants.items;
   size_t low = 0, high = entity->variants.count;
-  // Ids mostly count from 1.
-  if (id > 0 && (size_t)id <= high && variants[id - 1].id == id) return &variants[id - 1];
   while (low < high) {
     size_t middle = (low + high) / 2;
     if (variants[middle].id == id) return &variants[middle];

@@ -3,8 +3,13 @@
 
 #include "model/entity.h"
 
-// NULL if there is none.
-const Variant *variant_find(const Entity *entity, int64_t id);
+const Variant *variant_search(const Entity *entity, int64_t id);
+
+// NULL if there is none. Ids mostly count from 1.
+static inline const Variant *variant_find(const Entity *entity, int64_t id) {
+  bool is_in_place = (uint64_t)id - 1 < entity->variants.count && entity->variants.items[id - 1].id == id;
+  return is_in_place ? &entity->variants.items[id - 1] : variant_search(entity, id);
+}
 
 // `set` has a bit for each variant (spread.h), or is NULL for all.
 static inline bool variant_is_among(const Entity *entity, const Variant *variant, const uint64_t *set) {

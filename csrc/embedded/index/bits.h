@@ -1,34 +1,7 @@
-// Sets of small numbers, as bits in words.
+// Sets of the rows of one chunk.
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
-
-static inline size_t words_for(size_t bits) {
-  return (bits + 63) / 64;
-}
-
-static inline bool bit_get(const uint64_t *words, size_t bit) {
-  return words[bit / 64] >> (bit % 64) & 1;
-}
-
-static inline void bit_set(uint64_t *words, size_t bit) {
-  words[bit / 64] |= (uint64_t)1 << (bit % 64);
-}
-
-static inline void bit_clear(uint64_t *words, size_t bit) {
-  words[bit / 64] &= ~((uint64_t)1 << (bit % 64));
-}
-
-static inline uint32_t bits_in(uint64_t word) {
-  return (uint32_t)__builtin_popcountll(word);
-}
-
-// The bits under `bit % 64`.
-static inline uint64_t bits_below(size_t bit) {
-  return ((uint64_t)1 << (bit % 64)) - 1;
-}
+#include "base/bits.h"
 
 // Rows are indexed and searched in chunks, so a write touches few pages and a search stays in the first-level cache.
 enum { CHUNK_ROWS = 1024, CHUNK_WORDS = CHUNK_ROWS / 64 };
@@ -75,6 +48,13 @@ static inline void mask_keep(Mask *restrict mask, const Mask *restrict other) {
   EACH_WORD(i) mask->words[i] &= other->words[i];
 }
 
+// Both ends belong to it.
+static inline void mask_keep_between(Mask *mask, size_t first, size_t last) {
+  EACH_WORD(i) mask->words[i] &= -(uint64_t)(i >= first / 64 && i <= last / 64);
+  mask->words[first / 64] &= ~bits_below(first);
+  mask->words[last / 64] &= bits_below(last) << 1 | 1;
+}
+
 static inline void mask_add(Mask *restrict mask, const Mask *restrict other) {
   EACH_WORD(i) mask->words[i] |= other->words[i];
 }
@@ -82,12 +62,5 @@ static inline void mask_add(Mask *restrict mask, const Mask *restrict other) {
 static inline void mask_remove(Mask *restrict mask, const Mask *restrict other) {
   EACH_WORD(i) mask->words[i] &= ~other->words[i];
 }
-
-// Visits the set bits in order. The body may change the word that it is in; `break` skips only the rest of that word.
-#define EACH_BIT(bit, words, count)                                                                                    \
-  for (size_t bit##_word = 0; bit##_word < (count); bit##_word++)                                                      \
-    for (uint64_t bit##_rest = (words)[bit##_word], bit;                                                               \
-         bit##_rest && ((bit) = bit##_word * 64 + (size_t)__builtin_ctzll(bit##_rest), true);                          \
-         bit##_rest &= bit##_rest - 1)
 
 #define EACH_ROW(row, mask) EACH_BIT(row, (mask)->words, CHUNK_WORDS)

@@ -1,9 +1,11 @@
-// Stored as: layout, rows (a list if few, else a mask), cell count, starts, lane count, lanes, text count, texts,
-// and LANE_SLACK bytes.
+// Stored as: layout, rows (a list if few, else a mask), cell count, starts, lane count, lanes, text count, texts or
+// a tally, and LANE_SLACK bytes.
 #include "embedded/index/chunk.h"
+#include "base/numbers.h"
 
 enum {
   MAX_LISTED_ROWS = sizeof(Mask) / sizeof(uint16_t) - 1,
+  CELLS_FOR_A_TALLY = 4,
   ROWS_FOR_A_CELL = 3, // fillers are worth their room up to here, as they spare a search its translation to rows
 };
 
@@ -40,6 +42,23 @@ static void encode_texts(Buffer *out, const Texts *texts) {
   EACH(text, *texts) buffer_text(out, *text);
 }
 
+static void encode_tally(Buffer *out, const Cells *cells) {
+  Numbers numbers = {RAW_ARRAY(out->arena, int64_t, cells->count), cells->count, cells->count}, counts = {0};
+  for (size_t i = 0; i < cells->count; i++) numbers.items[i] = cells->items[i].lanes[0];
+  numbers_sort(out->arena, &numbers);
+  EACH(number, numbers) {
+    if (!counts.count || *number != numbers.items[counts.count - 1]) {
+      numbers.items[counts.count] = *number;
+      *PUSH(out->arena, counts) = 0;
+    }
+    counts.items[counts.count - 1]++;
+  }
+  if (counts.count * CELLS_FOR_A_TALLY > cells->count) return;
+  buffer_varint(out, counts.count);
+  lane_encode(out, numbers.items, counts.count);
+  lane_encode(out, counts.items, counts.count);
+}
+
 static void encode_rows(Buffer *out, const Mask *present, size_t count) {
   buffer_varint(out, count);
   if (count > MAX_LISTED_ROWS)
@@ -64,7 +83,7 @@ static size_t lanes_in_use(const Cells *cells) {
   return count;
 }
 
-Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill) {
+Text chunk_encode(Arena *arena, const Cells *cells, unsigned options) {
   Mask present = {0};
   int64_t starts[CHUNK_ROWS + 1];
   size_t rows = 0, span = cells->items[cells->count - 1].row + 1;
@@ -73,7 +92,7 @@ Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill) {
     bit_set(present.words, cell->row);
   }
   starts[rows] = (int64_t)cells->count;
-  CellLayout layout = may_fill && span <= rows * ROWS_FOR_A_CELL ? CELLS_BY_ROW : CELLS_BY_RANK;
+  CellLayout layout = options & MAY_FILL && span <= rows * ROWS_FOR_A_CELL ? CELLS_BY_ROW : CELLS_BY_RANK;
   if (rows < cells->count) layout = CELLS_GROUPED;
   size_t count = layout == CELLS_BY_ROW ? span : cells->count, lanes = lanes_in_use(cells);
 
@@ -92,6 +111,7 @@ Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill) {
     lane_encode(&out, numbers, count);
   }
   encode_texts(&out, &texts);
+  if (options & WITH_TALLY) encode_tally(&out, cells);
   buffer_add(&out, NO_DISTANCES, LANE_SLACK);
   return buffer_view(&out);
 }
@@ -128,6 +148,15 @@ void chunk_parse(Text bytes, Chunk *chunk) {
   chunk->text_count = (uint32_t)take_at_most(&bytes, chunk->count);
   if (chunk->text_count) chunk->text_starts = lane_take(&bytes, (size_t)chunk->text_count + 1);
   chunk->texts = bytes;
+}
+
+ChunkTally chunk_tally(const Chunk *chunk) {
+  Text rest = chunk->texts;
+  if (chunk->text_count || !rest.size) return (ChunkTally){0};
+  ChunkTally tally = {.count = take_at_most(&rest, chunk->count)};
+  tally.numbers = lane_take(&rest, tally.count);
+  tally.cells = lane_take(&rest, tally.count);
+  return tally;
 }
 
 Cells chunk_decode(Arena *arena, const Chunk *chunk) {

@@ -28,13 +28,26 @@ typedef struct {
   Lane starts, lanes[MAX_LANES];
   uint32_t text_count;
   Lane text_starts;
-  Text texts;
+  Text texts; // or in their place, the tally
 } Chunk;
 
-// The cells are in the order of their rows, and there is at least one. Only if it `may_fill` is it CELLS_BY_ROW.
-Text chunk_encode(Arena *arena, const Cells *cells, bool may_fill);
+typedef enum {
+  MAY_FILL = 1,   // only then can it be CELLS_BY_ROW
+  WITH_TALLY = 2, // unless few of the numbers repeat
+} ChunkOptions;
+
+// The cells are in the order of their rows, and there is at least one.
+Text chunk_encode(Arena *arena, const Cells *cells, unsigned options);
 void chunk_parse(Text bytes, Chunk *chunk);
 Cells chunk_decode(Arena *arena, const Chunk *chunk);
+
+// The different numbers of a chunk's first lane, and how many cells have each. It has none if none was stored.
+typedef struct {
+  size_t count;
+  Lane numbers, cells;
+} ChunkTally;
+
+ChunkTally chunk_tally(const Chunk *chunk);
 
 // The stored cells of the rows that are not `replaced`, and the added ones. `stored` may have no `data`.
 Cells chunk_merge(Arena *arena, Text stored, const Mask *replaced, const Cells *added);

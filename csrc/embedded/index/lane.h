@@ -42,15 +42,23 @@ INLINE Lane lane_of_one_number(int64_t number) {
   return (Lane){{number, number}, (const char *)&no_distance, 0, 0};
 }
 
-// Calls an INLINE function with a copy of the lane whose width the compiler knows, for the tightest loops.
+// A copy of a lane that has that width, which the compiler then knows.
+#define LANE_OF_WIDTH(lane, bytes) ((Lane){(lane)->bounds, (lane)->distances, bytes, UINT64_MAX >> (64 - 8 * (bytes))})
+
+// Calls an INLINE function with such a copy, for the tightest loops.
 #define WITH_KNOWN_WIDTH(lane, function, ...)                                                                          \
   switch ((lane)->width) {                                                                                             \
     case 0: function(&(Lane){(lane)->bounds, (lane)->distances, 0, 0}, __VA_ARGS__); break;                            \
-    case 1: function(&(Lane){(lane)->bounds, (lane)->distances, 1, UINT8_MAX}, __VA_ARGS__); break;                    \
-    case 2: function(&(Lane){(lane)->bounds, (lane)->distances, 2, UINT16_MAX}, __VA_ARGS__); break;                   \
-    case 4: function(&(Lane){(lane)->bounds, (lane)->distances, 4, UINT32_MAX}, __VA_ARGS__); break;                   \
-    default: function(&(Lane){(lane)->bounds, (lane)->distances, 8, UINT64_MAX}, __VA_ARGS__);                         \
+    case 1: function(&LANE_OF_WIDTH(lane, 1), __VA_ARGS__); break;                                                     \
+    case 2: function(&LANE_OF_WIDTH(lane, 2), __VA_ARGS__); break;                                                     \
+    case 4: function(&LANE_OF_WIDTH(lane, 4), __VA_ARGS__); break;                                                     \
+    default: function(&LANE_OF_WIDTH(lane, 8), __VA_ARGS__);                                                           \
   }
+
+// The same lane from that number on.
+INLINE Lane lane_from(const Lane *lane, size_t first) {
+  return (Lane){lane->bounds, lane->distances + first * lane->width, lane->width, lane->mask};
+}
 
 void lane_encode(Buffer *buffer, const int64_t *numbers, size_t count);
 Lane lane_take(Text *rest, size_t count);

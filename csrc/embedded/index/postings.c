@@ -1,25 +1,45 @@
-// A posting is the span's bits, or a list of its rows where that is shorter.
+// A posting is the span's bits, or where that is much shorter a list of its rows. Where rows are laid out by their
+// targets they come in runs, and it is the first and last row of each; one more byte makes its size odd to tell that.
 #include "embedded/index/postings.h"
 
 #include "embedded/index/vector.h"
 
+static bool is_runs(Text posting) {
+  return posting.size % 2;
+}
+
+static void add_run(Span *span, size_t first, size_t last) {
+  uint64_t bits = ~bits_below(first);
+  for (size_t word = first / 64; word < last / 64; word++, bits = UINT64_MAX) span->words[word] |= bits;
+  span->words[last / 64] |= bits & (bits_below(last) << 1 | 1);
+}
+
 void posting_add_to(Text posting, Span *span) {
+  const Stored16 *rows = (const Stored16 *)posting.data;
+  size_t count = posting.size / sizeof *rows;
   if (posting.size == sizeof *span) {
     for (size_t i = 0; i < SPAN_CHUNKS; i++) {
-      Mask rows; // aligned, and known not to be the span's
-      memcpy(&rows, posting.data + i * sizeof rows, sizeof rows);
-      mask_add(&span->chunks[i], &rows);
+      Mask chunk; // aligned, and known not to be the span's
+      memcpy(&chunk, posting.data + i * sizeof chunk, sizeof chunk);
+      mask_add(&span->chunks[i], &chunk);
     }
-    return;
+  } else if (is_runs(posting)) {
+    for (size_t i = 0; i + 1 < count; i += 2) add_run(span, rows[i] % SPAN_ROWS, rows[i + 1] % SPAN_ROWS);
+  } else {
+    for (size_t i = 0; i < count; i++) bit_set(span->words, rows[i] % SPAN_ROWS);
   }
-  const Stored16 *rows = (const Stored16 *)posting.data;
-  for (size_t i = 0; i < posting.size / sizeof *rows; i++) bit_set(span->words, rows[i] % SPAN_ROWS);
 }
 
 uint32_t posting_count_in(Text posting, const Span *span) {
+  const Stored16 *rows = (const Stored16 *)posting.data;
+  Span runs;
   uint32_t count = 0;
+  if (is_runs(posting)) {
+    runs = (Span){0};
+    posting_add_to(posting, &runs);
+    posting = (Text){(const char *)&runs, sizeof runs};
+  }
   if (posting.size != sizeof *span) {
-    const Stored16 *rows = (const Stored16 *)posting.data;
     for (size_t i = 0; i < posting.size / sizeof *rows; i++) count += bit_get(span->words, rows[i] % SPAN_ROWS);
   } else if (!vector_count_shared(posting.data, (const char *)span, sizeof *span, &count)) {
     for (size_t i = 0; i < SPAN_WORDS; i++) count += bits_in(((const Stored64 *)posting.data)[i] & span->words[i]);
@@ -28,18 +48,30 @@ uint32_t posting_count_in(Text posting, const Span *span) {
 }
 
 static void posting_write(Table *table, const Key *key, const Span *span) {
-  // A list takes longer to read than bits, so it must save most of the room.
-  uint16_t rows[sizeof *span / sizeof(uint16_t) / 4];
-  size_t count = 0;
-  for (size_t i = 0; i < SPAN_CHUNKS; i++) count += mask_count(&span->chunks[i]);
+  // A list takes longer to read than bits, so it must save most of the room. A run takes as long as a few rows.
+  enum { MOST_ROWS = sizeof *span / sizeof(uint16_t) / 4, ROWS_FOR_A_RUN = 4 };
+  Span ends;
+  size_t count = 0, runs = 0;
+  for (size_t i = 0; i < SPAN_WORDS; i++) {
+    ends.words[i] = span->words[i] & ~(span->words[i] >> 1 | (i + 1 < SPAN_WORDS ? span->words[i + 1] << 63 : 0));
+    count += bits_in(span->words[i]);
+    runs += bits_in(ends.words[i]);
+  }
+  uint16_t rows[MOST_ROWS + 1] = {0};
+  size_t listed = 0;
   if (!count) {
     table_delete(table, key);
-  } else if (count > COUNT_OF(rows)) {
-    table_put(table, key, (Text){(const char *)span, sizeof *span});
+  } else if (runs * ROWS_FOR_A_RUN <= MIN(count, (size_t)MOST_ROWS)) {
+    EACH_BIT(row, span->words, SPAN_WORDS) {
+      if (listed % 2 == 0) rows[listed++] = (uint16_t)row;
+      if (bit_get(ends.words, row)) rows[listed++] = (uint16_t)row;
+    }
+    table_put(table, key, (Text){(const char *)rows, listed * sizeof *rows + 1});
+  } else if (count <= MOST_ROWS) {
+    EACH_BIT(row, span->words, SPAN_WORDS) rows[listed++] = (uint16_t)row;
+    table_put(table, key, (Text){(const char *)rows, listed * sizeof *rows});
   } else {
-    count = 0;
-    EACH_BIT(row, span->words, SPAN_WORDS) rows[count++] = (uint16_t)row;
-    table_put(table, key, (Text){(const char *)rows, count * sizeof *rows});
+    table_put(table, key, (Text){(const char *)span, sizeof *span});
   }
 }
 

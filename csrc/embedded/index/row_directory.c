@@ -8,24 +8,59 @@ static uint32_t row_in_record(const RowDirectory *directory, int32_t pk) {
   return value.data ? (uint32_t)take_varint(&value) : NO_ROW;
 }
 
-static const Chunk *chunk_of(RowDirectory *directory, uint32_t number) {
+typedef struct {
+  Chunk rows;
+  Text *records; // by cell, once one is read
+} KeyChunk;
+
+static KeyChunk *chunk_of(RowDirectory *directory, uint32_t number) {
   const MapEntry *known = map_find_number(&directory->chunks, number);
   if (known) return known->pointer;
   Key key;
   key_of_number(&key, directory->type, KEY_ROWS, number);
   Text stored = table_get(directory->table, &key);
   if (!stored.data) return NULL;
-  Chunk *chunk = RAW_ARRAY(directory->arena, Chunk, 1);
-  chunk_parse(stored, chunk);
+  KeyChunk *chunk = NEW(directory->arena, KeyChunk);
+  chunk_parse(stored, &chunk->rows);
   return map_number_entry(directory->arena, &directory->chunks, number)->pointer = chunk;
+}
+
+// NULL if there is no such entity.
+static KeyChunk *find_cell(RowDirectory *directory, int32_t pk, size_t *cell) {
+  KeyChunk *chunk = chunk_of(directory, (uint32_t)pk / CHUNK_ROWS);
+  if (!chunk || !bit_get(chunk->rows.present.words, (uint32_t)pk % CHUNK_ROWS)) return NULL;
+  *cell = chunk_cells(&chunk->rows, (uint32_t)pk % CHUNK_ROWS).first;
+  return chunk;
 }
 
 uint32_t row_directory_find(RowDirectory *directory, int32_t pk) {
   if (directory->table->is_format_1) return row_in_record(directory, pk);
-  const Chunk *chunk = chunk_of(directory, (uint32_t)pk / CHUNK_ROWS);
-  size_t at = (uint32_t)pk % CHUNK_ROWS;
-  if (!chunk || !bit_get(chunk->present.words, at)) return NO_ROW;
-  return (uint32_t)lane_at(&chunk->lanes[0], chunk_cells(chunk, at).first);
+  size_t cell;
+  const KeyChunk *chunk = find_cell(directory, pk, &cell);
+  return chunk ? (uint32_t)lane_at(&chunk->rows.lanes[0], cell) : NO_ROW;
+}
+
+Record row_directory_record(RowDirectory *directory, int32_t pk) {
+  size_t cell;
+  KeyChunk *chunk = directory->table->is_format_1 ? NULL : find_cell(directory, pk, &cell);
+  if (!chunk) return stored_record_read(directory->table, directory->type, pk);
+  if (!chunk->records) chunk->records = NEW_ARRAY(directory->arena, Text, chunk->rows.count);
+  if (!chunk->records[cell].data) {
+    Key key;
+    key_of_number(&key, directory->type, KEY_RECORD, (uint32_t)pk);
+    chunk->records[cell] = table_get(directory->table, &key);
+  }
+  return stored_record_of(directory->table, chunk->records[cell]);
+}
+
+void row_directory_prefetch(RowDirectory *directory, int32_t pk) {
+  enum { MOST_BYTES = 768, CACHE_LINE = 64 };
+  size_t cell;
+  const KeyChunk *chunk = directory->table->is_format_1 ? NULL : find_cell(directory, pk, &cell);
+  if (!chunk || !chunk->records) return;
+  __builtin_prefetch(chunk->rows.lanes[0].distances + cell * chunk->rows.lanes[0].width);
+  Text record = chunk->records[cell];
+  for (size_t at = 0; at < MIN(record.size, (size_t)MOST_BYTES); at += CACHE_LINE) __builtin_prefetch(record.data + at);
 }
 
 void row_directory_update(Table *table, Arena *scratch, uint32_t type, const Moves *moves) {
@@ -45,7 +80,7 @@ void row_directory_update(Table *table, Arena *scratch, uint32_t type, const Mov
     key_of_number(&key, type, KEY_ROWS, number);
     Cells cells = chunk_merge(brief, table_get(table, &key), &moved, &added);
     if (cells.count)
-      table_put(table, &key, chunk_encode(brief, &cells, true));
+      table_put(table, &key, chunk_encode(brief, &cells, MAY_FILL));
     else
       table_delete(table, &key);
   }

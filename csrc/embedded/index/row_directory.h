@@ -17,6 +17,12 @@ typedef struct {
 // NO_ROW if there is no such entity.
 uint32_t row_directory_find(RowDirectory *directory, int32_t pk);
 
+// As stored_record_read, but it remembers where each record lies, and that it is sound.
+Record row_directory_record(RowDirectory *directory, int32_t pk);
+
+// Has the processor fetch a record whose place is remembered.
+void row_directory_prefetch(RowDirectory *directory, int32_t pk);
+
 // An entity's row before a commit and after it. Either may be NO_ROW.
 typedef struct {
   int32_t pk;

@@ -122,6 +122,44 @@ bool vector_fill(int64_t *numbers, size_t count, int64_t number) {
   return has_avx2;
 }
 
+// All ones in each of four words whose bit, from `first` on, is clear.
+AVX2 INLINE __m256i clear_words(__m256i bits, size_t first) {
+  __m256i own = _mm256_slli_epi64(_mm256_setr_epi64x(1, 2, 4, 8), (int)first);
+  return _mm256_cmpeq_epi64(_mm256_and_si256(bits, own), _mm256_setzero_si256());
+}
+
+AVX2 static void select_avx2(uint64_t *to, const uint64_t *from, uint64_t chosen) {
+  const __m256i bits = _mm256_set1_epi64x((int64_t)chosen);
+#pragma GCC unroll 16
+  for (size_t i = 0; i < 64; i += 4)
+    _mm256_storeu_si256((__m256i_u *)(to + i),
+                        _mm256_andnot_si256(clear_words(bits, i), load((const char *)(from + i))));
+}
+
+bool vector_select(uint64_t *to, const uint64_t *from, uint64_t chosen) {
+  if (has_avx2) select_avx2(to, from, chosen);
+  return has_avx2;
+}
+
+AVX2 static uint64_t narrow_avx2(uint64_t *to, const uint64_t *from, uint64_t tested, const uint64_t *other,
+                                 uint64_t flip) {
+  const __m256i bits = _mm256_set1_epi64x((int64_t)tested), flips = _mm256_set1_epi64x((int64_t)flip);
+  uint64_t empty = 0;
+#pragma GCC unroll 16
+  for (size_t i = 0; i < 64; i += 4) {
+    __m256i kept = load((const char *)(from + i)) & ((load((const char *)(other + i)) ^ flips) | clear_words(bits, i));
+    _mm256_storeu_si256((__m256i_u *)(to + i), kept);
+    empty |= (uint64_t)_mm256_movemask_pd((__m256d)_mm256_cmpeq_epi64(kept, _mm256_setzero_si256())) << i;
+  }
+  return ~empty;
+}
+
+bool vector_narrow(uint64_t *to, const uint64_t *from, uint64_t tested, const uint64_t *other, uint64_t flip,
+                   uint64_t *left) {
+  if (has_avx2) *left = narrow_avx2(to, from, tested, other, flip);
+  return has_avx2;
+}
+
 // The low 32 bits of eight distances.
 AVX2 INLINE __m256i load_eight(size_t width, const char *at) {
   if (width == 1) return _mm256_cvtepu8_epi32(_mm_loadl_epi64((const __m128i_u *)at));
@@ -193,6 +231,17 @@ bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histog
 }
 
 #else
+
+bool vector_select(uint64_t *to, const uint64_t *from, uint64_t chosen) {
+  (void)to, (void)from, (void)chosen;
+  return false;
+}
+
+bool vector_narrow(uint64_t *to, const uint64_t *from, uint64_t tested, const uint64_t *other, uint64_t flip,
+                   uint64_t *left) {
+  (void)to, (void)from, (void)tested, (void)other, (void)flip, (void)left;
+  return false;
+}
 
 bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histogram) {
   (void)lane, (void)cells, (void)histogram;

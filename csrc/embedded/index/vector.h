@@ -16,5 +16,12 @@ bool vector_count_shared(const char *a, const char *b, size_t size, uint32_t *co
 bool vector_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low);
 bool vector_fill(int64_t *numbers, size_t count, int64_t number);
 
+// These two are on 64 words, with a bit for each. The first copies the `chosen` and clears the others. The second
+// copies all, but of the `tested` only the bits that are in `other ^ flip`, and tells in `left` which words are not
+// zero.
+bool vector_select(uint64_t *to, const uint64_t *from, uint64_t chosen);
+bool vector_narrow(uint64_t *to, const uint64_t *from, uint64_t tested, const uint64_t *other, uint64_t flip,
+                   uint64_t *left);
+
 // Counts those numbers of a lane. False also where that would be slow or inexact.
 bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histogram);

@@ -87,7 +87,7 @@ static void fill_slots(const Lane *places, const Lane *amounts, Picked picked, i
   if (place.width != 2)
     fill_known(&amount, &place, picked, slots);
   else
-    WITH_KNOWN_WIDTH(&amount, fill_known, &(Lane){place.bounds, place.distances, 2, UINT16_MAX}, picked, slots)
+    WITH_KNOWN_WIDTH(&amount, fill_known, &LANE_OF_WIDTH(&place, 2), picked, slots)
 }
 
 // Its `slots` are the query's own, which every call uses again.

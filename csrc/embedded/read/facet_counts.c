@@ -25,24 +25,47 @@ static size_t pick_cells(Arena *scratch, const Chunk *chunk, const Mask *rows, L
   return count;
 }
 
-INLINE void count_each(const Lane *lane, size_t count, uint32_t *restrict counts) {
+// Of the cells in a range. `counts` is indexed by distance, and `step` is 1 or, to take them off, its negative.
+INLINE void count_each(const Lane *lane, CellRange cells, uint32_t step, uint32_t *restrict counts) {
 #pragma GCC unroll 4
-  for (size_t cell = 0; cell < count; cell++) counts[lane_distance(lane, cell)]++;
+  for (size_t cell = cells.first; cell < cells.end; cell++) counts[lane_distance(lane, cell)] += step;
 }
 
-// `counts` is indexed by distance.
-static void count_distances(Arena *scratch, const Chunk *chunk, const Mask *rows, uint32_t *restrict counts) {
+static void count_rows(Arena *scratch, const Chunk *chunk, const Mask *rows, uint32_t step, uint32_t *restrict counts) {
   Lane targets = chunk->lanes[LANE_VALUE];
   if (chunk->layout == CELLS_BY_ROW) {
-    EACH_ROW(row, rows) counts[lane_distance(&targets, row)]++;
-  } else if (mask_covers(rows, &chunk->present)) {
-    WITH_KNOWN_WIDTH(&targets, count_each, chunk->count, counts)
+    EACH_ROW(row, rows) counts[lane_distance(&targets, row)] += step;
   } else if (chunk->layout == CELLS_BY_RANK) {
-    EACH_ROW(row, rows) counts[lane_distance(&targets, chunk_rank(chunk, row))]++;
+    EACH_ROW(row, rows) counts[lane_distance(&targets, chunk_rank(chunk, row))] += step;
   } else {
-    size_t count = pick_cells(scratch, chunk, rows, &targets);
-    WITH_KNOWN_WIDTH(&targets, count_each, count, counts)
+    CellRange picked = {0, pick_cells(scratch, chunk, rows, &targets)};
+    WITH_KNOWN_WIDTH(&targets, count_each, picked, step, counts)
   }
+}
+
+static bool is_most_of(const Mask *part, const Mask *whole) {
+  return mask_count(part) * 3 > mask_count(whole) * 2;
+}
+
+// Where the rows are most of their chunk, or of the stretch that they lie in, that is counted and the others taken off.
+static void count_distances(Arena *scratch, const Chunk *chunk, const Mask *rows, uint32_t *restrict counts) {
+  const Lane *targets = &chunk->lanes[LANE_VALUE];
+  Mask counted = chunk->present;
+  ChunkTally tally = is_most_of(rows, &counted) ? chunk_tally(chunk) : (ChunkTally){0};
+  if (tally.count) {
+    if (!interval_equal(tally.numbers.bounds, targets->bounds)) fail_damaged();
+    for (size_t i = 0; i < tally.count; i++)
+      counts[lane_distance(&tally.numbers, i)] += (uint32_t)lane_at(&tally.cells, i);
+  } else {
+    mask_keep_between(&counted, mask_first(rows), mask_last(rows));
+    if (chunk->layout != CELLS_GROUPED || !is_most_of(rows, &counted)) {
+      count_rows(scratch, chunk, rows, 1, counts);
+      return;
+    }
+    WITH_KNOWN_WIDTH(targets, count_each, chunk_span(chunk, rows), 1, counts)
+  }
+  mask_remove(&counted, rows);
+  count_rows(scratch, chunk, &counted, UINT32_MAX, counts);
 }
 
 // Counts by the facets' slots in the index of their list, which where keys are dense are the keys.
@@ -68,7 +91,7 @@ static void count_by_rows(Reader *reader, const RowSet *rows, const Column *colu
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = block_cells(column, block, &having);
-    if (!chunk) continue;
+    if (!chunk || mask_is_empty(&having)) continue;
     const Lane *targets = &chunk->lanes[LANE_VALUE];
     uint32_t *counts = counters_by_distance(tally, targets);
     arena_reset(reader->scratch);
@@ -104,6 +127,16 @@ static void count_holders_of_row(const Chunk *chunk, size_t row, VariantSet set,
   }
 }
 
+INLINE void count_held(const Holders *holders, const Lane *targets, CellRuns runs, const uint64_t *in_scope,
+                       uint32_t *restrict counts) {
+  EACH(run, runs) {
+#pragma GCC unroll 4
+    for (size_t cell = run->first; cell < run->end; cell++)
+      counts[lane_distance(targets, cell)] +=
+          (holders_bits(holders, cell) & in_scope[(size_t)lane_at(&holders->places, cell) % CHUNK_ROWS]) != 0;
+  }
+}
+
 // The facets that only some of a row's variants have. A row that is not wide has one cell for each.
 static void count_of_variants(Reader *reader, const RowBlock *block, const Column *column, FacetHolders wanted,
                               Tally tally) {
@@ -125,18 +158,20 @@ static void count_of_variants(Reader *reader, const RowBlock *block, const Colum
 
   const Holders holders = holders_of(set.slots, chunk, LANE_VALUE_SLOT);
   CellRuns runs = chunk_runs(reader->scratch, chunk, &having);
-  EACH(run, runs)
-    for (size_t cell = run->first; cell < run->end; cell++) {
-      size_t row = (size_t)lane_at(&holders.places, cell) % CHUNK_ROWS;
-      counts[lane_distance(&targets, cell)] += (holders_bits(&holders, cell) & set.bits[row]) != 0;
-    }
+  if (targets.width == 1)
+    WITH_KNOWN_HOLDERS(&holders, count_held, &LANE_OF_WIDTH(&targets, 1), runs, set.bits, counts)
+  else
+    WITH_KNOWN_HOLDERS(&holders, count_held, &targets, runs, set.bits, counts)
 }
 
-// One chunk tells how many facets a row has.
+// One chunk tells how many facets a row has. The tally of a chunk counts the rows that are not left out of it.
 static size_t cost_by_rows(const RowSet *rows, const Column *column) {
   const Chunk *sample = column_chunk(column, rows->items[0].chunk);
-  size_t size = row_set_size(rows), cells = sample ? size * sample->count / CHUNK_ROWS : 0;
-  return rows->count * COST_OF_A_CHUNK + size * COST_OF_A_ROW + cells / CELLS_IN_A_NANOSECOND;
+  if (!sample) return 0;
+  size_t size = row_set_size(rows), tallied = chunk_tally(sample).count;
+  if (tallied) size = MIN(size, rows->count * (CHUNK_ROWS + tallied / 2) - size);
+  return rows->count * COST_OF_A_CHUNK + size * COST_OF_A_ROW +
+         size * sample->count / CHUNK_ROWS / CELLS_IN_A_NANOSECOND;
 }
 
 const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *reference, FacetHolders holders) {
@@ -152,7 +187,11 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
     EACH(block, *rows) count_of_variants(reader, block, of_some, holders, tally);
   }
 
-  uint32_t *counts = RAW_ARRAY(reader->source.arena, uint32_t, list->facets.count);
-  for (size_t i = 0; i < list->facets.count; i++) counts[i] = *counter_of(tally, list->facets.items[i].pk);
+  uint32_t *counts = NEW_ARRAY(reader->source.arena, uint32_t, list->facets.count);
+  const uint64_t *counted = counts_marked(reader->source.arena, tally.counts, list->index.size);
+  EACH_BIT(slot, counted, words_for(list->index.size)) {
+    if (list->index.positions[slot] == NO_POSITION) fail_damaged();
+    counts[list->index.positions[slot]] = tally.counts[slot];
+  }
   return counts;
 }

@@ -21,8 +21,8 @@ static const RowSet *rows_of(Source *source, Scope *scope) {
 
 static Record source_record(Source *source, const Schema *schema, int32_t pk) {
   Reader *reader = (Reader *)source;
-  const StoredType *type = schema == reader->type->schema ? reader->type : snapshot_type(reader->snapshot, schema);
-  return stored_record_read(&reader->snapshot->table, type->id, pk);
+  StoredType *type = schema == reader->type->schema ? reader->type : snapshot_type(reader->snapshot, schema);
+  return row_directory_record(&type->directory, pk);
 }
 
 static const Tree *source_tree(Source *source, const Schema *schema) {
@@ -39,6 +39,13 @@ static int64_t source_count(Source *source, Scope *scope) {
   return (int64_t)row_set_size(rows_of(source, scope));
 }
 
+// Records lie scattered over the file. Asked for together, they arrive together.
+static void prefetch_records(Reader *reader, const Numbers *keys) {
+  enum { RECORDS = 64 };
+  for (size_t i = 0; i < MIN(keys->count, (size_t)RECORDS); i++)
+    row_directory_prefetch(&reader->type->directory, (int32_t)keys->items[i]);
+}
+
 static Page source_page(Source *source, Scope *scope, const Orderings *order) {
   Reader *reader = (Reader *)source;
   const Plan *plan = source->plan;
@@ -49,6 +56,7 @@ static Page source_page(Source *source, Scope *scope, const Orderings *order) {
                                      : sort_rows(reader, rows, order, first, end);
   Page page = {(int64_t)total, {RAW_ARRAY(source->arena, int64_t, sorted.count), 0, sorted.count}};
   EACH(row, sorted) page.keys.items[page.keys.count++] = reader_key(reader, *row);
+  if (plan->content.body) prefetch_records(reader, &page.keys);
   return page;
 }
 

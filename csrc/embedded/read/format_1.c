@@ -33,7 +33,7 @@ static const Chunk *chunk_from_records(Reader *reader, Arena *scratch, ColumnId 
   }
   if (!sieve.cells.count) return NULL;
   Chunk *chunk = RAW_ARRAY(&snapshot->commit_arena, Chunk, 1);
-  chunk_parse(text_copy(&snapshot->commit_arena, chunk_encode(scratch, &sieve.cells, false)), chunk);
+  chunk_parse(text_copy(&snapshot->commit_arena, chunk_encode(scratch, &sieve.cells, 0)), chunk);
   return chunk;
 }
 

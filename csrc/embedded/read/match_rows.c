@@ -18,7 +18,7 @@ static void mark_by_attribute(const Run *run, const Matcher *matcher, const Chun
                               uint64_t *marked) {
   const Chunk *values = column_chunk(matcher->column, run->chunk);
   if (!values) return;
-  const uint64_t *passing = test_cells(run->scratch, matcher->test, values);
+  const uint64_t *passing = test_cells(run->scratch, matcher->test, values, (CellRange){0, values->count});
   Mask having = *rows;
   mask_keep(&having, &values->present);
   EACH_ROW(row, &having) {
@@ -36,7 +36,8 @@ static void mark_references(const Run *run, const Matcher *matcher, const Chunk 
   size_t words = words_for(targets->count);
   memset(marked, matcher->kind == MATCH_AND ? 0xff : 0, words * sizeof *marked);
   if (matcher->on_targets) {
-    memcpy(marked, test_cells(run->scratch, matcher->test, targets), words * sizeof *marked);
+    memcpy(marked, test_cells(run->scratch, matcher->test, targets, (CellRange){0, targets->count}),
+           words * sizeof *marked);
   } else if (matcher->kind == MATCH_COLUMN) {
     mark_by_attribute(run, matcher, targets, rows, marked);
   }
@@ -53,7 +54,7 @@ static void mark_references(const Run *run, const Matcher *matcher, const Chunk 
 }
 
 const uint64_t *match_cells(const Run *run, const Matcher *matcher, const Chunk *chunk, const Mask *rows) {
-  if (matcher->kind == MATCH_COLUMN) return test_cells(run->scratch, matcher->test, chunk);
+  if (matcher->kind == MATCH_COLUMN) return test_cells(run->scratch, matcher->test, chunk, chunk_span(chunk, rows));
   uint64_t *marked = RAW_ARRAY(run->scratch, uint64_t, words_for(chunk->count));
   mark_references(run, matcher->children.items[0], chunk, rows, marked);
   return marked;

@@ -12,7 +12,7 @@ typedef struct {
 // Keeps the rows that pass a matcher which has no filters below it.
 void match_rows(const Run *run, Matcher *matcher, Mask *rows);
 
-// A bit for each cell of the matcher's column: whether it passes. Those of other rows than `rows` mean nothing.
+// A bit for each cell of the matcher's column: whether it passes. Only those of `rows`, which are present, count.
 const uint64_t *match_cells(const Run *run, const Matcher *matcher, const Chunk *chunk, const Mask *rows);
 
 // No row before the chunk that this returns can match, from `chunk` on.

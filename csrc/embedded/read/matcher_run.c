@@ -32,13 +32,12 @@ static void give_back(Matching *matching, VariantSet set) {
   if (set.bits) *PUSH(matching->run.reader->source.arena, matching->spare) = set.bits;
 }
 
-static VariantSet own_set(Matching *matching, Candidates *candidates) {
-  if (!candidates->own.bits) {
-    candidates->own = take_set(matching);
-    variant_set_fill(candidates->own, &candidates->rows, candidates->variants);
-    candidates->variants = candidates->own.bits;
-  }
-  return candidates->own;
+// See variant_set_narrow.
+static void keep_variants(Matching *matching, Candidates *candidates, const Mask *tested, VariantSet other,
+                          bool those_in) {
+  if (!candidates->own.bits) candidates->own = take_set(matching);
+  variant_set_narrow(candidates->own, &candidates->rows, candidates->variants, tested, other.bits, those_in);
+  candidates->variants = candidates->own.bits;
 }
 
 static Candidates part_of(const Candidates *candidates) {
@@ -47,11 +46,19 @@ static Candidates part_of(const Candidates *candidates) {
 
 // Takes out a part of them, which is then used up.
 static void take_out(Matching *matching, Candidates *candidates, const Candidates *part) {
-  Mask touched = part->rows;
-  if (part->own.bits) variant_set_keep(own_set(matching, candidates), &touched, part->own.bits, false);
-  mask_remove(&candidates->rows, &part->rows);
-  if (part->own.bits) mask_add(&candidates->rows, &touched);
+  if (part->own.bits)
+    keep_variants(matching, candidates, &part->rows, part->own, false);
+  else
+    mask_remove(&candidates->rows, &part->rows);
   give_back(matching, part->own);
+}
+
+INLINE void mark_each(const Holders *holders, const uint64_t *marked, CellRange span, uint64_t *restrict passing) {
+  for (size_t word = span.first / 64; word < words_for(span.end); word++) {
+    uint64_t cells = marked[word] & (word == span.first / 64 ? ~bits_below(span.first) : UINT64_MAX) &
+                     (word == span.end / 64 ? bits_below(span.end) : UINT64_MAX);
+    EACH_BIT(bit, &cells, 1) passing[holders_slot(holders, word * 64 + bit)] |= holders_bits(holders, word * 64 + bit);
+  }
 }
 
 // Adds the variants that have a cell which passes.
@@ -59,12 +66,7 @@ static void mark_holders(const Matching *matching, const Matcher *matcher, const
                          uint64_t *passing) {
   const uint64_t *marked = match_cells(&matching->run, matcher, chunk, rows);
   const Holders holders = holders_of(matching->slots, chunk, LANE_VALUE_SLOT);
-  CellRange span = chunk_span(chunk, rows);
-  for (size_t word = span.first / 64; word < words_for(span.end); word++) {
-    uint64_t cells = marked[word] & (word == span.end / 64 ? bits_below(span.end) : UINT64_MAX);
-    EACH_BIT(bit, &cells, 1)
-      passing[holders_slot(&holders, word * 64 + bit)] |= holders_bits(&holders, word * 64 + bit);
-  }
+  WITH_KNOWN_HOLDERS(&holders, mark_each, marked, chunk_span(chunk, rows), passing)
 }
 
 // Marks the variants of `rows` that pass, and drops rows that have none. It may mark others', and need not drop all.
@@ -93,15 +95,11 @@ static void narrow_varying(Matching *matching, const Matcher *matcher, Candidate
   if (mask_is_empty(&undecided)) return;
 
   VariantSet passing = take_set(matching);
-  variant_set_clear(passing);
+  variant_set_clear(passing, &undecided);
   mark_variants(matching, matcher->children.items[1], candidates, &undecided, passing.bits);
   arena_reset(matching->run.scratch);
-  if (!mask_is_empty(&undecided)) {
-    mask_add(&candidates->rows, &undecided);
-    variant_set_keep(own_set(matching, candidates), &undecided, passing.bits, true);
-    mask_add(&passed, &undecided);
-    candidates->rows = passed;
-  }
+  mask_add(&candidates->rows, &undecided);
+  if (!mask_is_empty(&undecided)) keep_variants(matching, candidates, &undecided, passing, true);
   give_back(matching, passing);
 }
 

@@ -73,10 +73,10 @@ static void match_set(Arena *arena, const Lane *lane, size_t count, const Number
   }
 }
 
-uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk) {
-  const Lane *values = &chunk->lanes[LANE_VALUE];
-  size_t count = chunk->count, words = words_for(count);
-  uint64_t *bits = RAW_ARRAY(arena, uint64_t, words);
+uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk, CellRange cells) {
+  size_t skipped = cells.first / 64 * 64, count = cells.end - skipped, words = words_for(count);
+  const Lane from_first = lane_from(&chunk->lanes[LANE_VALUE], skipped), *values = &from_first;
+  uint64_t *all = RAW_ARRAY(arena, uint64_t, words_for(chunk->count)), *bits = all + skipped / 64;
   switch (test->kind) {
     case TEST_PRESENT: lane_match(values, count, ALL_NUMBERS, bits); break;
     case TEST_INTERVAL: lane_match(values, count, test->interval, bits); break;
@@ -94,9 +94,10 @@ uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk) {
     case TEST_RANGE: {
       uint64_t *ends = RAW_ARRAY(arena, uint64_t, words);
       lane_match(values, count, test->interval, bits);
-      lane_match(&chunk->lanes[LANE_RANGE_END], count, test->end_interval, ends);
+      const Lane range_ends = lane_from(&chunk->lanes[LANE_RANGE_END], skipped);
+      lane_match(&range_ends, count, test->end_interval, ends);
       for (size_t i = 0; i < words; i++) bits[i] &= ends[i];
     }
   }
-  return bits;
+  return all;
 }

@@ -4,5 +4,5 @@
 #include "embedded/index/chunk.h"
 #include "query/filter.h"
 
-// A bit for each cell, in the arena.
-uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk);
+// A bit for each cell, in the arena. Only the words that have bits of `cells` are written.
+uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk, CellRange cells);

@@ -1,4 +1,8 @@
 #include "embedded/read/variant_set.h"
+#include "embedded/index/vector.h"
+
+// Of the 64 rows of a word, from how many on it is quicker to work on them all.
+enum { ROWS_FOR_VECTORS = 12 };
 
 static VariantSlots *read_slots(Arena *arena, const Chunk *words) {
   size_t further = words->count - mask_count(&words->present), next = CHUNK_ROWS;
@@ -53,14 +57,26 @@ static bool is_of_rows(const VariantSlots *slots, size_t further_slot, const Mas
   return bit_get(rows->words, slots->rows[further_slot - CHUNK_ROWS]);
 }
 
-void variant_set_clear(VariantSet set) {
-  memset(set.bits, 0, set.slots->count * sizeof *set.bits);
+static void clear_further(VariantSet set) {
+  memset(set.bits + CHUNK_ROWS, 0, (set.slots->count - CHUNK_ROWS) * sizeof *set.bits);
+}
+
+void variant_set_clear(VariantSet set, const Mask *rows) {
+  size_t first = mask_first(rows) / 64, last = mask_last(rows) / 64;
+  memset(set.bits + first * 64, 0, (last - first + 1) * 64 * sizeof *set.bits);
+  clear_further(set);
 }
 
 void variant_set_fill(VariantSet set, const Mask *rows, const uint64_t *among) {
   const uint64_t *from = among ? among : set.slots->all;
-  variant_set_clear(set);
-  EACH_ROW(row, rows) set.bits[row] = from[row];
+  clear_further(set);
+  if (mask_is_empty(rows)) return;
+  for (size_t i = mask_first(rows) / 64, last = mask_last(rows) / 64; i <= last; i++) {
+    uint64_t *to = set.bits + i * 64;
+    if (bits_in(rows->words[i]) >= ROWS_FOR_VECTORS && vector_select(to, from + i * 64, rows->words[i])) continue;
+    memset(to, 0, 64 * sizeof *to);
+    EACH_BIT(bit, &rows->words[i], 1) to[bit] = from[i * 64 + bit];
+  }
   for (size_t slot = CHUNK_ROWS; slot < set.slots->count; slot++)
     if (is_of_rows(set.slots, slot, rows)) set.bits[slot] = from[slot];
 }
@@ -72,17 +88,30 @@ VariantSet variant_set_of(Arena *arena, const VariantSlots *slots, const RowBloc
   return set;
 }
 
-void variant_set_keep(VariantSet set, Mask *rows, const uint64_t *other, bool those_in) {
+// Of 64 rows. Returns those that have variants left.
+static uint64_t narrow_word(uint64_t *to, const uint64_t *from, uint64_t rows, uint64_t tested, const uint64_t *other,
+                            uint64_t flip) {
+  uint64_t left = 0;
+  if (tested && bits_in(rows) >= ROWS_FOR_VECTORS && vector_narrow(to, from, tested, other, flip, &left)) return left;
+  uint64_t untested = rows & ~tested;
+  EACH_BIT(bit, &untested, 1) to[bit] = from[bit];
+  EACH_BIT(bit, &tested, 1) left |= (uint64_t)((to[bit] = from[bit] & (other[bit] ^ flip)) != 0) << bit;
+  return left;
+}
+
+void variant_set_narrow(VariantSet set, Mask *rows, const uint64_t *among, const Mask *tested, const uint64_t *other,
+                        bool those_in) {
+  const uint64_t *from = among ? among : set.slots->all;
   uint64_t flip = those_in ? 0 : UINT64_MAX;
   Mask left = {0};
-  for (size_t i = 0; i < CHUNK_WORDS; i++) {
-    uint64_t word = 0;
-    EACH_BIT(bit, &rows->words[i], 1)
-      word |= (uint64_t)((set.bits[i * 64 + bit] &= other[i * 64 + bit] ^ flip) != 0) << bit;
-    left.words[i] = word;
+  for (size_t i = 0; i < CHUNK_WORDS; i++)
+    if (rows->words[i])
+      left.words[i] =
+          narrow_word(set.bits + i * 64, from + i * 64, rows->words[i], tested->words[i], other + i * 64, flip);
+  for (size_t slot = CHUNK_ROWS; slot < set.slots->count; slot++) {
+    if (!is_of_rows(set.slots, slot, rows)) continue;
+    set.bits[slot] = from[slot] & (is_of_rows(set.slots, slot, tested) ? other[slot] ^ flip : UINT64_MAX);
+    if (set.bits[slot]) bit_set(left.words, set.slots->rows[slot - CHUNK_ROWS]);
   }
-  for (size_t slot = CHUNK_ROWS; slot < set.slots->count; slot++)
-    if (is_of_rows(set.slots, slot, rows) && (set.bits[slot] &= other[slot] ^ flip))
-      bit_set(left.words, set.slots->rows[slot - CHUNK_ROWS]);
-  *rows = left;
+  EACH_WORD(i) rows->words[i] &= left.words[i] | ~tested->words[i];
 }

@@ -31,22 +31,23 @@ INLINE size_t variant_slot(const VariantSlots *slots, size_t stored) {
 // The further slots of a row: none unless it is wide.
 CellRange variant_further_slots(const VariantSlots *slots, size_t row);
 
-// As it is made, its bits are clear for all rows that are not in it, so a loop may run over other rows' cells too.
 typedef struct {
   const VariantSlots *slots;
   uint64_t *bits;
 } VariantSet;
 
-// These two fill the bits. `among` is as in a RowBlock.
-void variant_set_clear(VariantSet set);
+// These write only the stretch from the first of the rows to the last, and the further slots. There the bits of other
+// rows are clear, so that a loop may run over their cells too. `among` is as in a RowBlock.
+void variant_set_clear(VariantSet set, const Mask *rows);
 void variant_set_fill(VariantSet set, const Mask *rows, const uint64_t *among);
 
 // The variants of a block whose chunk has those slots.
 VariantSet variant_set_of(Arena *arena, const VariantSlots *slots, const RowBlock *block);
 
-// Of these rows, each keeps the variants that are in `other`, or else those that are not. One with none left is
-// dropped.
-void variant_set_keep(VariantSet set, Mask *rows, const uint64_t *other, bool those_in);
+// Gives each of `rows` its variants `among`. The `tested` rows keep only those that are in `other`, or else those that
+// are not, and are dropped if none is left.
+void variant_set_narrow(VariantSet set, Mask *rows, const uint64_t *among, const Mask *tested, const uint64_t *other,
+                        bool those_in);
 
 // The lanes that say which variants a cell is for.
 typedef struct {
@@ -58,6 +59,18 @@ static inline Holders holders_of(const VariantSlots *slots, const Chunk *chunk, 
   if (!slots) fail_damaged();
   return (Holders){slots, chunk->lanes[slot_lane], chunk->lanes[LANE_HOLDERS]};
 }
+
+// Calls an INLINE function with a copy whose widths the compiler knows. Slots take two bytes in all but odd chunks.
+#define WITH_KNOWN_HOLDERS(holders, function, ...)                                                                     \
+  switch ((holders)->places.width == 2 ? (holders)->bits.width : 0) {                                                  \
+    case 1: function(&HOLDERS_OF_WIDTH(holders, 1), __VA_ARGS__); break;                                               \
+    case 2: function(&HOLDERS_OF_WIDTH(holders, 2), __VA_ARGS__); break;                                               \
+    case 4: function(&HOLDERS_OF_WIDTH(holders, 4), __VA_ARGS__); break;                                               \
+    case 8: function(&HOLDERS_OF_WIDTH(holders, 8), __VA_ARGS__); break;                                               \
+    default: function(holders, __VA_ARGS__);                                                                           \
+  }
+#define HOLDERS_OF_WIDTH(holders, bytes)                                                                               \
+  ((Holders){(holders)->slots, LANE_OF_WIDTH(&(holders)->places, 2), LANE_OF_WIDTH(&(holders)->bits, bytes)})
 
 INLINE size_t holders_slot(const Holders *holders, size_t cell) {
   return variant_slot(holders->slots, (size_t)lane_at(&holders->places, cell));

@@ -65,8 +65,11 @@ static void write_column(const ChunkEdit *edit, Arena *scratch, const ColumnEdit
   Key key;
   key_of_chunk(&key, edit->indexer->type, column->id, edit->number);
   Cells cells = chunk_merge(scratch, table_get(table, &key), &edit->rows, &column->cells[AFTER]);
+  ColumnKind kind = column->id.kind;
   if (cells.count)
-    table_put(table, &key, chunk_encode(scratch, &cells, !column_has_slots(column->id.kind)));
+    table_put(table, &key,
+              chunk_encode(scratch, &cells,
+                           (column_has_slots(kind) ? 0 : MAY_FILL) | (kind == COLUMN_TARGET ? WITH_TALLY : 0)));
   else
     table_delete(table, &key);
 }

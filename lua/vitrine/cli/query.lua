@@ -53,7 +53,8 @@ local function answer_lines_in_json(catalog)
   for line in input.lines(output.flush) do -- so no answer is held back from a process that waits for it
     local json, message, code = catalog:query_json(line)
     if json then
-      write(json .. "\n")
+      write(json)
+      write("\n")
     else
       write(error_line(message, code))
       status = 1
