@@ -5,12 +5,13 @@ local timing = require "spec.bench.timing"
 
 local SECONDS, ROUNDS, COMMITS_A_SECOND, REPEATS = 2, 3, 50, 2000
 
-return function(path, workload_folder, scenario, shop)
+--- The writer changes an integer `attribute` of the products.
+return function(path, workload_folder, scenario, shop, attribute)
   local function process(...)
     return table.concat({ arg[-1], "spec/bench/reader.lua 1", scratch.quote(path), ... }, " ")
   end
   local reader = process("rate", scratch.quote(workload_folder), SECONDS, scenario.name)
-  local writer = process("write", SECONDS, COMMITS_A_SECOND) .. " >/dev/null"
+  local writer = process("write", SECONDS, COMMITS_A_SECOND, attribute) .. " >/dev/null"
   local rates = { {}, {}, {} }
   for round = 1, ROUNDS do
     for i, command in ipairs { reader, reader .. " & " .. reader, reader .. " & " .. writer } do

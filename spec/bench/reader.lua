@@ -4,7 +4,7 @@
 --   reader.lua ENGINE STORE memory WORKLOAD SECONDS SCENARIOS   private bytes after running those scenarios
 --   reader.lua ENGINE STORE rate WORKLOAD SECONDS SCENARIO      its queries a second
 -- and for vitrine alone:
---   reader.lua 1 STORE write SECONDS RATE                       commits one product at that rate
+--   reader.lua 1 STORE write SECONDS RATE ATTRIBUTE             commits one product at that rate
 --   reader.lua 1 STORE import FILE                              seconds, and the peak of private bytes
 local core = require "vitrine.core"
 local engines = require "spec.bench.engines.init"
@@ -43,10 +43,10 @@ function MEASURES.rate(folder, seconds, name)
   return done / seconds
 end
 
-function MEASURES.write(seconds, rate)
+function MEASURES.write(seconds, rate, attribute)
   local shop, started = engine.open(path).catalog, timing.now()
   for i = 1, seconds * rate do
-    assert(shop:update("product", i, function(product) product.attributes.priority = math.random(9999) end))
+    assert(shop:update("product", i, function(product) product.attributes[attribute] = math.random(9999) end))
     core.sleep(math.max(started + i / rate - timing.now(), 0))
   end
 end

@@ -186,7 +186,7 @@ local function main()
   print_costs(settings, scenarios, catalog, small)
   print()
   with_stores(catalog, function(stores)
-    print_contention(catalog.paths[1], settings.workload, scenarios[#scenarios], stores[1].catalog)
+    print_contention(catalog.paths[1], settings.workload, scenarios[#scenarios], stores[1].catalog, "priority")
   end)
 end
 

@@ -14,7 +14,8 @@ local function whole_number(name, default, least)
   return value
 end
 
-return function()
+--- `options.without_workload` is for a benchmark that makes its queries from the catalog.
+return function(options)
   local settings = {
     products = whole_number("PRODUCTS", 100000, SMALL_CATALOG),
     small_catalog = SMALL_CATALOG,
@@ -24,7 +25,7 @@ return function()
     only = variable "ONLY",
     folder = variable "BENCH_DIR" or "build/bench",
   }
-  if (settings.catalog == nil) ~= (settings.workload == nil) then
+  if not (options or {}).without_workload and (settings.catalog == nil) ~= (settings.workload == nil) then
     error("give both CATALOG and WORKLOAD, or neither: queries fit only the catalog that they were made for", 0)
   elseif settings.catalog and variable "PRODUCTS" then
     error("PRODUCTS is the size of the generated catalog, so it does not go with CATALOG", 0)

@@ -9,6 +9,11 @@ function random.pick(list)
   return list[math.random(#list)]
 end
 
+--- From 1 to `count`, with k about 1/k as often as 1.
+function random.skewed(count)
+  return math.floor((count + 1) ^ math.random())
+end
+
 --- `count` different integers of 1..`limit`, or all of them if there are fewer, in random order.
 function random.keys(count, limit)
   local keys, taken = {}, {}

@@ -4,10 +4,13 @@ local vitrine = require "vitrine"
 local compare = require "spec.bench.growth.compare"
 local generate_catalog = require "spec.bench.generate.catalog"
 local generate_workload = require "spec.bench.generate.workload"
+local pages = require "spec.bench.shop.pages"
 local print_shapes = require "spec.bench.growth.shapes"
 local read_settings = require "spec.bench.settings"
+local real_shop = require "spec.bench.generate.real_shop"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
+local survey = require "spec.bench.shop.survey"
 local workload = require "spec.bench.workload"
 
 local GROWTH, SMALL_CATEGORY, REWRITTEN_AT_ONCE = 10, 100, 5000
@@ -52,14 +55,34 @@ local function print_size(small, large)
     print_row { name, report.number(first), report.number(second), report.ratio(second / first) }
   end
   for _, scenario in ipairs(workload.read(folder, ON_EVERYTHING .. " singleEntityRead")) do
-    print_pair(scenario.name .. ", ms", compare(small.shop, large.shop, scenario.queries))
+    print_pair(scenario.name .. ", ms", compare.catalogs(small.shop, large.shop, scenario.queries))
   end
   print_pair(("the page of a category of %d, ms"):format(SMALL_CATEGORY),
-    compare(small.shop, large.shop, { SMALL_PAGE }))
+    compare.catalogs(small.shop, large.shop, { SMALL_PAGE }))
   print_pair("import, s", small.import, large.import)
   print_pair("its peak private memory, MB", small.import_memory / 1e6, large.import_memory / 1e6)
   print_pair("a reader's private memory, MB", small.memory / 1e6, large.memory / 1e6)
   print_pair("file, MB", small.shop:info().size / 1e6, large.shop:info().size / 1e6)
+  print()
+end
+
+--- A real shop grows by more departments, so its pages stay as large.
+local function print_real_shop()
+  local shops, visits = {}, {}
+  for i, products in ipairs { settings.products, settings.products * GROWTH } do
+    report.progress(("generating and importing a real shop of %d products"):format(products))
+    local source, path = folder .. "/real.jsonl", ("%s/real-%d.vitrine"):format(folder, products)
+    real_shop.write(source, products)
+    in_process(path, "import", scratch.quote(source))
+    shops[i], visits[i] = assert(vitrine.open(path)), survey.read(source).visits
+  end
+  local print_row = report.table({ "a real shop's whole page, ms", settings.products .. " products",
+    settings.products * GROWTH .. " products", "ratio" }, 44)
+  for depth = #survey.KINDS, 1, -1 do
+    local small, large = compare.pairs(shops[1], pages.all(pages.whole, visits[1], depth),
+      shops[2], pages.all(pages.whole, visits[2], depth))
+    print_row { survey.KINDS[depth], report.number(small), report.number(large), report.ratio(large / small) }
+  end
   print()
 end
 
@@ -82,7 +105,7 @@ local function print_wear(small)
   local fresh, worst, log_sum, scenarios = assert(vitrine.open(folder .. "/fresh.vitrine")), { ratio = 0 }, 0,
     workload.read(folder)
   for _, scenario in ipairs(scenarios) do
-    local new, worn = compare(fresh, small.shop, scenario.queries, true)
+    local new, worn = compare.catalogs(fresh, small.shop, scenario.queries, true)
     worst, log_sum = worn / new > worst.ratio and { name = scenario.name, ratio = worn / new } or worst,
       log_sum + math.log(worn / new)
   end
@@ -95,6 +118,7 @@ end
 scratch.remove(folder)
 scratch.run("mkdir -p -- " .. scratch.quote(folder))
 generate_workload(folder, settings.products)
+print_real_shop()
 local small, large = load("small", settings.products), load("large", settings.products * GROWTH)
 print_size(small, large)
 print_shapes(settings.products)

@@ -118,9 +118,9 @@ return function(products)
   for _, shape in ipairs(SHAPES) do
     local twin, shop = build(shape, products, false), build(shape, products, true)
     local function query(parts) return { "query(entities('product'), " .. parts .. ")" } end
-    local small, large = compare(twin, shop, query(shape.touching), not shape.differs)
+    local small, large = compare.catalogs(twin, shop, query(shape.touching), not shape.differs)
     print_row { shape.name, report.number(small), report.number(large), report.ratio(large / small),
-      shape.whole and report.number((select(2, compare(twin, shop, query(shape.whole))))) }
+      shape.whole and report.number((select(2, compare.catalogs(twin, shop, query(shape.whole))))) }
     twin:close()
     shop:close()
   end
