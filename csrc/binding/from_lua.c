@@ -37,23 +37,30 @@ static Text checked_text(Conversion *conversion, const Json *at, int index) {
 
 static Json *convert(Conversion *conversion, Json *parent, Text key, int depth);
 
+static int member_order(const void *a, const void *b) {
+  return text_compare((*(const Json *const *)a)->key, (*(const Json *const *)b)->key);
+}
+
+// Lua's order differs from run to run, and would decide that of new attributes in a schema.
+static void sort_members(Arena *arena, Json *object) {
+  Json **members = RAW_ARRAY(arena, Json *, object->count);
+  size_t count = 0;
+  EACH_CHILD(member, object) members[count++] = member;
+  qsort((void *)members, count, sizeof(Json *), member_order);
+  for (size_t i = 0; i < count; i++) members[i]->next = i + 1 < count ? members[i + 1] : NULL;
+  object->first = members[0];
+  object->last = members[count - 1];
+}
+
 static void convert_members(Conversion *conversion, Json *json, int depth) {
   lua_State *L = conversion->call->L;
   int table = lua_gettop(L);
-  // Lua's order differs from run to run, and would decide that of new attributes in a schema.
-  Texts names = {0};
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
+  for (lua_pushnil(L); lua_next(L, table);) {
     if (lua_type(L, -2) != LUA_TSTRING)
       reject(&conversion->reading, json, "a table must be a list without gaps, or have only strings as keys");
-    Text name = checked_text(conversion, json, -2);
-    *PUSH(conversion->call->arena, names) = name;
+    convert(conversion, json, checked_text(conversion, json, -2), depth + 1);
   }
-  SORT(names, text_order);
-  EACH(name, names) {
-    push_text(L, *name);
-    lua_rawget(L, table);
-    convert(conversion, json, *name, depth + 1);
-  }
+  if (json->count > 1) sort_members(conversion->call->arena, json);
 }
 
 static void convert_table(Conversion *conversion, Json *json, int depth) {
