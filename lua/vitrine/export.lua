@@ -4,13 +4,17 @@ local failure = require "vitrine.failure"
 
 local check = failure.check
 
+--- A sink fails as Lua's own functions do, with nil and a message.
 local function to_function(lines, sink)
   while true do
     local line = check(lines:next_line())
     if not line then
       return
     end
-    sink(line)
+    local taken, problem = sink(line)
+    if not taken and type(problem) == "string" then
+      failure.raise("the export: " .. problem, "storage")
+    end
   end
 end
 
@@ -57,7 +61,7 @@ local function write_lines(lines, sink)
 end
 
 ---@param reader { export: fun(self): vitrine.core.Export?, string?, vitrine.Code? }
----@param sink string|file*|fun(line: string)
+---@param sink string|file*|fun(line: string): any, string?
 ---@return true? exported, string? message, vitrine.Code? code
 return function(reader, sink)
   local lines, message, code = reader:export()
