@@ -173,11 +173,13 @@ opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
 bench: ## the benchmarks, one after the other; see docs/performance.md
-	@$(MAKE) --no-print-directory -j1 bench-file bench-http bench-growth bench-cluster
+	@$(MAKE) --no-print-directory -j1 bench-file bench-http bench-growth bench-cluster bench-feeds
 
-.PHONY: bench-file bench-http bench-growth bench-cluster
+.PHONY: bench-feeds bench-file bench-http bench-growth bench-cluster
 bench-http bench-growth: bench-%: all
 	$(call paths,luajit) luajit spec/bench/$*/run.lua
+bench-feeds: all
+	$(call paths,luajit) VITRINE=$(BUILD)/bin/vitrine .scripts/with-opensearch luajit spec/bench/feeds/run.lua
 bench-file: all
 	$(call paths,luajit) luajit spec/bench/run.lua
 bench-cluster: all

@@ -43,10 +43,12 @@ describe("the public interface", function()
   it("has these functions", function()
     assert_has("_VERSION open drop attach join query bitmap decimal encode decode array null", vitrine)
     assert_has([[query query_json explain each get schema count types info transaction define upsert update delete
-      import export backup check upgrade sync follow status close]], methods(shop))
+      rename_field drop_field widen_field import export backup check upgrade sync follow status close]], methods(shop))
     assert(shop:transaction(function(tx)
-      assert_has("get prefetch query upsert update delete delete_subtree delete_where define drop_type", methods(tx))
+      assert_has("get prefetch query upsert update delete delete_subtree delete_where define drop_type"
+        .. " import rename_field drop_field widen_field", methods(tx))
     end))
+    assert_has("added changed unchanged deleted types missing notes", getmetatable(shop:import {}).__index)
     assert_has("deserialize", vitrine.bitmap)
     assert_has("add remove contains each union intersection difference symmetric_difference serialize",
       methods(vitrine.bitmap()))
@@ -80,7 +82,8 @@ describe("the public interface", function()
     assert_takes(TRANSPORT, function(options) vitrine.attach("", options) end)
     assert_takes("timeout", function(options) shop:query("", nil, options) end)
     assert_takes("lock_timeout", function(options) shop:transaction(print, options) end)
-    assert_takes("replace on_progress lock_timeout encoding currency map decimal",
+    assert_takes("replace on_progress lock_timeout encoding currency map decimal"
+      .. " sync delete_limit update_only merge dry_run variants language",
       function(options) shop:import({}, options) end)
     assert_takes("replace", function(options) shop:backup("copy.vitrine", options) end)
     assert_takes("type from to left filter require batch", function(options) vitrine.join({}, {}, options) end)
@@ -98,7 +101,9 @@ describe("the public interface", function()
       flags[command] = table.concat(listed, " ")
     end
     assert.same({
-      import = "--mirror --replace --encoding --currency --map --decimal --shards --replicas",
+      import = "--mirror --replace --sync --delete-limit --update-only --merge --dry-run --encoding --currency --map"
+        .. " --decimal --variants --language --shards --replicas",
+      alter = "--mirror --rename --drop --widen",
       query = "--mirror --attach --json --all",
       explain = "--mirror --attach",
       export = "--mirror --attach --type",

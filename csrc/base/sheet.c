@@ -21,13 +21,25 @@ static Text trimmed(Text text) {
   return text;
 }
 
+// An apostrophe before what a spreadsheet would take for a formula or a number only guards it.
+static Text unguarded(Text cell) {
+  if (cell.size < 2 || cell.data[0] != '\'') return cell;
+  Text rest = text_after(cell, 1);
+  bool is_formula = rest.data[0] && strchr("=+-@", rest.data[0]), is_number = is_digit(rest.data[0]);
+  for (size_t i = 1; is_number && i < rest.size; i++)
+    is_number = is_digit(rest.data[i]) || strchr(".,/-", rest.data[i]);
+  return is_formula || is_number ? rest : cell;
+}
+
 static void on_cell(void *bytes, size_t size, void *context) {
   RowReader *reader = context;
   if (reader->row.cells.count == MAX_COLUMNS) fail(LIMIT, "a row may have %d cells at most", MAX_COLUMNS);
-  Text cell = trimmed((Text){bytes, size});
+  Text cell = unguarded(trimmed((Text){bytes, size}));
   char *copy = arena_alloc(reader->arena, cell.size);
-  size_t kept = 0;
-  for (size_t i = 0; i < cell.size; i++)
+  const char *first_return = cell.size ? memchr(cell.data, '\r', cell.size) : NULL;
+  size_t kept = first_return ? (size_t)(first_return - cell.data) : cell.size;
+  if (kept) memcpy(copy, cell.data, kept);
+  for (size_t i = kept; i < cell.size; i++)
     if (cell.data[i] != '\r')
       copy[kept++] = cell.data[i];
     else if (cell.data[i + 1] != '\n')
@@ -59,13 +71,12 @@ static void feed(RowReader *reader, Text text) {
   }
 }
 
-SheetRow sheet_row(Arena *arena, Text rest, char delimiter) {
+SheetRow sheet_row(Arena *arena, Text rest, char delimiter, bool goes_on) {
   RowReader *reader = NEW(arena, RowReader);
   reader->arena = arena;
   *arena_defer(arena, free_parser) = &reader->parser;
   csv_init(&reader->parser, 0);
   csv_set_delim(&reader->parser, (unsigned char)delimiter);
-  csv_set_blk_size(&reader->parser, 1 << 16);
 
   SheetRow *row = &reader->row;
   while (!reader->has_ended && row->size < rest.size) {
@@ -73,7 +84,9 @@ SheetRow sheet_row(Arena *arena, Text rest, char delimiter) {
     while (end < rest.size && rest.data[end] != '\n' && rest.data[end] != '\r') end++;
     if (end > MAX_RECORD_BYTES)
       fail(LIMIT, "a row may take %d MiB at most; is a quote not closed?", MAX_RECORD_BYTES >> 20);
+    if (goes_on && end + 2 >= rest.size) return (SheetRow){0};
     end += text_starts_with(text_after(rest, end), TEXT("\r\n")) ? 2 : end < rest.size;
+    csv_set_blk_size(&reader->parser, end + 1); // no cell is longer; a large block for each row would slow malloc down
     feed(reader, (Text){rest.data + row->size, end - row->size});
     row->size = end;
     row->line_breaks++;

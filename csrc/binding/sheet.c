@@ -1,18 +1,27 @@
 #include "binding/sheet.h"
 
+#include "analysis/html.h"
 #include "base/encoding.h"
+#include "base/moment.h"
 #include "base/sheet.h"
+#include "binding/commit.h"
 #include "binding/number.h"
 
+#include <unicode/uchar.h>
 #include <unicode/ucurr.h>
 #include <unicode/ustring.h>
 
-// sheet_row(text, offset, delimiter) gives { cell, ..., size =, line_breaks = }.
+// sheet_row(text, offset, delimiter, goes_on) gives { cell, ..., size =, line_breaks = }, or false for more text.
 static int read_row(Call *call) {
   lua_State *L = call->L;
   Text text = check_text(L, 1);
   size_t offset = (size_t)luaL_checkinteger(L, 2);
-  SheetRow row = sheet_row(call->arena, text_after(text, MIN(offset, text.size)), *luaL_checkstring(L, 3));
+  Text rest = text_after(text, MIN(offset, text.size));
+  SheetRow row = sheet_row(call->arena, rest, *luaL_checkstring(L, 3), lua_toboolean(L, 4));
+  if (!row.size) {
+    lua_pushboolean(L, false);
+    return 1;
+  }
   lua_createtable(L, (int)row.cells.count, 4);
   for (size_t i = 0; i < row.cells.count; i++) {
     push_text(L, row.cells.items[i]);
@@ -31,6 +40,40 @@ static int to_utf8(Call *call) {
   push_text(call->L, decoded.text);
   lua_pushboolean(call->L, decoded.is_whole);
   return 2;
+}
+
+// How many leading bytes are UTF-8.
+static int valid_size(Call *call) {
+  push_integer(call->L, (int64_t)text_valid_size(check_text(call->L, 1)));
+  return 1;
+}
+
+// The text with a space for each character that is no letter, accent or digit.
+static int without_signs(Call *call) {
+  Text text = check_text(call->L, 1);
+  Buffer kept = {.arena = call->arena};
+  for (size_t at = 0, start = 0; at < text.size; start = at) {
+    int32_t character = text_next_character(text, &at);
+    bool is_kept = character >= 0 && U_GET_GC_MASK(character) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_N_MASK);
+    buffer_text(&kept, is_kept ? (Text){text.data + start, at - start} : TEXT(" "));
+  }
+  push_text(call->L, buffer_view(&kept));
+  return 1;
+}
+
+// The seconds since 1970 of a datetime, or nil if it is none. Without an argument, those of a query's "now".
+static int seconds(Call *call) {
+  Moment moment = {MOMENT_DATETIME, .milliseconds = occasion_of(call).now};
+  if (!lua_isnone(call->L, 1) && !(moment_parse(check_text(call->L, 1), &moment) && moment.kind == MOMENT_DATETIME))
+    lua_pushnil(call->L);
+  else
+    push_integer(call->L, moment.milliseconds / 1000);
+  return 1;
+}
+
+static int text_of_html(Call *call) {
+  push_text(call->L, html_text(call->arena, check_text(call->L, 1)));
+  return 1;
 }
 
 static int fold(Call *call) {
@@ -54,6 +97,15 @@ static int currency(Call *call) {
 
 void sheet_register(lua_State *L) {
   static const Function functions[] = {
-      {"sheet_row", read_row}, {"to_utf8", to_utf8}, {"fold", fold}, {"currency", currency}, {0}};
+      {"sheet_row", read_row},
+      {"to_utf8", to_utf8},
+      {"valid_size", valid_size},
+      {"without_signs", without_signs},
+      {"seconds", seconds},
+      {"html_text", text_of_html},
+      {"fold", fold},
+      {"currency", currency},
+      {0},
+  };
   set_functions(L, functions);
 }

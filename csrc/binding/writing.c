@@ -6,6 +6,7 @@
 #include "binding/number.h"
 #include "binding/query_tree.h"
 #include "binding/to_lua.h"
+#include "binding/writing_import.h"
 #include "change/type_changes.h"
 #include "model/schema_json.h"
 
@@ -15,22 +16,22 @@ void writing_push(Call *call, Handle *handle, Writing *writing) {
   handle_push(call, handle, WRITING_KIND, writing);
 }
 
-static Writing *use_writing(Call *call) {
+Writing *writing_use(Call *call) {
   Writing *writing = handle_use(call, WRITING_KIND);
   if (writing->check) writing->check(writing);
   if (writing->unusable) fail(STORAGE, "the transaction cannot go on, as it has failed to write");
   return writing;
 }
 
-static void spill(Call *call, Writing *writing, bool all) {
-  if (!writing->spill) return;
+void writing_spill(Call *call, Writing *writing, bool all) {
+  if (!writing->spill || (writing->holds_batch && !all)) return;
   writing->unusable = true;
   writing->spill(writing, call->arena, all);
   writing->unusable = false;
 }
 
-static int spill_and_push(Call *call, Writing *writing, int64_t result) {
-  spill(call, writing, false);
+int writing_finish_call(Call *call, Writing *writing, int64_t result) {
+  writing_spill(call, writing, false);
   push_integer(call->L, result);
   return 1;
 }
@@ -40,15 +41,15 @@ static TypeChanges *check_type(Call *call, const Writing *writing) {
 }
 
 static int writing_get(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   push_entity(call, changes_get(writing->changes, call->arena, check_type(call, writing), check_key(call->L, 3)));
-  spill(call, writing, false);
+  writing_spill(call, writing, false);
   return 1;
 }
 
 // As the transaction has left it, or nil.
 static int writing_schema(Call *call) {
-  const Schema *schema = schemas_find(&use_writing(call)->changes->schemas, check_text(call->L, 2));
+  const Schema *schema = schemas_find(&writing_use(call)->changes->schemas, check_text(call->L, 2));
   if (schema)
     schema_write(lua_output(call), NO_KEY, schema);
   else
@@ -56,9 +57,26 @@ static int writing_schema(Call *call) {
   return 1;
 }
 
+// The names of the types, as the transaction has left them.
+static int writing_types(Call *call) {
+  const Schemas *schemas = &writing_use(call)->changes->schemas;
+  Output *out = lua_output(call);
+  open_array(out, NO_KEY, schemas->count);
+  EACH(schema, *schemas) out->string(out, NO_KEY, (*schema)->name);
+  close_array(out);
+  return 1;
+}
+
+// While a batch is held it is not stored, however full, and so what was prefetched stays at hand.
+static int writing_hold_batch(Call *call) {
+  Writing *writing = writing_use(call);
+  writing->holds_batch = lua_toboolean(call->L, 2);
+  return writing_finish_call(call, writing, 0);
+}
+
 // Reads a bitmap's entities in one go, so that `get` need not ask a cluster for each.
 static int writing_prefetch(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   const Numbers *keys = bitmap_keys(call, 3);
   luaL_argcheck(call->L, keys, 3, "a bitmap expected");
   type_load(writing->changes, check_type(call, writing), keys);
@@ -67,26 +85,26 @@ static int writing_prefetch(Call *call) {
 }
 
 static int writing_query(Call *call) {
-  return push_answer(call, use_writing(call)->found);
+  return push_answer(call, writing_use(call)->found);
 }
 
 static int writing_upsert(Call *call) {
-  Writing *writing = use_writing(call);
-  return spill_and_push(call, writing,
-                        changes_upsert(writing->changes, call->arena, json_from_lua(call, 2, INVALID_ENTITY), NULL));
+  Writing *writing = writing_use(call);
+  return writing_finish_call(
+      call, writing, changes_upsert(writing->changes, call->arena, json_from_lua(call, 2, INVALID_ENTITY), NULL));
 }
 
 static int writing_delete(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   Numbers keys = {&(int64_t){check_key(call->L, 3)}, 1, 1};
-  return spill_and_push(call, writing, changes_delete(writing->changes, check_type(call, writing), &keys));
+  return writing_finish_call(call, writing, changes_delete(writing->changes, check_type(call, writing), &keys));
 }
 
 static int writing_delete_subtree(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   TypeChanges *type = check_type(call, writing);
-  return spill_and_push(call, writing,
-                        changes_delete_subtree(writing->changes, call->arena, type, check_key(call->L, 3)));
+  return writing_finish_call(call, writing,
+                             changes_delete_subtree(writing->changes, call->arena, type, check_key(call->L, 3)));
 }
 
 static void find_keys(Source *source, Output *out) {
@@ -94,91 +112,70 @@ static void find_keys(Source *source, Output *out) {
   answer_keys(source);
 }
 
-static int writing_delete_where(Call *call) {
-  Writing *writing = use_writing(call);
-  const Commit *found = writing->found;
+// All that match the query in the catalog as the transaction found it, or one page if the query asks for one.
+static Numbers matching_keys(Call *call, const Commit *found, Text *type) {
   Query *query = filled_query_from_lua(call, 2);
   Plan *plan = query_bind(query, found->schemas, found->occasion(found, call));
   if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
-  Numbers keys = answer_keys(found->source(found, call->arena, plan, find_keys));
-  TypeChanges *type = changes_of_type(writing->changes, call->arena, plan->schema->name);
-  return spill_and_push(call, writing, changes_delete(writing->changes, type, &keys));
+  *type = plan->schema->name;
+  return answer_keys(found->source(found, call->arena, plan, find_keys));
 }
 
+static int writing_keys(Call *call) {
+  Numbers keys = matching_keys(call, writing_use(call)->found, &(Text){0});
+  bitmap_push_keys(call->L, &keys);
+  return 1;
+}
+
+static int writing_written_keys(Call *call) {
+  const TypeChanges *type = check_type(call, writing_use(call));
+  Numbers keys = {0};
+  EACH(origin, type->origins) *PUSH(call->arena, keys) = origin->pk;
+  bitmap_push_keys(call->L, &keys);
+  return 1;
+}
+
+static int writing_delete_where(Call *call) {
+  Writing *writing = writing_use(call);
+  Text name;
+  Numbers keys = matching_keys(call, writing->found, &name);
+  TypeChanges *type = changes_of_type(writing->changes, call->arena, name);
+  return writing_finish_call(call, writing, changes_delete(writing->changes, type, &keys));
+}
+
+// A field's edit may follow the schema.
 static int writing_define(Call *call) {
-  Writing *writing = use_writing(call);
-  changes_define(writing->changes, call->arena, json_from_lua(call, 2, INVALID_SCHEMA));
-  return spill_and_push(call, writing, 1);
+  Writing *writing = writing_use(call);
+  bool has_edit = !lua_isnoneornil(call->L, 3);
+  FieldEdit edit = has_edit ? field_edit_read(call->arena, json_from_lua(call, 3, INVALID_SCHEMA)) : (FieldEdit){0};
+  changes_define(writing->changes, call->arena, json_from_lua(call, 2, INVALID_SCHEMA), has_edit ? &edit : NULL);
+  return writing_finish_call(call, writing, 1);
 }
 
 static int writing_drop_type(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   changes_drop(writing->changes, check_type(call, writing));
-  return spill_and_push(call, writing, 1);
+  return writing_finish_call(call, writing, 1);
 }
 
 static int writing_drop_all(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   ChangeSet *set = writing->changes;
   size_t types = set->schemas.count;
   while (set->schemas.count) changes_drop(set, changes_of_type(set, call->arena, set->schemas.items[0]->name));
-  return spill_and_push(call, writing, (int64_t)types);
+  return writing_finish_call(call, writing, (int64_t)types);
 }
 
 // No key up to that one is generated.
 static int writing_reserve_keys(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   TypeChanges *type = check_type(call, writing);
   type->last_key = MAX(type->last_key, check_key(call->L, 3));
-  return spill_and_push(call, writing, type->last_key);
-}
-
-static int writing_begin_source(Call *call) {
-  Writing *writing = use_writing(call);
-  writing->import = import_begin(writing->changes, check_text(call->L, 2));
-  return spill_and_push(call, writing, 0);
-}
-
-static Import *use_import(Call *call, const Writing *writing) {
-  luaL_argcheck(call->L, writing->import, 1, "no source was begun");
-  return writing->import;
-}
-
-// These two return how many entities the source has given.
-static int writing_import_text(Call *call) {
-  Writing *writing = use_writing(call);
-  Import *import = use_import(call, writing);
-  import_add_text(import, check_text(call->L, 2));
-  import_read_lines(import, call->arena, false);
-  return spill_and_push(call, writing, import->entities);
-}
-
-static Json *record_from_lua(Arena *arena, void *context) {
-  (void)arena;
-  return json_from_lua(context, 2, INVALID_ENTITY);
-}
-
-static int writing_import_record(Call *call) {
-  Writing *writing = use_writing(call);
-  Import *import = use_import(call, writing);
-  import_record(import, call->arena, record_from_lua, call);
-  return spill_and_push(call, writing, writing->import->entities);
-}
-
-static int writing_end_source(Call *call) {
-  Writing *writing = use_writing(call);
-  Import *import = use_import(call, writing);
-  import_read_lines(import, call->arena, true);
-  spill(call, writing, true);
-  push_integer(call->L, import->entities);
-  push_integer(call->L, import->schemas);
-  import_end(import);
-  writing->import = NULL;
-  return 2;
+  return writing_finish_call(call, writing, type->last_key);
 }
 
 static int writing_commit(Call *call) {
-  Writing *writing = use_writing(call);
+  Writing *writing = writing_use(call);
   luaL_argcheck(call->L, writing->commit, 1, "the host commits this one");
   writing->unusable = true;
   writing->commit(writing, call);
@@ -190,7 +187,11 @@ void writing_register(lua_State *L) {
   static const Function methods[] = {
       {"get", writing_get},
       {"schema", writing_schema},
+      {"types", writing_types},
+      {"hold_batch", writing_hold_batch},
       {"prefetch", writing_prefetch},
+      {"keys", writing_keys},
+      {"written_keys", writing_written_keys},
       {"query", writing_query},
       {"upsert", writing_upsert},
       {"delete", writing_delete},
@@ -203,7 +204,10 @@ void writing_register(lua_State *L) {
       {"begin_source", writing_begin_source},
       {"import_text", writing_import_text},
       {"import_record", writing_import_record},
+      {"import_entity", writing_import_entity},
+      {"split_text", writing_split_text},
       {"end_source", writing_end_source},
+      {"take_outcomes", writing_take_outcomes},
       {"commit", writing_commit},
       {0},
   };

@@ -17,8 +17,18 @@ struct Writing {
   void (*commit)(Writing *writing, Call *call);
 
   Import *import;
+  bool holds_batch;
   bool unusable; // it was committed, or failed halfway through a batch
 };
 
 void writing_register(lua_State *L);
 void writing_push(Call *call, Handle *handle, Writing *writing);
+
+// The one that a method is called on. Fails if it cannot go on.
+Writing *writing_use(Call *call);
+
+// Has the back end store the batch if that is full, or in any case with `all`.
+void writing_spill(Call *call, Writing *writing, bool all);
+
+// Spills, and pushes the method's result.
+int writing_finish_call(Call *call, Writing *writing, int64_t result);

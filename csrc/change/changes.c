@@ -1,3 +1,4 @@
+#include "change/outcomes.h"
 #include "change/type_changes.h"
 #include "model/entity_read.h"
 
@@ -58,7 +59,11 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
   if (evolving.grown) type_set_schema(set, type, evolving.grown);
   if (becomes_hierarchy) type_note_all_nodes(set, scratch, type);
 
-  type_change(set, type, entity.pk)->after = record;
+  Change *change = type_change(set, type, entity.pk);
+  if (origin)
+    outcome_import(set, type, change, record);
+  else
+    change->after = record;
   if (type->schema->hierarchy) type_note_node(set, type, entity.pk, &entity);
   type->last_key = MAX(type->last_key, entity.pk);
   *PUSH(set->arena, type->origins) = (Origin){entity.pk, origin ? origin->source : 0, origin ? origin->line : 0};

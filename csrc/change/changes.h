@@ -3,14 +3,18 @@
 #pragma once
 
 #include "change/base.h"
+#include "change/field_edit.h"
 
 typedef struct {
   int32_t pk;
   bool loaded;            // `before` and `stored_version` are known
+  bool awaits_outcome;    // it was imported before it was loaded
   int64_t stored_version; // 0 if the entity is new
   Record before;          // what the store holds and has indexed
   Record after;           // a version of 0 stands for the one after the stored
 } Change;
+
+typedef enum { OUTCOME_ADDED, OUTCOME_CHANGED, OUTCOME_UNCHANGED, OUTCOMES } Outcome;
 
 // Where a write came from, to name it when the commit finds that it clashes with another.
 typedef struct {
@@ -37,6 +41,7 @@ typedef struct {
   Map nodes;    // the NodeFacts of written nodes by key; NULL for deleted ones
   Map facet_deltas;
   VECTOR(Origin) origins;
+  Numbers outcomes[OUTCOMES]; // the keys of what was imported, until the host takes them
 } TypeChanges;
 
 typedef struct {
@@ -64,5 +69,7 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
 int64_t changes_delete(ChangeSet *set, TypeChanges *type, const Numbers *keys);
 int64_t changes_delete_subtree(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk);
 
-void changes_define(ChangeSet *set, Arena *scratch, Json *json);
+// With an `edit`, the type is there already.
+void changes_define(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit);
+
 void changes_drop(ChangeSet *set, TypeChanges *type);

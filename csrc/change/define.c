@@ -5,11 +5,13 @@
 #include "model/schema_json.h"
 
 // Returns the record's new bytes, in `keep`. What the entity adds to the schema is left in `schema`, in `keep` too.
-static Text convert(Arena *keep, Arena *scratch, const Schema *former, const Schema **schema, const Change *change) {
+static Text convert(Arena *keep, Arena *scratch, const Schema *former, const Schema **schema, const FieldEdit *edit,
+                    const Change *change) {
   JsonOutput written = json_output(scratch);
   const Entity *stored = record_decode(scratch, former, change->pk, change_current(change), ALL_PARTS);
   entity_write(scratch, &written.out, NO_KEY, stored, &WHOLE_ENTITY);
   Json *json = json_parse(scratch, buffer_view(&written.text), INVALID_SCHEMA);
+  if (edit) field_edit_apply(scratch, edit, json);
 
   Evolving evolving = {.reading = {scratch, INVALID_SCHEMA}, .schema = *schema, .former = former};
   entity_read_name(&evolving.reading, json);
@@ -19,13 +21,13 @@ static Text convert(Arena *keep, Arena *scratch, const Schema *former, const Sch
   return text_copy(keep, record_encode(scratch, &entity));
 }
 
-static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Schema *schema) {
+static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Schema *schema, const FieldEdit *edit) {
   type_load_all(set, type);
   Text *converted = NEW_ARRAY(scratch, Text, type->changes.count);
   Arena *temporary = arena_child(scratch);
   for (size_t i = 0; i < type->changes.count; i++) {
     const Change *change = &type->changes.items[i];
-    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type->schema, &schema, change);
+    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type->schema, &schema, edit, change);
     arena_reset(temporary);
   }
   for (size_t i = 0; i < type->changes.count; i++) type->changes.items[i].after.bytes = converted[i];
@@ -34,7 +36,7 @@ static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Sc
   if (schema->hierarchy) type_note_all_nodes(set, scratch, type);
 }
 
-void changes_define(ChangeSet *set, Arena *scratch, Json *json) {
+void changes_define(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit) {
   const Schema *wanted = schema_read(scratch, json);
   TypeChanges *type = type_changes(set, wanted->name);
   set->has_defined = true;
@@ -45,7 +47,7 @@ void changes_define(ChangeSet *set, Arena *scratch, Json *json) {
   }
   const Schema *extended = schema_extend(scratch, type->schema, wanted);
   if (!extended)
-    redefine(set, scratch, type, wanted);
+    redefine(set, scratch, type, wanted, edit);
   else if (!text_equal(schema_encode(scratch, extended), schema_encode(scratch, type->schema)))
     type_set_schema(set, type, extended);
 }

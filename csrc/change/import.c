@@ -36,14 +36,32 @@ typedef struct {
   Arena *scratch;
   Json *(*make)(Arena *, void *);
   void *context;
+  int32_t pk;
 } Attempted;
+
+static void take_entity(void *context) {
+  Attempted *entity = context;
+  Json *json = entity->make(entity->scratch, entity->context);
+  entity->pk = changes_upsert(entity->import->set, entity->scratch, json, &entity->import->origin);
+}
+
+static void write_split(const Import *import, const Json *json) {
+  open_object(import->split, NO_KEY);
+  import->split->integer(import->split, TEXT("line"), (int64_t)import->origin.line);
+  write_json(import->split, TEXT("record"), json);
+  close_object(import->split);
+}
 
 static void take_record(void *context) {
   const Attempted *record = context;
   Import *import = record->import;
   Json *json = record->make(record->scratch, record->context);
+  if (import->split && json->kind == JSON_OBJECT) {
+    write_split(import, json);
+    return;
+  }
   if (json_get(json, "schema")) {
-    changes_define(import->set, record->scratch, json);
+    changes_define(import->set, record->scratch, json, NULL);
     import->schemas++;
     return;
   }
@@ -60,8 +78,19 @@ static noreturn void fail_in(const Import *import, size_t line, const Error *err
 void import_record(Import *import, Arena *scratch, Json *(*make)(Arena *, void *), void *context) {
   Error error;
   import->origin.line++;
-  if (!attempt(&error, take_record, &(Attempted){import, scratch, make, context}))
+  if (!attempt(&error, take_record, &(Attempted){import, scratch, make, context, 0}))
     fail_in(import, import->origin.line--, &error);
+}
+
+int32_t import_entity(Import *import, Arena *scratch, size_t line, Json *(*make)(Arena *, void *), void *context) {
+  Error error;
+  Attempted entity = {import, scratch, make, context, 0};
+  size_t lines_read = import->origin.line;
+  import->origin.line = line;
+  bool is_taken = attempt(&error, take_entity, &entity);
+  import->origin.line = lines_read;
+  if (!is_taken) fail_in(import, line, &error);
+  return entity.pk;
 }
 
 void import_add_text(Import *import, Text text) {

@@ -1,5 +1,7 @@
 #include "change/type_changes.h"
 
+#include "change/outcomes.h"
+
 TypeChanges *type_changes(ChangeSet *set, Text name) {
   EACH(type, set->types)
     if (text_equal((*type)->name, name)) return *type;
@@ -47,8 +49,11 @@ static void take_stored(ChangeSet *set, TypeChanges *type, const StoredEntities 
     bool is_written = find_change(type, stored->pk);
     Change *change = type_change(set, type, stored->pk);
     if (change->loaded) continue;
-    *change =
-        (Change){stored->pk, true, stored->record.version, stored->record, is_written ? change->after : stored->record};
+    change->loaded = true;
+    change->stored_version = stored->record.version;
+    change->before = stored->record;
+    if (!is_written) change->after = stored->record;
+    outcome_settle(set, type, change);
   }
 }
 
@@ -66,7 +71,10 @@ void type_load_all(ChangeSet *set, TypeChanges *type) {
   if (type->complete) return;
   StoredEntities all = set->base->read_all(set->base, set->batch, type->name);
   take_stored(set, type, &all);
-  EACH(change, type->changes) change->loaded = true;
+  EACH(change, type->changes) {
+    change->loaded = true;
+    outcome_settle(set, type, change);
+  }
   type->complete = true;
 }
 

@@ -1,5 +1,6 @@
 -- An open catalog. A call that fails returns `nil, message, code`; misuse raises.
 local core = require "vitrine.core"
+local alter = require "vitrine.alter"
 local expect = require "vitrine.expect"
 local export = require "vitrine.export"
 local failure = require "vitrine.failure"
@@ -267,23 +268,60 @@ function Catalog:delete(entity_type, pk)
   return write_one(self, "delete", entity_type, pk)
 end
 
+---@param entity_type string
+---@param name string
+---@param new_name string
+---@return true? renamed, string? message, vitrine.Code? code
+function Catalog:rename_field(entity_type, name, new_name)
+  backend_of(self)
+  expect.argument("rename_field", 1, entity_type, "string")
+  expect.argument("rename_field", 2, name, "string")
+  expect.argument("rename_field", 3, new_name, "string")
+  return write_one(self, "rename_field", entity_type, name, new_name)
+end
+
+---@param entity_type string
+---@param name string
+---@return true? dropped, string? message, vitrine.Code? code
+function Catalog:drop_field(entity_type, name)
+  backend_of(self)
+  expect.argument("drop_field", 1, entity_type, "string")
+  expect.argument("drop_field", 2, name, "string")
+  return write_one(self, "drop_field", entity_type, name)
+end
+
+---@param entity_type string
+---@param name string
+---@param wider vitrine.Widening
+---@return true? widened, string? message, vitrine.Code? code
+function Catalog:widen_field(entity_type, name, wider)
+  backend_of(self)
+  expect.argument("widen_field", 1, entity_type, "string")
+  expect.argument("widen_field", 2, name, "string")
+  expect.options("widen_field", 3, wider or false, alter.WIDENING)
+  return write_one(self, "widen_field", entity_type, name, wider)
+end
+
 --- Loads schemas and entities, all or nothing.
 ---@param source vitrine.ImportSource|table a list of sources, or of records
 ---@param options vitrine.ImportOptions?
 ---@return vitrine.Imported? counts, string? message, vitrine.Code? code
 function Catalog:import(source, options)
-  backend_of(self)
+  local backend = backend_of(self)
   expect.argument("import", 1, source, "path, file, iterator or list")
   expect.options("import", 2, options, import.OPTIONS)
   local sources = import.sources_of(source)
   for _, one in ipairs(sources) do
     expect.argument("import", 1, one, "path, file or function")
   end
+  if options and options.dry_run then
+    return require("vitrine.import.dry_run")(backend.reader, self.location, sources, options)
+  end
   return write(self, options and options.lock_timeout, import.run, sources, options or {})
 end
 
 --- Writes one commit as a catalog file.
----@param sink string|file*|fun(line: string)
+---@param sink string|file*|fun(line: string): any, string?
 ---@return true? exported, string? message, vitrine.Code? code
 function Catalog:export(sink)
   local backend = backend_of(self)

@@ -1,8 +1,10 @@
 -- What the function of a transaction is given. A call that fails raises, which rolls back.
 local amounts = require "vitrine.amounts"
 local bitmap = require "vitrine.bitmap"
+local alter = require "vitrine.alter"
 local expect = require "vitrine.expect"
 local failure = require "vitrine.failure"
+local import = require "vitrine.import"
 
 local check = failure.check
 
@@ -10,6 +12,7 @@ local transaction = {}
 
 ---@class vitrine.Transaction
 ---@field package writer vitrine.core.Writer? nil once it has ended
+---@field package is_importing boolean? still set once an import has failed halfway
 local Transaction = {}
 Transaction.__index = Transaction
 
@@ -19,6 +22,12 @@ local function writer_of(self)
     error("a transaction expected; call its methods with a colon", 3)
   end
   return self.writer or error("the transaction has ended", 3)
+end
+
+local function refuse_half_import(self)
+  if self.is_importing then
+    failure.raise("the transaction cannot go on, as an import in it has not come to its end", "invalid_file")
+  end
 end
 
 --- The whole entity as this transaction has left it, or nil.
@@ -126,6 +135,63 @@ function Transaction:define(schema)
   return true
 end
 
+---@param entity_type string
+---@param name string of a field, or its path
+---@param new_name string
+---@return true
+function Transaction:rename_field(entity_type, name, new_name)
+  local writer = writer_of(self)
+  expect.argument("rename_field", 1, entity_type, "string")
+  expect.argument("rename_field", 2, name, "string")
+  expect.argument("rename_field", 3, new_name, "string")
+  alter.rename(writer, entity_type, name, new_name)
+  return true
+end
+
+--- Deletes a field, and its values in every entity.
+---@param entity_type string
+---@param name string
+---@return true
+function Transaction:drop_field(entity_type, name)
+  local writer = writer_of(self)
+  expect.argument("drop_field", 1, entity_type, "string")
+  expect.argument("drop_field", 2, name, "string")
+  alter.drop(writer, entity_type, name)
+  return true
+end
+
+---@param entity_type string
+---@param name string
+---@param wider vitrine.Widening
+---@return true
+function Transaction:widen_field(entity_type, name, wider)
+  local writer = writer_of(self)
+  expect.argument("widen_field", 1, entity_type, "string")
+  expect.argument("widen_field", 2, name, "string")
+  expect.options("widen_field", 3, wider or false, alter.WIDENING)
+  alter.widen(writer, entity_type, name, wider)
+  return true
+end
+
+--- Sees what the transaction has written. If it fails, nothing of the transaction is kept, even if that is caught.
+---@param source vitrine.ImportSource|table a list of sources, or of records
+---@param options vitrine.ImportOptions?
+---@return vitrine.Imported
+function Transaction:import(source, options)
+  local writer = writer_of(self)
+  expect.argument("import", 1, source, "path, file, iterator or list")
+  expect.options("import", 2, options, import.TRANSACTION_OPTIONS)
+  local sources = import.sources_of(source)
+  for _, one in ipairs(sources) do
+    expect.argument("import", 1, one, "path, file or function")
+  end
+  refuse_half_import(self)
+  self.is_importing = true
+  local imported = import.run(writer, sources, options or {})
+  self.is_importing = false
+  return imported
+end
+
 --- Deletes a type with its schema and all its entities.
 ---@param entity_type string
 ---@return true
@@ -142,6 +208,7 @@ local function finish(tx, ...)
   if not succeeded then
     error(problem, 0)
   end
+  refuse_half_import(tx)
   return ...
 end
 

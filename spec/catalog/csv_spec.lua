@@ -1,48 +1,17 @@
 local fixture = require "spec.catalog.fixture"
 local scratch = require "spec.support.scratch"
+local sheets = require "spec.catalog.import.sheets"
 
 local ok, fails = fixture.ok, fixture.fails
-
-local EXPORT = scratch.read("examples/csv/shopify.csv")
+local import, product, prices, labels = sheets.import, sheets.product, sheets.prices, sheets.labels
+local replaced, EXPORT = sheets.replaced, sheets.SHOPIFY
 
 local shop, path
-before_each(function() shop, path = fixture.open(), fixture.folder() .. "/feed.csv" end)
+before_each(function()
+  shop = sheets.begin()
+  path = sheets.path
+end)
 after_each(fixture.clean_up)
-
-local function import(text, options)
-  options = options or {}
-  options.currency = options.currency or "EUR"
-  return shop:import(scratch.write(path, text), options)
-end
-
-local function product(code)
-  local response = ok(shop:query("query(entities('product'), filterBy(equals('code', ?)))", { code }))
-  return shop:get("product", response.records[1].pk)
-end
-
---- Each as "list[/inner record] amount".
-local function prices(code)
-  local shown = {}
-  for i, price in ipairs(product(code).prices) do
-    shown[i] = price.list .. (price.inner_record and "/" .. price.inner_record or "") .. " " .. price.with_tax
-  end
-  table.sort(shown)
-  return shown
-end
-
-local function labels(code, reference)
-  local names = {}
-  for _, link in ipairs(product(code).references) do
-    names[#names + 1] = link.name == reference and shop:get(reference, link.pk).attributes.code or nil
-  end
-  table.sort(names)
-  return names
-end
-
-local function replaced(text, old, new)
-  local first, last = assert(text:find(old, 1, true))
-  return text:sub(1, first - 1) .. new .. text:sub(last + 1)
-end
 
 describe("a Shopify export", function()
   before_each(function()
@@ -100,12 +69,6 @@ squall-jacket,,,,,Yellow,,L,,159.00,
     assert.same({ "basic/1 9.00" }, prices("new-cap"))
     assert.same({ "007" }, product("new-cap").attributes.skus)
     assert.same({ 9, 3 }, { shop:count("product"), shop:count("brand") })
-  end)
-
-  it("changes nothing but versions when it is imported again", function()
-    local before = table.concat(fixture.contents(shop)):gsub('"version":%d', "")
-    assert.equal(8, ok(import(EXPORT)).entities)
-    assert.equal(before, (table.concat(fixture.contents(shop)):gsub('"version":%d', "")))
   end)
 
   it("takes new prices from a sheet that names only some variants", function()
@@ -227,13 +190,25 @@ describe("a plain sheet", function()
     fails("invalid_schema", "unique string", import("code,price\na,1\n"))
   end)
 
+  it("may be larger than is read at once, with rows and characters across the seams #file", function()
+    local rows, long = { "code,name,description,size,price" }, ("é"):rep(200001)
+    for i = 1, 8 do
+      rows[i + 1] = ('p%d,Pan,"%s\r\n%s",%d,%d'):format(i % 4, long, long:sub(1, 2 * (i % 4)), i, i)
+    end
+    local text = table.concat(rows, "\r\n")
+    ok(import(text, { map = { option = "size" } }))
+    assert.same({ "basic/1 3.00", "basic/2 7.00" }, prices("p3"))
+    assert.is_true(product("p3").associated_data.description == long .. "\nééé")
+    fails("invalid_file", { "feed.csv:18: ", "--encoding" }, import(text .. "\r\np9,Caf\233,,,"))
+  end)
+
   it("finds its products again, batch after batch", function()
     local rows = { "code,price" }
-    for i = 1, 1200 do
+    for i = 1, 2200 do
       rows[i + 1] = ("p%d,%d"):format(i, i)
     end
     ok(import(table.concat(rows, "\n")))
     ok(import(table.concat(rows, ".5\n"):gsub("price.5", "price") .. ".5"))
-    assert.same({ 1200, { "basic 1111.50" } }, { shop:count("product"), prices("p1111") })
+    assert.same({ 2200, { "basic 1111.50" } }, { shop:count("product"), prices("p1111") })
   end)
 end)

@@ -16,16 +16,19 @@ Each line of a file is a schema or an entity:
 
 An entity takes the place of the stored one with the same type and key.
 
-CSV is a Shopify product export, or a sheet whose columns have roles: code,
-name, description, brand, category, type, tags, published, image, sku, barcode,
-stock, price, price.LIST, compare_at and tax_rate; and any number of option,
-facet, text, number, date and flag. Products with the same code are updated.]],
+CSV is an export of Shopify, WooCommerce, Magento 2 or Google Merchant, or a
+sheet whose columns have roles: code, name, name.LANGUAGE, description, brand,
+category, type, tags, published, image, sku, barcode, stock, backorder, price,
+price.LIST, compare_at and tax_rate; and any number of option, facet, text,
+number, date and flag. Rows find their product by code, or else by SKU or
+barcode. What has not changed is not written.]],
   examples = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
   vitrine import shop.vitrine schemas.jsonl products.jsonl --replace
   zcat feed.jsonl.gz | vitrine import shop.vitrine -
-  vitrine import shop.vitrine examples/csv/shopify.csv --currency EUR
-  vitrine import shop.vitrine stock.csv --currency EUR --map code=Item,price=Net]],
+  vitrine import shop.vitrine examples/csv/shopify.csv --currency EUR --variants
+  vitrine import shop.vitrine export.csv --currency EUR --sync --dry-run
+  vitrine import shop.vitrine stock.csv --update-only --map sku=Item,stock=Left]],
 }
 
 local function at_least(least)
@@ -33,6 +36,11 @@ local function at_least(least)
     local number = tonumber(text:match("^%d%d?%d?%d?$") or "")
     return number and number >= least and number or nil, ("'%s' is no whole number of at least %d"):format(text, least)
   end
+end
+
+local function percentage(text)
+  local number = tonumber(text:match("^([%d.]+)%%?$") or "")
+  return number and number <= 100 and number or nil, ("'%s' is no percentage from 0 to 100"):format(text)
 end
 
 --- ROLE=COLUMN, or several with commas between them. A column's own name may have commas too.
@@ -52,10 +60,17 @@ end
 function import.declare(parser)
   parser:argument("FILE", "A catalog file, or CSV; - is standard input."):args("+"):target("files")
   parser:flag("--replace", "Swap the whole catalog for what the files hold.")
+  parser:flag("--sync", "The files are the whole range: delete what they lack.")
+  parser:option("--delete-limit", "The most that --sync may delete; else 20."):convert(percentage):argname("PERCENT")
+  parser:flag("--update-only", "Add nothing, and name what was not found.")
+  parser:flag("--merge", "JSON: a record changes only what it names.")
+  parser:flag("--dry-run", "Report what would change, and write nothing.")
   parser:option("--encoding", "Of the files, if it is not UTF-8."):argname("NAME")
   parser:option("--currency", "CSV: that of its prices."):argname("CODE")
   parser:option("--map", "CSV: gives a column a role; repeatable."):argname("ROLE=COLUMN"):count("*"):action(add_to_map)
   parser:option("--decimal", "CSV: the decimal mark, . or ,"):argname("MARK")
+  parser:flag("--variants", "CSV: filter, count and price by variant.")
+  parser:option("--language", "CSV: that of its texts, such as en."):argname("CODE")
   parser:option("--shards", "For a new catalog on a cluster."):convert(at_least(1)):argname("N")
   parser:option("--replicas", "For a new catalog on a cluster."):convert(at_least(0)):argname("N")
 end
@@ -64,7 +79,9 @@ local function open_or_create(arguments)
   local options = { create = false, mirror = arguments.mirror, shards = arguments.shards,
     replicas = arguments.replicas }
   local catalog, message, code = vitrine.open(arguments.catalog, options)
-  if code == "not_found" then
+  if code == "not_found" and arguments.dry_run then
+    return failure.check(require("vitrine.temporary")(arguments.catalog)), false
+  elseif code == "not_found" then
     options.create = true
     return failure.check(vitrine.open(arguments.catalog, options)), true
   end
@@ -78,6 +95,13 @@ local function load_files(catalog, arguments, progress)
   end
   return failure.check(catalog:import(sources, {
     replace = arguments.replace,
+    sync = arguments.sync,
+    delete_limit = arguments.delete_limit,
+    update_only = arguments.update_only,
+    merge = arguments.merge,
+    dry_run = arguments.dry_run,
+    variants = arguments.variants,
+    language = arguments.language,
     encoding = arguments.encoding,
     currency = arguments.currency,
     map = arguments.roles,
@@ -86,7 +110,7 @@ local function load_files(catalog, arguments, progress)
   }))
 end
 
----@param arguments vitrine.cli.Arguments|{ files: string[], replace: boolean? }
+---@param arguments vitrine.cli.Arguments|{ files: string[], dry_run: boolean? }
 function import.run(arguments)
   local text = require "vitrine.cli.render.text"
   local progress = require("vitrine.cli.render.progress").new()
@@ -101,12 +125,13 @@ function import.run(arguments)
     end
     error(outcome)
   end
-  output.write(("Imported %s and %s into %s in %.2f s.\n"):format(
+  local sentence = arguments.dry_run and "Tried %s and %s on a copy of %s in %.2f s.\n"
+    or "Imported %s and %s into %s in %.2f s.\n"
+  output.write(sentence:format(
     text.count(outcome.schemas, "schema"), text.count(outcome.entities, "entity", "entities"),
     text.escape(address.shown(arguments.catalog)), core.clock() - started))
-  if outcome.ignored_columns then
-    output.write(("Left out, as --map gives them no role: %s.\n"):format(
-      text.escape(table.concat(outcome.ignored_columns, ", "))))
+  for _, line in ipairs(require("vitrine.cli.render.imported")(outcome, arguments.dry_run)) do
+    output.write(text.escape(line) .. "\n")
   end
 end
 

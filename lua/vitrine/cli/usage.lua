@@ -15,7 +15,9 @@ local usage = {}
 ---@field declare? fun(parser: table) adds what follows CATALOG to an argparse command
 ---@field run fun(arguments: table): integer? gives the exit status, 0 if none
 
-local COMMANDS = { "import", "query", "explain", "export", "info", "drop", "run", "check", "backup", "follow" }
+local COMMANDS = {
+  "import", "query", "explain", "export", "info", "alter", "drop", "run", "check", "backup", "follow",
+}
 
 local DESCRIPTION = [[
 A catalog engine for web shops. A catalog is one file, or a URL on Elasticsearch

@@ -10,6 +10,7 @@ local writer = {}
 ---@field pending vitrine.cluster.Commit? nil once it is closed
 ---@field view vitrine.cluster.View
 ---@field changes vitrine.core.Writer
+---@field holds_batch boolean?
 ---@field has_written boolean?
 ---@field is_upgrade boolean? it commits even if it changes nothing
 ---@field is_broken boolean? a batch was taken and not all of it sent
@@ -32,8 +33,14 @@ local function call(self, method, first, second)
   local pending = pending_of(self)
   pending.lease:renew_if_due()
   local result, second_result = self.view:ask(self.changes, method, first, second)
-  if self.view.core:has_full_batch() then
-    pending:send(take_batch(self, false))
+  if method == "hold_batch" then
+    self.holds_batch = first
+  end
+  if not self.holds_batch and self.view.core:has_full_batch() then
+    local batch = take_batch(self, false)
+    if batch.made[1] or batch.ended[1] then -- it may have been full of what was only read
+      pending:send(batch)
+    end
     self.is_broken = false
   end
   return result, second_result
@@ -41,7 +48,8 @@ end
 
 for _, method in ipairs {
   "get", "query", "upsert", "delete", "delete_subtree", "delete_where", "define", "drop_type", "drop_all",
-  "schema", "prefetch", "begin_source", "import_text", "import_record", "end_source",
+  "schema", "types", "keys", "written_keys", "hold_batch", "prefetch",
+  "begin_source", "import_text", "import_record", "import_entity", "split_text", "end_source", "take_outcomes",
 } do
   Writer[method] = function(self, first, second)
     return failure.from_pcall(pcall(call, self, method, first, second))

@@ -12,6 +12,7 @@ local Notation = {}
 Notation.__index = Notation
 
 local OTHER, LONGEST = { ["."] = ",", [","] = "." }, 80
+local USUAL_DECIMAL = "^%d+%.%d%d?$" -- most cells are this or whole, and need no closer look
 local SPACES = { "\194\160", "\226\128\175", "\226\128\137" }
 
 local function bare(self, cell)
@@ -65,6 +66,9 @@ end
 ---@return string? cause
 ---@return string? either_reading of one that is ambiguous
 function Notation:read(cell)
+  if #cell <= LONGEST and (cell:find("^%d+$") or self.mark ~= "," and cell:find(USUAL_DECIMAL)) then
+    return cell
+  end
   local text = #cell <= LONGEST and bare(self, cell) or ""
   local with_point = self.mark ~= "," and under(".", text) or nil
   local with_comma = self.mark ~= "." and under(",", text) or nil

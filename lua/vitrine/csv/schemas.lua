@@ -1,122 +1,285 @@
--- The schemas that a sheet's columns call for. What the catalog has defined already stays as it is.
-local columns = require "vitrine.csv.columns"
+-- The schemas that a sheet's columns call for. What the catalog has defined already stays, but for three things:
+-- a number is widened if it has to be, fields are marked `varies`, and a language that is asked for is heeded.
+local alter = require "vitrine.alter"
 local failure = require "vitrine.failure"
-local notation = require "vitrine.csv.notation"
+local labels = require "vitrine.csv.labels"
+local names = require "vitrine.csv.names"
+local positions = require "vitrine.csv.positions"
+local searchable = require "vitrine.csv.searchable"
 
 local check = failure.check
 
 local schemas = {}
 
-local CODE, NAME = { type = "string", unique = true }, { type = "string", filterable = true, sortable = true }
-local FLAG, SKUS = { type = "boolean", filterable = true }, { type = "string", array = true, filterable = true }
+--- What a sheet is to write, under the schemas as they have turned out.
+---@class vitrine.csv.Shape
+---@field schema table the products'
+---@field labels string[] the types of those that the sheet names
+---@field has_variants boolean real ones
+---@field tells_of_variants boolean it has some column about them
+---@field has_stock boolean
+---@field has_backorder boolean
+---@field holds table<string, boolean> the attributes that an import keeps up unasked, if the schema has them
+---@field texts { column: vitrine.csv.Column, locale: string? }[] names and descriptions
+---@field untranslated string[] the headers of translations that have no place
+
 local TYPES = { text = "string", date = "date", flag = "boolean" }
+local VARYING = { attributes = { "sku", "in_stock", "quantity", "backorder" }, references = { "parameter" } }
+local TEXTS = {
+  { "name", "attributes" }, { "description", "associated_data" }, { "short_description", "associated_data" },
+}
 
 --- The attribute of a column that is mapped as a text, number, date or flag.
 ---@param column vitrine.csv.Column
 function schemas.attribute_name(column)
-  return columns.plain(column.header, "_")
+  return names.plain(column.header, "_")
 end
 
-local function definition_of(cells, column)
-  local definition = { type = TYPES[column.role], filterable = true, sortable = true }
-  if not definition.type then
-    local places = 0
-    for row in cells.sheet:rows() do
-      places = math.max(places, notation.places(cells:number(row, column) or ""))
+--- Whether anything in a product's schema varies.
+---@param schema table?
+---@return boolean
+function schemas.has_variants(schema)
+  for part in pairs(schema and VARYING or {}) do
+    for _, definition in pairs(assert(schema)[part]) do
+      if definition.varies then
+        return true
+      end
     end
-    definition.type, definition.places = places > 0 and "decimal" or "integer", places > 0 and places or nil
   end
-  return definition
+  return false
 end
 
----@param cells vitrine.csv.Cells
-local function product_schema(cells)
-  local one, many = cells.columns.one, cells.columns.many
-  local function faceted(column, target)
-    return column and { target = target, faceted = true }
-  end
-  local attributes = {
-    code = CODE,
-    name = one.name and NAME,
-    published = (one.published or one.status) and FLAG,
-    in_stock = one.stock and FLAG,
-    skus = one.sku and SKUS,
-  }
+local function code()
+  return { type = "string", unique = true }
+end
+
+local function name()
+  return { type = "string", filterable = true, sortable = true, natural = true }
+end
+
+local function filterable(wanted, value_type, is_array)
+  return wanted and { type = value_type, array = is_array, filterable = true } or nil
+end
+
+local function number(places)
+  return { type = places and places > 0 and "decimal" or "integer", places = places ~= 0 and places or nil,
+    filterable = true, sortable = true }
+end
+
+local function add_mapped(cells, survey, attributes)
   for _, column in ipairs(cells.columns.attributes) do
-    local name = schemas.attribute_name(column)
-    if attributes[name] or name == "" then
+    local attribute = schemas.attribute_name(column)
+    if attributes[attribute] or attribute == "" then
       local cause = "the column '%s' cannot be an attribute of its own, as that name is taken; rename it"
       cells.sheet:reject(cells.sheet.header.line, cause:format(column.header))
     end
-    attributes[name] = definition_of(cells, column)
+    attributes[attribute] = column.role == "number" and number(survey.places[column])
+      or { type = TYPES[column.role], filterable = true, sortable = true }
   end
-  return {
-    schema = "product",
-    price_places = cells.price_places,
-    attributes = attributes,
-    references = {
-      category = one.category and { target = "category" },
-      brand = faceted(one.brand, "brand"),
-      product_type = faceted(one.type, "product_type"),
-      tag = faceted(one.tags, "tag"),
-      parameter = (one.option1_value or many.option[1] or many.facet[1])
-        and { target = "parameter", group = "parameter_group", faceted = true },
-    },
-  }
 end
 
-local function label_schema(name)
+local function product_schema(cells, survey, shape)
+  local columns, one, is_real = cells.columns, cells.columns.one, shape.has_variants
+  local function faceted(column, target)
+    return column and { target = target, faceted = true }
+  end
+  local is_inventory = cells.format.is_inventory
+  local schema = {
+    schema = "product",
+    price_places = cells.price_places,
+    attributes = {
+      code = code(),
+      name = one.name and name(),
+      published = filterable(one.published or one.status or one.visibility, "boolean"),
+      visibility = filterable(one.visibility, "string"),
+      in_stock = filterable(shape.has_stock, "boolean"),
+      skus = filterable(one.sku and not is_inventory, "string", true),
+      barcodes = filterable(one.barcode and one.barcode ~= one.code, "string", true),
+      sku = filterable(is_real and (one.sku or not shape.had_variants), "string"),
+      quantity = is_real and (one.stock or is_inventory) and number(survey.places[one.stock]) or nil,
+      backorder = filterable(is_real and shape.has_backorder, "boolean"),
+    },
+    associated_data = {},
+    references = {
+      category = one.category and { target = "category" },
+      brand = faceted(one.brand or one.brands, "brand"),
+      product_type = faceted(one.type, "product_type"),
+      tag = faceted(one.tags, "tag"),
+      parameter = (columns.has_options and not is_inventory or columns.many.facet[1])
+        and { target = "parameter", group = "parameter_group", faceted = true } or nil,
+    },
+  }
+  add_mapped(cells, survey, schema.attributes)
+  return schema
+end
+
+local function label_schema(entity_type)
+  local is_parameter = entity_type == "parameter"
   return {
-    schema = name,
-    hierarchy = name == "category",
-    attributes = { code = CODE, name = NAME },
-    references = { parameter_group = name == "parameter" and { target = "parameter_group" } or nil },
+    schema = entity_type,
+    hierarchy = entity_type == "category",
+    attributes = { code = code(), name = name(), position = is_parameter and number(positions.PLACES) or nil },
+    associated_data = {},
+    references = { parameter_group = is_parameter and { target = "parameter_group" } or nil },
   }
 end
 
 local function check_fit(sheet, stored, wanted)
-  local code = stored.attributes.code or CODE
-  if code.type ~= "string" or not code.unique or code.localized or code.array then
+  local stored_code = stored.attributes.code or code()
+  if stored_code.type ~= "string" or not stored_code.unique or stored_code.localized or stored_code.array then
     failure.raise(("%s: a sheet needs the attribute 'code' of '%s' to be a unique string; define it so")
       :format(sheet.name, stored.schema), "invalid_schema")
   end
-  for name, reference in pairs(wanted.references) do
-    if (stored.references[name] or reference).target ~= reference.target then
+  for reference_name, reference in pairs(wanted.references) do
+    if (stored.references[reference_name] or reference).target ~= reference.target then
       failure.raise(("%s: a sheet needs the reference '%s' of '%s' to have the target '%s'")
-        :format(sheet.name, name, stored.schema, reference.target), "invalid_schema")
+        :format(sheet.name, reference_name, stored.schema, reference.target), "invalid_schema")
     end
   end
+end
+
+local function is_number(definition)
+  return definition.type == "integer" or definition.type == "decimal"
 end
 
 --- A schema that lists what may evolve is left to do so.
-local function extend(writer, sheet, wanted)
-  local stored = check(writer:schema(wanted.schema))
-  if stored then
-    check_fit(sheet, stored, wanted)
-    for _, part in ipairs(stored.evolve and {} or { "attributes", "references" }) do
-      for name, definition in pairs(wanted[part]) do
-        stored[part][name] = stored[part][name] or definition
+local function extended(sheet, stored, wanted)
+  if not stored then
+    return wanted
+  end
+  check_fit(sheet, stored, wanted)
+  for _, part in ipairs(stored.evolve and {} or { "attributes", "associated_data", "references" }) do
+    for field, definition in pairs(wanted[part]) do
+      local old = stored[part][field]
+      if not old then
+        stored[part][field] = definition
+      elseif field ~= "position" and definition.places and is_number(old) and (old.places or 0) < definition.places then
+        old.type, old.places = "decimal", definition.places
       end
     end
   end
-  check(writer:define(stored or wanted))
-  return stored or wanted
+  return stored
 end
 
---- Returns how many there are, and tells `cells` the places of a price.
----@param writer vitrine.core.Writer
----@param cells vitrine.csv.Cells
----@return integer
-function schemas.define(writer, cells)
-  local product, count = product_schema(cells), 1
-  for _, name in ipairs { "category", "brand", "product_type", "tag", "parameter_group", "parameter" } do
-    if product.references[name == "parameter_group" and "parameter" or name] then
-      extend(writer, cells.sheet, label_schema(name))
-      count = count + 1
+local function fits(definition, value_type, is_array)
+  return definition ~= nil and not definition.localized and (definition.array or false) == (is_array or false)
+    and (definition.type == value_type or value_type == "number" and is_number(definition))
+end
+
+--- An attribute of one of these names that a shop has given another meaning is left alone.
+local function holdings(schema, has_variants)
+  local attributes = schema.attributes
+  return {
+    skus = fits(attributes.skus, "string", true),
+    barcodes = fits(attributes.barcodes, "string", true),
+    visibility = fits(attributes.visibility, "string"),
+    in_stock = has_variants and fits(attributes.in_stock, "boolean"),
+    sku = has_variants and fits(attributes.sku, "string"),
+    quantity = has_variants and fits(attributes.quantity, "number"),
+    backorder = has_variants and fits(attributes.backorder, "boolean"),
+  }
+end
+
+--- Even a sealed schema gets what variants need, when they are first asked for.
+local function mark_varying(schema, wanted, shape)
+  if not shape.had_variants and wanted.attributes.name and wanted.attributes.skus and schema.attributes.skus then
+    schema.attributes.skus.searchable = wanted.attributes.skus.searchable
+  end
+  for part, fields in pairs(VARYING) do
+    for _, field in ipairs(fields) do
+      schema[part][field] = schema[part][field] or not shape.had_variants and wanted[part][field] or nil
+      if schema[part][field] and (part == "references" or holdings(schema, true)[field]) then
+        local is_used = wanted[part][field] or not shape.had_variants or schema[part][field].varies
+        schema[part][field].varies = is_used and true or nil
+      end
     end
   end
-  cells.price_places = extend(writer, cells.sheet, product).price_places
-  return count
+end
+
+--- A column without a language is in that of the import. A field is localized once it has a translation, but one
+--- that is there already becomes so only on request, as queries that name no language then no longer see it.
+local function place_texts(job, wanted, shape, role, part)
+  local own, translations, language = job.cells.columns.one[role], {}, job.options.language
+  for _, column in ipairs(job.cells.columns.translations) do
+    translations[#translations + 1] = column.role == role and column or nil
+  end
+  local schema = check(job.store.writer:schema("product"))
+  local stored = schema and schema[part][role]
+  if stored and not stored.localized and translations[1] and language then
+    alter.localize(job.store.writer, "product", part .. "." .. role, language)
+    stored.localized = true
+  end
+  language = language or schema and schema.search_language
+  local is_localized = stored and stored.localized or not stored and translations[1] ~= nil and (language or not own)
+  if own and is_localized and not language then
+    local cause = "'%s' is localized in the catalog; say with --language which language the column '%s' is in"
+    job.cells.sheet:reject(job.cells.sheet.header.line, cause:format(role, own.header))
+  end
+  if own or is_localized and translations[1] then
+    wanted[part][role] = wanted[part][role] or role == "name" and name() or {}
+    wanted[part][role].localized = is_localized and true or nil
+  end
+  shape.texts[#shape.texts + 1] = own and { column = own, locale = is_localized and names.locale(language) or nil }
+  for _, column in ipairs(translations) do
+    table.insert(is_localized and shape.texts or shape.untranslated,
+      is_localized and { column = column, locale = column.locale } or column.header)
+  end
+end
+
+--- The stored schema, with what is wanted of it.
+local function fitted(job, wanted, search)
+  if search then
+    searchable.mark(wanted, wanted.schema == "product" and job.cells.format.name ~= "Shopify")
+  end
+  local schema = extended(job.cells.sheet, check(job.store.writer:schema(wanted.schema)), wanted)
+  if search then
+    searchable.adopt(schema, wanted, search)
+  end
+  return schema
+end
+
+local function define_labels(job, wanted, shape, search)
+  for _, entity_type in ipairs(labels.TYPES) do
+    if wanted.references[entity_type == "parameter_group" and "parameter" or entity_type] then
+      local schema = fitted(job, label_schema(entity_type), search)
+      check(job.store.writer:define(schema))
+      shape.labels[#shape.labels + 1] = entity_type
+      if entity_type == "parameter" then
+        local position = schema.attributes.position
+        job.labels.has_positions = fits(position, "decimal") and position.places >= positions.PLACES
+      end
+    end
+  end
+end
+
+--- Also tells the cells the places of a price.
+---@param job vitrine.csv.Job
+---@param wants_variants boolean
+---@return vitrine.csv.Shape
+function schemas.define(job, wants_variants)
+  local cells, writer = job.cells, job.store.writer
+  local columns, one = cells.columns, cells.columns.one
+  local shape = {
+    had_variants = schemas.has_variants(check(writer:schema("product"))), labels = {}, texts = {}, untranslated = {},
+    has_variants = wants_variants or cells.format.has_variants == true,
+    has_stock = (one.stock or one.availability or cells.format.is_inventory) ~= nil,
+    has_backorder = (one.backorder or one.tracker or one.availability) ~= nil,
+  }
+  shape.tells_of_variants = shape.has_stock or shape.has_backorder or columns.has_options
+    or (columns.prices[1] or one.sku or one.barcode or one.variant_image) ~= nil
+  local wanted = product_schema(cells, job.survey, shape)
+  for _, text in ipairs(TEXTS) do
+    place_texts(job, wanted, shape, text[1], text[2])
+  end
+  local search = searchable.plan(check(writer:schema("product")), wanted, job.options.language)
+  define_labels(job, wanted, shape, search)
+  local schema = fitted(job, wanted, search)
+  if shape.has_variants then
+    mark_varying(schema, wanted, shape)
+  end
+  check(writer:define(schema))
+  cells.price_places, shape.holds, shape.schema = schema.price_places, holdings(schema, shape.has_variants), schema
+  return shape
 end
 
 return schemas

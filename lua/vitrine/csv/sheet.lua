@@ -2,24 +2,28 @@
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 
+local sheet_row = core.sheet_row
+
 local sheet = {}
 
 ---@class vitrine.csv.Row
 ---@field [integer] string
----@field offset integer
 ---@field line integer
 ---@field size integer
 ---@field line_breaks integer
 
 ---@class vitrine.csv.Sheet
----@field text string
+---@field text vitrine.import.Text
 ---@field name string of the file
 ---@field delimiter string
 ---@field header vitrine.csv.Row
+---@field body_offset integer where the header ends
+---@field package window string the part of the text that was read last
+---@field package window_offset integer
 local Sheet = {}
 Sheet.__index = Sheet
 
-local DELIMITERS, MOST_LINES_ABOVE_HEADER = { ",", ";", "\t", "|" }, 50
+local DELIMITERS, MOST_LINES_ABOVE_HEADER, WINDOW_BYTES = { ",", ";", "\t", "|" }, 50, 256 * 1024
 
 ---@param line integer
 ---@param code vitrine.Code?
@@ -28,12 +32,20 @@ function Sheet:reject(line, cause, code)
   failure.raise(("%s:%d: %s"):format(self.name, line, cause), code or "invalid_file")
 end
 
----@return vitrine.csv.Row
-function Sheet:row_at(offset, line)
-  local row, message, code = core.sheet_row(self.text, offset, self.delimiter)
-  row = row or self:reject(line, message, code)
-  row.offset, row.line = offset, line
-  return row
+--- Moves and widens the window until the row is in it.
+local function row_at(self, offset, delimiter)
+  while true do
+    local start, size = offset - self.window_offset, WINDOW_BYTES
+    if start >= 0 and start < #self.window then
+      local goes_on = self.window_offset + #self.window < self.text.size
+      local row, message, code = sheet_row(self.window, start, delimiter, goes_on)
+      if row ~= false then
+        return row, message, code
+      end
+      size = math.max(size, 2 * (#self.window - start))
+    end
+    self.window, self.window_offset = self.text.read(offset, size), offset
+  end
 end
 
 local function last_filled(row)
@@ -45,61 +57,82 @@ local function last_filled(row)
 end
 
 --- A delimiter in a cell without quotes would shift the others, so a row may be wider than the header only if all are.
-local function check_width(self, row, first_width)
+local function check_width(self, row, first_width, is_last)
   local width = #self.header
-  if last_filled(row) > width or #row > width and #row ~= first_width then
+  if #row > width and (last_filled(row) > width or #row ~= first_width) then
     local cause = "the row has %d cells, and the header %d; a cell with a '%s' in it needs quotes"
     self:reject(row.line, cause:format(#row, width, self.delimiter))
-  elseif #row < first_width and #row < width and not self.text:find("^[\r\n]", row.offset + row.size) then
+  elseif is_last and #row < math.min(first_width, width) and not self.window:find("[\r\n]", -1) then
     self:reject(row.line, ("the file ends after %d of the row's %d cells; was it cut off?"):format(#row, width))
   end
 end
 
---- Leaves out empty rows, and the header where joined files repeat it.
----@return fun(): vitrine.csv.Row?
+--- Each row and its offset. Leaves out empty rows, and the header where joined files repeat it.
+---@return fun(): vitrine.csv.Row?, integer?
 function Sheet:rows()
-  local row, header, first_width = self.header, table.concat(self.header, "\0"), nil
+  local header, first_width = self.header, nil
+  local offset, line, header_text = self.body_offset, header.line + header.line_breaks, table.concat(header, "\0")
   return function()
-    while row.offset + row.size < #self.text do
-      row = self:row_at(row.offset + row.size, row.line + row.line_breaks)
-      if last_filled(row) > 0 and not (row[2] == self.header[2] and table.concat(row, "\0") == header) then
+    while offset < self.text.size do
+      local row, message, code = row_at(self, offset, self.delimiter)
+      row = row or self:reject(line, message, code)
+      row.line, offset, line = line, offset + row.size, line + row.line_breaks
+      local is_empty = (row[1] or "") == "" and last_filled(row) == 0
+      if not is_empty and not (row[2] == header[2] and table.concat(row, "\0") == header_text) then
         first_width = first_width or #row
-        check_width(self, row, first_width)
-        return row
+        check_width(self, row, first_width, offset == self.text.size)
+        return row, offset - row.size
       end
     end
   end
 end
 
+--- Appends rows that `rows` has given one after the other.
+---@param rows vitrine.csv.Row[]
+---@param offset integer
+---@param size integer of them all
+---@param line integer
+function Sheet:read_again(rows, offset, size, line)
+  local text, start = self.text.read(offset, size), 0
+  while start < size do
+    local row, message, code = sheet_row(text, start, self.delimiter)
+    row = row or self:reject(line, message, code)
+    rows[#rows + 1], row.line, start, line = row, line, start + row.size, line + row.line_breaks
+  end
+end
+
+local function look_for_header(self, delimiter, score, highest)
+  local offset, line = self.text.read(0, 3) == "\239\187\191" and 3 or 0, 1
+  while offset < self.text.size and line <= MOST_LINES_ABOVE_HEADER + 1 do
+    local row, message, code = row_at(self, offset, delimiter)
+    if code == "limit" and not self.header then
+      self:reject(line, message, code)
+    elseif not row then
+      break
+    end
+    row.line, offset, line = line, offset + row.size, line + row.line_breaks
+    local merit = score(row) + 1 - 1 / (last_filled(row) + 1)
+    if merit > highest then
+      self.delimiter, self.header, self.body_offset, highest = delimiter, row, offset, merit
+    end
+  end
+  return highest
+end
+
 --- The header is the row near the top that scores highest, under any delimiter. Among equals it is the widest.
----@param text string
+---@param text vitrine.import.Text
 ---@param name string
 ---@param score fun(row: vitrine.csv.Row): integer
 ---@return vitrine.csv.Sheet? sheet nil if there are no rows
 function sheet.new(text, name, score)
-  local best, highest = nil, 0
+  local self, highest = setmetatable({ text = text, name = name, window = "", window_offset = 0 }, Sheet), 0
   for _, delimiter in ipairs(DELIMITERS) do
-    local offset, line = text:find("^\239\187\191") and 3 or 0, 1
-    while offset < #text and line <= MOST_LINES_ABOVE_HEADER + 1 do
-      local row, message, code = core.sheet_row(text, offset, delimiter)
-      if code == "limit" and not best then
-        failure.raise(("%s:%d: %s"):format(name, line, message), code)
-      end
-      if not row then
-        break
-      end
-      row.offset, row.line = offset, line
-      local merit = score(row) + 1 - 1 / (last_filled(row) + 1)
-      if merit > highest then
-        best, highest = { text = text, name = name, delimiter = delimiter, header = row }, merit
-      end
-      offset, line = offset + row.size, line + row.line_breaks
-    end
+    highest = look_for_header(self, delimiter, score, highest)
   end
-  if not best and text:find("[^%s,;\239\187\191]") then
+  if not self.header and self.window:find("[^%s,;\239\187\191]") then
     failure.raise(name .. ": there is no header row; is a quote not closed?", "invalid_file")
   end
-  return best and setmetatable(best, Sheet)
+  return self.header and self
 end
 
 return sheet

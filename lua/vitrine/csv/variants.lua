@@ -1,218 +1,125 @@
--- A product's rows as variants. Each keeps its inner record from one import to the next, and so its other prices.
-local core = require "vitrine.core"
+-- Changes a product's variants to what its rows say. Each keeps its number from one import to the next, and with
+-- that its other prices and whatever else a script has given it.
+local pairing = require "vitrine.csv.pairing"
+local prices = require "vitrine.csv.prices"
+local stock = require "vitrine.csv.stock"
+local stored = require "vitrine.csv.stored"
 
 local variants = {}
 
---- As the associated data `variants` lists them.
----@class vitrine.csv.Variant
----@field inner_record integer?
----@field sku string?
----@field barcode string?
----@field options table<string, string>?
----@field in_stock boolean?
-
---- Shopify names a product's options in its first row only, and gives one without variants a made-up option.
-local function options_of(cells, row, known_names)
-  local one, options = cells.columns.one, {}
-  for _, column in ipairs(cells.columns.many.option) do
-    options[column.header] = cells:text(row, column)
-  end
-  for number = 1, 3 do
-    local column, names = one["option" .. number .. "_value"], one["option" .. number .. "_name"]
-    local value, name = cells:text(row, column), cells:text(row, names) or known_names[number]
-    known_names[number] = name
-    if value and value ~= "Default Title" then
-      options[name or cells:reject(row, column, "is the value of an option that has no name")] = value
-    end
-  end
-  return next(options) and options or nil
-end
-
-local function options_text(variant)
-  local parts = {}
-  for name, value in pairs(variant.options or {}) do
-    parts[#parts + 1] = core.fold(name) .. "\0" .. tostring(value)
-  end
-  table.sort(parts)
-  return parts[1] and table.concat(parts, "\0")
-end
-
-local function sku_text(variant)
-  return variant.sku
-end
-
-local function whole_text(variant)
-  return tostring(variant.sku or "") .. "\0" .. (options_text(variant) or "")
-end
-
-local function has_price(cells, row)
-  for _, column in ipairs(cells.columns.prices) do
-    if cells:text(row, column) then
-      return true
-    end
-  end
-end
-
---- The variants that the rows give, each with its `row`. A row that only adds an image gives none.
-local function listed_in(cells, rows)
-  local one, listed, lines, option_names = cells.columns.one, {}, {}, {}
-  for index, row in ipairs(rows) do
-    local variant = { row = row, sku = cells:identifier(row, one.sku), options = options_of(cells, row, option_names) }
-    if variant.sku or variant.options or has_price(cells, row) or cells:text(row, one.stock)
-      or index == #rows and not listed[1] then
-      local text = whole_text(variant)
-      if lines[text] then
-        cells:reject(row, one.code, ("is also on line %d; if these are variants, tell them apart with %s")
-          :format(lines[text], "--map sku=COLUMN or --map option=COLUMN"))
-      end
-      listed[#listed + 1], lines[text] = variant, row.line
-    end
-  end
-  return listed
-end
-
-local function is_list_of_variants(list)
-  for key, variant in pairs(type(list) == "table" and list or {}) do
-    if type(key) ~= "number" or type(variant) ~= "table" or type(variant.options or {}) ~= "table" then
-      return false
-    end
-  end
-  return type(list) == "table"
-end
-
---- The stored variants, each with its `prices`. A product that lists none has those that its prices tell of.
-local function stored_in(cells, rows, product)
-  local stored, by_inner_record = product.associated_data.variants or {}, {}
-  if not is_list_of_variants(stored) then
-    cells:reject(rows[1], cells.columns.one.code, "has associated data 'variants' of another shape than a sheet's")
-  end
-  for _, variant in ipairs(stored) do
-    variant.prices, by_inner_record[variant.inner_record or "none"] = {}, variant
-  end
-  for _, price in ipairs(product.prices) do
-    local key = price.inner_record or "none"
-    if not by_inner_record[key] then
-      by_inner_record[key] = { inner_record = price.inner_record, prices = {} }
-      stored[#stored + 1] = by_inner_record[key]
-    end
-    table.insert(by_inner_record[key].prices, price)
-  end
-  return stored
-end
-
---- Gives each listed variant the stored one that it `replaces`: by SKU and options, then by either.
-local function pair_up(listed, stored)
-  local is_taken = {}
-  for _, text_of in ipairs { whole_text, sku_text, options_text } do
-    local free = {}
-    for _, variant in ipairs(stored) do
-      free[not is_taken[variant] and text_of(variant) or false] = variant
-    end
-    for _, variant in ipairs(listed) do
-      local text = not variant.replaces and text_of(variant)
-      if text and free[text] then
-        variant.replaces, is_taken[free[text]], free[text] = free[text], true, nil
-      end
-    end
-  end
-  local is_nameless = #listed == 1 and #stored == 1 and (whole_text(listed[1]) == "\0" or whole_text(stored[1]) == "\0")
-  if is_nameless then
-    listed[1].replaces, is_taken[stored[1]] = stored[1], true
-  end
-  return is_taken
-end
-
---- Shopify writes 0.00 for no compare-at price. A price that holds only for a time is not the sheet's.
-local function set_price(cells, row, column, prices)
-  local amount, is_sold = cells:amount(row, column), column.role ~= "compare_at"
-  local price = { list = column.list, currency = cells.currency, sellable = is_sold, with_tax = amount }
-  for index, old in ipairs(prices) do
-    if old.list == price.list and old.currency == price.currency and not old.validity then
-      price.id, price.tax_rate = old.id, old.tax_rate
-      table.remove(prices, index)
-      break
-    end
-  end
-  if cells.columns.one.tax_rate then
-    price.tax_rate = cells:number(row, cells.columns.one.tax_rate)
-  end
-  prices[#prices + 1] = amount and (is_sold or tonumber(amount) ~= 0) and price or nil
-end
-
-local function updated(cells, listed)
-  local one, row, variant = cells.columns.one, listed.row, listed.replaces or { prices = {} }
-  if one.sku then
+--- Only a sheet that lists all variants takes a SKU, barcode or options away with a blank cell.
+local function set_values(job, listed, variant, all, is_complete)
+  local cells, one = job.cells, job.cells.columns.one
+  if listed.sku or is_complete and one.sku then
     variant.sku = listed.sku
   end
-  if one.option1_value or cells.columns.many.option[1] then
+  if listed.barcode or is_complete and one.barcode then
+    variant.barcode = listed.barcode
+  end
+  if (listed.options and not cells.format.is_inventory) or is_complete and cells.columns.has_options then
     variant.options = listed.options
   end
-  if one.barcode then
-    variant.barcode = cells:identifier(row, one.barcode)
-  end
-  if one.stock then
-    variant.in_stock = cells:in_stock(row)
-  end
-  for _, column in ipairs(cells.columns.prices) do
-    set_price(cells, row, column, variant.prices)
-  end
-  return variant
+  local was_in_stock = variant.in_stock
+  stock.update(cells, job.shape, listed, variant)
+  all.is_restocked = all.is_restocked or variant.in_stock ~= was_in_stock
+  prices.update(cells, listed.row, variant.prices, all.shared_prices)
+  variant.row = listed.row
 end
 
-local function highest(items, field)
-  local most = 0
-  for _, item in ipairs(items) do
-    most = math.max(most, tonumber(item[field]) or 0)
+local function refuse_unclear(job, product, listed, count)
+  local cells = job.cells
+  if count > 1 and pairing.is_nameless(listed) and not listed.barcode and not listed.stands_for then
+    local cause = "has %d variants; say which this is, with a column for sku"
+    cells:reject(listed.row, cells.columns.one.code, cause:format(count))
+  elseif product.variants and product.price_handling == "SUM" and cells.columns.prices[1] then
+    cells:reject(listed.row, cells.columns.one.code, "is a set, whose price is the sum of its parts")
   end
-  return most
 end
 
---- Moves the prices from the variants to the product. A plain sheet's product without variants has no inner record.
-local function store_in(product, kept, last_inner_record, is_numbered)
-  local prices, last_id = {}, highest(product.prices, "id")
-  for _, variant in ipairs(kept) do
-    if is_numbered and not variant.inner_record then
-      last_inner_record = last_inner_record + 1
-      variant.inner_record = last_inner_record
+--- What `stored.read` makes up for a product that says nothing of variants gives way to those that are listed.
+local function is_made_up(variant)
+  return not variant.id and not variant.prices[1] and pairing.is_nameless(variant)
+end
+
+local function give_ids(all, family)
+  local is_numbered = #all > 1 or all.last_id > 0 or family.is_numbered
+  for _, variant in ipairs(is_numbered and all or {}) do
+    if not variant.id then
+      all.last_id = all.last_id + 1
+      variant.id = all.last_id
     end
-    for _, price in ipairs(variant.prices) do
-      last_id = price.id and last_id or last_id + 1
-      price.id, price.inner_record, prices[#prices + 1] = price.id or last_id, variant.inner_record, price
+  end
+end
+
+local function set_images(job, family, all)
+  local cells = job.cells
+  local column = cells.columns.one.variant_image or family.variant_image
+  for _, variant in ipairs(column and job.shape.has_variants and all or {}) do
+    local real = variant.row and variant.real
+    local image = real and cells:text(variant.row, column) and cells:items({ variant.row }, column)[1]
+    if image or real and real.associated_data then
+      real.associated_data = real.associated_data or {}
+      real.associated_data.image = image
     end
-    variant.prices = nil
   end
-  product.prices = prices
-  if is_numbered and product.price_handling ~= "SUM" then
-    product.price_handling = "FIRST_OCCURRENCE"
+end
+
+--- With no row that lists a variant, a new product still has one. A feed's blank row is about an only variant.
+local function listed_in(job, family, product, count)
+  local all = pairing.listed(job.cells, family)
+  local is_implied = not product.pk or count == 1 and not job.cells.columns.one.name
+  if not all[1] and family.variants[1] and is_implied then
+    all[1] = { row = family.variants[#family.variants] }
   end
-  local only = kept[1]
-  product.associated_data.variants = (is_numbered or only.sku or only.options or only.barcode) and kept or nil
+  return all
 end
 
 --- A sheet with names and prices lists all of a product's variants. Any other only updates and adds.
----@param cells vitrine.csv.Cells
----@param rows vitrine.csv.Row[]
+---@param job vitrine.csv.Job
+---@param family vitrine.csv.Family
 ---@param product table is changed
----@return vitrine.csv.Variant[] current
----@return vitrine.csv.Variant[] former with only their options
-function variants.update(cells, rows, product)
-  local one, listed, stored = cells.columns.one, listed_in(cells, rows), stored_in(cells, rows, product)
-  local is_paired, kept, former = pair_up(listed, stored), {}, {}
-  local tells_apart = one.sku or one.option1_value or cells.columns.many.option[1]
-  local lists_all = tells_apart and one.name and one.price
-  if not lists_all and #stored > 1 and whole_text(listed[1]) == "\0" and not listed[1].replaces then
-    cells:reject(listed[1].row, one.code, ("has %d variants; say which this is, with a column for sku"):format(#stored))
+---@param is_described boolean the rows have the product's name
+---@return vitrine.csv.Variants? current nil if the rows say nothing of them
+---@return table<string, string>[] former the options that were there before, if they may have changed
+function variants.update(job, family, product, is_described)
+  local cells, columns = job.cells, job.cells.columns
+  local before = stored.read(product, job.shape)
+    or cells:reject(family.first, columns.one.code, "has associated data 'variants' of another shape than a sheet's")
+  local listed_ones, former = listed_in(job, family, product, #before), {}
+  if not listed_ones[1] then
+    return nil, former
   end
-  for _, variant in ipairs(stored) do
-    kept[#kept + 1], former[#former + 1] = not lists_all and variant or nil, { options = variant.options }
+  local is_complete = is_described and (columns.one.sku or columns.has_options) and columns.one.price
+    and not job.only_updates
+  local is_taken = pairing.pair_up(listed_ones, before, is_complete)
+  local all = { shared_prices = before.shared_prices, last_id = before.last_id }
+  for _, variant in ipairs(before) do
+    local stays = not is_complete and (is_taken[variant] or job.only_updates or not is_made_up(variant))
+    all[#all + 1], all.is_restocked = stays and variant or nil, all.is_restocked or not (stays or is_taken[variant])
+    former[#former + 1] = (is_complete or columns.has_options) and variant.options or nil
   end
-  for _, variant in ipairs(listed) do
-    local current = updated(cells, variant)
-    kept[#kept + 1] = (lists_all or not is_paired[current]) and current or nil
+  for _, listed in ipairs(listed_ones) do
+    if not is_complete then
+      refuse_unclear(job, product, listed, #before)
+    end
+    if not listed.stands_for and job.only_updates then
+      job.miss(listed.row, listed.sku or listed.barcode or product.attributes.code)
+    else
+      local taken = listed.stands_for
+      for i = 1, taken and #taken or 1 do
+        local variant = taken and taken[i] or stored.new_variant(nil, true)
+        set_values(job, listed, variant, all, is_complete)
+        all[#all + 1] = (is_complete or variant.is_new) and variant or nil
+      end
+    end
   end
-  local last = highest(stored, "inner_record")
-  store_in(product, kept, last, #kept > 1 or last > 0 or one.option1_value ~= nil)
-  return kept, former
+  give_ids(all, family)
+  -- A catalog that no sheet has made gets no list from a feed.
+  local has_entries = product.associated_data.variants ~= nil or is_described or not job.shape.has_variants
+    or not product.pk or columns.has_options and not cells.format.is_inventory
+  stored.write(product, all, job.shape, has_entries)
+  set_images(job, family, all)
+  return all, former
 end
 
 return variants

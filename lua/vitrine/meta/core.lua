@@ -33,8 +33,12 @@
 ---@field reject_node fun(query: vitrine.core.Query, parameters: table?, ordinal: integer, cause: string): nil, string
 ---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
 ---@field base64 fun(bytes: string): string
----@field sheet_row fun(text: string, offset: integer, delimiter: string): vitrine.csv.Row?, string?, vitrine.Code?
+---@field sheet_row fun(text: string, offset: integer, delimiter: string, goes_on: boolean?): any, any, vitrine.Code?
 ---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
+---@field valid_size fun(bytes: string): integer how many of the first are UTF-8
+---@field without_signs fun(text: string): string with a space for what is no letter or digit
+---@field html_text fun(html: string): string what a browser would show
+---@field seconds fun(datetime: string?): integer? since 1970; without one, those of a query's "now"
 ---@field fold fun(text: string): string without letter case, in NFKC
 ---@field currency fun(code: string): string, integer its sign and decimal places
 ---@field encode fun(value: any): string?, string?
@@ -94,18 +98,25 @@ local core = {}
 ---@field get fun(self, type: string, pk: integer): table?, string?, vitrine.Code?
 ---@field query fun(self, query: vitrine.core.Query, parameters: table?): table?, string?, vitrine.Code?
 ---@field schema fun(self, type: string): table?, string?, vitrine.Code?
+---@field types fun(self): string[]?, string?, vitrine.Code?
+---@field keys fun(self, query: vitrine.core.Query, parameters: table?): vitrine.Bitmap?, string?, vitrine.Code?
+---@field written_keys fun(self, type: string): vitrine.Bitmap?, string?, vitrine.Code?
+---@field hold_batch fun(self, holds: boolean): integer?, string?, vitrine.Code?
 ---@field prefetch fun(self, type: string, keys: vitrine.Bitmap): true?, string?, vitrine.Code?
 ---@field upsert fun(self, entity: table): integer?, string?, vitrine.Code?
 ---@field delete fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
 ---@field delete_subtree fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
 ---@field delete_where fun(self, query: vitrine.core.Query, parameters: table?): integer?, string?, vitrine.Code?
----@field define fun(self, schema: table): integer?, string?, vitrine.Code?
+---@field define fun(self, schema: table, edit: vitrine.FieldEdit?): integer?, string?, vitrine.Code?
 ---@field drop_type fun(self, type: string): integer?, string?, vitrine.Code?
 ---@field drop_all fun(self): integer?, string?, vitrine.Code?
 ---@field reserve_keys fun(self, type: string, last_key: integer): integer?, string?, vitrine.Code?
 ---@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
+---@field import_entity fun(self, entity: table, line: integer): integer?, string?, vitrine.Code?
+---@field split_text fun(self, block: string): { line: integer, record: table }[]?, string?, vitrine.Code?
+---@field take_outcomes fun(self): table<string, table<string, vitrine.Bitmap>>?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
 ---@field commit fun(self, note: string|true|nil): true?, string?, vitrine.Code?
 ---@field close fun(self)

@@ -1,0 +1,73 @@
+-- What is made of the names in a sheet: of columns, and of brands, categories and options.
+local core = require "vitrine.core"
+
+local names = {}
+
+--- Without letter case and ASCII's punctuation.
+---@param name string
+---@param separator string?
+function names.plain(name, separator)
+  local words = {}
+  for word in core.fold(name):gmatch("[%w\128-\255]+") do
+    words[#words + 1] = word
+  end
+  return table.concat(words, separator or " ")
+end
+
+--- For URLs. Signs go before folding, which would turn ™ into letters, and after it, which turns ½ into 1⁄2.
+---@param name string
+function names.slug(name)
+  return names.plain(core.without_signs(core.fold(core.without_signs(name))), "-")
+end
+
+--- As the engine writes it: de, or pt-BR.
+---@param locale string
+function names.locale(locale)
+  return (locale:lower():gsub("[_-](%a+)", function(part)
+    return "-" .. (#part == 4 and part:gsub("^.", string.upper) or part:upper())
+  end))
+end
+
+--- One that HTML does not have stays as it is. The brackets keep a space from being trimmed.
+local function character_of(entity)
+  return core.html_text("[" .. entity .. "]"):match("^%s*%[(.*)%]")
+end
+
+--- Shops that keep names as HTML export "Black &amp; White".
+---@param name string
+---@return string
+function names.unescaped(name)
+  return name:find("&", 1, true) and name:gsub("&#?%w+;", character_of) or name
+end
+
+---@param text string
+---@return string? trimmed nil if nothing is left
+function names.trimmed(text)
+  return text:match("^.*%S", text:find("%S") or #text + 1)
+end
+
+--- The matches of a pattern, trimmed, and without those that are blank.
+---@param text string
+---@param pattern string
+---@return string[]
+function names.split(text, pattern)
+  local items = {}
+  for item in text:gmatch(pattern) do
+    items[#items + 1] = names.trimmed(item)
+  end
+  return items
+end
+
+--- Splits at each separator that has no backslash before it.
+---@param text string
+---@param separator string a punctuation mark
+---@return string[]
+function names.split_escaped(text, separator)
+  local items = names.split(text:gsub("\\%" .. separator, "\1"), "[^%" .. separator .. "]+")
+  for i, item in ipairs(items) do
+    items[i] = item:gsub("\1", separator)
+  end
+  return items
+end
+
+return names

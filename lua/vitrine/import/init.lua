@@ -1,0 +1,309 @@
+-- Feeds files and iterators to a writer, a block or a record at a time. See docs/current.md for what the options do.
+local core = require "vitrine.core"
+local failure = require "vitrine.failure"
+local records_of = require("vitrine.import.records").new
+local report_of = require("vitrine.import.report").new
+local store_of = require("vitrine.import.store").new
+local sync = require "vitrine.import.sync"
+local text = require "vitrine.import.text"
+
+local check = failure.check
+
+local import = {}
+
+---@alias vitrine.ImportSource string|file*|fun(): table?, string?
+---@alias vitrine.Progress { entities: integer, bytes: integer, total_bytes: integer? }
+
+---@class vitrine.ImportOptions
+---@field replace boolean?
+---@field sync boolean?
+---@field delete_limit number? the percentage that `sync` may delete
+---@field update_only boolean?
+---@field merge boolean?
+---@field dry_run boolean?
+---@field on_progress fun(progress: vitrine.Progress)?
+---@field lock_timeout number?
+---@field encoding string?
+---@field currency string? of a sheet's prices
+---@field map vitrine.ColumnMap?
+---@field decimal string? a sheet's decimal mark
+---@field variants boolean? a sheet's become real ones
+---@field language string? of a sheet's texts
+
+--- Within a transaction.
+import.TRANSACTION_OPTIONS = {
+  replace = "boolean", sync = "boolean", delete_limit = "number", update_only = "boolean", merge = "boolean",
+  on_progress = "function", encoding = "string", currency = "string", map = "table", decimal = "string",
+  variants = "boolean", language = "string",
+}
+
+import.OPTIONS = { lock_timeout = "number", dry_run = "boolean" }
+for name, kind in pairs(import.TRANSACTION_OPTIONS) do
+  import.OPTIONS[name] = kind
+end
+
+local RECORDS_BETWEEN_REPORTS = 1000
+
+--- How files begin that cannot be imported.
+local OTHER_FILES = {
+  { "^PK\3\4", "^\31\139", "^\208\207\17\224",
+    cause = "this is a workbook or an archive; save it as CSV, or unpack it" },
+  { "^" .. ("."):rep(16) .. "\222\192\239\190", -- LMDB's mark
+    cause = "this is a catalog, and no export of one; run `vitrine export` on it, and import what that writes" },
+}
+
+---@class vitrine.Importing
+---@field writer vitrine.core.Writer
+---@field options vitrine.ImportOptions
+---@field store vitrine.import.Store
+---@field report vitrine.import.Report
+---@field sheets vitrine.csv.Sheets?
+---@field replaced_products table? the schema that they had
+---@field listed_types table<string, boolean> those that sources other than sheets have entities of
+---@field schemas integer
+---@field entities integer of the sources that have ended
+---@field bytes integer
+---@field total_bytes integer?
+
+---@param importing vitrine.Importing
+---@param entities integer of the current source
+local function show_progress(importing, entities)
+  if importing.options.on_progress then
+    importing.options.on_progress {
+      entities = importing.entities + entities, bytes = importing.bytes, total_bytes = importing.total_bytes,
+    }
+  end
+end
+
+--- Gives what takes the records, if they are not to go straight to the engine.
+local function begin_source(importing, name, place)
+  check(importing.writer:begin_source(place))
+  return (importing.options.merge or importing.options.update_only) and records_of(importing, name, place)
+end
+
+local function end_source(importing, records)
+  if records then
+    records:flush()
+  end
+  local entities, schemas = check(importing.writer:end_source())
+  return records or { entities = entities, schemas = schemas }
+end
+
+--- By its name, or else by how it begins.
+local function is_sheet(name, start)
+  local extension = (name:match("%.(%a+)$") or ""):lower()
+  return extension == "csv" or extension == "tsv"
+    or not extension:find("json") and start:find("^[%s\239\187\191]*[^%s\239\187\191{[]") ~= nil
+end
+
+local function read_sheet(importing, whole, name)
+  local bytes_before = importing.bytes
+  importing.sheets = importing.sheets or require("vitrine.csv").new(importing)
+  return importing.sheets:import(whole, name, function(entities, share_done)
+    importing.bytes = bytes_before + math.floor(whole.file_size * share_done)
+    show_progress(importing, entities)
+  end)
+end
+
+--- An empty block ends the text.
+local function take_block(importing, records, block)
+  if not records then
+    return (check(importing.writer:import_text(block)))
+  end
+  for _, found in ipairs((check(importing.writer:split_text(block)))) do
+    records:add(found.record, found.line)
+  end
+  return records.entities
+end
+
+---@param next_block fun(): string?, integer and how much of the file that was
+local function read_json(importing, name, next_block)
+  local records = begin_source(importing, name, name .. ":")
+  for block, size in next_block do
+    importing.bytes = importing.bytes + size
+    show_progress(importing, block ~= "" and take_block(importing, records, block) or 0)
+  end
+  take_block(importing, records, "")
+  return end_source(importing, records)
+end
+
+local function refuse_other_files(name, start)
+  for _, kind in ipairs(OTHER_FILES) do
+    for _, pattern in ipairs(kind) do
+      if start:find(pattern) then
+        failure.raise(name .. ": " .. kind.cause, "invalid_file")
+      end
+    end
+  end
+end
+
+---@return { schemas: integer, entities: integer }
+---@return boolean? is_sheet
+local function read_file(importing, file, name)
+  local first, encoding = text.read_block(file, name) or "", importing.options.encoding
+  refuse_other_files(name, first)
+  if not encoding and not is_sheet(name, first) then
+    local waiting = { first }
+    return read_json(importing, name, function()
+      local block = table.remove(waiting) or text.read_block(file, name)
+      return block, #(block or "")
+    end)
+  end
+  local whole, offset = text.new(first, file, name, encoding), 0
+  if is_sheet(name, whole.read(0, text.BLOCK_BYTES)) then
+    return read_sheet(importing, whole, name), true
+  end
+  return read_json(importing, name, function()
+    offset = offset + text.BLOCK_BYTES
+    local block = whole.read(offset - text.BLOCK_BYTES, text.BLOCK_BYTES)
+    return block ~= "" and block or nil, offset == text.BLOCK_BYTES and whole.file_size or 0
+  end)
+end
+
+--- A copy, as it will be kept for a while and changed.
+local function copy_of(record, count)
+  local json, problem = core.encode(record)
+  if not json or type(record) ~= "table" then
+    failure.raise(("record %d: %s"):format(count, problem or "expected an object"), "invalid_entity")
+  end
+  return (check(core.decode(json --[[@as string]])))
+end
+
+--- An iterator fails as Lua's own functions do, with nil and a message.
+local function read_records(importing, next_record)
+  local records = begin_source(importing, "records", "record ")
+  local count = 0
+  while true do
+    local record, problem = next_record()
+    count = count + 1
+    if not record and type(problem) == "string" then
+      failure.raise(("record %d: %s"):format(count, problem), "invalid_file")
+    elseif record == nil then
+      break
+    end
+    local entities = records and records.entities or check(importing.writer:import_record(record))
+    if records then
+      records:add(copy_of(record, count), count)
+    end
+    if count % RECORDS_BETWEEN_REPORTS == 0 then
+      show_progress(importing, entities)
+    end
+  end
+  return end_source(importing, records)
+end
+
+--- Nil for a pipe or an iterator.
+local function bytes_left(source)
+  local position = io.type(source) and source:seek()
+  local size = position and source:seek("end")
+  return size and source:seek("set", position) and size - position
+end
+
+--- All are opened first, so that a mistyped path fails at once.
+local function open_sources(sources, opened)
+  local total_bytes = 0 ---@type integer?
+  for i, source in ipairs(sources) do
+    if type(source) == "string" then
+      local file, problem = io.open(source, "rb")
+      opened[i] = file or failure.raise(problem --[[@as string]], "invalid_file")
+    end
+    local size = bytes_left(opened[i] or source)
+    total_bytes = size and total_bytes and total_bytes + size
+  end
+  return total_bytes
+end
+
+local function read_source(importing, source, file)
+  local counts, was_sheet
+  if type(source) == "function" then
+    counts = read_records(importing, source)
+  else
+    local name = file and source or source == io.stdin and "stdin" or "file"
+    counts, was_sheet = read_file(importing, file or source, name)
+  end
+  importing.entities, importing.schemas = importing.entities + counts.entities, importing.schemas + counts.schemas
+  for entity_type, outcomes in pairs((check(importing.writer:take_outcomes()))) do
+    importing.report:add(entity_type, outcomes)
+    importing.listed_types[entity_type] = importing.listed_types[entity_type] or not was_sheet or nil
+  end
+  if importing.sheets and not was_sheet then
+    importing.sheets:forget()
+  end
+end
+
+local function delete_the_rest(importing)
+  local listed = importing.listed_types
+  for _, entity_type in ipairs((check(importing.writer:types()))) do
+    if listed[entity_type] or importing.sheets and entity_type == "product" then
+      sync.delete_absent(importing, entity_type)
+    end
+  end
+  if importing.sheets then
+    importing.sheets:delete_unused(not listed.product)
+  end
+end
+
+local function refuse_contradictions(options)
+  local other = options.sync and "--sync" or options.update_only and "--update-only" or options.merge and "--merge"
+  if options.replace and other then
+    failure.raise(("--replace keeps nothing of the catalog, so it does not go with %s"):format(other), "invalid_file")
+  elseif options.delete_limit and not options.sync then
+    failure.raise("--delete-limit goes only with --sync", "invalid_file")
+  end
+end
+
+local function read_sources(writer, sources, options, opened)
+  refuse_contradictions(options)
+  local importing = {
+    writer = writer, options = options, store = store_of(writer, options.replace == true), report = report_of(),
+    listed_types = {}, schemas = 0, entities = 0, bytes = 0, total_bytes = open_sources(sources, opened),
+    replaced_products = options.replace and check(writer:schema("product")) or nil,
+  }
+  local replaced_types = options.replace and check(writer:drop_all()) or 0
+  for i, source in ipairs(sources) do
+    read_source(importing, source, opened[i])
+  end
+  if replaced_types > 0 and importing.schemas == 0 then -- as a failed download or export leaves it
+    failure.raise("the source is empty, so replacing would delete everything; to do that, drop the catalog",
+      "invalid_file")
+  elseif options.sync and importing.entities == 0 then
+    failure.raise("the source is empty, or none of it was found, so a sync would delete everything", "invalid_file")
+  elseif options.sync then
+    delete_the_rest(importing)
+  end
+  return importing.report:finish(importing.schemas, importing.entities)
+end
+
+--- Raises a failure.
+---@param writer vitrine.core.Writer
+---@param sources vitrine.ImportSource[]
+---@param options vitrine.ImportOptions
+---@return vitrine.Imported
+function import.run(writer, sources, options)
+  local opened = {}
+  local succeeded, outcome = pcall(read_sources, writer, sources, options, opened)
+  for _, file in pairs(opened) do
+    file:close()
+  end
+  return succeeded and outcome or error(outcome, 0)
+end
+
+--- A list holds either sources or records. One that is a record itself is taken as such, not as an empty list.
+---@param source any
+---@return any[] sources
+function import.sources_of(source)
+  if type(source) ~= "table" then
+    return { source }
+  elseif source[1] ~= nil and type(source[1]) ~= "table" then
+    return source
+  end
+  local records, taken = source[1] == nil and next(source) and { source } or source, 0
+  return {
+    function()
+      taken = taken + 1
+      return records[taken]
+    end,
+  }
+end
+
+return import

@@ -1,0 +1,100 @@
+-- What an import returns: its counts as fields, and what it did to each entity through methods.
+local core = require "vitrine.core"
+
+local report = {}
+
+---@alias vitrine.import.Outcome "added"|"changed"|"unchanged"|"deleted"
+---@alias vitrine.Missing { source: string, line: integer, name: string }
+
+---@class vitrine.Imported
+---@field schemas integer
+---@field entities integer
+---@field ignored_columns string[]?
+---@field added fun(self, entity_type: string): vitrine.Bitmap
+---@field changed fun(self, entity_type: string): vitrine.Bitmap
+---@field unchanged fun(self, entity_type: string): vitrine.Bitmap
+---@field deleted fun(self, entity_type: string): vitrine.Bitmap
+---@field types fun(self): string[] those that it has keys of, sorted
+---@field missing fun(self): vitrine.Missing[] the rows and records that were not found, and not added
+---@field notes fun(self): string[] what a person should know
+
+--- The account that is kept while an import runs.
+---@class vitrine.import.Report
+---@field missing vitrine.Missing[]
+---@field notes string[]
+---@field ignored_columns string[]
+---@field package keys table<string, table<vitrine.import.Outcome, vitrine.Bitmap>> by type
+local Report = {}
+Report.__index = Report
+
+--- An entity that several sources name counts under the first of these that befell it.
+report.OUTCOMES = { "deleted", "added", "changed", "unchanged" }
+
+---@param entity_type string
+---@param outcome vitrine.import.Outcome
+---@return vitrine.Bitmap
+function Report:keys_of(entity_type, outcome)
+  return (self.keys[entity_type] or {})[outcome] or core.bitmap {}
+end
+
+---@param entity_type string
+---@param outcomes table<vitrine.import.Outcome, vitrine.Bitmap>
+function Report:add(entity_type, outcomes)
+  local all, taken = {}, core.bitmap {}
+  for _, outcome in ipairs(report.OUTCOMES) do
+    all[outcome] = self:keys_of(entity_type, outcome) + (outcomes[outcome] or core.bitmap {}) - taken
+    taken = taken + all[outcome]
+  end
+  self.keys[entity_type] = #taken > 0 and all or nil
+end
+
+local function add_once(list, item)
+  for _, other in ipairs(list) do
+    if other == item then
+      return
+    end
+  end
+  list[#list + 1] = item
+end
+
+---@param sentence string
+function Report:note(sentence)
+  add_once(self.notes, sentence)
+end
+
+---@param header string
+function Report:ignore_column(header)
+  add_once(self.ignored_columns, header)
+end
+
+---@param schemas integer
+---@param entities integer
+---@return vitrine.Imported
+function Report:finish(schemas, entities)
+  local methods = { missing = function() return self.missing end, notes = function() return self.notes end }
+  for _, outcome in ipairs(report.OUTCOMES) do
+    methods[outcome] = function(_, entity_type)
+      if type(entity_type) ~= "string" then
+        error(("bad argument #1 to '%s' (the name of a type expected, got %s)"):format(outcome, type(entity_type)), 2)
+      end
+      return self:keys_of(entity_type, outcome)
+    end
+  end
+  function methods.types()
+    local types = {}
+    for entity_type in pairs(self.keys) do
+      types[#types + 1] = entity_type
+    end
+    table.sort(types)
+    return types
+  end
+  local ignored = self.ignored_columns[1] and self.ignored_columns
+  return setmetatable({ schemas = schemas, entities = entities, ignored_columns = ignored }, { __index = methods })
+end
+
+---@return vitrine.import.Report
+function report.new()
+  return setmetatable({ keys = {}, missing = {}, notes = {}, ignored_columns = {} }, Report)
+end
+
+return report
