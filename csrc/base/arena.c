@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include "base/deadline.h"
 #include "base/error.h"
 
 typedef struct ArenaBlock {
@@ -22,6 +23,7 @@ enum { SMALLEST_BLOCK = 8 << 10, LARGEST_BLOCK = 16 << 20 };
 #endif
 
 void *arena_grow(Arena *arena, size_t size) {
+  deadline_spend(size + WORK_OF_A_CHUNK);
   if (size > SIZE_MAX / 4) fail(LIMIT, "out of memory");
   size_t taken = SMALLEST_BLOCK ? (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1) : size;
   size_t capacity = MAX(taken, MIN(arena->size + SMALLEST_BLOCK, (size_t)LARGEST_BLOCK));

@@ -19,4 +19,5 @@ double clock_seconds(void);
 void deadline_set(Arena *arena, Deadline deadline);
 
 // `work` is roughly in nanoseconds. Fails with TIMEOUT.
+enum { WORK_OF_A_STEP = 100, WORK_OF_A_CHUNK = 1000 };
 void deadline_spend(size_t work);

@@ -14,6 +14,7 @@ enum {
   MAX_CONTENT_DEPTH = 8,
   MAX_CONTENT_ARGUMENTS = 100000, // of referenced content, counted once for each reference that it applies to
   MAX_NESTED_ENTITIES = 100000,   // in a response, at two or more references from a record
+  MAX_RESPONSE_BYTES = 256 << 20,
   MAX_BUCKETS = 10000,
   MAX_RECORD_BYTES = 16 << 20,
   MAX_COLUMNS = 20000,

@@ -165,9 +165,14 @@ static void on_open_with(Output *out, Text key, const Member *members, const int
   end_value(json, at);
 }
 
+static size_t size_of_text(const Output *out) {
+  return ((const JsonOutput *)out)->text.size;
+}
+
 JsonOutput json_output(Arena *arena) {
-  return (JsonOutput){
-      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with}, {.arena = arena}, false};
+  return (JsonOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_of_text},
+                      {.arena = arena},
+                      false};
 }
 
 Text json_encode(Arena *arena, const Json *json) {
@@ -200,7 +205,13 @@ static void skip_open_with(Output *out, Text key, const Member *members, const i
   (void)out, (void)key, (void)members, (void)values, (void)count;
 }
 
+static size_t no_size(const Output *out) {
+  (void)out;
+  return 0;
+}
+
 Output *null_output(void) {
-  static Output nowhere = {skip_open, skip_close, skip_text, skip_integer, skip_boolean, skip_text, skip_open_with};
+  static Output nowhere = {skip_open,    skip_close, skip_text,      skip_integer,
+                           skip_boolean, skip_text,  skip_open_with, no_size};
   return &nowhere;
 }

@@ -30,6 +30,8 @@ struct Output {
   void (*json)(Output *out, Text key, Text encoded);
   // Opens an object, and writes its first members. There is at least one.
   void (*open_with)(Output *out, Text key, const Member *members, const int64_t *values, size_t count);
+  // About how many bytes all that would take as JSON.
+  size_t (*size)(const Output *out);
 };
 
 static inline void open_object(Output *out, Text key) {

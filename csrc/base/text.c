@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/deadline.h"
+
 #include <stdio.h>
 #include <unicode/utf8.h>
 
@@ -31,6 +33,7 @@ static size_t after_character(Text text, size_t at) {
 
 // Only the last % ever needs to take more, so that is all the backtracking there is.
 bool text_is_like(Text text, Text pattern) {
+  enum { LONG_TRY = 16 };
   size_t at = 0, next = 0, after_run = 0, run_end = 0;
   while (at < text.size) {
     int wanted = next < pattern.size ? pattern.data[next] : 0;
@@ -45,6 +48,7 @@ bool text_is_like(Text text, Text pattern) {
       at++;
       next = plain + 1;
     } else if (after_run) {
+      if (next - after_run > LONG_TRY) deadline_spend(next - after_run);
       at = run_end = after_character(text, run_end);
       next = after_run;
     } else {
@@ -53,6 +57,31 @@ bool text_is_like(Text text, Text pattern) {
   }
   while (next < pattern.size && pattern.data[next] == '%') next++;
   return next == pattern.size;
+}
+
+Text like_tidy(Arena *arena, Text pattern) {
+  char *tidied = arena_alloc(arena, pattern.size);
+  size_t size = 0;
+  bool after_run = false;
+  for (size_t at = 0; at < pattern.size; at++) {
+    char byte = pattern.data[at];
+    if (byte != '%' || !after_run) tidied[size++] = byte;
+    if (byte == '\\' && at + 1 < pattern.size) tidied[size++] = pattern.data[++at];
+    after_run = byte == '%';
+  }
+  return (Text){tidied, size};
+}
+
+static bool is_special(char byte) {
+  return byte == '%' || byte == '_' || byte == '\\';
+}
+
+Text like_take_literal(Text *pattern) {
+  while (pattern->size && is_special(*pattern->data)) *pattern = text_after(*pattern, 1);
+  Text literal = {pattern->data, 0};
+  while (literal.size < pattern->size && !is_special(literal.data[literal.size])) literal.size++;
+  *pattern = text_after(*pattern, literal.size);
+  return literal;
 }
 
 bool texts_have(const Texts *texts, Text text) {

@@ -55,6 +55,12 @@ bool text_contains(Text text, Text part);
 
 // In the pattern, % is any run of characters and _ is one. A backslash makes the next a plain one.
 bool text_is_like(Text text, Text pattern);
+
+// The same pattern, with one % for each run of them.
+Text like_tidy(Arena *arena, Text pattern);
+
+// The next piece of the pattern that every match contains. Empty at the end.
+Text like_take_literal(Text *pattern);
 bool texts_have(const Texts *texts, Text text);
 Text text_copy(Arena *arena, Text text);
 const char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -15,7 +15,7 @@ static void release_store(void *slot) {
   if (*(Store **)slot) store_release(*(Store **)slot);
 }
 
-static const char *check_path(lua_State *L, int index) {
+const char *check_path(lua_State *L, int index) {
   Text path = check_text(L, index);
   if (!path.size || strlen(path.data) < path.size)
     fail(INVALID_FILE, "a path can neither be empty nor hold a NUL byte");
@@ -161,8 +161,10 @@ static int file_upstream(Call *call) {
 }
 
 static int file_check(Call *call) {
-  Audit audit = {.arena = call->arena};
-  file_audit(&audit, use_snapshot(call));
+  watch_call(call);
+  Snapshot *snapshot = use_snapshot(call);
+  Audit audit = {.arena = call->arena, .problems = store_survey(call->arena, snapshot->store)};
+  if (!audit.problems.count) file_audit(&audit, snapshot);
   audit_write(&audit, lua_output(call));
   return 1;
 }
@@ -206,4 +208,5 @@ void file_register(lua_State *L) {
   handle_define(L, PLACE_KIND, place_methods);
   handle_define(L, FILE_KIND, methods);
   export_register(L);
+  salvage_register(L);
 }

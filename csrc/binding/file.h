@@ -11,6 +11,11 @@ int writer_push(Call *call, Store *store); // or false, while another holds the 
 
 void export_register(lua_State *L);
 int export_push(Call *call, Store *store);
+int push_line(Call *call, JsonOutput *json, bool is_written); // with its line break, or else false
+
+void salvage_register(lua_State *L);
+
+const char *check_path(lua_State *L, int index);
 
 Commit commit_of_snapshot(Snapshot *snapshot);
 

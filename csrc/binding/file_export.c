@@ -10,6 +10,7 @@
 typedef struct {
   Snapshot *snapshot;
   size_t schemas_written, types_begun;
+  int64_t left; // of the type that was begun last
   Key prefix;
   Walk walk;
 } Export;
@@ -30,8 +31,13 @@ static bool write_next(Export *export, Arena *arena, Output *out) {
     return true;
   }
   while (!export->walk.suffix.data) {
+    if (export->left)
+      fail(STORAGE, "%s: the catalog is damaged: entities are missing; a backup with --salvage saves the others",
+           store_path(snapshot->store));
     if (export->types_begun == schemas->count) return false;
-    key_start(&export->prefix, snapshot_type(snapshot, schemas->items[export->types_begun++])->id, KEY_RECORD);
+    const StoredType *type = snapshot_type(snapshot, schemas->items[export->types_begun++]);
+    export->left = type->state.count;
+    key_start(&export->prefix, type->id, KEY_RECORD);
     export->walk = walk_from(&snapshot->table, &export->prefix, export->prefix.size);
   }
   int32_t pk = (int32_t)key_number(export->walk.suffix, 0, 4);
@@ -39,21 +45,24 @@ static bool write_next(Export *export, Arena *arena, Output *out) {
   const Entity *entity = record_decode(arena, schemas->items[export->types_begun - 1], pk, record, ALL_PARTS);
   entity_write(arena, out, NO_KEY, entity, &WHOLE_ENTITY);
   walk_on(&export->walk);
+  export->left--;
   return true;
 }
 
-// With its line break; false at the end.
+int push_line(Call *call, JsonOutput *json, bool is_written) {
+  buffer_byte(&json->text, '\n');
+  if (is_written)
+    push_text(call->L, buffer_view(&json->text));
+  else
+    lua_pushboolean(call->L, false);
+  return 1;
+}
+
 static int export_next_line(Call *call) {
   Export *export = handle_use(call, EXPORT_KIND);
   snapshot_go_on(call->arena, export->snapshot);
   JsonOutput json = json_output(call->arena);
-  if (write_next(export, call->arena, &json.out)) {
-    buffer_byte(&json.text, '\n');
-    push_text(call->L, buffer_view(&json.text));
-  } else {
-    lua_pushboolean(call->L, false);
-  }
-  return 1;
+  return push_line(call, &json, write_next(export, call->arena, &json.out));
 }
 
 static int export_last_keys(Call *call) {

@@ -3,7 +3,7 @@
 #include "binding/from_lua.h"
 #include "binding/number.h"
 
-enum { IN_OBJECT = -1, AT_ROOT = -2, MOST_RESERVED = 1 << 16 };
+enum { IN_OBJECT = -1, AT_ROOT = -2, MOST_RESERVED = 1 << 16, BYTES_AROUND_A_VALUE = 6 };
 
 // On the stack is each open table, under it its key if it is in an object.
 typedef struct {
@@ -13,10 +13,12 @@ typedef struct {
   int items;         // of the innermost table, if that is a list
   VECTOR(int) outer; // the same for those around it
   bool in_json;      // of the user's, where a list that is emptied must stay a list
+  size_t size;
 } LuaOutput;
 
 static inline LuaOutput *begin_value(Output *out, Text key) {
   LuaOutput *lua = (LuaOutput *)out;
+  lua->size += key.size + BYTES_AROUND_A_VALUE;
   if (lua->items == IN_OBJECT) push_text(lua->L, key);
   return lua;
 }
@@ -51,6 +53,7 @@ static void on_close(Output *out, JsonKind kind) {
 
 static void on_string(Output *out, Text key, Text value) {
   LuaOutput *lua = begin_value(out, key);
+  lua->size += value.size;
   push_text(lua->L, value);
   end_value(lua);
 }
@@ -96,9 +99,15 @@ static void on_json(Output *out, Text key, Text encoded) {
   end_value(lua);
 }
 
+static size_t size_so_far(const Output *out) {
+  return ((const LuaOutput *)out)->size;
+}
+
 Output *lua_output(Call *call) {
   LuaOutput *lua = NEW(call->arena, LuaOutput);
-  *lua = (LuaOutput){
-      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with}, call, call->L, .items = AT_ROOT};
+  *lua = (LuaOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far},
+                     call,
+                     call->L,
+                     .items = AT_ROOT};
   return &lua->out;
 }

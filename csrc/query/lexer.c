@@ -1,6 +1,7 @@
 #include "query/lexer.h"
 
 #include "base/buffer.h"
+#include "base/deadline.h"
 #include "base/decimal.h"
 #include "base/moment.h"
 
@@ -116,6 +117,7 @@ static NodeKind kind_of_word(Text word) {
 }
 
 void lexer_read_value(Lexer *lexer, Node *node) {
+  deadline_spend(WORK_OF_A_STEP);
   char first = (char)lexer_peek(lexer);
   node->offset = lexer->at;
   if (first == '\'' || first == '"' || first == '`') {

@@ -1,9 +1,11 @@
 #include "query/source.h"
 
+#include "base/deadline.h"
 #include "base/limits.h"
 #include "query/related.h"
 
 Scope *scope_narrow(Arena *arena, Scope *parent, const Filter *filter) {
+  deadline_spend(WORK_OF_A_STEP);
   if (parent && filter_is_everything(filter)) return parent;
   Scope *scope = NEW(arena, Scope);
   *scope = (Scope){.parent = parent, .filter = filter};
@@ -31,6 +33,16 @@ static EntityReferences choose_referents(const Referents *referents, const Relat
   return related_choose(source->arena, source->found, related, all);
 }
 
+static void write_entity(const SourceReferents *referents, Output *out, Text key, const Entity *entity,
+                         const uint64_t *matching, const Content *content) {
+  size_t before = out->size(out);
+  if (before > MAX_RESPONSE_BYTES)
+    fail(LIMIT, "a response may take %d MiB at most; ask for a smaller page or less content, or walk it with each",
+         MAX_RESPONSE_BYTES >> 20);
+  entity_write_with(&referents->referents, referents->source->arena, out, key, entity, matching, content);
+  deadline_spend(WORK_OF_A_STEP + out->size(out) - before);
+}
+
 static void write_referent(const Referents *referents, Output *out, Text key, int32_t pk, const Content *content) {
   SourceReferents further = *(const SourceReferents *)referents;
   Source *source = further.source;
@@ -39,7 +51,7 @@ static void write_referent(const Referents *referents, Output *out, Text key, in
   if (further.depth++ > 1 && ++source->nested_entities > MAX_NESTED_ENTITIES)
     fail(LIMIT, "nested references() may fetch %d entities at most", MAX_NESTED_ENTITIES);
   const Entity *entity = source_find_entity(source, content->schema, pk, content_parts(content));
-  if (entity) entity_write_with(&further.referents, source->arena, out, key, entity, NULL, content);
+  if (entity) write_entity(&further, out, key, entity, NULL, content);
 }
 
 // Without a scope, all its variants match.
@@ -51,7 +63,7 @@ static void write_stored(Source *source, Output *out, Text key, Scope *scope, co
   const uint64_t *matching =
       scope && content_needs_matches(content, entity) ? source->variants(source, scope, entity) : NULL;
   SourceReferents referents = {{choose_referents, write_referent}, source, 1};
-  entity_write_with(&referents.referents, source->arena, out, key, entity, matching, content);
+  write_entity(&referents, out, key, entity, matching, content);
 }
 
 void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk) {

@@ -154,3 +154,18 @@ describe("a write is held to", function()
     fails("limit", "brand", shop:upsert { type = "brand" })
   end)
 end)
+
+describe("a response #file", function()
+  it("is held to MAX_RESPONSE_BYTES", function()
+    local references = list(40, function(pk) return { name = "see", pk = pk } end)
+    local records = list(40, function(pk)
+      return { type = "note", pk = pk, associated_data = { text = ("x"):rep(100000) }, references = references }
+    end)
+    table.insert(records, 1, { schema = "note", references = { see = { target = "note" } } })
+    local notes = fixture.with(records)
+    local nested = "query(entities('note'), require(references('see', references('see', associatedData()))))"
+    for _, call in ipairs { "query", "query_json" } do
+      fails("limit", ("%d MiB"):format(limit "MAX_RESPONSE_BYTES" / 2 ^ 20), notes[call](notes, nested))
+    end
+  end)
+end)

@@ -69,11 +69,15 @@ describe("check #file", function()
     ["07"] = "the index of references",
     ["08"] = "the index of unique values", ["09"] = "the count",
   } do
-    it("finds that " .. index .. " does not match, which a backup mends", function()
+    it("finds that " .. index .. " does not match, which a backup mends unless a record is lost", function()
       local shop, folder = lacking(kind)
       fails("storage", index .. " does not match", shop:check())
-      ok(shop:backup(folder .. "/mended"))
-      ok(fixture.open(folder .. "/mended"):check())
+      if kind == "09" then
+        fails("storage", "entities are missing", shop:backup(folder .. "/mended"))
+      else
+        ok(shop:backup(folder .. "/mended"))
+        ok(fixture.open(folder .. "/mended"):check())
+      end
       shop:close()
     end)
   end

@@ -1,6 +1,7 @@
 local vitrine = require "vitrine"
 local backend = require "spec.support.backend"
 local fixture = require "spec.catalog.fixture"
+local shell = require "spec.support.shell"
 
 local ok, fails, q = fixture.ok, fixture.fails, vitrine.query
 
@@ -27,5 +28,37 @@ describe("on_query", function()
       { call = "explain", text = by_key, parameters = parameters },
       { call = "query", text = "query(entities('bradn'))", code = "invalid_query", message = events[4].message },
     }, events)
+  end)
+end)
+
+describe("a query that would take minutes #file", function()
+  local SLOW = "query(entities('note'), filterBy(like('text', '%" .. ("a_"):rep(20000) .. "b%')))"
+
+  local location
+  before_each(function()
+    local records = { { schema = "note", attributes = { text = { type = "string", filterable = true } } } }
+    for pk = 1, 50 do records[pk + 1] = { type = "note", attributes = { text = ("a"):rep(100000 + pk) } } end
+    location = fixture.location()
+    fixture.with(records, location)
+  end)
+
+  it("ends at its timeout, or at the catalog's, and the next is answered", function()
+    local shop = fixture.open(location, { query_timeout = 0.01 })
+    for _, call in ipairs { "query", "query_json", "explain" } do
+      fails("timeout", "past its timeout", shop[call](shop, SLOW))
+      fails("timeout", "past its timeout", shop[call](shop, SLOW, nil, { timeout = 0.001 }))
+    end
+    assert.equal(50, ok(shop:query("query(entities('note'))", nil, { timeout = 60 })).total)
+    assert.error_matches(function() shop:query(SLOW, nil, { timeout = 0 }) end, "more than 0 expected")
+  end)
+
+  it("ends on Ctrl-C", function()
+    local script = ([[local shop = require("vitrine").open(%q)
+      os.execute("(sleep 0.2; kill -INT $PPID) &")
+      shop:query(io.read())]]):format(location)
+    local sh = shell.new()
+    finally(function() sh:remove() end)
+    local command = "timeout -s KILL 20 " .. shell.LUA .. " " .. sh:write("slow", script)
+    assert.matches("interrupted!", sh:run(command, SLOW).stderr)
   end)
 end)

@@ -136,6 +136,28 @@ static size_t parse_rows(Text *rest, Chunk *chunk) {
   return count;
 }
 
+INLINE void check_ascending(const Lane *starts, size_t rows) {
+  bool ascends = true;
+  for (size_t i = 0; i < rows; i++) ascends &= lane_distance(starts, i) < lane_distance(starts, i + 1);
+  if (!ascends) fail_damaged();
+}
+
+// Each row that is present has cells, and they are all within the lanes.
+static void check_cells(const Chunk *chunk, size_t rows) {
+  const Lane *starts = &chunk->starts;
+  if (!rows || chunk->count < rows) fail_damaged();
+  if (chunk->layout == CELLS_BY_ROW && mask_last(&chunk->present) + 1 != chunk->count) fail_damaged();
+  if (chunk->layout == CELLS_BY_RANK && rows != chunk->count) fail_damaged();
+  if (chunk->layout != CELLS_GROUPED) return;
+  if (starts->bounds.low || lane_at(starts, 0) || lane_at(starts, rows) != chunk->count) fail_damaged();
+  WITH_KNOWN_WIDTH(starts, check_ascending, rows)
+}
+
+static void check_tally(const Chunk *chunk) {
+  ChunkTally tally = chunk_tally(chunk);
+  lane_check_bounds(&tally.numbers, tally.count);
+}
+
 void chunk_parse(Text bytes, Chunk *chunk) {
   bytes = take_bytes(&bytes, bytes.size - LANE_SLACK);
   *chunk = (Chunk){.layout = (CellLayout)take_at_most(&bytes, CELLS_GROUPED)};
@@ -148,6 +170,9 @@ void chunk_parse(Text bytes, Chunk *chunk) {
   chunk->text_count = (uint32_t)take_at_most(&bytes, chunk->count);
   if (chunk->text_count) chunk->text_starts = lane_take(&bytes, (size_t)chunk->text_count + 1);
   chunk->texts = bytes;
+  check_cells(chunk, rows);
+  lane_check_bounds(&chunk->lanes[0], chunk->count);
+  check_tally(chunk);
 }
 
 ChunkTally chunk_tally(const Chunk *chunk) {

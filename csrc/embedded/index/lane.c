@@ -55,6 +55,17 @@ static void match(const Lane *lane, size_t count, Interval wanted, uint64_t *bit
     WITH_KNOWN_WIDTH(lane, match_all, count, low, spread, bits)
 }
 
+void lane_check_bounds(const Lane *lane, size_t count) {
+  if (lane->bounds.low > lane->bounds.high) fail_damaged();
+  for (size_t first = 0; lane->width && first < count; first += CHUNK_ROWS) {
+    const Lane part = lane_from(lane, first);
+    size_t size = MIN(count - first, (size_t)CHUNK_ROWS);
+    Mask within = {0};
+    match(&part, size, lane->bounds, within.words);
+    if (mask_count(&within) != size) fail_damaged();
+  }
+}
+
 void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits) {
   wanted = interval_overlap(wanted, lane->bounds);
   if (!interval_equal(wanted, lane->bounds)) {

@@ -63,6 +63,9 @@ INLINE Lane lane_from(const Lane *lane, size_t first) {
 void lane_encode(Buffer *buffer, const int64_t *numbers, size_t count);
 Lane lane_take(Text *rest, size_t count);
 
+// Fails unless the first `count` numbers lie within the lane's bounds, so that a distance may serve as an index.
+void lane_check_bounds(const Lane *lane, size_t count);
+
 // Writes a bit for each of the first `count` numbers: whether it lies in `wanted`. The rest of the last word is clear.
 void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits);
 

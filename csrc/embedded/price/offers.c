@@ -1,5 +1,6 @@
 #include "embedded/price/offers.h"
 
+#include "base/deadline.h"
 #include "embedded/price/variant_offers.h"
 #include "model/offer.h"
 
@@ -50,6 +51,7 @@ void offers_keep_within(Reader *reader, Arena *scratch, uint32_t chunk, Interval
 }
 
 const int64_t *offers_resolve(Reader *reader, Arena *scratch, RowBlock *block, Interval within) {
+  deadline_spend(WORK_OF_A_CHUNK);
   int64_t *amounts = part_offers_lowest(reader, scratch, block->chunk, &block->mask, within.low);
   variant_offers_lowest(reader, scratch, block, within, amounts);
   keep_within(amounts, within, &block->mask);

@@ -1,5 +1,6 @@
 #include "embedded/price/variant_offers.h"
 
+#include "base/deadline.h"
 #include "embedded/read/variant_set.h"
 #include "model/offer.h"
 
@@ -84,6 +85,7 @@ static void keep_lowest(Reader *reader, Arena *scratch, uint32_t chunk, Wins *wi
 }
 
 static Wins read_offers(Reader *reader, Arena *scratch, const RowBlock *block) {
+  deadline_spend(WORK_OF_A_CHUNK);
   bool lowest = reader->source.plan->prices.lowest;
   Wins offers = read_wins(reader, scratch, block, &price_columns(reader)->of_variants, lowest);
   if (lowest && offers.count) keep_lowest(reader, scratch, block->chunk, &offers);

@@ -1,5 +1,6 @@
 #include "embedded/read/distinct.h"
 
+#include "base/deadline.h"
 #include "embedded/read/sort.h"
 
 enum { SORTED_AT_FIRST = 8, SORTED_GROWTH = 8 };
@@ -13,6 +14,7 @@ typedef struct {
 
 // Whether the row's combination was not seen before.
 static bool is_new(Combinations *combinations, uint32_t row) {
+  deadline_spend(WORK_OF_A_STEP);
   Buffer *identity = &combinations->identity;
   identity->size = 0;
   EACH(column, combinations->columns) {

@@ -1,5 +1,6 @@
 #include "embedded/read/match_rows.h"
 
+#include "base/deadline.h"
 #include "embedded/price/offers.h"
 #include "embedded/read/value_test.h"
 
@@ -68,6 +69,7 @@ static void match_column(const Run *run, const Matcher *matcher, Mask *rows) {
 }
 
 void match_rows(const Run *run, Matcher *matcher, Mask *rows) {
+  deadline_spend(WORK_OF_A_CHUNK);
   switch (matcher->kind) {
     case MATCH_ROWS: mask_keep(rows, &row_set_block(&matcher->rows, run->chunk)->mask); return;
     case MATCH_POSTINGS: mask_keep(rows, posted_rows(run, matcher)); return;

@@ -1,6 +1,7 @@
 // What one query reads: the queried type in a snapshot, and its columns.
 #pragma once
 
+#include "base/deadline.h"
 #include "embedded/index/chunk.h"
 #include "embedded/index/column_id.h"
 #include "embedded/index/postings.h"
@@ -48,6 +49,7 @@ static inline const Chunk *column_chunk(const Column *column, uint32_t number) {
 
 // The rows of a block that have cells in a column. NULL if there are none.
 static inline const Chunk *block_cells(const Column *column, const RowBlock *block, Mask *having) {
+  deadline_spend(WORK_OF_A_CHUNK);
   const Chunk *chunk = column_chunk(column, block->chunk);
   *having = block->mask;
   if (chunk) mask_keep(having, &chunk->present);

@@ -1,6 +1,7 @@
 // Each ordering is asked only about the rows that those before it left tied, and only where the tie touches the page.
 #include "embedded/read/sort.h"
 
+#include "base/deadline.h"
 #include "embedded/read/sort_keys.h"
 
 typedef struct {
@@ -22,6 +23,7 @@ static Window window_after(Window window, size_t passed) {
 
 // Moves the keys that equal one picked at random to the window that it returns, with the lower ones before it.
 static Window partition(Sorter *sorter, SortKey *keys, size_t count, bool descending) {
+  deadline_spend(count);
   SortKey pivot = keys[(scramble(++sorter->pivots) >> 32) * count >> 32];
   Window equal = {0, count};
   for (size_t i = 0; i < equal.end;) {
@@ -96,6 +98,7 @@ static void tighten(Sorter *sorter, Best *best, size_t wanted, bool descending) 
 }
 
 static void consider(Sorter *sorter, const KeyMaker *maker, Best *best, RowBlock block, size_t wanted) {
+  deadline_spend(WORK_OF_A_CHUNK);
   bool descending = maker->ordering->descending;
   SortKey *keys = best->better.items + best->better.count;
   size_t count = key_maker_fill(maker, block.chunk, &block.mask, best->is_full ? &best->worst : NULL, keys);

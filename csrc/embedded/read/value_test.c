@@ -1,5 +1,6 @@
 #include "embedded/read/value_test.h"
 
+#include "base/deadline.h"
 #include "embedded/index/column_id.h"
 
 enum {
@@ -22,6 +23,28 @@ static Interval text_interval(Arena *arena, const Test *test, const Chunk *chunk
   return positions;
 }
 
+// The first text from `position` on in which `part` may begin. They lie end to end, so one search covers them all.
+static size_t next_having(const Chunk *chunk, size_t position, Text part) {
+  if (!part.size || position >= chunk->text_count) return position;
+  Text rest = text_after(chunk->texts, (size_t)(chunk_text(chunk, position).data - chunk->texts.data));
+  const char *found = memmem(rest.data, rest.size, part.data, part.size);
+  if (!found) return chunk->text_count;
+  while (position < chunk->text_count && lane_at(&chunk->text_starts, position + 1) <= found - chunk->texts.data)
+    position++;
+  return position;
+}
+
+// Taken to be the one that the chunk's texts have latest.
+static Text rarest_literal(const Chunk *chunk, Text pattern) {
+  Text rarest = like_take_literal(&pattern), other;
+  for (int tried = 1; tried < FEW_VALUES && (other = like_take_literal(&pattern)).size; tried++) {
+    size_t first = next_having(chunk, 0, rarest);
+    if (first == chunk->text_count) break;
+    if (next_having(chunk, 0, other) > first) rarest = other;
+  }
+  return rarest;
+}
+
 static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk) {
   Numbers positions = {0};
   if (test->kind == TEST_TEXT_SET && test->texts.count <= chunk->text_count) {
@@ -32,8 +55,10 @@ static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk
     }
     return positions;
   }
-  for (uint32_t position = 0; position < chunk->text_count; position++)
-    if (test_passes(test, &(Value){.text = chunk_text(chunk, position)})) *PUSH(arena, positions) = position;
+  Text part = test->kind == TEST_LIKE ? rarest_literal(chunk, test->text) : test->text;
+  deadline_spend(chunk->texts.size + test->text.size);
+  for (size_t position = 0; (position = next_having(chunk, position, part)) < chunk->text_count; position++)
+    if (test_passes(test, &(Value){.text = chunk_text(chunk, position)})) *PUSH(arena, positions) = (int64_t)position;
   return positions;
 }
 

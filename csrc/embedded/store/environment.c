@@ -3,6 +3,7 @@
 #include "embedded/store/file_check.h"
 #include "embedded/store/layout.h"
 #include "embedded/store/marks.h"
+#include "embedded/store/trap.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -115,6 +116,7 @@ static void claim_lock_file(Opening *opening, Environment *made) {
 static int map(Environment *made, size_t size) {
   int status = mdb_env_create(&made->env);
   if (status) return status;
+  trap_prepare(made->env);
   mdb_env_set_mapsize(made->env, size);
   mdb_env_set_maxreaders(made->env, MAX_READERS);
   unsigned access = made->standing != MEMBER ? MDB_RDONLY | MDB_NOLOCK : made->writable ? 0 : MDB_RDONLY;

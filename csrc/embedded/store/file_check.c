@@ -1,29 +1,28 @@
 #include "embedded/store/file_check.h"
 
+#include "embedded/store/pages.h"
 #include "embedded/store/table.h"
+#include "embedded/store/trap.h"
 
-#include <setjmp.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LMDB_MAGIC 0xBEEFC0DEU
-enum { MAGIC_OFFSET = sizeof(size_t) + 8, FREE_PAGES_DBI = 0 };
+enum { FREE_PAGES_DBI = 0 };
 
 bool file_is_lmdb(int descriptor) {
-  uint32_t magic = 0;
-  return pread(descriptor, &magic, sizeof magic, MAGIC_OFFSET) == sizeof magic && magic == LMDB_MAGIC;
+  Meta meta = {0};
+  if (pread(descriptor, &meta, sizeof meta, 0) > 0 && meta.magic == LMDB_MAGIC) return true;
+  return metas_read(descriptor, &meta) > 0;
 }
 
 void file_check_beginning(int descriptor, const char *path) {
   if (!file_is_lmdb(descriptor)) fail(INVALID_FILE, "%s: not a vitrine catalog", path);
-}
-
-static sigjmp_buf fault;
-
-static void on_fault(int signal) {
-  (void)signal;
-  siglongjmp(fault, 1);
+  Meta meta;
+  // A shorter one is still being made, or LMDB refuses it itself.
+  if (lseek(descriptor, 0, SEEK_END) >= META_PAGES * sysconf(_SC_PAGESIZE) &&
+      metas_read(descriptor, &meta) < META_PAGES)
+    fail(STORAGE, "%s: the catalog is damaged in its first two pages; a backup with --salvage saves what is sound",
+         path);
 }
 
 // Each value is a count, and then that many page numbers.
@@ -41,21 +40,30 @@ static size_t count_free_pages(MDB_cursor *cursor, size_t first, size_t last) {
   return count;
 }
 
-// The list of free pages may itself lie in the missing part, where a read raises SIGBUS.
+typedef struct {
+  MDB_cursor *cursor;
+  size_t first, last, free;
+} Tail;
+
+// The list of free pages may itself lie in the missing part.
+static void count_in_tail(void *context) {
+  Tail *tail = context;
+  trap_set("");
+  tail->free = count_free_pages(tail->cursor, tail->first, tail->last);
+  trap_clear();
+}
+
 static bool pages_are_free(MDB_env *env, size_t first, size_t last) {
   MDB_txn *txn = NULL;
-  MDB_cursor *cursor = NULL;
-  volatile bool all_free = false;
+  Tail tail = {.first = first, .last = last};
+  Error error;
   if (mdb_txn_begin(env, NULL, MDB_RDONLY, &txn)) return false;
-  if (mdb_cursor_open(txn, FREE_PAGES_DBI, &cursor) == MDB_SUCCESS) {
-    struct sigaction guard = {.sa_handler = on_fault}, former;
-    sigaction(SIGBUS, &guard, &former);
-    if (!sigsetjmp(fault, 1)) all_free = count_free_pages(cursor, first, last) == last - first + 1;
-    sigaction(SIGBUS, &former, NULL);
-    mdb_cursor_close(cursor);
+  if (mdb_cursor_open(txn, FREE_PAGES_DBI, &tail.cursor) == MDB_SUCCESS) {
+    attempt(&error, count_in_tail, &tail);
+    mdb_cursor_close(tail.cursor);
   }
   mdb_txn_abort(txn);
-  return all_free;
+  return tail.free == last - first + 1;
 }
 
 static size_t file_size(MDB_env *env) {

@@ -2,6 +2,7 @@
 
 #include "embedded/store/environment.h"
 #include "embedded/store/file_check.h"
+#include "embedded/store/survey.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -134,6 +135,12 @@ void store_hold(Arena *arena, Store *store, size_t txn_id) {
          "%s: writers have moved on, and cannot know of a long read here, since %s; share the file's folder, writable",
          store->path,
          environment->standing == GUEST_OF_MOUNT ? "this is a read-only mount" : "they use another lock file");
+}
+
+Texts store_survey(Arena *arena, Store *store) {
+  Survey survey = {.arena = arena, .descriptor = store->environment->descriptor};
+  survey_run(&survey);
+  return survey.problems;
 }
 
 void store_begin_reading(Store *store, Table *table) {

@@ -32,6 +32,9 @@ int64_t store_size(const Store *store);
 void store_hold_latest(Arena *arena, Store *store);
 void store_hold(Arena *arena, Store *store, size_t txn_id);
 
+// What is wrong with its pages and checksums (survey.h). A commit is being read meanwhile, which keeps them in place.
+Texts store_survey(Arena *arena, Store *store);
+
 void store_begin_reading(Store *store, Table *table);
 
 WaitingPlace *store_join_line(Arena *arena, Store *store);

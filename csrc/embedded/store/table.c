@@ -1,9 +1,18 @@
 #include "embedded/store/table.h"
 
+#include "base/deadline.h"
+#include "embedded/store/pages.h"
+#include "embedded/store/trap.h"
+
+#include <unistd.h>
 #include <xxhash.h>
 
+enum { NANOSECONDS_FOR_A_MOVE = 200, BYTES_IN_A_NANOSECOND = 8 };
+enum { HEAD_KEY_BYTES = 5 }; // it is looked for before the format is known
+
 void table_check(const char *path, int status) {
-  if (status) fail(STORAGE, "%s: %s", path, mdb_strerror(status));
+  bool is_damage = status == MDB_CORRUPTED || status == MDB_PAGE_NOTFOUND || status == MDB_CURSOR_FULL;
+  if (status) fail(STORAGE, "%s: %s%s", path, is_damage ? "the catalog is damaged: " : "", mdb_strerror(status));
 }
 
 static bool found(const Table *table, int status) {
@@ -20,11 +29,14 @@ static Text text_of_val(MDB_val val) {
 }
 
 void table_begin(Table *table, MDB_env *env, const char *path, bool read_only) {
-  *table = (Table){.path = path};
+  *table = (Table){.path = path, .read_only = read_only};
   int status = mdb_txn_begin(env, NULL, read_only ? MDB_RDONLY : 0, &table->txn);
   if (status == MDB_READERS_FULL && mdb_reader_check(env, NULL) == MDB_SUCCESS)
     status = mdb_txn_begin(env, NULL, MDB_RDONLY, &table->txn);
   table_check(path, status);
+  MDB_stat tree;
+  table_check(path, mdb_env_stat(env, &tree));
+  if (read_only && tree.ms_psize <= sysconf(_SC_PAGESIZE)) table->page_size = tree.ms_psize;
   MDB_dbi dbi = 0;
   table_check(path, mdb_dbi_open(table->txn, NULL, 0, &dbi));
   table_check(path, mdb_cursor_open(table->txn, dbi, &table->finder));
@@ -63,20 +75,65 @@ static Checksum checksum_of(Text key, Text value) {
   return (Checksum)(XXH3_64bits(key.data, key.size) + XXH3_64bits(value.data, value.size));
 }
 
+Text entry_sound_value(Entry entry) {
+  if (entry.unverified.size < sizeof(Checksum)) return (Text){0};
+  Text value = {entry.unverified.data, entry.unverified.size - sizeof(Checksum)};
+  Checksum expected = checksum_of(entry.key, value);
+  return memcmp(value.data + value.size, &expected, sizeof expected) == 0 ? value : (Text){0};
+}
+
+static noreturn void fail_as_damaged(const Table *table, const char *cause) {
+  fail(STORAGE, "%s: the catalog is damaged: %s", table->path, cause);
+}
+
 Text entry_value(const Table *table, Entry entry) {
   if (table->is_format_1 || !entry.key.data) return entry.unverified;
-  if (entry.unverified.size >= sizeof(Checksum)) {
-    Text value = {entry.unverified.data, entry.unverified.size - sizeof(Checksum)};
-    Checksum expected = checksum_of(entry.key, value);
-    if (memcmp(value.data + value.size, &expected, sizeof expected) == 0) return value;
-  }
-  fail(STORAGE, "%s: the catalog is damaged: a stored value does not match its checksum", table->path);
+  deadline_spend(entry.unverified.size / BYTES_IN_A_NANOSECOND);
+  trap_set(table->path);
+  Text value = entry_sound_value(entry);
+  trap_clear();
+  if (!value.data) fail_as_damaged(table, "a stored value does not match its checksum");
+  return value;
+}
+
+// A page that was written to the wrong place has sound checksums, and another's number.
+static void check_place(Table *table, const char *in_page) {
+  const PageHeader *page = (const PageHeader *)(in_page - ((uintptr_t)in_page & (table->page_size - 1)));
+  uintptr_t map = (uintptr_t)page - page->number * table->page_size;
+  if (table->map && table->map != map) fail_as_damaged(table, "a page is in the wrong place");
+  table->map = map;
+}
+
+// What it gives can be read: its key, and in format 1, where no checksum comes first, its value.
+static Entry move(Table *table, MDB_cursor *cursor, Text wanted, MDB_cursor_op operation) {
+  MDB_val key = val_of(wanted), value = {0};
+  deadline_spend(NANOSECONDS_FOR_A_MOVE);
+  trap_set(table->path);
+  int status = mdb_cursor_get(cursor, &key, &value, operation);
+  if (!status && key.mv_size) (void)((volatile const char *)key.mv_data)[key.mv_size - 1];
+  if (!status && value.mv_size && table->is_format_1) (void)((volatile const char *)value.mv_data)[value.mv_size - 1];
+  trap_clear();
+  if (!found(table, status)) return (Entry){0};
+  if (table->page_size) check_place(table, key.mv_data);
+  return (Entry){text_of_val(key), text_of_val(value)};
+}
+
+// A damaged key would hide its entry, or lead a search astray. So a reader believes that nothing lies between two
+// neighbours only if both are sound, and lie on either side.
+static void confirm_gap(Table *table, Text at) {
+  if (!table->read_only || table->is_format_1 || !at.size) return;
+  Entry after = move(table, table->finder, at, MDB_SET_RANGE);
+  Entry before = move(table, table->finder, (Text){0}, after.key.data ? MDB_PREV : MDB_LAST);
+  entry_value(table, before);
+  entry_value(table, after);
+  if ((after.key.data && text_compare(after.key, at) < 0) || (before.key.data && text_compare(before.key, at) >= 0))
+    fail_as_damaged(table, "its keys are out of order");
 }
 
 Entry table_find(Table *table, const Key *key) {
-  MDB_val wanted = val_of(key_text(key)), value;
-  if (!found(table, mdb_cursor_get(table->finder, &wanted, &value, MDB_SET))) return (Entry){0};
-  return (Entry){key_text(key), text_of_val(value)};
+  Entry entry = move(table, table->finder, key_text(key), MDB_SET_KEY);
+  if (!entry.key.data && key->size > HEAD_KEY_BYTES) confirm_gap(table, key_text(key));
+  return entry;
 }
 
 Text table_get(Table *table, const Key *key) {
@@ -103,20 +160,27 @@ void table_delete_all(Table *table, const Key *prefix) {
   while (walk_from(table, prefix, prefix->size).suffix.data) table_check(table->path, mdb_cursor_del(table->walker, 0));
 }
 
-static void step(Walk *walk, MDB_val key, MDB_cursor_op operation) {
-  MDB_val value = {0};
-  bool within = found(walk->table, mdb_cursor_get(walk->table->walker, &key, &value, operation)) &&
-                text_starts_with(text_of_val(key), walk->prefix);
-  walk->suffix = within ? text_after(text_of_val(key), walk->prefix.size) : (Text){0};
-  walk->entry = within ? (Entry){text_of_val(key), text_of_val(value)} : (Entry){0};
+static void step(Walk *walk, Text from, MDB_cursor_op operation) {
+  Entry entry = move(walk->table, walk->table->walker, from, operation);
+  bool within = entry.key.data && text_starts_with(entry.key, walk->prefix);
+  if (walk->table->read_only && entry.key.data && operation == MDB_NEXT &&
+      text_compare(entry.key, walk->entry.key) <= 0)
+    fail_as_damaged(walk->table, "its keys are out of order");
+  if (walk->table->read_only && !within) {
+    entry_value(walk->table, entry);
+    entry_value(walk->table, walk->entry);
+  }
+  walk->suffix = within ? text_after(entry.key, walk->prefix.size) : (Text){0};
+  walk->entry = within ? entry : (Entry){0};
 }
 
 Walk walk_from(Table *table, const Key *from, size_t prefix_size) {
   Walk walk = {.table = table, .prefix = {from->bytes, prefix_size}};
-  step(&walk, val_of(key_text(from)), from->size ? MDB_SET_RANGE : MDB_FIRST);
+  confirm_gap(table, key_text(from));
+  step(&walk, key_text(from), from->size ? MDB_SET_RANGE : MDB_FIRST);
   return walk;
 }
 
 void walk_on(Walk *walk) {
-  step(walk, (MDB_val){0}, MDB_NEXT);
+  step(walk, (Text){0}, MDB_NEXT);
 }

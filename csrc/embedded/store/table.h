@@ -40,7 +40,9 @@ typedef struct {
   MDB_txn *txn;
   MDB_cursor *finder, *walker; // two, so that a walk may look things up
   const char *path;
-  bool is_format_1; // whose values have no checksum; head_read tells
+  bool read_only;
+  uintptr_t page_size, map; // where the first page that was read says that the map begins; 0 until then
+  bool is_format_1;         // whose values have no checksum; head_read tells
 } Table;
 
 // Fails with STORAGE unless `status` is success.
@@ -69,7 +71,8 @@ typedef struct {
 
 Entry table_find(Table *table, const Key *key);
 
-// Fails with STORAGE if it is damaged.
+// The first has no data, and the second fails with STORAGE, if it is damaged.
+Text entry_sound_value(Entry entry);
 Text entry_value(const Table *table, Entry entry);
 
 // A walk over the keys that begin with a prefix. A table has one at a time.

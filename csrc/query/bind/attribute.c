@@ -1,7 +1,9 @@
 // Turns each constraint on an attribute into a Test, so that a back end has few cases and no rounding to do.
+#include "base/deadline.h"
 #include "query/bind/binder.h"
 
 static const Filter *testing(Arena *arena, const Field *attribute, Test test) {
+  deadline_spend(WORK_OF_A_STEP);
   Filter *filter = filter_new(arena, FILTER_ATTRIBUTE);
   filter->attribute = attribute;
   filter->test = arena_copy(arena, &test, sizeof test);
@@ -53,7 +55,11 @@ static Test text_test(Arguments *arguments, const Field *attribute) {
     case KW_BETWEEN: return text_between(arguments, attribute);
     case KW_STARTS_WITH: return text_pattern(arguments, attribute, TEST_PREFIX);
     case KW_ENDS_WITH: return text_pattern(arguments, attribute, TEST_SUFFIX);
-    case KW_LIKE: return text_pattern(arguments, attribute, TEST_LIKE);
+    case KW_LIKE: {
+      Test test = text_pattern(arguments, attribute, TEST_LIKE);
+      test.text = like_tidy(arguments->binder->arena, test.text);
+      return test;
+    }
     case KW_CONTAINS: return text_pattern(arguments, attribute, TEST_INFIX);
     default: reject_type(arguments, attribute);
   }

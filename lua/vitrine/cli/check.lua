@@ -6,8 +6,8 @@ local output = require "vitrine.cli.output"
 local check = {
   summary = "Verify the indexes against the records.",
   description = [[
-Reads one commit whole, while the catalog stays in use, and fails if an index
-does not match the records.]],
+Reads one commit whole, while the catalog stays in use, and fails if a file's
+pages or checksums are wrong, or an index does not match the records.]],
   examples = "  vitrine check shop.vitrine",
 }
 

@@ -1,0 +1,18 @@
+// What is sound in a damaged catalog file, as the lines of an export, and a list of what is not.
+#pragma once
+
+#include "base/output.h"
+
+typedef struct Salvage Salvage;
+
+// Writers wait until the arena is reset. Fails with INVALID_FILE if nothing there looks like a catalog.
+Salvage *salvage_open(Arena *arena, const char *path);
+
+// The schemas, and then each type's entities by key. False at the end.
+bool salvage_write_next(Salvage *salvage, Arena *scratch, Output *out);
+
+// The last key of each type, by name.
+void salvage_write_last_keys(const Salvage *salvage, Output *out);
+
+// After the last line: `{ problems, lost = { { type, count, keys } } }`. A type whose schema is lost has no name.
+void salvage_write_losses(Salvage *salvage, Output *out);
