@@ -27,8 +27,8 @@ local CODES_BETWEEN_REPORTS = 500
 ---@class vitrine.csv.Sheets
 ---@field importing vitrine.Importing
 ---@field labels vitrine.csv.Labels
----@field product_keys table<string, integer> by code, of those that they have written
----@field written integer[] the keys of all those
+---@field product_keys table<string, integer> by code, of those that they have written, for the sheets that follow
+---@field written integer[] the same keys
 ---@field uses vitrine.import.Uses of those products, if that will be asked
 ---@field named_types table<string, boolean> the types of labels that they have columns for
 local Sheets = {}
@@ -64,9 +64,8 @@ end
 
 local function write(self, job, product, line)
   local pk = job.store:write(product, line)
-  self.written[#self.written + 1] = pk
-  if product.attributes.code then
-    self.product_keys[product.attributes.code] = pk
+  if self.importing.has_more_sources and product.attributes.code then
+    self.written[#self.written + 1], self.product_keys[product.attributes.code] = pk, pk
   end
   if job.options.sync then
     sync.note_uses(self.uses, job.shape.schema, product)

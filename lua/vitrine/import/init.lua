@@ -60,6 +60,7 @@ local OTHER_FILES = {
 ---@field sheets vitrine.csv.Sheets?
 ---@field replaced_products table? the schema that they had
 ---@field listed_types table<string, boolean> those that sources other than sheets have entities of
+---@field has_more_sources boolean?
 ---@field schemas integer
 ---@field entities integer of the sources that have ended
 ---@field bytes integer
@@ -261,6 +262,7 @@ local function read_sources(writer, sources, options, opened)
   }
   local replaced_types = options.replace and check(writer:drop_all()) or 0
   for i, source in ipairs(sources) do
+    importing.has_more_sources = i < #sources
     read_source(importing, source, opened[i])
   end
   if replaced_types > 0 and importing.schemas == 0 then -- as a failed download or export leaves it

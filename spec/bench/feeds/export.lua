@@ -1,11 +1,12 @@
--- Generates a Shopify export. Two products in three have variants, in one to five colours and two to six sizes.
+-- Generates a Shopify export. Two products in three have variants, in one to three colours and two to six sizes,
+-- which makes five rows to a product. One in three has barcodes.
 local random = require "spec.bench.generate.random"
 
 local HEADER = "Handle,Title,Body (HTML),Vendor,Product Category,Type,Tags,Published,Option1 Name,Option1 Value,"
   .. "Option2 Name,Option2 Value,Option3 Name,Option3 Value,Variant SKU,Variant Grams,Variant Inventory Tracker,"
   .. "Variant Inventory Qty,Variant Inventory Policy,Variant Price,Variant Compare At Price,Variant Barcode,"
   .. "Image Src,Status\n"
-local SIZES, COLOUR_COUNTS = { "XS", "S", "M", "L", "XL", "XXL" }, { 1, 1, 1, 2, 3, 5 }
+local SIZES, COLOUR_COUNTS = { "XS", "S", "M", "L", "XL", "XXL" }, { 1, 1, 2, 3 }
 local SYLLABLES = { "ka", "lo", "mer", "ti", "sun", "ra", "ve", "dor", "pli", "no", "bas", "che" }
 
 local function words(count)
@@ -44,9 +45,10 @@ return function(path, products)
   for number = 1, products do
     local price, is_on_sale, variants = random.between(5, 300), random.chance(0.15), options_of_variants()
     for i, options in ipairs(variants) do
-      file:write(("product-%d,%s,%s,,,S%d-%d,450,shopify,%d,deny,%d.90,%s,'%09d%04d,%s\n"):format(
+      file:write(("product-%d,%s,%s,,,S%d-%d,450,shopify,%d,deny,%d.90,%s,%s,%s\n"):format(
         number, i == 1 and product_cells(number) or ",,,,,,", options, number, i,
-        random.chance(0.7) and random.between(50) or 0, price, is_on_sale and price + 20 .. ".00" or "", number, i,
+        random.chance(0.7) and random.between(50) or 0, price, is_on_sale and price + 20 .. ".00" or "",
+        number % 3 == 0 and ("'%09d%04d"):format(number, i) or "",
         i == 1 and ("https://example.com/%d.jpg,active"):format(number) or ","))
     end
     counts[number] = #variants

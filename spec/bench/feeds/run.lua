@@ -69,7 +69,7 @@ local function measure_file(print_row)
   local skus = all_skus(generate_export(export, settings.products))
   report.progress(("importing %d products with %d variants"):format(settings.products, #skus))
   local full = command("import", shop, export, "--currency", "EUR", "--variants")
-  local peak = peak_of_commands()
+  local peak, size = peak_of_commands(), assert(io.open(shop)):seek("end") / 1e6 -- LMDB holds a commit in memory
   command("export", shop, lines)
   local json = command("import", in_folder("copy.vitrine"), lines)
   local again, printed = command("import", shop, export, "--currency", "EUR", "--sync")
@@ -79,7 +79,7 @@ local function measure_file(print_row)
   assert_fed(shop)
   print_row { "the catalog's JSON Lines, s", report.number(json) }
   print_row { "its CSV, s; to JSON Lines", report.number(full), report.ratio(full / json) }
-  print_row { "the CSV's peak memory, MB", report.number(peak) }
+  print_row { "the CSV's peak memory, MB; to the catalog's size", report.number(peak), report.ratio(peak / size) }
   print_row { "the same CSV again, with --sync, s; to the first", report.number(again), report.ratio(again / full) }
   print_row { ("a feed of %d SKUs, s; to the CSV"):format(feed_size), report.number(feed), report.ratio(feed / full) }
 end
