@@ -65,6 +65,15 @@ describe("a field of a type that has entities", function()
     assert.same({ {}, { 1 } }, { shop:get("product", 2).attributes, fixture.matching(shop, "equals('doors', 2)") })
   end)
 
+  it("is not dropped by a definition that leaves it out #file", function()
+    local schema = shop:schema("product")
+    schema.attributes.doors = nil
+    fails("invalid_schema", "doors", shop:define(schema))
+    schema.evolve = nil
+    ok(shop:define(schema))
+    assert.same({ type = "integer", filterable = true }, shop:schema("product").attributes.doors)
+  end)
+
   it("stays as it is where that is unclear or would lose something #file", function()
     local before = fixture.contents(shop)
     fails("not_found", "did you mean 'doors'?", shop:drop_field("product", "dors"))

@@ -8,6 +8,7 @@ local core = require "vitrine.core"
 local cells_of = require("vitrine.csv.cells").new
 local columns_of = require "vitrine.csv.columns"
 local failure = require "vitrine.failure"
+local fields = require "vitrine.csv.fields"
 local labels = require "vitrine.csv.labels"
 local notes = require "vitrine.csv.notes"
 local schemas = require "vitrine.csv.schemas"
@@ -221,7 +222,7 @@ function Sheets:import(text, name, progress)
   if not sheet then
     return { schemas = 0, entities = 0 }
   end
-  local wants_variants = importing.options.variants or schemas.has_variants(schema or importing.replaced_products)
+  local wants_variants = importing.options.variants or fields.any_has(schema or importing.replaced_products, "varies")
   local columns = columns_of.assign(sheet, wanted, wants_variants)
   local job = new_job(self, cells_of(sheet, columns, importing.options), progress)
   for _, header in ipairs(job.survey.ignored) do

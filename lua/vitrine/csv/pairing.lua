@@ -11,17 +11,22 @@ local pairing = {}
 ---@field options table<string, string>?
 ---@field stands_for vitrine.csv.Variant[]?
 
+--- What has been stored with a spreadsheet's guard is the same as without.
+local function unguarded(value)
+  return (tostring(value):gsub("^'([=+@%d-])", "%1"))
+end
+
 local function options_text(variant)
   local parts = {}
   for name, value in pairs(variant.options or parts) do
-    parts[#parts + 1] = core.fold(name) .. "\0" .. tostring(value):gsub("^'([=+@%d-])", "%1")
+    parts[#parts + 1] = core.fold(name) .. "\0" .. unguarded(value)
   end
   table.sort(parts)
   return parts[1] and table.concat(parts, "\0")
 end
 
 local function sku_text(variant)
-  return variant.sku
+  return variant.sku and unguarded(variant.sku)
 end
 
 local function barcode_text(variant)
@@ -29,7 +34,7 @@ local function barcode_text(variant)
 end
 
 local function whole_text(variant)
-  return tostring(variant.sku or "") .. "\0" .. (options_text(variant) or "")
+  return (sku_text(variant) or "") .. "\0" .. (options_text(variant) or "")
 end
 
 ---@param variant vitrine.csv.Listed|vitrine.csv.Variant

@@ -2,12 +2,13 @@
 -- a number is widened if it has to be, fields are marked `varies`, and a language that is asked for is heeded.
 local alter = require "vitrine.alter"
 local failure = require "vitrine.failure"
+local fields = require "vitrine.csv.fields"
 local labels = require "vitrine.csv.labels"
 local names = require "vitrine.csv.names"
 local positions = require "vitrine.csv.positions"
 local searchable = require "vitrine.csv.searchable"
 
-local check = failure.check
+local check, is_number, takes = failure.check, fields.is_number, fields.takes
 
 local schemas = {}
 
@@ -33,20 +34,6 @@ local TEXTS = {
 ---@param column vitrine.csv.Column
 function schemas.attribute_name(column)
   return names.plain(column.header, "_")
-end
-
---- Whether anything in a product's schema varies.
----@param schema table?
----@return boolean
-function schemas.has_variants(schema)
-  for part in pairs(schema and VARYING or {}) do
-    for _, definition in pairs(assert(schema)[part]) do
-      if definition.varies then
-        return true
-      end
-    end
-  end
-  return false
 end
 
 local function code()
@@ -138,17 +125,13 @@ local function check_fit(sheet, stored, wanted)
   end
 end
 
-local function is_number(definition)
-  return definition.type == "integer" or definition.type == "decimal"
-end
-
 --- A schema that lists what may evolve is left to do so.
 local function extended(sheet, stored, wanted)
   if not stored then
     return wanted
   end
   check_fit(sheet, stored, wanted)
-  for _, part in ipairs(stored.evolve and {} or { "attributes", "associated_data", "references" }) do
+  for _, part in ipairs(stored.evolve and {} or fields.PARTS) do
     for field, definition in pairs(wanted[part]) do
       local old = stored[part][field]
       if not old then
@@ -161,22 +144,17 @@ local function extended(sheet, stored, wanted)
   return stored
 end
 
-local function fits(definition, value_type, is_array)
-  return definition ~= nil and not definition.localized and (definition.array or false) == (is_array or false)
-    and (definition.type == value_type or value_type == "number" and is_number(definition))
-end
-
 --- An attribute of one of these names that a shop has given another meaning is left alone.
 local function holdings(schema, has_variants)
   local attributes = schema.attributes
   return {
-    skus = fits(attributes.skus, "string", true),
-    barcodes = fits(attributes.barcodes, "string", true),
-    visibility = fits(attributes.visibility, "string"),
-    in_stock = has_variants and fits(attributes.in_stock, "boolean"),
-    sku = has_variants and fits(attributes.sku, "string"),
-    quantity = has_variants and fits(attributes.quantity, "number"),
-    backorder = has_variants and fits(attributes.backorder, "boolean"),
+    skus = takes(attributes.skus, "string", true),
+    barcodes = takes(attributes.barcodes, "string", true),
+    visibility = takes(attributes.visibility, "string"),
+    in_stock = has_variants and takes(attributes.in_stock, "boolean"),
+    sku = has_variants and takes(attributes.sku, "string"),
+    quantity = has_variants and takes(attributes.quantity, "number"),
+    backorder = has_variants and takes(attributes.backorder, "boolean"),
   }
 end
 
@@ -185,8 +163,8 @@ local function mark_varying(schema, wanted, shape)
   if not shape.had_variants and wanted.attributes.name and wanted.attributes.skus and schema.attributes.skus then
     schema.attributes.skus.searchable = wanted.attributes.skus.searchable
   end
-  for part, fields in pairs(VARYING) do
-    for _, field in ipairs(fields) do
+  for part, varying in pairs(VARYING) do
+    for _, field in ipairs(varying) do
       schema[part][field] = schema[part][field] or not shape.had_variants and wanted[part][field] or nil
       if schema[part][field] and (part == "references" or holdings(schema, true)[field]) then
         local is_used = wanted[part][field] or not shape.had_variants or schema[part][field].varies
@@ -246,7 +224,7 @@ local function define_labels(job, wanted, shape, search)
       shape.labels[#shape.labels + 1] = entity_type
       if entity_type == "parameter" then
         local position = schema.attributes.position
-        job.labels.has_positions = fits(position, "decimal") and position.places >= positions.PLACES
+        job.labels.has_positions = takes(position, "decimal") and position.places >= positions.PLACES
       end
     end
   end
@@ -260,7 +238,8 @@ function schemas.define(job, wants_variants)
   local cells, writer = job.cells, job.store.writer
   local columns, one = cells.columns, cells.columns.one
   local shape = {
-    had_variants = schemas.has_variants(check(writer:schema("product"))), labels = {}, texts = {}, untranslated = {},
+    had_variants = fields.any_has(check(writer:schema("product")), "varies"),
+    labels = {}, texts = {}, untranslated = {},
     has_variants = wants_variants or cells.format.has_variants == true,
     has_stock = (one.stock or one.availability or cells.format.is_inventory) ~= nil,
     has_backorder = (one.backorder or one.tracker or one.availability) ~= nil,

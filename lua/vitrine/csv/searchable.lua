@@ -1,5 +1,7 @@
 -- Marks what a search should find in the schemas that a sheet calls for. A catalog that has been without search
 -- stays so until a language is named, since indexing its texts makes every later import slower.
+local fields = require "vitrine.csv.fields"
+
 local searchable = {}
 
 local ROLES = {
@@ -15,24 +17,13 @@ local USUAL_LANGUAGE = "en"
 ---@field language string?
 ---@field has_own_language boolean it takes the place of the one that is stored
 
-local function has_roles(schema)
-  for part in pairs(ROLES) do
-    for _, definition in pairs(schema[part]) do
-      if definition.searchable then
-        return true
-      end
-    end
-  end
-  return false
-end
-
 --- Where names are localized, the language of a sheet is only that of its columns. Nil if nothing is to be marked.
 ---@param stored table? the products' schema
 ---@param wanted table
 ---@param language string?
 ---@return vitrine.csv.Search?
 function searchable.plan(stored, wanted, language)
-  local is_first = not stored or not has_roles(stored)
+  local is_first = not fields.any_has(stored, "searchable")
   if stored and is_first and not language then
     return nil
   end

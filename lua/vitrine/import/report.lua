@@ -23,6 +23,7 @@ local report = {}
 ---@field missing vitrine.Missing[]
 ---@field notes string[]
 ---@field ignored_columns string[]
+---@field package is_said table<string, boolean>
 ---@field package keys table<string, table<vitrine.import.Outcome, vitrine.Bitmap>> by type
 local Report = {}
 Report.__index = Report
@@ -48,23 +49,18 @@ function Report:add(entity_type, outcomes)
   self.keys[entity_type] = #taken > 0 and all or nil
 end
 
-local function add_once(list, item)
-  for _, other in ipairs(list) do
-    if other == item then
-      return
-    end
-  end
-  list[#list + 1] = item
+local function add_once(self, list, item)
+  list[#list + 1], self.is_said[item] = not self.is_said[item] and item or nil, true
 end
 
 ---@param sentence string
 function Report:note(sentence)
-  add_once(self.notes, sentence)
+  add_once(self, self.notes, sentence)
 end
 
 ---@param header string
 function Report:ignore_column(header)
-  add_once(self.ignored_columns, header)
+  add_once(self, self.ignored_columns, header)
 end
 
 ---@param schemas integer
@@ -94,7 +90,7 @@ end
 
 ---@return vitrine.import.Report
 function report.new()
-  return setmetatable({ keys = {}, missing = {}, notes = {}, ignored_columns = {} }, Report)
+  return setmetatable({ keys = {}, is_said = {}, missing = {}, notes = {}, ignored_columns = {} }, Report)
 end
 
 return report

@@ -21,14 +21,22 @@ local function in_folder(name)
   return folder .. "/" .. name
 end
 
-local function command(...)
-  local words = { assert(os.getenv("VITRINE"), "VITRINE must be the path of the command") }
+--- The command as it is installed, under Lua 5.4 if that is there, and the same under this LuaJIT.
+local INSTALLED = assert(os.getenv("VITRINE"), "VITRINE must be the path of the command")
+local UNDER_LUAJIT = arg[-1] .. " lua/vitrine/cli/main.lua"
+
+local function run(program, ...)
+  local words = { program }
   for i, word in ipairs { ... } do
     words[i + 1] = scratch.quote(word)
   end
   local seconds, printed = timing.of(function() return { scratch.run(table.concat(words, " ")) } end)
   assert(printed[2] == 0, "the command failed")
   return seconds, printed[1]
+end
+
+local function command(...)
+  return run(INSTALLED, ...)
 end
 
 local function peak_of_commands()
@@ -82,6 +90,9 @@ local function measure_file(print_row)
   print_row { "the CSV's peak memory, MB; to the catalog's size", report.number(peak), report.ratio(peak / size) }
   print_row { "the same CSV again, with --sync, s; to the first", report.number(again), report.ratio(again / full) }
   print_row { ("a feed of %d SKUs, s; to the CSV"):format(feed_size), report.number(feed), report.ratio(feed / full) }
+  json = run(UNDER_LUAJIT, "import", in_folder("copy-2.vitrine"), lines)
+  full = run(UNDER_LUAJIT, "import", in_folder("shop-2.vitrine"), export, "--currency", "EUR", "--variants")
+  print_row { "the CSV under LuaJIT, s; to JSON Lines", report.number(full), report.ratio(full / json) }
 end
 
 --- The worst case: each SKU is of another product.

@@ -45,14 +45,16 @@ local function shared_title(cells, rows)
     return (row[cells.columns.one.name.index] or ""):gsub("\194\160", " ")
   end
   local first = title_in(rows[1])
-  local shared = first .. " "
-  for _, row in ipairs(rows) do
-    local title = title_in(row) .. " "
-    while title ~= " " and title:sub(1, #shared) ~= shared do
-      shared = shared:sub(1, -2):match("^.*[ ,]") or ""
+  local size = #first + 1
+  for i = 2, #rows do
+    local title, own, same = title_in(rows[i]) .. " ", first .. " ", 0
+    while same < size and title:byte(same + 1) == own:byte(same + 1) do
+      same = same + 1
     end
+    size = title == " " and size or same
   end
-  return #shared > #first and first or shared:gsub("– $", ""):match("^.*[^%s,:|/(-]") or first
+  local words = size <= #first and first:sub(1, size):match("^.*[ ,]")
+  return words and words:gsub("– $", ""):match("^.*[^%s,:|/(-]") or first
 end
 
 --- No row is the product's own, so one is made: the first, with the shared title and the images of all.
