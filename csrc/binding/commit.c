@@ -80,7 +80,9 @@ int push_answer(Call *call, const Commit *commit) {
 }
 
 int push_answer_json(Call *call, const Commit *commit) {
+  enum { USUAL_BYTES = 32 << 10 };
   JsonOutput json = json_output(call->arena);
+  buffer_room(&json.text, USUAL_BYTES);
   answer_write(source_of(call, commit, answer_write), &json.out);
   push_text(call->L, buffer_view(&json.text));
   return 1;

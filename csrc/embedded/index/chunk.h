@@ -5,6 +5,7 @@
 #include "embedded/index/lane.h"
 
 enum { MAX_LANES = 6 };
+enum { MAX_LISTED_ROWS = sizeof(Mask) / sizeof(uint16_t) - 1 }; // more are stored as a mask
 
 typedef struct {
   uint32_t row; // within the chunk
@@ -31,13 +32,6 @@ typedef struct {
   Text texts; // or in their place, the tally
 } Chunk;
 
-typedef enum {
-  MAY_FILL = 1,   // only then can it be CELLS_BY_ROW
-  WITH_TALLY = 2, // unless few of the numbers repeat
-} ChunkOptions;
-
-// The cells are in the order of their rows, and there is at least one.
-Text chunk_encode(Arena *arena, const Cells *cells, unsigned options);
 void chunk_parse(Text bytes, Chunk *chunk);
 Cells chunk_decode(Arena *arena, const Chunk *chunk);
 
@@ -48,9 +42,6 @@ typedef struct {
 } ChunkTally;
 
 ChunkTally chunk_tally(const Chunk *chunk);
-
-// The stored cells of the rows that are not `replaced`, and the added ones. `stored` may have no `data`.
-Cells chunk_merge(Arena *arena, Text stored, const Mask *replaced, const Cells *added);
 
 typedef struct {
   size_t first, end;

@@ -1,5 +1,7 @@
 #include "embedded/index/row_directory.h"
 
+#include "embedded/index/chunk_write.h"
+
 // Format 1 has no directory: each record begins with its row.
 static uint32_t row_in_record(const RowDirectory *directory, int32_t pk) {
   Key key;
@@ -78,10 +80,6 @@ void row_directory_update(Table *table, Arena *scratch, uint32_t type, const Mov
     if (mask_is_empty(&moved)) continue;
     Key key;
     key_of_number(&key, type, KEY_ROWS, number);
-    Cells cells = chunk_merge(brief, table_get(table, &key), &moved, &added);
-    if (cells.count)
-      table_put(table, &key, chunk_encode(brief, &cells, MAY_FILL));
-    else
-      table_delete(table, &key);
+    chunk_update(table, brief, &key, &moved, &added, MAY_FILL);
   }
 }

@@ -1,6 +1,7 @@
 #include "embedded/read/format_1.h"
 
 #include "embedded/index/cells.h"
+#include "embedded/index/chunk_write.h"
 
 // Keeps the cells of one column.
 typedef struct {

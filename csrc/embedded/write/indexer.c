@@ -1,6 +1,7 @@
 #include "embedded/write/indexer.h"
 
 #include "embedded/index/cells.h"
+#include "embedded/index/chunk_write.h"
 #include "embedded/index/postings.h"
 
 enum { BEFORE, AFTER };
@@ -61,17 +62,11 @@ static bool cells_equal(const Cells *a, const Cells *b) {
 }
 
 static void write_column(const ChunkEdit *edit, Arena *scratch, const ColumnEdit *column) {
-  Table *table = edit->indexer->table;
+  ColumnKind kind = column->id.kind;
   Key key;
   key_of_chunk(&key, edit->indexer->type, column->id, edit->number);
-  Cells cells = chunk_merge(scratch, table_get(table, &key), &edit->rows, &column->cells[AFTER]);
-  ColumnKind kind = column->id.kind;
-  if (cells.count)
-    table_put(table, &key,
-              chunk_encode(scratch, &cells,
-                           (column_has_slots(kind) ? 0 : MAY_FILL) | (kind == COLUMN_TARGET ? WITH_TALLY : 0)));
-  else
-    table_delete(table, &key);
+  chunk_update(edit->indexer->table, scratch, &key, &edit->rows, &column->cells[AFTER],
+               (column_has_slots(kind) ? 0 : MAY_FILL) | (kind == COLUMN_TARGET ? WITH_TALLY : 0));
 }
 
 static void note_flips(Arena *arena, PostingFlips *flips, uint32_t chunk, const ColumnEdit *column) {
