@@ -35,6 +35,17 @@ local function parts_of(product)
   return parts
 end
 
+--- Each amount takes three bytes, and each end of a validity four.
+local function price_bytes(firsts, further)
+  local bytes = { amounts = 0, validities = 0 }
+  for at = 1, #firsts + #further do
+    local part = firsts[at] or further[at - #firsts]
+    bytes.amounts = bytes.amounts + (part.basic and 3 or 0) + (part.special and 3 or 0)
+    bytes.validities = bytes.validities + ((part.from or 0) > 0 and 8 or 0)
+  end
+  return bytes
+end
+
 local function flat_prices(firsts, further)
   local columns = {}
   for i, field in ipairs { "basic", "special", "from", "to", "owner", "is_of_set" } do
@@ -72,6 +83,7 @@ function arrays.read(path)
     keys = keys, facet_names = facet_names, facets = array("uint16_t", facets),
     facet_starts = array("int32_t", facet_starts),
     weights = array("int32_t", weights), weight_count = #weights, members = {},
+    price_bytes = price_bytes(firsts, further),
   }
   for name, list in pairs(members) do flat.members[name] = { array("int32_t", list), #list } end
   flat.prices, flat.kept = flat_prices(firsts, further)

@@ -1,4 +1,4 @@
-// The floor: plain loops over flat arrays, which do only what a scenario cannot do without. No parsing, no response.
+// Plain loops over flat arrays, with no parsing and no response; and the floor, which only reads as many bytes.
 #include <stdint.h>
 #include <string.h>
 
@@ -73,4 +73,13 @@ void price_histogram(const Prices *prices, int32_t moment, int32_t *values, int3
     count += amount != NONE;
   }
   histogram(values, count, buckets, counts);
+}
+
+// As fast as this machine can read. `words` is a multiple of 32.
+uint64_t read_through(const uint64_t *memory, int32_t words) {
+  uint64_t sums[32] = {0}, all = 0;
+  for (int32_t first = 0; first < words; first += 32)
+    for (int i = 0; i < 32; i++) sums[i] ^= memory[first + i];
+  for (int i = 0; i < 32; i++) all ^= sums[i];
+  return all;
 }
