@@ -112,6 +112,7 @@ describe("the public interface", function()
       run = "--mirror --dry-run",
       check = "--mirror",
       backup = "--mirror --replace",
+      upgrade = "--mirror",
       follow = "--every",
     }, flags)
   end)

@@ -6,6 +6,7 @@ local fixture = require "spec.catalog.fixture"
 local front = require "spec.support.front.init"
 local painless = require "vitrine.cluster.painless"
 local scratch = require "spec.support.scratch"
+local shell = require "spec.support.shell"
 
 local ok = fixture.ok
 
@@ -41,14 +42,92 @@ local function assert_is_whole(shop, kept)
   ok(shop:check())
 end
 
+--- Queries that need what format 1 did not index, for each currency and pair of lists.
+local function sales_in(shop)
+  local currencies, lists, queries = {}, {}, {}
+  for product in shop:each "query(entities('product'), require(prices(ALL)))" do
+    for _, price in ipairs(product.prices) do
+      currencies[price.currency], lists[price.list] = true, true
+    end
+  end
+  for currency in pairs(currencies) do
+    for list in pairs(lists) do
+      for reference in pairs(lists) do
+        queries[#queries + 1] = ([[query(entities('product'), filterBy(priceInCurrency('%s'), priceValidIn(),
+          priceInPriceLists('%s')), orderBy(discountDescending()),
+          require(referencePrice('%s'), count('sale', discountAtLeast(0)), freshness()))]])
+          :format(currency, list, reference)
+      end
+    end
+  end
+  return queries
+end
+
+--- Asks those of a catalog, and of a new file with the same `lines`.
+local function assert_sells_as_new(shop, lines, queries)
+  local file, on_sale = testing.catalog(), 0
+  ok(file:import(scratch.write(fixture.folder() .. "/kept.jsonl", table.concat(lines))))
+  testing.at("2024-01-01T00:00:00Z", function()
+    for _, query in ipairs(queries) do
+      local expected, answer = ok(file:query(query)), ok(shop:query(query))
+      if answer.freshness then
+        expected.freshness.tag, answer.freshness.tag = nil, nil
+      end
+      on_sale = on_sale + answer.counts.sale
+      assert.same(expected, answer, query)
+    end
+  end)
+  assert.is_true(on_sale > 0)
+end
+
 after_each(fixture.clean_up)
 
 describe("a file", function()
+  --- Returns what was kept with it, and its path.
+  local function restored(version)
+    return vitrine.decode(unpacked(("file-%d.json.gz"):format(version))),
+      scratch.write(fixture.folder() .. "/kept", unpacked(("file-%d.vitrine.gz"):format(version)))
+  end
+
   it("of each format version so far", function()
     for version = 1, testing.catalog():info().format_version do
-      local path = scratch.write(fixture.folder() .. "/kept", unpacked(("file-%d.vitrine.gz"):format(version)))
-      assert_is_whole(fixture.open(path), vitrine.decode(unpacked(("file-%d.json.gz"):format(version))))
+      local kept, path = restored(version)
+      assert_is_whole(fixture.open(path), kept)
     end
+  end)
+
+  it("of format 1 answers sales as it is, and freshness after `vitrine upgrade`", function()
+    local kept, path = restored(1)
+    local shop, bytes = fixture.open(path, { read_only = true }), scratch.read(path)
+    local queries, timeless = sales_in(shop), {}
+    for i, query in ipairs(queries) do
+      timeless[i] = query:gsub(", freshness%(%)", "")
+    end
+    assert_sells_as_new(shop, kept.lines, timeless)
+    fixture.fails("unsupported_format", "vitrine upgrade", shop:query(queries[1]))
+    assert.is_true(bytes == scratch.read(path))
+
+    local sh = shell.new()
+    finally(function() sh:remove() end)
+    assert.equal("Upgraded the catalog from format 1 to 2.\n", sh:output("vitrine upgrade " .. scratch.quote(path)))
+    local commit = shop:info().commit
+    assert.equal("The catalog has format 2 already.\n", sh:output("vitrine upgrade " .. scratch.quote(path)))
+    assert.equal(commit, shop:info().commit)
+    assert_sells_as_new(shop, kept.lines, queries)
+    assert_is_whole(fixture.open(path), kept)
+  end)
+
+  it("of format 1 stays as it is if a write changes nothing, or fails", function()
+    local kept, path = restored(1)
+    local shop = fixture.open(path)
+    assert.is_false(shop:delete("product", 987654321))
+    assert.is_nil(shop:transaction(function(tx)
+      tx:import { { type = "product", pk = 123456789 } }
+      tx:upsert { type = "product", pk = -1 }
+    end))
+    assert.equal(1, shop:info().format_version)
+    assert_is_whole(shop, kept)
+    assert.equal(2, shop:info().format_version)
   end)
 end)
 
@@ -88,46 +167,17 @@ cluster.describe("a cluster's documents", function()
     lazy_setup(function() proxy = front.new(cluster.URL) end)
     lazy_teardown(function() proxy:remove() end)
 
-    --- Queries that need what format 1 did not index, for each currency and pair of lists.
-    local function sales_in(shop)
-      local currencies, lists, queries = {}, {}, {}
-      for product in shop:each "query(entities('product'), require(prices(ALL)))" do
-        for _, price in ipairs(product.prices) do
-          currencies[price.currency], lists[price.list] = true, true
-        end
-      end
-      for currency in pairs(currencies) do
-        for list in pairs(lists) do
-          for reference in pairs(lists) do
-            queries[#queries + 1] = ([[query(entities('product'), filterBy(priceInCurrency('%s'), priceValidIn(),
-              priceInPriceLists('%s')), orderBy(discountDescending()),
-              require(referencePrice('%s'), count('sale', discountAtLeast(0)), freshness()))]])
-              :format(currency, list, reference)
-          end
-        end
-      end
-      return queries
-    end
-
     it("refuse what needs format 2, and after an upgrade answer it as a file does", function()
       local kept, url = restored(1)
-      local shop, file = fixture.open(url), testing.catalog()
-      ok(file:import(scratch.write(fixture.folder() .. "/kept.jsonl", table.concat(kept.lines))))
+      local shop = fixture.open(url)
       local queries = sales_in(shop)
       local _, message, code = shop:query(queries[1])
       assert.equal("unsupported_format", code)
       assert.matches("vitrine upgrade", message)
 
       ok(shop:upgrade())
-      local commit, on_sale = shop:info().commit, 0
-      testing.at("2024-01-01T00:00:00Z", function()
-        for _, query in ipairs(queries) do
-          local expected, answer = ok(file:query(query)), ok(shop:query(query))
-          expected.freshness.tag, answer.freshness.tag, on_sale = nil, nil, on_sale + answer.counts.sale
-          assert.same(expected, answer, query)
-        end
-      end)
-      assert.is_true(on_sale > 0)
+      local commit = shop:info().commit
+      assert_sells_as_new(shop, kept.lines, queries)
       ok(shop:upgrade())
       assert.equal(commit, shop:info().commit)
       assert_is_whole(shop, kept)
