@@ -27,7 +27,7 @@ local function set_values(job, rows, product)
   if one.published or one.status or one.visibility then
     local is_published, visibility = cells.format.published(cells, rows)
     attributes.published = is_published
-    if job.shape.holds.visibility then
+    if one.visibility and job.shape.holds.visibility then
       attributes.visibility = visibility
     end
   end

@@ -18,6 +18,10 @@ local schemas = {}
 ---@field labels string[] the types of those that the sheet names
 ---@field has_variants boolean real ones
 ---@field tells_of_variants boolean it has some column about them
+---@field had_variants boolean before this sheet
+---@field mapped table<string, boolean> the attributes that are columns of their own
+---@field has_skus boolean
+---@field has_barcodes boolean
 ---@field has_stock boolean
 ---@field has_backorder boolean
 ---@field holds table<string, boolean> the attributes that an import keeps up unasked, if the schema has them
@@ -25,7 +29,7 @@ local schemas = {}
 ---@field untranslated string[] the headers of translations that have no place
 
 local TYPES = { text = "string", date = "date", flag = "boolean" }
-local VARYING = { attributes = { "sku", "in_stock", "quantity", "backorder" }, references = { "parameter" } }
+local VARYING = { sku = "string", in_stock = "boolean", quantity = "number", backorder = "boolean" }
 local TEXTS = {
   { "name", "attributes" }, { "description", "associated_data" }, { "short_description", "associated_data" },
 }
@@ -53,13 +57,14 @@ local function number(places)
     filterable = true, sortable = true }
 end
 
-local function add_mapped(cells, survey, attributes)
+local function add_mapped(cells, survey, attributes, mapped)
   for _, column in ipairs(cells.columns.attributes) do
     local attribute = schemas.attribute_name(column)
     if attributes[attribute] or attribute == "" then
       local cause = "the column '%s' cannot be an attribute of its own, as that name is taken; rename it"
       cells.sheet:reject(cells.sheet.header.line, cause:format(column.header))
     end
+    mapped[attribute] = true
     attributes[attribute] = column.role == "number" and number(survey.places[column])
       or { type = TYPES[column.role], filterable = true, sortable = true }
   end
@@ -96,7 +101,7 @@ local function product_schema(cells, survey, shape)
         and { target = "parameter", group = "parameter_group", faceted = true } or nil,
     },
   }
-  add_mapped(cells, survey, schema.attributes)
+  add_mapped(cells, survey, schema.attributes, shape.mapped)
   return schema
 end
 
@@ -145,32 +150,34 @@ local function extended(sheet, stored, wanted)
 end
 
 --- An attribute of one of these names that a shop has given another meaning is left alone.
-local function holdings(schema, has_variants)
-  local attributes = schema.attributes
-  return {
+local function holdings(attributes)
+  local holds = {
     skus = takes(attributes.skus, "string", true),
     barcodes = takes(attributes.barcodes, "string", true),
     visibility = takes(attributes.visibility, "string"),
-    in_stock = has_variants and takes(attributes.in_stock, "boolean"),
-    sku = has_variants and takes(attributes.sku, "string"),
-    quantity = has_variants and takes(attributes.quantity, "number"),
-    backorder = has_variants and takes(attributes.backorder, "boolean"),
   }
+  for attribute, value_type in pairs(VARYING) do
+    holds[attribute] = takes(attributes[attribute], value_type) and attributes[attribute].varies
+  end
+  return holds
 end
 
---- Even a sealed schema gets what variants need, when they are first asked for.
+--- When variants are first asked for, even a sealed schema gets what they need, and earlier fields vary too.
 local function mark_varying(schema, wanted, shape)
-  if not shape.had_variants and wanted.attributes.name and wanted.attributes.skus and schema.attributes.skus then
-    schema.attributes.skus.searchable = wanted.attributes.skus.searchable
-  end
-  for part, varying in pairs(VARYING) do
-    for _, field in ipairs(varying) do
-      schema[part][field] = schema[part][field] or not shape.had_variants and wanted[part][field] or nil
-      if schema[part][field] and (part == "references" or holdings(schema, true)[field]) then
-        local is_used = wanted[part][field] or not shape.had_variants or schema[part][field].varies
-        schema[part][field].varies = is_used and true or nil
-      end
+  local attributes, is_first = schema.attributes, not shape.had_variants
+  for attribute, value_type in pairs(VARYING) do
+    local needed = not shape.mapped[attribute] and wanted.attributes[attribute]
+    attributes[attribute] = attributes[attribute] or is_first and needed or nil
+    if takes(attributes[attribute], value_type) and (needed or is_first and attribute == "in_stock") then
+      attributes[attribute].varies = true
     end
+  end
+  local parameter = schema.references.parameter or is_first and wanted.references.parameter
+  if parameter and (is_first or wanted.references.parameter) then
+    schema.references.parameter, parameter.varies = parameter, true
+  end
+  if is_first and wanted.attributes.name and wanted.attributes.skus and attributes.skus then
+    attributes.skus.searchable = wanted.attributes.skus.searchable
   end
 end
 
@@ -239,7 +246,8 @@ function schemas.define(job, wants_variants)
   local columns, one = cells.columns, cells.columns.one
   local shape = {
     had_variants = fields.any_has(check(writer:schema("product")), "varies"),
-    labels = {}, texts = {}, untranslated = {},
+    labels = {}, texts = {}, untranslated = {}, mapped = {},
+    has_skus = one.sku ~= nil, has_barcodes = one.barcode ~= nil,
     has_variants = wants_variants or cells.format.has_variants == true,
     has_stock = (one.stock or one.availability or cells.format.is_inventory) ~= nil,
     has_backorder = (one.backorder or one.tracker or one.availability) ~= nil,
@@ -257,7 +265,7 @@ function schemas.define(job, wants_variants)
     mark_varying(schema, wanted, shape)
   end
   check(writer:define(schema))
-  cells.price_places, shape.holds, shape.schema = schema.price_places, holdings(schema, shape.has_variants), schema
+  cells.price_places, shape.holds, shape.schema = schema.price_places, holdings(schema.attributes), schema
   return shape
 end
 

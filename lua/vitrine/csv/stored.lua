@@ -20,7 +20,8 @@ local stored = {}
 ---@field [integer] vitrine.csv.Variant
 ---@field shared_prices table[] those that are no variant's own
 ---@field last_id integer
----@field is_restocked boolean? some variant has come or gone, or its `in_stock` has changed
+---@field has_lost boolean? some variant has gone
+---@field is_restocked boolean? the `in_stock` of some variant has changed
 
 local NONE = {}
 
@@ -143,10 +144,10 @@ local function write_entries(product, variants, shape)
   local only = entries[1]
   local is_told = only.inner_record or only.sku or only.options or only.barcode or only.backorder
   product.associated_data.variants = is_told and entries or nil
-  if shape.holds.skus then
+  if shape.holds.skus and (shape.has_skus or variants.has_lost) then
     product.attributes.skus = skus[1] and skus
   end
-  if shape.holds.barcodes then
+  if shape.holds.barcodes and (shape.has_barcodes or variants.has_lost) then
     product.attributes.barcodes = barcodes[1] and barcodes
   end
 end
@@ -212,6 +213,7 @@ function stored.write(product, variants, shape, has_entries)
   if has_entries then
     write_entries(product, variants, shape)
   end
+  variants.is_restocked = variants.is_restocked or variants.has_lost
   if variants.is_restocked then
     write_stock(product, variants)
   end
@@ -226,12 +228,19 @@ function stored.write(product, variants, shape, has_entries)
   end
 end
 
+local function only_one(list)
+  return type(list) == "table" and #list == 1 and list[1] or nil
+end
+
 --- Calls `visit` with each SKU and barcode of a product, some of them more than once.
 ---@param product table
 ---@param visit fun(sku: any, barcode: any)
 function stored.each_identifier(product, visit)
   local entries = product.associated_data.variants
   visit(product.attributes.sku, product.attributes.barcode)
+  if not entries and not product.variants then
+    visit(only_one(product.attributes.skus), only_one(product.attributes.barcodes))
+  end
   for _, real in ipairs(product.variants or NONE) do
     visit((real.attributes or NONE).sku, (real.attributes or NONE).barcode)
   end

@@ -95,7 +95,8 @@ function variants.update(job, family, product, is_described)
   local all = { shared_prices = before.shared_prices, last_id = before.last_id }
   for _, variant in ipairs(before) do
     local stays = not is_complete and (is_taken[variant] or job.only_updates or not is_made_up(variant))
-    all[#all + 1], all.is_restocked = stays and variant or nil, all.is_restocked or not (stays or is_taken[variant])
+    local is_lost = not (stays or is_taken[variant] or is_made_up(variant))
+    all[#all + 1], all.has_lost = stays and variant or nil, all.has_lost or is_lost
     former[#former + 1] = (is_complete or columns.has_options) and variant.options or nil
   end
   for _, listed in ipairs(listed_ones) do

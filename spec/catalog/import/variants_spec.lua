@@ -73,6 +73,21 @@ describe("an import with variants", function()
     assert.same({ "basic/1 5.00", "basic/2 6.00" }, prices("a"))
   end)
 
+  it("leaves alone a shop's own attributes that have the names of an import's #file", function()
+    ok(import("code,Quantity,Visibility,Size\na,6,low,S\na,,,M\n",
+      { variants = true, map = { number = "Quantity", text = "Visibility", option = "Size" } }))
+    ok(shop:define { schema = "product", attributes = {
+      code = { type = "string", unique = true }, skus = { type = "string", array = true, filterable = true },
+    } })
+    ok(shop:upsert { type = "product", attributes = { code = "b", skus = { "B-1" }, visibility = "high" } })
+    ok(import("code,published,price\nb,yes,1\n"))
+    ok(import("sku,price\nB-1,2\n"))
+    assert.same({ code = "a", quantity = 6, visibility = "low" }, product("a").attributes)
+    assert.same({ code = "b", skus = { "B-1" }, visibility = "high", published = true },
+      product("b").attributes)
+    assert.same({ "basic 2.00" }, prices("b"))
+  end)
+
   it("feeds variants that no sheet has made, and changes no more of them than it must", function()
     ok(shop:import {
       { schema = "product", attributes = {
