@@ -132,7 +132,7 @@ sanitize: ## the specs under ASan and UBSan, with the portable twins of the vect
 	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
 	  ASAN_OPTIONS=intercept_tls_get_addr=0"
 
-FUZZERS = query values record replies
+FUZZERS = query values record replies words html
 FUZZ_SECONDS ?= 1200
 fuzz: all ## libFuzzer on each parser, for FUZZ_SECONDS; needs clang, and -j runs them side by side
 	@mkdir -p $(FUZZERS:%=$(BUILD)/fuzz/corpus/%)
@@ -173,10 +173,13 @@ opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
 bench: ## the benchmarks, one after the other; see docs/performance.md
-	@$(MAKE) --no-print-directory -j1 bench-file bench-http bench-growth bench-cluster bench-feeds
+	@$(MAKE) --no-print-directory -j1 bench-file bench-http bench-growth bench-cluster bench-feeds bench-search \
+	  bench-search-growth
 
-.PHONY: bench-feeds bench-file bench-http bench-growth bench-cluster
-bench-http bench-growth: bench-%: all
+.PHONY: bench-feeds bench-file bench-http bench-growth bench-cluster bench-search bench-search-growth
+bench-search-growth: all
+	$(call paths,luajit) luajit spec/bench/search/growth.lua
+bench-http bench-growth bench-search: bench-%: all
 	$(call paths,luajit) luajit spec/bench/$*/run.lua
 bench-feeds: all
 	$(call paths,luajit) VITRINE=$(BUILD)/bin/vitrine .scripts/with-opensearch luajit spec/bench/feeds/run.lua

@@ -57,7 +57,7 @@ describe("the public interface", function()
     assert_has("shared form field", resty)
     assert_has("get start", methods(resty.shared("shop.vitrine")))
     assert_has("read filter encode", methods(resty.form {}))
-    assert_has("facet at_least at_most flag contains choice integer", resty.field)
+    assert_has("facet at_least at_most flag contains search choice integer", resty.field)
   end)
 
   it("has these constraints", function()
@@ -73,7 +73,7 @@ describe("the public interface", function()
       facet_groups_exclusivity count_descending top attribute_histogram price_histogram
       hierarchy_statistics parents parents_of_type
       any_variant variants first key_order discount_descending discount_at_least reference_price count depth
-      current_node freshness]], vitrine.query)
+      current_node freshness search relevance highlights suggestions]], vitrine.query)
   end)
 
   it("has these options", function()
@@ -105,6 +105,7 @@ describe("the public interface", function()
         .. " --decimal --variants --language --shards --replicas",
       alter = "--mirror --rename --drop --widen",
       query = "--mirror --attach --json --all",
+      search = "--mirror --type --language --page --prefix --all-words --json --explain",
       explain = "--mirror --attach",
       export = "--mirror --attach --type",
       info = "--mirror --attach",

@@ -6,6 +6,7 @@
 #include "facets/summary.h"
 #include "hierarchy/parents.h"
 #include "hierarchy/statistics.h"
+#include "search/suggestions.h"
 
 typedef struct {
   Source *source;
@@ -18,7 +19,7 @@ static QueryScopes scopes_of(Source *source, const Resolution *resolution) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
   // Where nothing needs the baseline, the back end may take all constraints in the cheapest order.
-  if (!plan->facet_summary && !plan->attribute_histograms.count && !plan->price_histogram.buckets)
+  if (!plan->facet_summary && !plan->attribute_histograms.count && !plan->price_histogram.buckets && !plan->suggests)
     return (QueryScopes){.result = scope_narrow(arena, NULL, resolution_filter(arena, resolution, resolution->fixed))};
   QueryScopes scopes = {.baseline = scope_narrow(arena, NULL, resolution->fixed)};
   scopes.unselected = scope_narrow(arena, scopes.baseline, filter_join(arena, FILTER_AND, &resolution->user));
@@ -120,6 +121,8 @@ void answer_write(Source *source, Output *out) {
   open_array(out, TEXT("records"), page.keys.count);
   EACH(pk, page.keys) source_write_record(source, out, answer.scopes.result, (int32_t)*pk);
   close_array(out);
+  if (plan->search) searching_write(answer.resolution.searching, out, answer.scopes.result, page.total);
+  if (plan->suggests) suggestions_write(answer.resolution.searching, out, answer.scopes.baseline, plan->suggestions);
   if (plan->facet_summary) summary_write(source, out, &answer.scopes, &answer.resolution.selection);
   write_counts(&answer);
   write_histograms(&answer);

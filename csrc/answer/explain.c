@@ -3,6 +3,7 @@
 #include "answer/resolution.h"
 #include "answer/slips.h"
 #include "query/describe.h"
+#include "search/account.h"
 
 #include <inttypes.h>
 
@@ -36,6 +37,7 @@ static void explain_order(Buffer *out, const Plan *plan, const Orderings *order)
                                       [ORDER_BY_DISCOUNT] = "discount",
                                       [ORDER_BY_FILTER] = "those that pass a filter",
                                       [ORDER_BY_PLACE] = "the listed keys",
+                                      [ORDER_BY_RELEVANCE] = "relevance",
                                       [ORDER_AT_RANDOM] = "random"};
   EACH(ordering, plan->order) {
     buffer_text(out, ordering == plan->order.items ? TEXT("order: ") : TEXT(", then "));
@@ -91,6 +93,15 @@ static void explain_extras(Buffer *out, const Plan *plan) {
   EACH(request, plan->parents) buffer_format(out, "also: paths in the %.*s tree\n", SHOW(tree_request_name(request)));
 }
 
+static void explain_ranks(Source *source, Buffer *out, Scope *result, const Resolution *resolution) {
+  enum { EXPLAINED_RECORDS = 5 };
+  Page page = source->page(source, result, &resolution->order);
+  for (size_t i = 0; i < MIN(page.keys.count, EXPLAINED_RECORDS); i++) {
+    const Entity *entity = source_entity(source, source->plan->schema, (int32_t)page.keys.items[i], ALL_PARTS);
+    if (entity) account_of_entity(resolution->searching, out, entity);
+  }
+}
+
 Text explain_plan(Source *source) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
@@ -100,10 +111,12 @@ Text explain_plan(Source *source) {
   buffer_format(&out, "%.*s: %" PRId64 " stored\n", SHOW(plan->schema->name), source->count(source, scope));
   explain_havings(&out, plan);
   explain_prices(&out, &plan->prices);
+  if (plan->search) account_of_text(resolution.searching, &out);
   scope = explain_stage(source, &out, scope, "the filter", resolution.fixed);
   scope = explain_stage(source, &out, scope, "the user filter", filter_join(arena, FILTER_AND, &resolution.user));
-  explain_stage(source, &out, scope, "the facet selection", resolution.selected);
+  scope = explain_stage(source, &out, scope, "the facet selection", resolution.selected);
   explain_order(&out, plan, &resolution.order);
+  if (plan->search) explain_ranks(source, &out, scope, &resolution);
   explain_extras(&out, plan);
   slips_describe(source, &out);
   return buffer_view(&out);

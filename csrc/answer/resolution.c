@@ -31,7 +31,14 @@ Resolution resolve_plan(Source *source) {
     resolution.fixed =
         filter_pair(arena, FILTER_AND, filter_keys(arena, plan->within.reference, *nodes), resolution.fixed);
   }
+  if (plan->search) {
+    resolution.searching = searching_resolve(source, resolution.fixed);
+    resolution.fixed = filter_pair(arena, FILTER_AND, resolution.searching->filter, resolution.fixed);
+    resolution.fixed_anywhere = filter_pair(arena, FILTER_AND, resolution.searching->filter, resolution.fixed_anywhere);
+  }
   resolution.order = resolve_order(source, &found, nodes);
+  EACH(ordering, resolution.order)
+    if (ordering->kind == ORDER_BY_RELEVANCE) ordering->search = &resolution.searching->understanding->search;
   EACH(request, plan->counts) {
     const Filter *resolved = resolve(source, &found, request->filter);
     *PUSH(arena, resolution.counts) = resolved;

@@ -1,11 +1,13 @@
-// A plan's filters in the terms of one commit: entityHaving as keys, the hierarchy constraint as nodes, and facets by
-// their groups.
+// A plan's filters in the terms of one commit: entityHaving as keys, the hierarchy constraint as nodes, facets by their
+// groups, and a search as clues.
 #pragma once
 
 #include "facets/selection.h"
+#include "search/searching.h"
 
 typedef struct {
   Within within;
+  const Searching *searching; // NULL if there is no search. Its filter is a part of the next two
   const Filter *fixed;
   const Filter *fixed_anywhere; // without the hierarchy constraint
   Filters user;                 // one for each of the plan's

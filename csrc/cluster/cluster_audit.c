@@ -2,6 +2,7 @@
 
 #include "cluster/document/document.h"
 #include "cluster/document/terms.h"
+#include "cluster/document/word_fields.h"
 #include "cluster/read/lookup.h"
 
 void cluster_audit_prepare(View *view, Arena *scratch) {
@@ -29,6 +30,7 @@ static bool has_sort_keys(Text field) {
 static bool is_comparable(const View *view, const ClusterType *type, Text field) {
   if (text_equal(field, TEXT("ended"))) return false;
   if (view->format == 1 && is_new_in_format_2(field)) return false;
+  if (is_word_field(field)) return type->analysis == analysis_version();
   return type->collation == collation_version() || !has_sort_keys(field);
 }
 

@@ -23,6 +23,8 @@ State state_decode(Arena *arena, Text json) {
         .tree_stamp = member_integer(type, "tree"),
         .facet_stamp = member_integer(type, "facets"),
         .collation = member_integer(type, "collation"),
+        .analysis = newer_integer(type, "analysis"),
+        .words_stamp = newer_integer(type, "words"),
         .wide_prices = member_integer(type, "wide_prices"),
         .has_variants = newer_integer(type, "has_variants"),
     };
@@ -37,6 +39,7 @@ Text state_encode(Arena *arena, const State *state) {
   EACH(type, state->types) {
     dsl(&out, "{'name':%t,'id':%t,'count':%d,'last_key':%d", type->name, type->id, type->count, type->last_key);
     dsl(&out, "'tree':%d,'facets':%d,'collation':%d", type->tree_stamp, type->facet_stamp, type->collation);
+    dsl(&out, "'analysis':%d,'words':%d", type->analysis, type->words_stamp);
     dsl(&out, "'wide_prices':%d,'has_variants':%d}", (int64_t)type->wide_prices, (int64_t)type->has_variants);
   }
   dsl(&out, "]}");

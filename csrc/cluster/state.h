@@ -10,8 +10,9 @@ typedef struct {
   int64_t count, last_key;
   int64_t tree_stamp, facet_stamp;
   int64_t collation;
-  bool wide_prices;  // some may be beyond what a double holds
-  bool has_variants; // some of its entities may
+  int64_t analysis, words_stamp; // 0 until it has something searchable
+  bool wide_prices;              // some may be beyond what a double holds
+  bool has_variants;             // some of its entities may
 } ClusterType;
 
 typedef struct {

@@ -3,6 +3,7 @@
 #include "embedded/index/cells.h"
 #include "embedded/index/postings.h"
 #include "embedded/index/unique.h"
+#include "embedded/words/word_audit.h"
 #include "model/spread.h"
 #include "model/variants.h"
 
@@ -191,6 +192,7 @@ void file_audit(Audit *audit, Snapshot *snapshot) {
     enter_all(&of, KEY_UNIQUE, enter_unique);
     enter_all(&of, KEY_FACET, enter_facet);
     if (!snapshot->table.is_format_1) enter_all(&of, KEY_ROWS, enter_rows);
+    words_audit(audit, snapshot, of.type);
     audit_close_type(audit, *schema, of.type->state.count, snapshot_tree(snapshot, of.type));
   }
 }

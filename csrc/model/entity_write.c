@@ -17,8 +17,12 @@ static bool wants_all_fields(const Content *content) {
   return content->prices == PRICES_ALL && !content->only_localized && !content->variants;
 }
 
+static bool wants_sections(const Content *content) {
+  return content->fields[ATTRIBUTE].wanted || content->fields[ASSOCIATED].wanted;
+}
+
 EntityParts content_parts(const Content *content) {
-  return (content->fields[ATTRIBUTE].wanted || content->fields[ASSOCIATED].wanted ? PART_SECTIONS : 0) |
+  return (wants_sections(content) || content->annotator ? PART_SECTIONS : 0) |
          (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) | (content->prices ? PART_PRICES : 0) |
          (content->variants || wants_all_fields(content) ? PART_VARIANTS : 0);
 }
@@ -146,7 +150,7 @@ static void write_variant_as_sold(const Writing *writing, const Variant *variant
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
   writing->out->boolean(writing->out, TEXT("matches"), variant_is_among(entity, variant, writing->matching));
-  if (content_parts(content) & PART_SECTIONS && !content->only_localized) {
+  if (wants_sections(content) && !content->only_localized) {
     Section section = {.data = {variant_attributes(writing->arena, entity, variant), variant->data[ASSOCIATED]}};
     write_section(writing->out, &section, content);
   }
@@ -192,13 +196,14 @@ static void write_body(Writing *writing) {
   out->integer(out, TEXT("version"), entity->version);
   if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
   if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);
-  if (content_parts(content) & PART_SECTIONS) write_sections(out, entity, content);
+  if (wants_sections(content)) write_sections(out, entity, content);
   if (content->fields[REFERENCE].wanted) write_references(writing, &entity->references);
   if (content->prices) write_prices(writing);
   if (content->variants)
     write_variants(writing, write_variant_as_sold);
   else if (entity->variants.count && wants_all_fields(content))
     write_variants(writing, write_variant_as_written);
+  if (content->annotator) content->annotator->write(content->annotator->context, writing->arena, out, entity);
   if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
 }
 

@@ -20,6 +20,12 @@ typedef struct {
   const struct Related *related; // which of the references, and in what order; NULL for all, by key
 } ReferencedContent;
 
+// Adds members to what is written of an entity, from its sections.
+typedef struct Annotator {
+  void (*write)(const void *context, Arena *arena, Output *out, const Entity *entity);
+  const void *context;
+} Annotator;
+
 struct Content {
   const Schema *schema;
   bool body; // without it, only the type and the key
@@ -32,6 +38,7 @@ struct Content {
   Interval selling_range;
   VariantChoice variants;
   const ReferencedContent *referenced; // by reference id; NULL if none has any
+  const Annotator *annotator;          // or NULL
 };
 
 extern const Content WHOLE_ENTITY;

@@ -30,7 +30,7 @@ static Text read_phrase(const Reading *reading, const Json *json) {
   if (json->kind != JSON_STRING || !json->text.size) reject_kind(reading, json, "a word or a phrase");
   if (json->text.size > MAX_SYNONYM_BYTES)
     reject_over_limit(reading, json, "a synonym may have %d bytes at most", MAX_SYNONYM_BYTES);
-  return json->text;
+  return text_copy(reading->arena, json->text);
 }
 
 static Synonym read_synonym(const Reading *reading, const Json *json) {

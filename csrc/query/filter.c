@@ -59,6 +59,7 @@ bool filter_varies(const Filter *filter) {
     case FILTER_TARGETS:
     case FILTER_FACET:
     case FILTER_REFERENCE: return filter->reference->varies;
+    case FILTER_SEARCH: return filter->search->varies;
     case FILTER_PRICED:
     case FILTER_OFFER:
     case FILTER_DISCOUNT: return true;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "model/schema.h"
+#include "query/clue.h"
 
 typedef enum {
   TEST_PRESENT,
@@ -49,6 +49,7 @@ typedef enum {
   FILTER_DISCOUNT,    // the discount of its lowest offer lies within `amounts`
   FILTER_ANY_VARIANT, // some variant of its entity meets the child
   FILTER_FACET,       // `keys` of `reference`, as written; becomes FILTER_TARGETS before a back end sees it
+  FILTER_SEARCH,      // it has `least` words of `search` or more, and no variant of its entity has more than it
 } FilterKind;
 
 enum { NO_SUCH_KEY = -1 }; // may stand in any set of keys
@@ -65,6 +66,8 @@ struct Filter {
   Numbers keys;    // a set
   Numbers havings; // positions among the plan's, which stand for more keys; resolved before a back end sees it
   Interval amounts;
+  Search *search;
+  size_t least;
 };
 
 Filter *filter_new(Arena *arena, FilterKind kind);

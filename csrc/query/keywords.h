@@ -45,6 +45,7 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute", NO_CLASS) \
   X(ENTITY_HAVING, "entityHaving", NO_CLASS) \
   X(PRICE_BETWEEN, "priceBetween", NO_CLASS) \
+  X(SEARCH, "search", NO_CLASS) \
   X(DISCOUNT_AT_LEAST, "discountAtLeast", NO_CLASS) \
   \
   X(LANGUAGE, "language", CONTEXT_SETTER) \
@@ -64,6 +65,7 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(PRICE_ASCENDING, "priceAscending", NO_CLASS) \
   X(PRICE_DESCENDING, "priceDescending", NO_CLASS) \
   X(REFERENCE_ATTRIBUTE, "referenceAttribute", NO_CLASS) \
+  X(RELEVANCE, "relevance", NO_CLASS) \
   X(FIRST, "first", NO_CLASS) \
   X(KEY_ORDER, "keyOrder", NO_CLASS) \
   X(DISCOUNT_DESCENDING, "discountDescending", NO_CLASS) \
@@ -96,6 +98,8 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(CURRENT_NODE, "currentNode", NO_CLASS) \
   X(PARENTS, "parents", NO_CLASS) \
   X(PARENTS_OF_TYPE, "parentsOfType", NO_CLASS) \
+  X(HIGHLIGHTS, "highlights", NO_CLASS) \
+  X(SUGGESTIONS, "suggestions", NO_CLASS) \
   X(FRESHNESS, "freshness", NO_CLASS)
 // clang-format on
 

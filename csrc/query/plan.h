@@ -49,9 +49,10 @@ typedef enum {
   ORDER_BY_KEY,
   ORDER_BY_ATTRIBUTE, // the value of the matching variants that comes first
   ORDER_BY_PRICE,
-  ORDER_BY_DISCOUNT, // of the selling price
-  ORDER_BY_FILTER,   // first those of which a matching variant passes `filter`
-  ORDER_BY_PLACE,    // in `keys`; the others come last
+  ORDER_BY_DISCOUNT,  // of the selling price
+  ORDER_BY_FILTER,    // first those of which a matching variant passes `filter`
+  ORDER_BY_PLACE,     // in `keys`; the others come last
+  ORDER_BY_RELEVANCE, // to `search`
   ORDER_AT_RANDOM,
 } OrderKind;
 
@@ -64,6 +65,7 @@ typedef struct {
   const Filter *filter;
   Numbers keys; // each once
   uint64_t seed;
+  Search *search; // once it is resolved
 } Ordering;
 
 typedef VECTOR(Ordering) Orderings;
@@ -137,6 +139,20 @@ static inline Text tree_request_name(const TreeRequest *request) {
   return request->reference ? request->reference->name : request->tree->name;
 }
 
+typedef struct {
+  const Field *reference;
+  const Schema *target;
+} Lender;
+
+typedef struct {
+  Text text; // has a letter or a digit
+  bool prefix, all_words;
+  VECTOR(Lender) lenders;
+  bool highlights;
+  VECTOR(const Field *) highlighted;
+  Annotator highlighter; // is filled in when the text has been understood
+} SearchRequest;
+
 struct Plan {
   Query *query; // to say where a fault stands that only the data shows
   const Schema *schema;
@@ -144,7 +160,8 @@ struct Plan {
   PriceContext prices;
 
   VECTOR(Having) havings;
-  Filters fixed; // outside the user filter, joined by `and`
+  Filters fixed;         // outside the user filter, joined by `and`
+  SearchRequest *search; // NULL if there is none
   Within within;
   VECTOR(UserConstraint) user;
   Filters selection; // FILTER_FACET
@@ -161,6 +178,8 @@ struct Plan {
   HistogramRequest price_histogram; // wanted if it has buckets
   VECTOR(CountRequest) counts;
   TreeRequests statistics, parents;
+  bool suggests;
+  size_t suggestions;
   const TreeRequest *current_node; // NULL if it is not wanted
 
   bool wants_freshness;

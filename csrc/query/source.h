@@ -29,7 +29,15 @@ typedef struct {
 // Which of an entity's variants in a scope must have a facet for the entity to count.
 typedef enum { ON_ANY_VARIANT, ON_EVERY_VARIANT } FacetHolders;
 
+typedef struct {
+  Text term;
+  int64_t count;
+} TermCount;
+
+typedef VECTOR(TermCount) TermCounts;
+
 struct FacetList;
+struct Glossary;
 struct Histogram;
 struct NodeTally;
 struct Tree;
@@ -56,6 +64,18 @@ struct Source {
   // Adds the targets of each entity's `reference`, or without one the entity itself.
   void (*count_nodes)(Source *source, Scope *scope, const Field *reference, struct NodeTally *tally);
 
+  // For a search. Whether any entity of the type has a leaf:
+  bool (*knows)(Source *source, Clue *leaf);
+  // The words of the type, in a locale or in none, that a token may be a typo of (analysis/slips.h), and maybe others.
+  Texts (*near_words)(Source *source, Text locale, Text token);
+  // How many entities have each TERM_NAME that one of `starts` begins. It may give only those of the `wanted` words
+  // that most have, with ties.
+  TermCounts (*count_names)(Source *source, Scope *scope, Texts starts, size_t wanted);
+  const struct Glossary *(*glossary)(Source *source, const Schema *schema);
+  uint32_t (*analysis)(Source *source); // the version that made the type's terms
+
+  // Until all that was asked has its real answer. NULL if nothing is ever made up.
+  void (*wait)(Source *source);
   bool rehearsing; // its answers may be made up, and records missing, as the response is thrown away
 
   // For each of the plan's `havings`, the set of keys that match. Asked first, and only if it has some.
@@ -74,6 +94,10 @@ struct Source {
   const Numbers *found;   // what `find` has given
   size_t nested_entities; // that the response has so far
 };
+
+static inline void source_wait(Source *source) {
+  if (source->wait) source->wait(source);
+}
 
 // An entity that exists. NULL only in a rehearsal.
 const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);

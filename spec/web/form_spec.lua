@@ -17,6 +17,21 @@ local FORM = resty.form {
   page = field.integer(1, 50),
 }
 
+describe("a form with a search box", function()
+  local form = resty.form { q = field.search "PREFIX", stock = field.flag "in_stock" }
+
+  it("puts the search beside the user filter, and drops it when the box is empty", function()
+    assert.equal("and(userFilter(isTrue('in_stock')), search('it\\'s', 'PREFIX'))",
+      tostring(form:filter(ok(form:read { q = "it's", stock = "1" }))))
+    assert.equal("userFilter()", tostring(form:filter(ok(form:read { q = "" }))))
+  end)
+
+  it("cuts a long text between characters, and refuses one that is not UTF-8", function()
+    assert.equal("a" .. ("é"):rep(499), ok(form:read { q = "a" .. ("é"):rep(1e5) }).q)
+    fixture.fails("bad_argument", "must be UTF-8 text", form:read { q = "\255" })
+  end)
+end)
+
 describe("a form", function()
   local shop
   setup(function() shop = fixture.example_shop() end)

@@ -4,6 +4,7 @@
 #include "cluster/document/price_fields.h"
 #include "cluster/document/terms.h"
 #include "cluster/document/variant_table.h"
+#include "cluster/document/word_fields.h"
 #include "cluster/dsl.h"
 #include "model/variants.h"
 
@@ -91,9 +92,11 @@ static void write_difference_marks(Buffer *out, const SpreadValues *values) {
       dsl(out, "%t", difference_mark(out->arena, some->field));
 }
 
-static void write_marks(Buffer *out, const Entity *entity, const Spread *spread, bool even_prices, bool hides_a_facet) {
+static void write_marks(Buffer *out, const Entity *entity, const Spread *spread, bool even_prices, bool hides_a_facet,
+                        const Texts *more) {
   Map seen = {0};
   dsl(out, "'marks':[");
+  EACH(mark, *more) dsl(out, "%t", *mark);
   EACH(price, entity->prices)
     for (int any = 0; price->sellable && any < 4; any++) {
       Text mark = price_mark(out->arena, price_is_timed(price), any & 1 ? (Text){0} : price->currency,
@@ -122,7 +125,8 @@ Text document_of(Arena *arena, Collators *collators, const ClusterType *type, co
   write_attributes(&out, collators, &spread);
   bool hides_a_facet = write_references(&out, entity, &spread);
   bool even_prices = write_price_fields(&out, entity);
-  write_marks(&out, entity, &spread, even_prices, hides_a_facet);
+  Texts word_marks = write_word_fields(&out, entity);
+  write_marks(&out, entity, &spread, even_prices, hides_a_facet, &word_marks);
   if (entity->variants.count)
     dsl(&out, "'variants':'%j'", base64_encode(arena, variant_table(arena, collators, entity, &spread, even_prices)));
   dsl(&out, "}");

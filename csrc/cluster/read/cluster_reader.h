@@ -66,3 +66,9 @@ const FacetList *cluster_facets(Source *source, const Field *reference);
 const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
 void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, NodeTally *tally);
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request);
+
+bool cluster_knows(Source *source, Clue *leaf);
+Texts cluster_near_words(Source *source, Text locale, Text token);
+TermCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted);
+const struct Glossary *cluster_glossary(Source *source, const Schema *schema);
+uint32_t cluster_analysis(Source *source);

@@ -90,6 +90,10 @@ static const Numbers *source_find(Source *source) {
   return found;
 }
 
+static void wait_for_replies(Source *source) {
+  exchange_wait(&((ClusterReader *)source)->translator.view->exchange);
+}
+
 static Source *source_about(Source *source, const Plan *plan) {
   return &reader_new(source->arena, ((ClusterReader *)source)->translator.view, plan)->source;
 }
@@ -107,6 +111,12 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .count_facets = cluster_count_facets,
                             .histogram = cluster_histogram,
                             .count_nodes = cluster_count_nodes,
+                            .knows = cluster_knows,
+                            .near_words = cluster_near_words,
+                            .count_names = cluster_count_names,
+                            .glossary = cluster_glossary,
+                            .analysis = cluster_analysis,
+                            .wait = wait_for_replies,
                             .find = source_find,
                             .walk = cluster_walk,
                             .next_turn = cluster_next_turn,

@@ -5,6 +5,7 @@
 
 #include "base/base64.h"
 #include "base/portable_bitmap.h"
+#include "cluster/read/translate_search.h"
 
 enum {
   MAX_DEPTH = 8,     // a leaf adds a few levels, and Elasticsearch allows 20
@@ -154,6 +155,7 @@ static void add_difference_marks(Arena *arena, Map *marks, const Filter *filter)
     case FILTER_REFERENCE:
       if (filter->reference->varies) map_entry(arena, marks, difference_mark(arena, filter->reference));
       break;
+    case FILTER_SEARCH: add_clue_marks(arena, marks, &filter->search->words); break;
     case FILTER_PRICED: map_entry(arena, marks, UNEVEN_PRICES_MARK); break;
     case FILTER_OFFER:
     case FILTER_DISCOUNT: map_entry(arena, marks, VARIANT_PRICES_MARK); break;
@@ -206,6 +208,20 @@ static void write_negation(Clauses *clauses, const Filter *filter, int depth) {
   dsl(out, "]}}]}}");
 }
 
+static void write_search(Clauses *clauses, const Filter *filter) {
+  Buffer *out = clauses->out;
+  dsl(out, "{'bool':{'filter':[");
+  write_words_clause(out, filter->search, filter->least);
+  if (clauses->translator->type->has_variants && words_may_be_scattered(filter->search, filter->least)) {
+    dsl(out, "{'bool':{'should':[{'bool':{'must_not':");
+    write_differing(clauses, &(Filters){&filter, 1, 1}, NULL);
+    dsl(out, "}}");
+    translate_as_script(clauses->translator, out, filter);
+    dsl(out, "]}}");
+  }
+  dsl(out, "]}}");
+}
+
 static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
   Buffer *out = clauses->out;
   clauses->leaves++;
@@ -233,6 +249,7 @@ static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
     case FILTER_LANGUAGE: dsl(out, "{'term':{'locales':%t}}", clauses->translator->plan->language); break;
     case FILTER_ATTRIBUTE: write_attribute(clauses, filter); break;
     case FILTER_REFERENCE: write_reference(clauses, filter); break;
+    case FILTER_SEARCH: write_search(clauses, filter); break;
     case FILTER_PRICED: write_priced(clauses, filter); break;
     case FILTER_DISCOUNT:
     case FILTER_OFFER: translate_as_script(clauses->translator, out, filter); break;

@@ -1,4 +1,4 @@
-#include "cluster/read/translate.h"
+#include "cluster/read/translate_search.h"
 
 // A script sorts by doubles, so a wide price is sorted by its high bits, and then by these.
 enum { LOW_BITS = 20 };
@@ -17,6 +17,12 @@ static void write_ordering(const Translator *translator, Buffer *out, const Scop
   switch (ordering->kind) {
     case ORDER_BY_KEY: dsl(out, "'by':'key'"); break;
     case ORDER_AT_RANDOM: dsl(out, "'by':'chance','seed':%d", (int64_t)ordering->seed); break;
+    case ORDER_BY_RELEVANCE:
+      dsl(out, "'by':'relevance'");
+      write_words_parameter(out, ordering->search);
+      write_merits_parameter(out, ordering->search);
+      if (ordering->search->varies && translator->type->has_variants) dsl(out, "'varied':true");
+      break;
     case ORDER_BY_PLACE:
       dsl(out, "'by':'place'");
       write_places(out, &ordering->keys);

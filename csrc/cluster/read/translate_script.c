@@ -1,7 +1,7 @@
 // A filter as the parameters of a script: a flat list of steps, each of which gives a set of variants. A step that
 // joins or inverts sets follows those that make them.
 #include "cluster/document/variant_table.h"
-#include "cluster/read/translate.h"
+#include "cluster/read/translate_search.h"
 
 typedef struct {
   const Translator *translator;
@@ -122,6 +122,11 @@ static void write_steps(Steps *steps, const Field *reference, const Filter *filt
       break;
     case FILTER_LANGUAGE: dsl(out, "{'op':'locale','text':%t}", steps->translator->plan->language); break;
     case FILTER_ATTRIBUTE: write_attribute(steps, reference, filter); break;
+    case FILTER_SEARCH:
+      dsl(out, "{'op':'search','least':%d", (int64_t)filter->least);
+      write_words_parameter(out, filter->search);
+      dsl(out, "}");
+      break;
     case FILTER_PRICED:
       steps->reads_prices = true;
       dsl(out, "{'op':'priced'}");

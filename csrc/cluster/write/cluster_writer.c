@@ -1,5 +1,6 @@
 #include "cluster/write/cluster_writer.h"
 
+#include "analysis/language.h"
 #include "change/type_changes.h"
 #include "cluster/document/document.h"
 #include "cluster/write/cluster_type.h"
@@ -86,12 +87,17 @@ static bool has_collated(const Fields *attributes) {
   return false;
 }
 
-// Sort keys of two ICU versions do not compare, so a type that has another's is stored anew.
-static void adopt_collation(ClusterWriter *writer, Arena *scratch, WrittenClusterType *type, TypeChanges *changes) {
-  if (changes->cleared || type->next.collation == collation_version()) return;
-  bool is_collated = has_collated(&changes->schema->fields[ATTRIBUTE]);
-  EACH(reference, changes->schema->fields[REFERENCE]) is_collated |= has_collated(&(*reference)->attributes);
-  if (!is_collated) return;
+// Sort keys of two ICU versions do not compare, nor do search terms.
+static bool is_outdated(const ClusterType *type, const Schema *schema) {
+  if (type->analysis && type->analysis != analysis_version()) return true;
+  if (type->collation == collation_version()) return false;
+  bool is_collated = has_collated(&schema->fields[ATTRIBUTE]);
+  EACH(reference, schema->fields[REFERENCE]) is_collated |= has_collated(&(*reference)->attributes);
+  return is_collated;
+}
+
+static void renew_if_outdated(ClusterWriter *writer, Arena *scratch, WrittenClusterType *type, TypeChanges *changes) {
+  if (changes->cleared || !is_outdated(&type->next, changes->schema)) return;
   type_load_all(writer->changes, changes);
   type_clear(changes);
   if (changes->schema->hierarchy) type_note_all_nodes(writer->changes, scratch, changes);
@@ -113,7 +119,7 @@ static void prepare_batch(ClusterWriter *writer, Arena *scratch, bool last) {
   EACH(item, set->types) {
     TypeChanges *changes = *item;
     WrittenClusterType *type = written_type(writer, changes->name);
-    if (changes->schema && changes->changes.count) adopt_collation(writer, scratch, type, changes);
+    if (changes->schema && changes->changes.count) renew_if_outdated(writer, scratch, type, changes);
     if (changes->cleared) clear_type(writer, type, changes);
     if (!changes->schema) continue;
     settle_load(set, scratch, changes);
@@ -147,6 +153,10 @@ static void fill_batch(ClusterWriter *writer, Arena *scratch) {
     const TypeChanges *changes = *item;
     WrittenClusterType *type = written_type(writer, changes->name);
     writer->schemas_changed |= changes->schema_changed;
+    if (changes->changes.count && schema_is_searchable(changes->schema)) {
+      type->next.analysis = analysis_version();
+      type->next.words_stamp = writer->number;
+    }
     EACH(change, changes->changes) {
       add_change(writer, brief, type, changes->schema, change);
       arena_reset(brief);

@@ -7,12 +7,15 @@
 #include "embedded/read/sort.h"
 #include "embedded/read/turns.h"
 #include "embedded/read/variant_set.h"
+#include "embedded/words/name_counts.h"
+#include "embedded/words/word_counts.h"
 #include "model/spread.h"
 
 static const RowSet *rows_of(Source *source, Scope *scope) {
   if (!scope->memo) {
     Reader *reader = (Reader *)source;
     const RowSet *among = scope->parent ? rows_of(source, scope->parent) : NULL;
+    among = search_narrow(source->arena, scope->filter, among);
     RowSet rows = matcher_run(reader, matcher_new(reader, scope->filter), among);
     scope->memo = arena_copy(source->arena, &rows, sizeof rows);
   }
@@ -114,6 +117,10 @@ static void source_count_nodes(Source *source, Scope *scope, const Field *refere
   count_nodes((Reader *)source, rows_of(source, scope), reference, tally);
 }
 
+static TermCounts source_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
+  return count_names((Reader *)source, rows_of(source, scope), starts, wanted);
+}
+
 static Source *source_about(Source *source, const Plan *plan) {
   return file_source_new(source->arena, ((Reader *)source)->snapshot, plan);
 }
@@ -145,6 +152,11 @@ Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
                             .count_facets = source_count_facets,
                             .histogram = source_histogram,
                             .count_nodes = source_count_nodes,
+                            .knows = words_know,
+                            .near_words = words_near,
+                            .count_names = source_count_names,
+                            .glossary = words_glossary,
+                            .analysis = words_analysis,
                             .find = source_find,
                             .walk = source_walk,
                             .next_turn = source_next_turn,

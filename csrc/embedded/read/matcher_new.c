@@ -155,6 +155,7 @@ static int cost_order(const void *a, const void *b) {
 static Matcher *ready(Reader *reader, OnReference reference, const Filter *filter) {
   Matcher *matcher = NULL;
   switch (filter->kind) {
+    case FILTER_SEARCH: // which search_narrow has applied
     case FILTER_AND: matcher = make(reader, MATCH_AND, 0); break;
     case FILTER_OR: matcher = make(reader, MATCH_OR, 0); break;
     case FILTER_NOT: matcher = make(reader, MATCH_NOT, COST_MASK); break;

@@ -52,6 +52,7 @@ static void read_schemas(Snapshot *snapshot, Arena *scratch) {
     type->schema = schema_copy(arena, schema_read(scratch, json_parse(scratch, walk_value(&walk), STORAGE)));
     type->tree_arena = arena_child(arena);
     type->facet_arena = arena_child(arena);
+    type->glossary_arena = arena_child(arena);
     *PUSH(arena, snapshot->schemas) = type->schema;
     map_entry(arena, &snapshot->types, type->schema->name)->pointer = type;
   }
@@ -95,6 +96,7 @@ StoredType *snapshot_type(Snapshot *snapshot, const Schema *schema) {
   type->columns = type->postings = (Map){0};
   type->directory = (RowDirectory){&snapshot->table, &snapshot->commit_arena, type->id, {0}};
   type->variant_slots = NULL;
+  type->words = (StoredWords){0};
   type->epoch = snapshot->epoch;
   return type;
 }

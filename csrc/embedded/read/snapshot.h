@@ -6,6 +6,12 @@
 #include "embedded/index/row_directory.h"
 #include "embedded/store/store.h"
 
+// What has been read of a type's search index (embedded/words).
+typedef struct {
+  Map terms, starts, spellings, names;
+  const struct WordsState *state;
+} StoredWords;
+
 typedef struct {
   const Schema *schema;
   uint32_t id;
@@ -14,7 +20,10 @@ typedef struct {
   Map columns, postings;
   RowDirectory directory;
   const struct VariantSlots **variant_slots; // by chunk
-  Arena *tree_arena, *facet_arena;
+  StoredWords words;
+  Arena *tree_arena, *facet_arena, *glossary_arena;
+  const struct Glossary *glossary;
+  uint64_t glossary_stamp;
   const Tree *tree;
   const FacetList **facets; // by reference
 } StoredType;

@@ -3,6 +3,7 @@
 #include "embedded/price/offers.h"
 #include "embedded/read/matcher.h"
 #include "embedded/read/variant_set.h"
+#include "embedded/words/scores.h"
 
 // Making the key of one row takes about as long as matching this many cells.
 enum { CELLS_FOR_A_ROW = 64, ROWS_WORTH_PRUNING = 32 };
@@ -32,6 +33,7 @@ KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const RowSet *s
   KeyMaker maker = {.reader = reader, .ordering = ordering, .scope = scope, .column = reader->keys};
   if (ordering->kind == ORDER_BY_ATTRIBUTE) find_columns(&maker);
   if (ordering->kind == ORDER_BY_PLACE) find_places(&maker);
+  if (ordering->kind == ORDER_BY_RELEVANCE) maker.scores = scores_new(reader, ordering->search, scope);
   if (ordering->kind == ORDER_BY_FILTER)
     maker.chosen = matcher_run(reader, matcher_new(reader, ordering->filter), scope);
   return maker;
@@ -195,5 +197,6 @@ size_t key_maker_fill(const KeyMaker *maker, uint32_t chunk, Mask *rows, const S
   OrderKind kind = maker->ordering->kind;
   arena_reset(maker->reader->scratch);
   if (kind == ORDER_BY_KEY || kind == ORDER_BY_ATTRIBUTE) return fill_from_column(maker, chunk, rows, worst, keys);
+  if (maker->scores) return scores_fill(maker->scores, chunk, rows, worst, keys);
   return fill_from_numbers(maker, chunk, rows, worst, keys);
 }

@@ -19,6 +19,7 @@ typedef struct {
   bool collates;   // the stored sort keys are of another ICU, so they are made from the texts
   RowSet chosen;   // that pass its filter, or have one of its keys
   KeyIndex places; // of those keys
+  const struct Scores *scores;
 } KeyMaker;
 
 KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const RowSet *scope);

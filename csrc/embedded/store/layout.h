@@ -20,6 +20,7 @@ typedef enum {
   KEY_POSTING, // reference, pk, span
   KEY_UNIQUE,  // attribute, hash, pk
   KEY_RECORD,  // pk; last, as LMDB fills its pages best when keys are added at the end
+  KEY_TERM,    // see words/listing.h
 } KeyKind;
 
 static inline void key_start(Key *key, uint32_t type, KeyKind kind) {

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <sys/random.h>
 
+#include "embedded/words/listing.h"
 #include "embedded/write/upgrade.h"
 #include "embedded/write/written_type.h"
 #include "model/schema_json.h"
@@ -125,8 +126,12 @@ static bool is_collated(const Schema *schema) {
   return has_sort_keys(&schema->fields[ATTRIBUTE]);
 }
 
-// Before the first write, the file gets today's format. Sort keys of two ICU versions do not compare, so those too are
-// made anew.
+static bool has_outdated_terms(Writer *writer, const Schema *schema) {
+  return schema_is_searchable(schema) && words_are_outdated(&writer->table, written_type(writer, schema->name)->id);
+}
+
+// Before the first write, the file gets today's format. Sort keys of two ICU versions do not compare, nor do search
+// terms, so those too are made anew.
 static void begin_changing(Writer *writer, Arena *scratch) {
   if (writer->changed) return;
   writer->changed = true;
@@ -135,7 +140,8 @@ static void begin_changing(Writer *writer, Arena *scratch) {
   writer->head.collation = collation_version();
   if (upgrades) upgrade_from_format_1(&writer->snapshot->table, &writer->table, scratch);
   EACH(schema, *writer->base.schemas)
-    if (upgrades || (recollates && is_collated(*schema))) written_type_reindex(written_type(writer, (*schema)->name));
+    if (upgrades || (recollates && is_collated(*schema)) || has_outdated_terms(writer, *schema))
+      written_type_reindex(written_type(writer, (*schema)->name));
 }
 
 static void write_schema(Writer *writer, Arena *scratch, const WrittenType *type, const Schema *schema) {

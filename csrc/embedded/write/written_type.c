@@ -1,6 +1,7 @@
 #include "embedded/write/written_type.h"
 
 #include "embedded/index/unique.h"
+#include "embedded/words/word_indexer.h"
 #include "embedded/write/indexer.h"
 #include "embedded/write/placement.h"
 #include "model/variants.h"
@@ -15,7 +16,7 @@ void written_type_clear(WrittenType *type) {
 }
 
 void written_type_reindex(WrittenType *type) {
-  static const KeyKind indexes[] = {KEY_ROWS, KEY_COLUMN, KEY_POSTING};
+  static const KeyKind indexes[] = {KEY_ROWS, KEY_COLUMN, KEY_POSTING, KEY_TERM};
   Key prefix;
   for (size_t i = 0; i < COUNT_OF(indexes); i++) {
     key_start(&prefix, type->id, indexes[i]);
@@ -87,7 +88,9 @@ void written_type_index(WrittenType *type, Arena *scratch, const Schema *schema,
     Moves moves = place_rows(&(Placement){type->before, type->table, type->id, schema, &type->state, tree}, scratch,
                              &type->changed);
     row_directory_update(type->table, scratch, type->id, &moves);
-    indexer_apply(&(Indexer){type->before, type->table, type->id, schema, type->collators}, scratch, &moves);
+    Indexer indexer = {type->before, type->table, type->id, schema, type->collators};
+    indexer_apply(&indexer, scratch, &moves);
+    if (schema_is_searchable(schema)) words_apply(&indexer, scratch, &moves, type->commit);
   }
   state_write(type->table, scratch, type->id, &type->state);
 }

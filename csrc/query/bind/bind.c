@@ -62,6 +62,8 @@ Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
   if (parts[KW_REQUIRE]) bind_require(binder, parts[KW_REQUIRE]);
   check_context(binder);
   EACH(having, plan->havings) having->plan->language = plan->language;
+  if (plan->search && !plan->order.count)
+    *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_RELEVANCE, .descending = true};
   *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_KEY};
   return plan;
 }

@@ -158,3 +158,12 @@ void bind_tree_requirement(Arguments *arguments);
 
 bool is_related_option(const Node *node);
 const Related *bind_related(Binder *binder, const Schema *schema, const Field *reference, const Requirements *options);
+
+// search.c
+
+void bind_search(Arguments *arguments);
+void bind_highlights(Arguments *arguments);
+void bind_suggestions(Arguments *arguments);
+
+// Refuses the constraint unless filterBy has a search. False if that has dropped out.
+bool need_search(Binder *binder, const Node *constraint);

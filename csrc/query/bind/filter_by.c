@@ -88,6 +88,9 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
   const Node *constraint = arguments->constraint;
   if (is_on_attribute(constraint->keyword)) return bind_attribute_filter(arguments, reference);
   if (sets_context(constraint->keyword)) reject_misplaced(binder, constraint);
+  if (constraint->keyword == KW_SEARCH)
+    query_reject(binder->query, constraint,
+                 "search must be reached from filterBy through 'and' only, and so stands outside userFilter");
   switch (constraint->keyword) {
     case KW_AND: return bind_children(arguments, FILTER_AND, reference);
     case KW_OR: return bind_children(arguments, FILTER_OR, reference);
@@ -159,6 +162,9 @@ static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
       size_t before = binder->user_constraints;
       bind_conjuncts(binder, constraint, true);
       if (binder->user_constraints > before) bind_once(binder, constraint);
+    } else if (constraint->keyword == KW_SEARCH && !by_user) {
+      Arguments inner = arguments_of(binder, constraint);
+      bind_search(&inner);
     } else if (sets_context(constraint->keyword) && !by_user) {
       Arguments inner = arguments_of(binder, constraint);
       bind_context(&inner);

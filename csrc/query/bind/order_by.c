@@ -42,6 +42,9 @@ static bool bind_ordering(const Arguments *parent, Arguments *arguments, const F
       need_reference_price(binder, constraint);
       *ordering = (Ordering){.kind = ORDER_BY_DISCOUNT, .descending = true};
       return true;
+    case KW_RELEVANCE:
+      *ordering = (Ordering){.kind = ORDER_BY_RELEVANCE, .descending = true};
+      return need_search(binder, constraint);
     case KW_FIRST:
       *ordering = (Ordering){ORDER_BY_FILTER, .filter = bind_all_filters(arguments, NULL)};
       return ordering->filter;

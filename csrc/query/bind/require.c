@@ -121,6 +121,8 @@ static void bind_requirement(const Arguments *parent, Arguments *arguments) {
     case KW_PRICE_HISTOGRAM: bind_price_histogram(arguments); break;
     case KW_REFERENCE_PRICE: bind_reference_price(arguments); break;
     case KW_COUNT: bind_count(arguments); break;
+    case KW_HIGHLIGHTS: bind_highlights(arguments); break;
+    case KW_SUGGESTIONS: bind_suggestions(arguments); break;
     case KW_FRESHNESS:
       bind_once(binder, constraint);
       plan->wants_freshness = true;
@@ -147,5 +149,9 @@ void bind_require(Binder *binder, const Node *require) {
     arguments_end(&arguments);
   }
   plan->content = bind_content(binder, plan->schema, &content);
+  if (plan->search && plan->search->highlights) {
+    plan->content.body = true;
+    plan->content.annotator = &plan->search->highlighter;
+  }
   plan->content.selling_range = plan->amounts;
 }

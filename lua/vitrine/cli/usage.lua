@@ -16,7 +16,8 @@ local usage = {}
 ---@field run fun(arguments: table): integer? gives the exit status, 0 if none
 
 local COMMANDS = {
-  "import", "query", "explain", "export", "info", "alter", "drop", "run", "check", "backup", "upgrade", "follow",
+  "import", "query", "search", "explain", "export", "info", "alter", "drop", "run", "check", "backup", "upgrade",
+  "follow",
 }
 
 local DESCRIPTION = [[

@@ -11,6 +11,7 @@ local fields = {}
 ---@field repeats boolean? it may be given several times, and its value is a list
 ---@field default any
 ---@field constraint (fun(value: any): vitrine.Constraint)?
+---@field is_fixed boolean? its constraint stands outside the user filter
 
 local LONGEST_TEXT, MOST_DIGITS, LAST_KEY = 1000, 15, 2147483647
 
@@ -89,6 +90,25 @@ end
 function fields.contains(attribute)
   expect.argument("contains", 1, attribute, "string")
   return { expected = TEXT, parse = parse_text, constraint = function(text) return q.contains(attribute, text) end }
+end
+
+--- A search box. A text that is too long is cut, as `search` would cut it.
+---@param ... "PREFIX"|"ALL_WORDS"
+---@return vitrine.resty.Field
+function fields.search(...)
+  local options = { ... }
+  for i, option in ipairs(options) do
+    expect.argument("search", i, option, "string")
+  end
+  return {
+    expected = "UTF-8 text",
+    parse = function(text)
+      local kept = #text > LONGEST_TEXT and text:sub(1, LONGEST_TEXT + 1):match("^(.*)[^\128-\191]")
+      return parse_text(kept or text)
+    end,
+    constraint = function(text) return q.search(text, options) end,
+    is_fixed = true,
+  }
 end
 
 --- One of a few words, of which the first is the default. It filters nothing.

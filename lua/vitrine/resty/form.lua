@@ -53,18 +53,20 @@ function Form:read(arguments)
 end
 
 --- The `userFilter` of values that were read. It is empty if nothing was chosen, and then drops out of a query.
+--- With a search, it is an `and` of the two.
 ---@param values table<string, any>
 ---@return vitrine.Constraint
 function Form:filter(values)
   expect.argument("filter", 1, values, "table")
-  local constraints = {}
+  local chosen, fixed = {}, {}
   for _, name in ipairs(self.names) do
-    local constraint = self.fields[name].constraint
-    if constraint and values[name] then
-      constraints[#constraints + 1] = constraint(values[name])
+    local field = self.fields[name]
+    if field.constraint and values[name] then
+      table.insert(field.is_fixed and fixed or chosen, field.constraint(values[name]))
     end
   end
-  return q.user_filter(unpack(constraints))
+  local user_filter = q.user_filter(unpack(chosen))
+  return fixed[1] and q.and_(user_filter, unpack(fixed)) or user_filter
 end
 
 local function percent_encoded(character)

@@ -50,17 +50,26 @@ local function documents_of(shop, context)
   return table.concat(lines, "\n")
 end
 
+--- Makes the index `products`.
+function Server:create(index_settings)
+  index_settings.faceting = { maxValuesPerFacet = 1000 }
+  self:finish(self:call("POST", "/indexes", { uid = "products", primaryKey = "pk" }))
+  self:finish(self:call("PATCH", "/indexes/products/settings", index_settings))
+end
+
+function Server:add(lines)
+  local _, reply = self.client:send { method = "POST", path = "/indexes/products/documents", lines = true,
+    body = lines }
+  self:finish(cjson.decode(reply))
+end
+
 --- Only the products that pass `context` are loaded, so Meilisearch need not filter by language or price list.
 function Server:load(shop, context)
-  self:finish(self:call("POST", "/indexes", { uid = "products", primaryKey = "pk" }))
-  self:finish(self:call("PATCH", "/indexes/products/settings", {
+  self:create {
     filterableAttributes = { "within", unpack(meilisearch.FACETS) }, sortableAttributes = { "price", "pk" },
     searchableAttributes = { "pk" }, rankingRules = { "sort" }, pagination = { maxTotalHits = 1e7 },
-    faceting = { maxValuesPerFacet = 1000 },
-  }))
-  local _, reply = self.client:send { method = "POST", path = "/indexes/products/documents", lines = true,
-    body = documents_of(shop, context) }
-  self:finish(cjson.decode(reply))
+  }
+  self:add(documents_of(shop, context))
 end
 
 function Server:stop()
@@ -75,7 +84,8 @@ function meilisearch.start(tools)
   local address = "127.0.0.1:" .. nginx.unused_port()
   local self = setmetatable({ folder = scratch.folder(), url = "http://" .. address }, Server)
   self.version = scratch.run(scratch.quote(binary) .. " --version"):match "[%d.]+"
-  local command = "%s --no-analytics --log-level WARN --http-addr %s --db-path %s/data --dump-dir %s/dumps"
+  local command = "%s --no-analytics --log-level WARN --http-payload-size-limit 2GB"
+    .. " --http-addr %s --db-path %s/data --dump-dir %s/dumps"
   self.process = process.start(command:format(scratch.quote(binary), address, self.folder, self.folder),
     self.folder .. "/log")
   self.client = client.new({ base = self.url }, settings.of { gzip = false })

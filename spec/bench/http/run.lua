@@ -8,9 +8,10 @@ local meilisearch = require "spec.bench.http.meilisearch"
 local nginx = require "spec.support.web.nginx"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
+local wrk = require "spec.bench.http.wrk"
 
 local CONTEXT = "language('en-US'), priceInCurrency('EUR'), priceInPriceLists('basic')"
-local PAGE_SIZE, CONNECTIONS, SECONDS = 12, 64, 8 -- nginx gives a worker 16 connections in a row
+local PAGE_SIZE = 12
 
 local function cases_of(shop)
   local cases = {}
@@ -47,18 +48,6 @@ local function check_equal(case, peer, storefront)
   assert(not differing, ("the answers to %s differ at %s"):format(case.path, differing))
 end
 
-local function rate(folder, url, cases, line_of)
-  local lines = {}
-  for i, case in ipairs(cases) do lines[i] = line_of(case) .. "\n" end
-  local list, printed = scratch.write(folder .. "/requests.txt", table.concat(lines)), nil
-  for _, seconds in ipairs { 1, SECONDS } do
-    printed = scratch.run(("wrk -t1 -c%d -d%d -s spec/bench/http/requests.lua %s -- %s")
-      :format(CONNECTIONS, seconds, url, scratch.quote(list)))
-  end
-  assert(not printed:find "Non%-2xx" and not printed:find "Socket errors", printed)
-  return tonumber(printed:match "Requests/sec:%s*(%S+)")
-end
-
 local servers = {}
 
 local function main()
@@ -76,7 +65,7 @@ local function main()
   for _, case in ipairs(cases) do check_equal(case, peer, storefront) end
 
   print(("Requests a second under `wrk -t1 -c%d -d%d`, which shares the cores with the server.\n")
-    :format(CONNECTIONS, SECONDS))
+    :format(wrk.CONNECTIONS, wrk.SECONDS))
   local print_row, first = report.table({ "server", "requests", "ratio" }, 56), nil
   for _, row in ipairs {
     { "Meilisearch " .. peer.version, peer,
@@ -85,7 +74,7 @@ local function main()
       function(case) return "/api/list" .. case.path end },
     { "its `/api`, which gives the whole category page", storefront, function(case) return "/api" .. case.path end },
   } do
-    local requests = rate(folder, row[2].url, cases, row[3])
+    local requests = wrk.rate(folder, row[2].url, cases, row[3])
     first = first or requests
     print_row { row[1], report.number(requests), report.ratio(requests / first) }
   end

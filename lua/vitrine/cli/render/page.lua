@@ -6,6 +6,7 @@ local hierarchy = require "vitrine.cli.render.hierarchy"
 local histogram = require "vitrine.cli.render.histogram"
 local records = require "vitrine.cli.render.records"
 local screen = require "vitrine.cli.render.screen"
+local search = require "vitrine.cli.render.search"
 local text = require "vitrine.cli.render.text"
 
 local page = {}
@@ -34,7 +35,8 @@ end
 ---@return string[] lines
 function page.render(catalog, query, response, all_facets)
   local stdout, about = screen.stdout(), context.new(catalog, query)
-  local lines = { grid.line(stdout, "bold", headline(about.type, response)) }
+  local lines = search.notes(stdout, response)
+  table.insert(lines, 1, grid.line(stdout, "bold", headline(about.type, response)))
   local function add(section)
     if #section < 2 then -- only its heading
       return
@@ -48,6 +50,7 @@ function page.render(catalog, query, response, all_facets)
   if #response.records > 0 then
     add(records.render(stdout, about, response.records))
   end
+  add(search.suggestions(stdout, response.suggestions or {}))
   add(listed(stdout, "Counts", response.counts, grid.NUMBER, text.grouped))
   if response.current_node then
     add(hierarchy.current_node(stdout, about, response.current_node.path))

@@ -4,7 +4,7 @@ local core = require "vitrine.core"
 
 local terms = require "vitrine.cluster.painless.terms"
 local match = terms .. require "vitrine.cluster.painless.variants" .. require "vitrine.cluster.painless.prices"
-  .. require "vitrine.cluster.painless.match"
+  .. require "vitrine.cluster.painless.search" .. require "vitrine.cluster.painless.match"
 local order = match .. require "vitrine.cluster.painless.order"
 
 local sources = {}

@@ -94,6 +94,7 @@ boolean meets(Map doc, String op, Map step, long target) {
 long[] passing(Map doc, BytesRef table, Map prices, String op, Map step, long target) {
   int section = table == null ? 0 : sectionOf(table, step['section']);
   if (section != 0) return holdersOf(doc, table, section, step);
+  if (op == 'search') return withMostWords(doc, table, step);
   if (op == 'offer' || op == 'discount') return offered(doc, table, prices, step, op == 'discount');
   if (op != 'priced') return allOrNone(table, meets(doc, op, step, target));
   boolean areEven = table == null || table.bytes[table.offset + 2] == 1;

@@ -15,6 +15,7 @@ def sortKey(Map doc, Map ordering) {
     return position < 0 ? null : ordering['places'][position];
   }
   BytesRef table = tableOf(doc, ordering);
+  if (by == 'relevance') return relevance(doc, table, ordering);
   long[] set = matching(doc, table, ordering);
   Map prices = ordering['prices'];
   if (by == 'price') {

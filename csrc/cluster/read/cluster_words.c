@@ -1,0 +1,95 @@
+// What a search asks of the vocabulary. Each question is about the documents that are visible at the commit, as the
+// index also has the terms of those that have ended.
+#include "analysis/glossary.h"
+#include "cluster/document/word_fields.h"
+#include "cluster/read/cluster_reader.h"
+#include "cluster/read/translate_search.h"
+
+enum { MAX_AGGREGATED_TERMS = 30000 };
+
+static Buffer open_query(const ClusterReader *reader) {
+  const Translator *translator = &reader->translator;
+  Buffer query = {.arena = reader->source.arena};
+  dsl(&query, "{'bool':{'filter':[");
+  view_write_visible(translator->view, &query, translator->type, translator->view->commit);
+  return query;
+}
+
+bool cluster_knows(Source *source, Clue *leaf) {
+  ClusterReader *reader = (ClusterReader *)source;
+  Buffer query = open_query(reader), search = {.arena = source->arena};
+  write_clue_clause(&query, leaf);
+  dsl(&search, "{'size':0,'track_total_hits':1,'query':%j]}}}", buffer_view(&query));
+  const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
+  return reply && member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
+}
+
+// Of the terms that match a regular expression. Those that it is made of have only letters, digits and points.
+static TermCounts count_terms(ClusterReader *reader, Text query, const char *field, Text pattern) {
+  Arena *arena = reader->source.arena;
+  Buffer search = {.arena = arena};
+  dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{'terms':{'terms':{'field':'%s'", query, field);
+  dsl(&search, "'include':%t,'size':%d,'shard_size':%d}}}}", pattern, (int64_t)MAX_AGGREGATED_TERMS,
+      (int64_t)MAX_AGGREGATED_TERMS);
+  const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
+  const Json *buckets =
+      reply ? reply_member(reply_member(reply_member(reply, "aggregations"), "terms"), "buckets") : NULL;
+  TermCounts counts = {0};
+  EACH_CHILD(bucket, buckets) {
+    TermCount count = {member_text(bucket, "key"), member_integer(bucket, "doc_count")};
+    *PUSH(arena, counts) = count;
+  }
+  return counts;
+}
+
+// The fuzzy clause finds the documents that have such a word. Of all their words, the pattern leaves those of about the
+// same length that have few other letters.
+Texts cluster_near_words(Source *source, Text locale, Text token) {
+  ClusterReader *reader = (ClusterReader *)source;
+  Typo typo = typo_of(token);
+  Text term = term_new(source->arena, TERM_WORD, locale, token);
+  int tag = (int)(term.size - token.size), size = (int)token.size;
+  Buffer query = open_query(reader), pattern = {.arena = source->arena};
+  dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]}}",
+      field_of_term(term), term, (int64_t)typo.allowed, (int64_t)tag);
+  buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*){0,%d})&(.{%d,%d}))", tag, term.data, size, token.data, size,
+                token.data, typo.allowed, typo.length - typo.allowed, typo.length + typo.allowed);
+  TermCounts counts = count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern));
+  Texts words = {0};
+  EACH(count, counts) *PUSH(source->arena, words) = term_text(count->term);
+  return words;
+}
+
+TermCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
+  (void)wanted;
+  ClusterReader *reader = (ClusterReader *)source;
+  Buffer pattern = {.arena = source->arena};
+  EACH(start, starts) buffer_format(&pattern, "%s\"%.*s\".*", pattern.size ? "|" : "", (int)start->size, start->data);
+  if (!starts.count) return (TermCounts){0};
+  return count_terms(reader, query_of_scope(reader, scope), field_of_term(*starts.items), buffer_view(&pattern));
+}
+
+typedef struct {
+  Lookup lookup;
+  const Schema *schema;
+} GlossaryOrder;
+
+static const void *make_glossary(Arena *arena, void *context) {
+  const GlossaryOrder *order = context;
+  Hits hits = order->lookup.type->count ? lookup_all(order->lookup) : (Hits){0};
+  Glossary *glossary = glossary_new(arena, order->lookup.arena, order->schema);
+  EACH(hit, hits) glossary_add(glossary, hit->pk, hit->record);
+  return glossary_finish(glossary);
+}
+
+const Glossary *cluster_glossary(Source *source, const Schema *schema) {
+  View *view = ((ClusterReader *)source)->translator.view;
+  GlossaryOrder order = {{view, source->arena, view_type(view, schema), view->commit}, schema};
+  return cache_get(view->cache, source->arena, join_texts(source->arena, TEXT("glossary "), schema->name),
+                   order.lookup.type->words_stamp, make_glossary, &order);
+}
+
+uint32_t cluster_analysis(Source *source) {
+  int64_t analysis = ((ClusterReader *)source)->translator.type->analysis;
+  return analysis ? (uint32_t)analysis : analysis_version();
+}

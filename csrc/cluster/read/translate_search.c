@@ -1,0 +1,114 @@
+#include "cluster/read/translate_search.h"
+
+#include "cluster/document/variant_table.h"
+#include "cluster/document/word_fields.h"
+
+enum { MAX_TARGETS_IN_A_CLAUSE = 65536 };
+
+// The terms of an `any` share one clause, and so do its targets, as a query may have only so many.
+static void write_alternatives(Buffer *out, const Clues *clues) {
+  Arena *arena = out->arena;
+  Buffer terms = {.arena = arena};
+  Numbers targets = {0};
+  dsl(out, "{'bool':{'should':[");
+  if (!clues->count) dsl(out, "{'match_none':{}}");
+  EACH(item, *clues) {
+    Clue *clue = *item;
+    if (clue->kind == CLUE_LENT)
+      EACH(key, clue->keys) *PUSH(arena, targets) = target_number(clue->reference, *key);
+    else if (clue->kind == CLUE_TERM)
+      dsl(&terms, "%t", clue->term);
+    else if (clue->kind == CLUE_START)
+      dsl(out, "{'prefix':{'%s':%t}}", field_of_term(clue->term), clue->term);
+    else
+      write_clue_clause(out, clue);
+  }
+  if (terms.size) dsl(out, "{'terms':{'words':[%j]}}", buffer_view(&terms));
+  for (size_t first = 0; first < targets.count; first += MAX_TARGETS_IN_A_CLAUSE)
+    dsl(out, "{'terms':{'targets':%n}}",
+        &(Numbers){targets.items + first, MIN(targets.count - first, MAX_TARGETS_IN_A_CLAUSE), 0});
+  dsl(out, "]}}");
+}
+
+void write_clue_clause(Buffer *out, Clue *clue) {
+  if (clue->kind != CLUE_ALL) {
+    write_alternatives(out, clue->kind == CLUE_ANY ? &clue->children : &(Clues){&clue, 1, 1});
+    return;
+  }
+  dsl(out, "{'bool':{'filter':[");
+  EACH(child, clue->children) write_clue_clause(out, *child);
+  dsl(out, "]}}");
+}
+
+void write_words_clause(Buffer *out, const Search *search, size_t least) {
+  dsl(out, "{'bool':{'minimum_should_match':%d,'should':[", (int64_t)least);
+  EACH(word, search->words) write_clue_clause(out, *word);
+  dsl(out, "]}}");
+}
+
+static bool has_conjunction(const Clues *clues) {
+  EACH(clue, *clues)
+    if ((*clue)->kind == CLUE_ALL || has_conjunction(&(*clue)->children)) return true;
+  return false;
+}
+
+bool words_may_be_scattered(const Search *search, size_t least) {
+  return search->varies && (least > 1 || has_conjunction(&search->words));
+}
+
+void add_clue_marks(Arena *arena, Map *marks, const Clues *clues) {
+  EACH(item, *clues) {
+    const Clue *clue = *item;
+    if (clue->kind == CLUE_LENT)
+      map_entry(arena, marks, difference_mark(arena, clue->reference));
+    else if (clue_is_leaf(clue))
+      map_entry(arena, marks, term_difference_mark(clue->term));
+    add_clue_marks(arena, marks, &clue->children);
+  }
+}
+
+// A character for each byte, as Painless compares them.
+static Text bytes_as_characters(Arena *arena, Text bytes) {
+  Buffer text = {.arena = arena};
+  for (size_t i = 0; i < bytes.size; i++) {
+    uint8_t byte = (uint8_t)bytes.data[i];
+    if (byte >= 0x80) buffer_byte(&text, (char)(0xc0 | byte >> 6));
+    buffer_byte(&text, (char)(byte >= 0x80 ? byte & 0xbf : byte));
+  }
+  return buffer_view(&text);
+}
+
+static void write_clue(Buffer *out, const Clue *clue) {
+  if (!clue_is_leaf(clue) && clue->children.count == 1) {
+    write_clue(out, clue->children.items[0]);
+    return;
+  }
+  dsl(out, "{'kind':%d", (int64_t)clue->kind);
+  if (clue->kind == CLUE_LENT) {
+    dsl(out, "'id':%d,'numbers':%n", (int64_t)clue->reference->id, &clue->keys);
+    if (clue->reference->varies) dsl(out, "'section':%d", section_key(clue->reference));
+  } else if (clue_is_leaf(clue)) {
+    dsl(out, "'term':%t", bytes_as_characters(out->arena, clue->term));
+  } else {
+    dsl(out, "'children':[");
+    EACH(child, clue->children) write_clue(out, *child);
+    dsl(out, "]");
+  }
+  dsl(out, "'share':%d}", (int64_t)clue->share);
+}
+
+void write_words_parameter(Buffer *out, const Search *search) {
+  dsl(out, "'words':[");
+  EACH(word, search->words) write_clue(out, *word);
+  dsl(out, "]");
+}
+
+void write_merits_parameter(Buffer *out, const Search *search) {
+  dsl(out, "'word_score':%d,'merits':[", (int64_t)WORD_SCORE);
+  EACH(merit, search->merits) {
+    dsl(out, "{'worth':%d,'clue':", (int64_t)merit->worth);
+    write_clue(out, merit->clue);
+    dsl(out, "}");
+  }
+  dsl(out, "]");
+}

@@ -1,0 +1,20 @@
+// A search's clues (query/clue.h), as clauses and as the parameters of a script.
+#pragma once
+
+#include "cluster/read/translate.h"
+
+// Holds if each leaf that is needed holds on some variant.
+void write_clue_clause(Buffer *out, Clue *clue);
+
+// The same for `least` of the words.
+void write_words_clause(Buffer *out, const Search *search, size_t least);
+
+// Whether that clause may hold although no one variant has so many.
+bool words_may_be_scattered(const Search *search, size_t least);
+
+// The marks of the documents whose variants the clues may tell apart.
+void add_clue_marks(Arena *arena, Map *marks, const Clues *clues);
+
+// The members `words` and `merits`.
+void write_words_parameter(Buffer *out, const Search *search);
+void write_merits_parameter(Buffer *out, const Search *search);

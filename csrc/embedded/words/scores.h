@@ -1,0 +1,11 @@
+// The relevance of the rows of a scope, as query/clue.h defines it but for a constant.
+#pragma once
+
+#include "embedded/read/sort_keys.h"
+
+typedef struct Scores Scores;
+
+const Scores *scores_new(Reader *reader, Search *search, const RowSet *scope);
+
+// As key_maker_fill. The rows are some of the scope's.
+size_t scores_fill(const Scores *scores, uint32_t chunk, Mask *rows, const SortKey *worst, SortKey *keys);

@@ -1,0 +1,282 @@
+#include "embedded/words/word_counts.h"
+
+#include "embedded/read/variant_set.h"
+
+typedef struct {
+  uint64_t words[LISTING_WORDS];
+} SpanMask;
+
+typedef struct {
+  SpanMask *at_least; // for 1 word, for 2, and so on; NULL if no row has any
+  SpanMask *uneven;   // and not yet told apart; NULL if there are none
+} SpanCounts;
+
+typedef struct {
+  Reader *reader;
+  Search *search;
+  SpanCounts *spans;
+  uint64_t **variants; // by chunk: those with the most words, by slot. NULL where that is all of them
+} WordCounts;
+
+#define EACH_SPAN_WORD(i) for (size_t i = 0; (i) < LISTING_WORDS; (i)++)
+
+static uint64_t *chunk_words(SpanMask *mask, uint32_t chunk) {
+  return mask->words + (size_t)(chunk % LISTING_CHUNKS) * CHUNK_WORDS;
+}
+
+static SpanMask *uneven_rows(WordCounts *counts, uint32_t span) {
+  if (!counts->spans[span].uneven) counts->spans[span].uneven = NEW(counts->reader->source.arena, SpanMask);
+  return counts->spans[span].uneven;
+}
+
+static bool mark_lent(WordCounts *counts, Clue *leaf, uint32_t span, SpanMask *rows) {
+  RowSet blocks = blocks_in_span(clue_rows(counts->reader, leaf), span);
+  EACH(block, blocks) {
+    EACH_WORD(i) chunk_words(rows, block->chunk)[i] |= block->mask.words[i];
+    if (!block->variants) continue;
+    const uint64_t *with_variants = variant_slots(counts->reader, block->chunk)->words->present.words;
+    uint64_t *uneven = chunk_words(uneven_rows(counts, span), block->chunk);
+    EACH_WORD(i) uneven[i] |= block->mask.words[i] & with_variants[i];
+  }
+  return blocks.count;
+}
+
+// Adds the rows in which the clue may hold. False if it has none.
+static bool mark(WordCounts *counts, Clue *clue, uint32_t span, SpanMask *restrict rows) {
+  bool any = false;
+  if (clue->kind == CLUE_LENT) return mark_lent(counts, clue, span, rows);
+  if (clue->kind == CLUE_ANY) {
+    EACH(child, clue->children) any |= mark(counts, *child, span, rows);
+  } else if (clue->kind == CLUE_ALL) {
+    SpanMask all;
+    memset(&all, 0xff, sizeof all);
+    EACH(child, clue->children) {
+      SpanMask one = {0};
+      if (!mark(counts, *child, span, &one)) return false;
+      EACH_SPAN_WORD(i) all.words[i] &= one.words[i];
+    }
+    EACH_SPAN_WORD(i) rows->words[i] |= all.words[i];
+    any = true;
+  } else {
+    ListingRun listings = listings_in_span(clue_listings(counts->reader, clue), span);
+    EACH(listing, listings) {
+      listing_mark(listing, rows->words);
+      for (size_t i = 0; i < listing->holder_count; i++)
+        bit_set(uneven_rows(counts, span)->words, listing->holders[i].row);
+    }
+    any = listings.count;
+  }
+  return any;
+}
+
+static void carry(uint64_t *restrict more, const uint64_t *restrict fewer, const uint64_t *restrict rows) {
+  EACH_SPAN_WORD(i) more[i] |= fewer[i] & rows[i];
+}
+
+static void count_span(WordCounts *counts, uint32_t span) {
+  const Clues *words = &counts->search->words;
+  SpanMask *at_least = NULL;
+  size_t marked = 0;
+  EACH(word, *words) {
+    SpanMask rows = {0};
+    if (!mark(counts, *word, span, &rows)) continue;
+    if (!at_least) at_least = NEW_ARRAY(counts->reader->source.arena, SpanMask, words->count);
+    for (size_t i = marked++; i > 0; i--) carry(at_least[i].words, at_least[i - 1].words, rows.words);
+    carry(at_least->words, rows.words, rows.words);
+  }
+  counts->spans[span].at_least = at_least;
+}
+
+static WordCounts *counts_of(Search *search) {
+  if (search->memo) return search->memo;
+  Reader *reader = (Reader *)search->source;
+  Arena *arena = reader->source.arena;
+  size_t spans = listing_span_count(reader);
+  WordCounts *counts = search->memo = NEW(arena, WordCounts);
+  *counts = (WordCounts){reader, search, NEW_ARRAY(arena, SpanCounts, spans),
+                         NEW_ARRAY(arena, uint64_t *, reader->chunk_count)};
+  for (uint32_t span = 0; span < spans; span++) count_span(counts, span);
+  return counts;
+}
+
+// Uneven rows, with a cell for each word of their variants.
+typedef struct {
+  Reader *reader;
+  Arena *arena;
+  SpanRows rows;
+  uint32_t *first;        // cell of each row, and one more
+  VECTOR(uint32_t) slots; // of each cell, in its chunk
+} UnevenRows;
+
+static uint32_t chunk_of(const SpanRows *rows, size_t row) {
+  return rows->span * LISTING_CHUNKS + (uint32_t)(row / CHUNK_ROWS);
+}
+
+static void find_cells(UnevenRows *cells) {
+  uint32_t *next = cells->first = RAW_ARRAY(cells->arena, uint32_t, cells->rows.count + 1);
+  EACH_BIT(row, cells->rows.words, LISTING_WORDS) {
+    const VariantSlots *slots = variant_slots(cells->reader, chunk_of(&cells->rows, row));
+    if (!slots) fail_damaged();
+    *next++ = (uint32_t)cells->slots.count;
+    *PUSH(cells->arena, cells->slots) = row % CHUNK_ROWS;
+    for (CellRange further = variant_further_slots(slots, row % CHUNK_ROWS); further.first < further.end;
+         further.first++)
+      *PUSH(cells->arena, cells->slots) = (uint32_t)further.first;
+  }
+  *next = (uint32_t)cells->slots.count;
+}
+
+static CellRange cells_of(const UnevenRows *cells, size_t row) {
+  uint32_t position = span_rows_position(&cells->rows, row);
+  return (CellRange){cells->first[position], cells->first[position + 1]};
+}
+
+static void add_listed(const UnevenRows *cells, const Listing *listing, uint64_t *bits) {
+  for (const ListedVariants *held = listing->holders; held < listing->holders + listing->holder_count; held++) {
+    if (!bit_get(cells->rows.words, held->row)) continue;
+    CellRange range = cells_of(cells, held->row);
+    if (range.first + held->word >= range.end) fail_damaged();
+    bits[range.first + held->word] |= held->variants;
+  }
+  if (listing->count == 1 && listing->holder_count) return;
+  SpanMask whole = {0};
+  listing_mark(listing, whole.words);
+  for (size_t i = 0; i < listing->holder_count; i++) bit_clear(whole.words, listing->holders[i].row);
+  EACH_SPAN_WORD(i) whole.words[i] &= cells->rows.words[i];
+  EACH_BIT(row, whole.words, LISTING_WORDS)
+    for (CellRange range = cells_of(cells, row); range.first < range.end; range.first++) bits[range.first] = UINT64_MAX;
+}
+
+static void add_lent(const UnevenRows *cells, const RowBlock *block, uint64_t *bits) {
+  size_t first = (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_ROWS;
+  Mask rows = block->mask;
+  EACH_WORD(i) rows.words[i] &= cells->rows.words[first / 64 + i];
+  EACH_ROW(row, &rows)
+    for (CellRange range = cells_of(cells, first + row); range.first < range.end; range.first++)
+      bits[range.first] |= block->variants ? block->variants[cells->slots.items[range.first]] : UINT64_MAX;
+}
+
+// Adds to each cell the variants for which the clue holds.
+static void add_variants(const UnevenRows *cells, Clue *clue, uint64_t *bits) {
+  size_t count = cells->slots.count;
+  if (clue->kind == CLUE_ANY) {
+    EACH(child, clue->children) add_variants(cells, *child, bits);
+  } else if (clue->kind == CLUE_ALL) {
+    uint64_t *all = memset(RAW_ARRAY(cells->arena, uint64_t, count), 0xff, count * sizeof *all);
+    EACH(child, clue->children) {
+      uint64_t *one = NEW_ARRAY(cells->arena, uint64_t, count);
+      add_variants(cells, *child, one);
+      for (size_t i = 0; i < count; i++) all[i] &= one[i];
+    }
+    for (size_t i = 0; i < count; i++) bits[i] |= all[i];
+  } else if (clue->kind == CLUE_LENT) {
+    RowSet blocks = blocks_in_span(clue_rows(cells->reader, clue), cells->rows.span);
+    EACH(block, blocks) add_lent(cells, block, bits);
+  } else {
+    ListingRun listings = listings_in_span(clue_listings(cells->reader, clue), cells->rows.span);
+    EACH(listing, listings) add_listed(cells, listing, bits);
+  }
+}
+
+// For each number of words from 1, the cells with the variants that have at least so many.
+static const uint64_t *count_variants(const UnevenRows *cells, const Clues *words) {
+  size_t count = cells->slots.count;
+  uint64_t *at_least = NEW_ARRAY(cells->arena, uint64_t, count * words->count);
+  for (size_t word = 0; word < words->count; word++) {
+    uint64_t *bits = NEW_ARRAY(cells->arena, uint64_t, count);
+    add_variants(cells, words->items[word], bits);
+    for (size_t more = word; more > 0; more--)
+      for (size_t i = 0; i < count; i++) at_least[more * count + i] |= at_least[(more - 1) * count + i] & bits[i];
+    for (size_t i = 0; i < count; i++) at_least[i] |= bits[i];
+  }
+  return at_least;
+}
+
+static void keep_best_variants(WordCounts *counts, const UnevenRows *cells, const uint64_t *at_least, size_t row) {
+  uint32_t chunk = chunk_of(&cells->rows, row);
+  const VariantSlots *slots = variant_slots(counts->reader, chunk);
+  if (!counts->variants[chunk])
+    counts->variants[chunk] = arena_copy(counts->reader->source.arena, slots->all, slots->count * sizeof *slots->all);
+  CellRange range = cells_of(cells, row);
+  for (size_t words = counts->search->words.count; words-- > 0;) {
+    uint64_t any = 0;
+    for (size_t cell = range.first; cell < range.end; cell++) {
+      uint32_t slot = cells->slots.items[cell];
+      any |= counts->variants[chunk][slot] = at_least[words * cells->slots.count + cell] & slots->all[slot];
+    }
+    if (any) return;
+    bit_clear(counts->spans[cells->rows.span].at_least[words].words, row);
+  }
+}
+
+static void tell_apart(WordCounts *counts, uint32_t span, const uint64_t *wanted) {
+  SpanMask *uneven = counts->spans[span].uneven;
+  if (!uneven) return;
+  UnevenRows cells = {counts->reader, .rows = {.span = span}};
+  EACH_SPAN_WORD(i) {
+    cells.rows.words[i] = uneven->words[i] & wanted[i];
+    uneven->words[i] &= ~wanted[i];
+  }
+  span_rows_number(&cells.rows);
+  if (!cells.rows.count) return;
+  cells.arena = arena_child(counts->reader->source.arena);
+  find_cells(&cells);
+  const uint64_t *at_least = count_variants(&cells, &counts->search->words);
+  EACH_BIT(row, cells.rows.words, LISTING_WORDS) keep_best_variants(counts, &cells, at_least, row);
+  arena_free(cells.arena);
+}
+
+static RowSet search_rows(Arena *arena, Search *search, size_t least) {
+  WordCounts *counts = counts_of(search);
+  const Reader *reader = counts->reader;
+  RowSet rows = {RAW_ARRAY(arena, RowBlock, reader->chunk_count), 0, reader->chunk_count};
+  for (uint32_t chunk = 0; chunk < reader->chunk_count; chunk++) {
+    SpanMask *at_least = counts->spans[chunk / LISTING_CHUNKS].at_least;
+    if (!at_least) continue;
+    if (chunk % LISTING_CHUNKS == 0) tell_apart(counts, chunk / LISTING_CHUNKS, at_least[least - 1].words);
+    const Mask *mask = (const Mask *)chunk_words(&at_least[least - 1], chunk);
+    if (!mask_is_empty(mask)) rows.items[rows.count++] = (RowBlock){*mask, chunk, counts->variants[chunk]};
+  }
+  return rows;
+}
+
+static void keep_among(Arena *arena, Reader *reader, RowSet *rows, const RowSet *among) {
+  size_t kept = 0;
+  EACH(block, *rows) {
+    const RowBlock *other = row_set_block(among, block->chunk);
+    mask_keep(&block->mask, &other->mask);
+    if (mask_is_empty(&block->mask)) continue;
+    if (block->variants && other->variants) {
+      const VariantSlots *slots = variant_slots(reader, block->chunk);
+      VariantSet both = {slots, RAW_ARRAY(arena, uint64_t, slots->count)};
+      Mask tested = block->mask;
+      variant_set_narrow(both, &block->mask, block->variants, &tested, other->variants, true);
+      block->variants = both.bits;
+    } else if (other->variants) {
+      block->variants = other->variants;
+    }
+    if (!mask_is_empty(&block->mask)) rows->items[kept++] = *block;
+  }
+  rows->count = kept;
+}
+
+const RowSet *search_narrow(Arena *arena, const Filter *filter, const RowSet *among) {
+  if (filter->kind == FILTER_AND)
+    EACH(child, filter->children) among = search_narrow(arena, *child, among);
+  if (filter->kind != FILTER_SEARCH) return among;
+  RowSet rows = search_rows(arena, filter->search, filter->least);
+  if (among) keep_among(arena, (Reader *)filter->search->source, &rows, among);
+  return arena_copy(arena, &rows, sizeof rows);
+}
+
+void search_add_words(Search *search, const SpanRows *rows, int32_t *scores) {
+  WordCounts *counts = counts_of(search);
+  const SpanMask *at_least = counts->spans[rows->span].at_least;
+  if (!at_least) return;
+  tell_apart(counts, rows->span, rows->words);
+  // Every row in question has one.
+  for (size_t words = 1; words < search->words.count; words++) EACH_SPAN_WORD(i) {
+      uint64_t having = at_least[words].words[i] & rows->words[i];
+      EACH_BIT(bit, &having, 1) scores[span_rows_position(rows, i * 64 + bit)] += WORD_SCORE;
+    }
+}

@@ -1,0 +1,146 @@
+#include "embedded/words/word_reader.h"
+
+#include "analysis/glossary.h"
+#include "embedded/read/matcher.h"
+#include "embedded/words/spellings.h"
+
+typedef VECTOR(Listing) ListingList;
+
+static void add_listings(Reader *reader, Text term, bool is_whole, ListingList *list) {
+  Key prefix;
+  key_of_term(&prefix, reader->type->id, term, is_whole);
+  EACH_KEY(walk, &reader->snapshot->table, &prefix) {
+    Text key = walk.entry.key;
+    Listing listing = listing_parse(take_span(&key), walk_value(&walk));
+    if (listing.span >= listing_span_count(reader)) fail_damaged();
+    *PUSH(reader->source.arena, *list) = listing;
+  }
+}
+
+// A number is its own stem, and its only form.
+static Texts forms_of(Reader *reader, Text stem) {
+  Texts forms = {0};
+  if (is_digit(*term_text(stem).data)) {
+    *PUSH(reader->source.arena, forms) = term_text(stem);
+    return forms;
+  }
+  Key prefix;
+  key_of_term(&prefix, reader->type->id, stem, true);
+  EACH_KEY(walk, &reader->snapshot->table, &prefix) {
+    walk_value(&walk);
+    *PUSH(reader->source.arena, forms) = walk.suffix;
+  }
+  return forms;
+}
+
+static const Listings *by_span(Arena *arena, const ListingList *list, size_t spans) {
+  static const Listings NONE = {0};
+  if (!list->count) return &NONE;
+  uint32_t *first = NEW_ARRAY(arena, uint32_t, spans + 2);
+  Listing *items = RAW_ARRAY(arena, Listing, list->count);
+  EACH(listing, *list) first[listing->span + 2]++;
+  for (size_t span = 0; span < spans; span++) first[span + 2] += first[span + 1];
+  EACH(listing, *list) items[first[listing->span + 1]++] = *listing;
+  return arena_copy(arena, &(Listings){items, list->count, first}, sizeof(Listings));
+}
+
+static const Listings *read_listings(Reader *reader, const Clue *leaf) {
+  Arena *arena = reader->source.arena;
+  Text text = term_text(leaf->term);
+  ListingList list = {0};
+  if (term_kind(leaf->term) == TERM_STEM) {
+    Texts forms = forms_of(reader, leaf->term);
+    EACH(form, forms) add_listings(reader, term_like(arena, leaf->term, TERM_WORD, *form), true, &list);
+  } else if (leaf->kind == CLUE_START && term_kind(leaf->term) == TERM_WORD && text_length(text) <= START_LETTERS) {
+    add_listings(reader, term_like(arena, leaf->term, TERM_START, text), true, &list);
+  } else {
+    add_listings(reader, leaf->term, leaf->kind == CLUE_TERM, &list);
+  }
+  return by_span(&reader->snapshot->commit_arena, &list, listing_span_count(reader));
+}
+
+const Listings *clue_listings(Reader *reader, Clue *leaf) {
+  if (leaf->memo) return leaf->memo;
+  Map *kept = leaf->kind == CLUE_TERM ? &reader->type->words.terms : &reader->type->words.starts;
+  MapEntry *entry = map_entry(&reader->snapshot->commit_arena, kept, leaf->term);
+  if (!entry->pointer) entry->pointer = (void *)read_listings(reader, leaf);
+  return leaf->memo = entry->pointer;
+}
+
+const RowSet *clue_rows(Reader *reader, Clue *leaf) {
+  if (leaf->memo) return leaf->memo;
+  Arena *arena = reader->source.arena;
+  RowSet rows = matcher_run(reader, matcher_new(reader, filter_keys(arena, leaf->reference, leaf->keys)), NULL);
+  return leaf->memo = arena_copy(arena, &rows, sizeof rows);
+}
+
+void span_rows_number(SpanRows *rows) {
+  uint32_t count = 0;
+  for (size_t i = 0; i < LISTING_WORDS; i++) {
+    rows->before[i] = count;
+    count += bits_in(rows->words[i]);
+  }
+  rows->count = count;
+}
+
+RowSet blocks_in_span(const RowSet *set, uint32_t span) {
+  RowBlock *first = (RowBlock *)row_set_from(set, span * LISTING_CHUNKS), *end = first;
+  while (end && end < set->items + set->count && end->chunk / LISTING_CHUNKS == span) end++;
+  return (RowSet){first, first ? (size_t)(end - first) : 0, 0};
+}
+
+bool words_know(Source *source, Clue *leaf) {
+  Reader *reader = (Reader *)source;
+  return leaf->kind == CLUE_LENT ? clue_rows(reader, leaf)->count : clue_listings(reader, leaf)->count;
+}
+
+Texts words_near(Source *source, Text locale, Text token) {
+  Reader *reader = (Reader *)source;
+  Arena *kept = &reader->snapshot->commit_arena;
+  Typo typo = typo_of(token);
+  Texts words = {0};
+  for (int letters = typo.length - typo.allowed; letters <= typo.length + typo.allowed; letters++) {
+    Text name = term_new(source->arena, TERM_WORD, locale, (Text){&(char){(char)letters}, 1});
+    MapEntry *entry = map_entry(kept, &reader->type->words.spellings, name);
+    if (!entry->pointer) {
+      SpellingsList list = spellings_read(&reader->snapshot->table, kept, reader->type->id, locale, letters);
+      entry->pointer = arena_copy(kept, &list, sizeof list);
+    }
+    EACH(spellings, *(const SpellingsList *)entry->pointer) spellings_near(spellings, source->arena, &typo, &words);
+  }
+  return words;
+}
+
+static const WordsState *state_of(Snapshot *snapshot, StoredType *type) {
+  if (!type->words.state) {
+    WordsState state = words_state_read(&snapshot->table, type->id);
+    type->words.state = arena_copy(&snapshot->commit_arena, &state, sizeof state);
+  }
+  return type->words.state;
+}
+
+const Glossary *words_glossary(Source *source, const Schema *schema) {
+  Snapshot *snapshot = ((Reader *)source)->snapshot;
+  StoredType *type = snapshot_type(snapshot, schema);
+  uint64_t stamp = state_of(snapshot, type)->stamp;
+  if (type->glossary && type->glossary_stamp == stamp) return type->glossary;
+  type->glossary = NULL;
+  arena_free(type->glossary_arena);
+  Arena *scratch = arena_child(source->arena);
+  Glossary *glossary = glossary_new(type->glossary_arena, scratch, schema);
+  Key prefix;
+  key_start(&prefix, type->id, KEY_RECORD);
+  EACH_KEY(walk, &snapshot->table, &prefix)
+    glossary_add(glossary, (int32_t)key_number(walk.suffix, 0, 4),
+                 stored_record_of(&snapshot->table, walk_value(&walk)));
+  type->glossary = glossary_finish(glossary);
+  type->glossary_stamp = stamp;
+  arena_free(scratch);
+  return type->glossary;
+}
+
+uint32_t words_analysis(Source *source) {
+  Reader *reader = (Reader *)source;
+  uint32_t analysis = state_of(reader->snapshot, reader->type)->analysis;
+  return analysis ? analysis : analysis_version();
+}

@@ -1,0 +1,75 @@
+// search(), and what asks about it: relevance(), highlights() and suggestions().
+#include "analysis/tokens.h"
+#include "base/limits.h"
+#include "query/bind/binder.h"
+
+static void find_lenders(Binder *binder, SearchRequest *request) {
+  EACH(reference, binder->plan->schema->fields[REFERENCE]) {
+    const Schema *target = (*reference)->lends ? schemas_find(binder->schemas, (*reference)->target) : NULL;
+    if (target) *PUSH(binder->arena, request->lenders) = (Lender){*reference, target};
+  }
+}
+
+static Text next_search_text(Arguments *arguments) {
+  if (!next_is_given(arguments)) return (Text){0};
+  const Node *node = next_name(arguments, "a text");
+  if (text_valid_size(node->text) < node->text.size)
+    query_reject(arguments->binder->query, node, "the text of a search must be UTF-8");
+  return text_cut(node->text, MAX_SEARCH_BYTES);
+}
+
+void bind_search(Arguments *arguments) {
+  enum { PREFIX, ALL_WORDS };
+  Binder *binder = arguments->binder;
+  const Schema *schema = binder->plan->schema;
+  bind_once(binder, arguments->constraint);
+  SearchRequest request = {.text = next_search_text(arguments)};
+  while (arguments_left(arguments)) {
+    int option = next_word(arguments, (const char *const[]){"PREFIX", "ALL_WORDS", NULL});
+    request.prefix |= option == PREFIX;
+    request.all_words |= option == ALL_WORDS;
+  }
+  find_lenders(binder, &request);
+  if (!tokens_of(&(Tokenizer){.arena = binder->arena}, binder->arena, request.text).count) return;
+  if (!schema_is_searchable(schema) && !request.lenders.count)
+    query_reject(binder->query, arguments->constraint,
+                 QUOTED " has nothing to search in; define it with a field that is \"searchable\"", SHOW(schema->name));
+  binder->plan->search = arena_copy(binder->arena, &request, sizeof request);
+}
+
+bool need_search(Binder *binder, const Node *constraint) {
+  if (!binder->seen[KW_SEARCH])
+    query_reject(binder->query, constraint, "%s needs search() in filterBy", keyword_name(constraint->keyword));
+  return binder->plan->search;
+}
+
+static void add_highlighted(Binder *binder, const Field *attribute) {
+  SearchRequest *request = binder->plan->search;
+  if (!request || attribute->type.kind != TYPE_STRING || attribute->array) return;
+  EACH(earlier, request->highlighted)
+    if (*earlier == attribute) return;
+  *PUSH(binder->arena, request->highlighted) = attribute;
+}
+
+void bind_highlights(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  const Schema *schema = binder->plan->schema;
+  bind_once(binder, arguments->constraint);
+  if (need_search(binder, arguments->constraint)) binder->plan->search->highlights = true;
+  if (!arguments_left(arguments))
+    EACH(attribute, schema->fields[ATTRIBUTE])
+      if ((*attribute)->role) add_highlighted(binder, *attribute);
+  while (arguments_left(arguments)) {
+    const Node *name = next_name(arguments, "an attribute's name");
+    if (fields_find(&schema->fields[ATTRIBUTE], name->text) || !fields_find(&schema->fields[ASSOCIATED], name->text))
+      add_highlighted(binder, bind_field(binder, schema, ATTRIBUTE, name));
+  }
+}
+
+void bind_suggestions(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  bind_once(binder, arguments->constraint);
+  need_search(binder, arguments->constraint);
+  binder->plan->suggests = true;
+  binder->plan->suggestions = (size_t)next_integer(arguments, "a number of suggestions", 0, MAX_SUGGESTIONS);
+}

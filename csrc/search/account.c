@@ -1,0 +1,122 @@
+#include "search/account.h"
+
+#include "model/spread.h"
+
+#include <inttypes.h>
+
+static const char *title_of(const Clue *leaf) {
+  bool is_start = leaf->kind == CLUE_START || (leaf->kind == CLUE_LENT && term_kind(leaf->term) == TERM_WORD);
+  switch (term_kind(leaf->term)) {
+    case TERM_PAIR: return "the neighbours";
+    case TERM_LACK: return "the lack of";
+    case TERM_CODE: return is_start ? "a code that begins" : "the code";
+    default: return is_start ? "a word that begins" : "a form of";
+  }
+}
+
+static void describe_clue(Buffer *out, const Clue *clue) {
+  EACH(child, clue->children) {
+    bool is_nested = (*child)->children.count > 1;
+    if (child > clue->children.items) buffer_text(out, clue->kind == CLUE_ANY ? TEXT(" or ") : TEXT(" and "));
+    if (is_nested) buffer_byte(out, '(');
+    describe_clue(out, *child);
+    if (is_nested) buffer_byte(out, ')');
+  }
+  if (!clue_is_leaf(clue)) return;
+  if (term_kind(clue->term) == TERM_TITLE)
+    buffer_text(out, TEXT("the whole name"));
+  else
+    buffer_format(out, "%s " QUOTED, title_of(clue), SHOW(term_text(clue->term)));
+  if (clue->reference) buffer_format(out, " in its %.*s", SHOW(clue->reference->name));
+}
+
+static void describe_sense(Buffer *out, const Token *token, const Sense *sense) {
+  buffer_format(out, "  %.*s: ", SHOW(token->text));
+  if (sense->demand != NEEDED) buffer_text(out, sense->demand == SMALL ? TEXT("not required") : TEXT("unwanted"));
+  if (sense->demand != NEEDED && sense->clue->children.count) buffer_text(out, TEXT("; "));
+  EACH(word, sense->mends)
+    buffer_format(out, "%s" QUOTED "%s", word == sense->mends.items ? "a typo of " : " or ", SHOW(*word),
+                  word + 1 == sense->mends.items + sense->mends.count ? "; " : "");
+  if (sense->demand == NEEDED && !sense->clue->children.count) buffer_text(out, TEXT("nothing has it"));
+  describe_clue(out, sense->clue);
+  buffer_byte(out, '\n');
+}
+
+void account_of_text(const Searching *searching, Buffer *out) {
+  const Understanding *it = searching->understanding;
+  Source *source = it->vocabulary->source;
+  buffer_format(out, "search: %zu of %zu words are needed%s\n", searching->least ? searching->least : it->needed,
+                it->needed, it->is_code ? ", as it is a whole code" : "");
+  for (size_t i = 0; i < it->tokens.count; i++) describe_sense(out, &it->tokens.items[i], &it->senses[i]);
+  if (source->analysis(source) != analysis_version())
+    buffer_text(out,
+                TEXT("  its terms were made by other versions of ICU or Snowball, until this client writes to it\n"));
+}
+
+// The heaviest leaf that a clue holds by, for one variant or for any.
+typedef struct {
+  const Clue *leaf;
+  int weight;
+} Proof;
+
+typedef struct {
+  Mentions mentions;
+  Spread spread;
+  int64_t variant; // below 0 for any
+} Facts;
+
+static bool refers(const Facts *facts, const Clue *leaf) {
+  EACH(reference, facts->spread.common.references)
+    if (reference->field == leaf->reference && numbers_have(&leaf->keys, reference->pk)) return true;
+  EACH(item, facts->spread.references) {
+    bool is_held = facts->variant < 0 ||
+                   (item->holders.word == facts->variant / 64 && item->holders.bits >> facts->variant % 64 & 1);
+    if (is_held && item->field == leaf->reference && numbers_have(&leaf->keys, item->value.point.number)) return true;
+  }
+  return false;
+}
+
+static Proof prove(const Facts *facts, const Clue *clue) {
+  if (clue->kind == CLUE_LENT) return (Proof){clue, refers(facts, clue) ? clue->share : 0};
+  Proof proof = {clue, 0};
+  EACH(child, clue->children) {
+    Proof other = prove(facts, *child);
+    if (child == clue->children.items ||
+        (clue->kind == CLUE_ANY ? other.weight > proof.weight : other.weight < proof.weight))
+      proof = other;
+  }
+  if (!clue_is_leaf(clue)) return proof;
+  EACH(mention, facts->mentions) {
+    Text term = mention->term->text;
+    if (!text_starts_with(term, clue->term) || (clue->kind == CLUE_TERM && term.size > clue->term.size)) continue;
+    if (facts->variant < 0 || !mention->variants || mention->variants[facts->variant / 64] >> facts->variant % 64 & 1)
+      proof.weight = MAX(proof.weight, mention->weight * clue->share);
+  }
+  return proof;
+}
+
+void account_of_entity(const Searching *searching, Buffer *out, const Entity *entity) {
+  const Understanding *it = searching->understanding;
+  Facts facts = {entity_mentions(&it->vocabulary->analyser, out->arena, entity, OF_ALL),
+                 entity_spread(out->arena, entity), 0};
+  size_t most = 0;
+  for (; facts.variant < (int64_t)MAX(entity->variants.count, 1); facts.variant++) {
+    size_t words = 0;
+    EACH(word, it->search.words) words += prove(&facts, *word).weight > 0;
+    most = MAX(most, words);
+  }
+  facts.variant = -1;
+  Buffer lines = {.arena = out->arena};
+  int64_t points = 0;
+  EACH(merit, it->search.merits) {
+    Proof proof = prove(&facts, merit->clue);
+    if (!proof.weight) continue;
+    points += (int64_t)proof.weight * merit->worth;
+    buffer_format(&lines, "  %+8d for ", proof.weight * merit->worth);
+    describe_clue(&lines, proof.leaf);
+    buffer_byte(&lines, '\n');
+  }
+  buffer_format(out, "%.*s %d has %zu of the words, and %" PRId64 " points:\n", SHOW(entity->schema->name), entity->pk,
+                most, points);
+  buffer_text(out, buffer_view(&lines));
+}

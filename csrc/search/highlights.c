@@ -1,0 +1,104 @@
+#include "search/highlights.h"
+
+#include "model/variants.h"
+
+typedef struct {
+  const Understanding *understanding;
+  Arena *arena;
+  Text locale;
+  Language *language;
+} Marker;
+
+static bool clue_names(const Clue *clue, Text term) {
+  if (clue->kind == CLUE_START) return text_starts_with(term, clue->term);
+  EACH(child, clue->children)
+    if (clue_names(*child, term)) return true;
+  return clue_is_leaf(clue) && text_equal(term, clue->term);
+}
+
+static bool is_sought(const Marker *marker, Text term) {
+  const Understanding *it = marker->understanding;
+  for (const Sense *sense = it->senses; sense < it->senses + it->tokens.count; sense++)
+    if (sense->demand != UNWANTED && clue_names(sense->clue, term)) return true;
+  return false;
+}
+
+// Whether those tokens, as one word, are sought.
+static bool is_sought_word(const Marker *marker, const Token *first, size_t count) {
+  Text word = tokens_joined(marker->arena, first, count);
+  if (is_sought(marker, term_new(marker->arena, TERM_STEM, marker->locale, language_stem(marker->language, word))))
+    return true;
+  // What a shorter word begins is marked there.
+  return is_sought(marker, term_new(marker->arena, TERM_WORD, marker->locale, word)) &&
+         (count == 1 || !is_sought_word(marker, first, count - 1));
+}
+
+// From a token on: how many are a match together.
+static size_t matched_tokens(const Marker *marker, const Token *first, const Token *end) {
+  size_t run = 1;
+  while (first + run < end && first[run].gap == GAP_PUNCTUATION && tokens_may_join(first + run - 1)) run++;
+  if (run > 2 && is_sought_word(marker, first, run)) return run;
+  if (run > 1 && is_sought_word(marker, first, 2)) return 2;
+  if (first + 1 < end && tokens_may_join(first) &&
+      is_sought(marker, term_of_pair(marker->arena, marker->language, marker->locale, first)))
+    return 2;
+  return is_sought_word(marker, first, 1);
+}
+
+static Numbers matched_spans(const Marker *marker, const Field *field, Text text) {
+  Tokens tokens = tokens_of(&marker->understanding->vocabulary->analyser.tokenizer, marker->arena, text);
+  Numbers spans = {0};
+  if (!tokens.count) return spans;
+  const Token *end = tokens.items + tokens.count, *marked = tokens.items;
+  bool is_code = field->role == ROLE_CODE &&
+                 is_sought(marker, term_new(marker->arena, TERM_CODE, marker->locale,
+                                            tokens_as_code(marker->arena, tokens.items, tokens.count)));
+  EACH(token, tokens) {
+    const Token *until =
+        field->role == ROLE_CODE ? (is_code ? end : token) : token + matched_tokens(marker, token, end);
+    marked = MAX(marked, until);
+    if (token >= marked) continue;
+    // A code is one match, and so are the numbers of ½.
+    if (spans.count && (is_code || spans.items[spans.count - 1] > token->from)) {
+      spans.items[spans.count - 1] = token->to;
+      continue;
+    }
+    *PUSH(marker->arena, spans) = token->from + 1;
+    *PUSH(marker->arena, spans) = token->to;
+  }
+  return spans;
+}
+
+static const Datum *find_datum(const Entity *entity, const Field *field, Text locale) {
+  EACH(section, entity->sections)
+    if (text_equal(section->locale, locale)) return data_find(&section->data[ATTRIBUTE], field);
+  return NULL;
+}
+
+static void write_highlights(const void *context, Arena *arena, Output *out, const Entity *entity) {
+  const Understanding *understanding = context;
+  Vocabulary *vocabulary = understanding->vocabulary;
+  const Plan *plan = vocabulary->source->plan;
+  open_object(out, TEXT("highlights"));
+  EACH(item, plan->search->highlighted) {
+    const Field *field = *item;
+    Marker marker = {understanding, arena, .locale = field->localized ? plan->language : (Text){0}};
+    marker.language = analyser_language(&vocabulary->analyser, plan->schema, marker.locale);
+    const Datum *datum = find_datum(entity, field, marker.locale);
+    Numbers spans = datum && datum->count ? matched_spans(&marker, field, datum->items->text) : (Numbers){0};
+    if (!spans.count) continue;
+    open_array(out, field->name, spans.count / 2);
+    for (size_t i = 0; i < spans.count; i += 2) {
+      open_object(out, NO_KEY);
+      out->integer(out, TEXT("from"), spans.items[i]);
+      out->integer(out, TEXT("to"), spans.items[i + 1]);
+      close_object(out);
+    }
+    close_array(out);
+  }
+  close_object(out);
+}
+
+Annotator highlighter_of(const Understanding *understanding) {
+  return (Annotator){write_highlights, understanding};
+}

@@ -1,0 +1,99 @@
+-- Weighs the clues of a search (csrc/query/clue.h) against a document's terms (csrc/cluster/document/word_fields.h).
+-- A clue's `kind` is 0 for any, 1 for all, 2 for a term, 3 for a start and 4 for what is lent.
+return [[
+int entryAt(BytesRef terms, int position) {
+  return terms.offset + shortNumber(terms.bytes, terms.offset + 4 + 4 * position);
+}
+
+int termSize(byte[] b, int entry) {
+  return (b[entry] & 255) << 8 | b[entry + 1] & 255;
+}
+
+// 0 if the entry's term begins with the text, whose characters are bytes.
+int compareStart(byte[] b, int entry, String text) {
+  int size = termSize(b, entry);
+  for (int i = 0; i < text.length(); i++) {
+    if (i == size) return -1;
+    int order = (b[entry + 2 + i] & 255) - (int) text.charAt(i);
+    if (order != 0) return order;
+  }
+  return 0;
+}
+
+// The weight of the heaviest term that a leaf stands for. Adds the variants that have one to `set`, if there is one.
+int weighTerms(BytesRef terms, String text, boolean isStart, BytesRef table, long[] set) {
+  if (terms == null) return 0;
+  byte[] b = terms.bytes;
+  int count = shortNumber(b, terms.offset), low = 0, high = count, heaviest = 0;
+  while (low < high) {
+    int middle = (low + high) >>> 1;
+    if (compareStart(b, entryAt(terms, middle), text) < 0) low = middle + 1; else high = middle;
+  }
+  for (; low < count; low++) {
+    int entry = entryAt(terms, low), size = termSize(b, entry), at = entry + 2 + size;
+    if (compareStart(b, entry, text) != 0 || !isStart && size > text.length()) break;
+    if ((b[at] & 255) > heaviest) heaviest = b[at] & 255;
+    if (set == null) continue;
+    if (b[at + 1] == 0 || table == null) {
+      join(set, allOrNone(table, true), false);
+    } else {
+      for (int word = 0; word < set.length; word++) set[word] |= number(b, at + 2 + 8 * word);
+    }
+  }
+  return heaviest;
+}
+
+int weigh(Map doc, BytesRef terms, Map clue) {
+  int kind = clue['kind'], share = clue['share'];
+  if (kind == 4) return meets(doc, 'targets', clue, 0L) ? share : 0;
+  if (kind >= 2) return weighTerms(terms, clue['term'], kind == 3, null, null) * share;
+  List children = clue['children'];
+  int weight = 0;
+  for (int i = 0; i < children.size(); i++) {
+    int other = weigh(doc, terms, children.get(i));
+    if (i == 0 || (kind == 0 ? other > weight : other < weight)) weight = other;
+  }
+  return weight;
+}
+
+// The variants for which a clue holds.
+long[] holding(Map doc, BytesRef table, BytesRef terms, Map clue) {
+  int kind = clue['kind'];
+  if (kind == 4) return passing(doc, table, null, 'targets', clue, 0L);
+  long[] set = allOrNone(table, kind == 1);
+  if (kind >= 2) {
+    weighTerms(terms, clue['term'], kind == 3, table, set);
+  } else {
+    for (Map child : clue['children']) join(set, holding(doc, table, terms, child), kind == 1);
+  }
+  return set;
+}
+
+// The variants that have at least no words, at least one, and so on, as far as there are any.
+List countWords(Map doc, BytesRef table, BytesRef terms, List words) {
+  List atLeast = [allOrNone(table, true)];
+  for (Map word : words) {
+    long[] set = holding(doc, table, terms, word);
+    if (!hasAny(set)) continue;
+    atLeast.add(noVariants(table));
+    for (int count = atLeast.size() - 1; count > 0; count--) {
+      long[] more = atLeast.get(count), fewer = atLeast.get(count - 1);
+      for (int i = 0; i < set.length; i++) more[i] |= fewer[i] & set[i];
+    }
+    if (!hasAny(atLeast.get(atLeast.size() - 1))) atLeast.remove(atLeast.size() - 1);
+  }
+  return atLeast;
+}
+
+long[] withMostWords(Map doc, BytesRef table, Map step) {
+  List atLeast = countWords(doc, table, bytesOf(doc, 'weights'), step['words']);
+  return atLeast.size() > (int) step['least'] ? atLeast.get(atLeast.size() - 1) : noVariants(table);
+}
+
+long relevance(Map doc, BytesRef table, Map search) {
+  BytesRef terms = bytesOf(doc, 'weights');
+  long score = (countWords(doc, table, terms, search['words']).size() - 1L) * (long) search['word_score'];
+  for (Map merit : search['merits']) score += (long) merit['worth'] * weigh(doc, terms, merit['clue']);
+  return score;
+}
+]]

@@ -1,0 +1,93 @@
+-- Random searches between random writes. The oracle tells which variants match, and the whole response must then be
+-- that of a filter on their SKUs. The order must be that of a file into which the catalog has just been imported.
+-- VITRINE_SEED picks other runs. VITRINE_ROUNDS sets the length of each.
+local vitrine = require "vitrine"
+local Dice = require "spec.support.random.dice"
+local Searches = require "spec.support.random.searches"
+local fixture = require "spec.catalog.fixture"
+local oracle = require "spec.support.oracle.search"
+local tables = require "spec.support.oracle.tables"
+
+local ok = fixture.ok
+
+local SEED, ROUNDS = tonumber(os.getenv "VITRINE_SEED" or 1), tonumber(os.getenv "VITRINE_ROUNDS" or "")
+
+local PAGE = [[query(entities('product'), filterBy(%s, %s), orderBy(%s), require(page(1, 500), variants(MATCHING),
+  prices(NONE), facetSummary(IMPACT), priceHistogram(4), hierarchyStatistics('category'),
+  count('cheap', priceBetween(0, 9))%s))]]
+
+after_each(fixture.clean_up)
+
+local function play(products, rounds, searches_in_a_round)
+  local dice = Dice.new(SEED)
+  local random, catalog = Searches.new(dice), fixture.open()
+  local shop = { brand = {}, colour = {}, category = {}, product = {} }
+
+  local keys = dice:list(products, products, function(pk) return pk end)
+
+  local function write(records)
+    for _, record in ipairs(records) do
+      if record.schema == "product" then shop.schema = record end
+      if record.type then shop[record.type][record.pk] = record end
+    end
+    ok(catalog:import(fixture.each(tables.copy(records, vitrine.array))))
+  end
+
+  local function change()
+    local kind = dice:weighted { products = 4, deletion = 3, lender = 2, synonyms = 1, price = 1 }
+    local pk = dice:pick(tables.keys(shop.product))
+    if kind == "deletion" and pk then
+      shop.product[pk] = nil
+      ok(catalog:delete("product", pk))
+    elseif kind == "price" and pk then
+      write { tables.with(shop.product[pk], { prices = { random:price() } }) }
+    elseif kind == "lender" then
+      write { random:lender(dice:pick { "brand", "colour", "category" }) }
+    elseif kind == "synonyms" then
+      write { random:product_schema() }
+    else
+      write(tables.map(dice:several(1, 3, keys), function(key) return random:product(key) end))
+    end
+  end
+
+  local function ask(twin)
+    local request = random:request()
+    local expected = oracle.answer(shop, request)
+    local search = ("search('%s'%s%s)")
+      :format(request.text, request.prefix and ", PREFIX" or "", request.all_words and ", ALL_WORDS" or "")
+    local query = PAGE:format(search, request.filters, "priceAscending()", ", suggestions(4)")
+    local response = ok(catalog:query(query))
+    assert.same(expected.search, response.search, query)
+    -- Under ALL_WORDS, a suggestion must not rest on a join with the last word, which the oracle does not tell apart.
+    if not request.text:find "%-%d+$" and not (request.all_words and request.text:find " ") then
+      assert.same(tables.slice(expected.suggestions, 1, 4), response.suggestions, query)
+    end
+    response.search, response.suggestions = nil, nil
+    assert.same(ok(catalog:query(PAGE:format("inSet('sku', 'none', @skus)", request.filters, "priceAscending()", ""),
+      { skus = vitrine.array(expected.skus) })), response, query)
+
+    query = PAGE:format(search, request.filters, dice:pick { "relevance()", "descending('rank'), relevance()" },
+      ", highlights()")
+    response = ok(catalog:query(query))
+    assert.same(ok(twin:query(query)), response, query)
+    for i = 2, query:find "rank'%), rel" and 0 or #response.records do
+      assert.is_true(expected.words[response.records[i - 1].pk] >= expected.words[response.records[i].pk], query)
+    end
+  end
+
+  write(tables.append(tables.append(random.lender_schemas(), { random:product_schema() }), random:lenders()))
+  write(tables.map(keys, function(key) return random:product(key) end))
+  local twin = ok(vitrine.open(fixture.folder() .. "/twin.vitrine"))
+  for _ = 1, ROUNDS or rounds do
+    change()
+    ok(twin:import(fixture.file("export.jsonl", fixture.contents(catalog)), { replace = true }))
+    for _ = 1, searches_in_a_round do ask(twin) end
+  end
+  twin:close()
+  ok(catalog:check())
+end
+
+describe("searches between random writes answer as the oracle does", function()
+  it("with a handful of products, whose words come and go", function() play(4, 20, 2) end)
+  it("with enough of them that few searches are relaxed", function() play(70, 10, 4) end)
+end)
