@@ -12,7 +12,7 @@ typedef struct {
   bool has_ended;
 } RowReader;
 
-static Text trimmed(Text text) {
+Text sheet_trimmed(Text text) {
   static const Text NO_BREAK_SPACE = {"\xc2\xa0", 2};
   while (text.size && (isspace((uint8_t)text.data[0]) || text_starts_with(text, NO_BREAK_SPACE)))
     text = text_after(text, text.data[0] == NO_BREAK_SPACE.data[0] ? 2 : 1);
@@ -34,7 +34,7 @@ static Text unguarded(Text cell) {
 static void on_cell(void *bytes, size_t size, void *context) {
   RowReader *reader = context;
   if (reader->row.cells.count == MAX_COLUMNS) fail(LIMIT, "a row may have %d cells at most", MAX_COLUMNS);
-  Text cell = unguarded(trimmed((Text){bytes, size}));
+  Text cell = unguarded(sheet_trimmed((Text){bytes, size}));
   char *copy = arena_alloc(reader->arena, cell.size);
   const char *first_return = cell.size ? memchr(cell.data, '\r', cell.size) : NULL;
   size_t kept = first_return ? (size_t)(first_return - cell.data) : cell.size;

@@ -11,3 +11,6 @@ typedef struct {
 // The row that `rest` begins with. Fails with INVALID_FILE if its quotes do not pair up.
 // If the file `goes_on` after `rest`, a row that may not be all there has the size 0.
 SheetRow sheet_row(Arena *arena, Text rest, char delimiter, bool goes_on);
+
+// Without the spaces around it, those that do not break included.
+Text sheet_trimmed(Text text);

@@ -34,6 +34,24 @@ static int read_row(Call *call) {
   return 1;
 }
 
+// split(text, separators) gives the parts between any of those bytes, trimmed, and without the blank ones.
+static int split(Call *call) {
+  lua_State *L = call->L;
+  Text rest = check_text(L, 1);
+  const char *separators = luaL_checkstring(L, 2);
+  lua_createtable(L, 2, 0);
+  for (int count = 0; rest.size;) {
+    size_t size = strcspn(rest.data, separators); // a string of Lua's ends with a NUL
+    Text part = sheet_trimmed((Text){rest.data, size});
+    if (part.size) {
+      push_text(L, part);
+      lua_rawseti(L, -2, ++count);
+    }
+    rest = text_after(rest, MIN(size + 1, rest.size));
+  }
+  return 1;
+}
+
 // to_utf8(bytes, encoding) gives what did decode, and whether that is all.
 static int to_utf8(Call *call) {
   Decoded decoded = text_decode(call->arena, check_text(call->L, 1), luaL_checkstring(call->L, 2));
@@ -97,15 +115,11 @@ static int currency(Call *call) {
 
 void sheet_register(lua_State *L) {
   static const Function functions[] = {
-      {"sheet_row", read_row},
-      {"to_utf8", to_utf8},
-      {"valid_size", valid_size},
-      {"without_signs", without_signs},
-      {"seconds", seconds},
-      {"html_text", text_of_html},
-      {"fold", fold},
-      {"currency", currency},
-      {0},
+      {"sheet_row", read_row},    {"to_utf8", to_utf8},
+      {"valid_size", valid_size}, {"without_signs", without_signs},
+      {"seconds", seconds},       {"html_text", text_of_html},
+      {"split", split},           {"fold", fold},
+      {"currency", currency},     {0},
   };
   set_functions(L, functions);
 }

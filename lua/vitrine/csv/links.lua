@@ -93,14 +93,17 @@ local function is_replaced(self, reference)
 end
 
 --- A variant needs no reference of its own where its product has only that one in the group.
-local function link_variant(self, variant, own)
-  local real, references = variant.real, { nil, nil }
-  for _, reference in ipairs(real.references or NONE) do
+local function link_variant(self, variant, references)
+  local real = variant.real
+  for i = #references, 1, -1 do
+    if self.sizes[references[i].group] == 1 then
+      table.remove(references, i)
+    end
+  end
+  for i = 1, real.references and #real.references or 0 do
+    local reference = real.references[i]
     local goes = reference.name == "parameter" and is_replaced(self, reference)
     references[#references + 1] = not goes and reference or nil
-  end
-  for i = 1, #own do
-    references[#references + 1] = self.sizes[own[i].group] > 1 and own[i] or nil
   end
   real.references = references[1] and references
   local title = variant.options and variant.options[UNLISTED_OPTION]
@@ -126,7 +129,7 @@ function Links:add_variants(variants, former)
     end
   end
   for i, variant in ipairs(variants) do
-    own[i] = variant.options and add_options(self, variant.options) or NONE
+    own[i] = variant.options and add_options(self, variant.options) or {}
   end
   for i, variant in ipairs(variants) do
     if variant.real and (variant.options or variant.row) then

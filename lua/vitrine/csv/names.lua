@@ -40,30 +40,16 @@ function names.unescaped(name)
   return name:find("&", 1, true) and name:gsub("&#?%w+;", character_of) or name
 end
 
----@param text string
----@return string? trimmed nil if nothing is left
-function names.trimmed(text)
-  return text:match("^.*%S", text:find("%S") or #text + 1)
-end
-
---- The matches of a pattern, trimmed, and without those that are blank.
----@param text string
----@param pattern string
----@return string[]
-function names.split(text, pattern)
-  local items = {}
-  for item in text:gmatch(pattern) do
-    items[#items + 1] = names.trimmed(item)
-  end
-  return items
-end
+--- The parts between any of the separators, trimmed, and without those that are blank.
+---@type fun(text: string, separators: string): string[]
+names.split = core.split
 
 --- Splits at each separator that has no backslash before it.
 ---@param text string
 ---@param separator string a punctuation mark
 ---@return string[]
 function names.split_escaped(text, separator)
-  local items = names.split(text:gsub("\\%" .. separator, "\1"), "[^%" .. separator .. "]+")
+  local items = names.split(text:gsub("\\%" .. separator, "\1"), separator)
   for i, item in ipairs(items) do
     items[i] = item:gsub("\1", separator)
   end

@@ -21,7 +21,7 @@ end
 
 --- S/M lies between its two sizes. What follows in brackets does not count.
 local function size_position(name)
-  local sum, sizes = 0, names.split(name:gsub("%b()", ""), "[^/]+")
+  local sum, sizes = 0, names.split(name:gsub("%b()", ""), "/")
   for _, word in ipairs(sizes) do
     local step = size_step(word)
     if not step then

@@ -84,7 +84,19 @@ function Sheet:rows()
         return row, offset - row.size
       end
     end
+    self.window, self.window_offset = "", 0
   end
+end
+
+--- The window only moves on, and by short steps, so rows that are asked for out of order cost no more than their size.
+local function window_with(self, offset, size)
+  local start = offset - self.window_offset
+  if start < 0 or start > #self.window + WINDOW_BYTES then
+    return self.text.read(offset, size), 0
+  elseif start + size > #self.window then
+    self.window, self.window_offset = self.text.read(offset, math.max(size, WINDOW_BYTES)), offset
+  end
+  return self.window, offset - self.window_offset
 end
 
 --- Appends rows that `rows` has given one after the other.
@@ -93,9 +105,10 @@ end
 ---@param size integer of them all
 ---@param line integer
 function Sheet:read_again(rows, offset, size, line)
-  local text, start = self.text.read(offset, size), 0
-  while start < size do
-    local row, message, code = sheet_row(text, start, self.delimiter)
+  local window, start = window_with(self, offset, size)
+  local last = start + size
+  while start < last do
+    local row, message, code = sheet_row(window, start, self.delimiter)
     row = row or self:reject(line, message, code)
     rows[#rows + 1], row.line, start, line = row, line, start + row.size, line + row.line_breaks
   end

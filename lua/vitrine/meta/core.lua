@@ -35,6 +35,7 @@
 ---@field base64 fun(bytes: string): string
 ---@field sheet_row fun(text: string, offset: integer, delimiter: string, goes_on: boolean?): any, any, vitrine.Code?
 ---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
+---@field split fun(text: string, separators: string): string[]
 ---@field valid_size fun(bytes: string): integer how many of the first are UTF-8
 ---@field without_signs fun(text: string): string with a space for what is no letter or digit
 ---@field html_text fun(html: string): string what a browser would show

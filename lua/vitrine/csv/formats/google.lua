@@ -76,7 +76,7 @@ end
 --- Commas part images, but may stand within a URL too. The number of one of Google's own categories is no name.
 function google.items(text, role)
   if role:find("image") then
-    return names.split(text:gsub(",%s*(%a+://)", "\n%1"), "[^\n]+")
+    return names.split(text:gsub(",%s*(%a+://)", "\n%1"), "\n")
   end
   return role == "category" and text:find("^%d+$") and {} or plain.items(text, role)
 end

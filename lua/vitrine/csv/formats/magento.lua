@@ -50,10 +50,10 @@ local LONGEST_FACET = 80
 --- The codes and values in "size=XS,color=Black, matt". A value may be in quotes.
 local function pairs_in(text)
   local found = {}
-  for pair in text:gsub(",%s*([%w_]+=)", "\1%1"):gmatch("[^\1]+") do
-    local code, value = pair:match("^%s*([%w_]+)=(.*)$")
-    value = value and names.trimmed(value:find('^".*"$') and value:sub(2, -2):gsub('"|"', "|"):gsub('""', '"') or value)
-    found[#found + 1] = value and { code, value }
+  for _, pair in ipairs(names.split(text:gsub(",%s*([%w_]+=)", "\1%1"), "\1")) do
+    local code, value = pair:match("^([%w_]+)=%s*(.*)$")
+    value = value and value:find('^".*"$') and value:sub(2, -2):gsub('"|"', "|"):gsub('""', '"') or value
+    found[#found + 1] = value and value ~= "" and { code, value } or nil
   end
   return found
 end
@@ -119,7 +119,7 @@ function magento.facets(cells, family)
   local facets = {}
   for _, pair in ipairs(pairs_in(cells:text(family.own[1], cells.columns.one.attributes) or "")) do
     local values = {}
-    for _, value in ipairs(names.split(pair[2], "[^|]+")) do
+    for _, value in ipairs(names.split(pair[2], "|")) do
       values[#values + 1] = #value <= LONGEST_FACET and value or nil
     end
     facets[#facets + 1] = values[1] and not NO_FACETS[pair[1]] and { title_of(pair[1]), values } or nil

@@ -90,21 +90,21 @@ end
 ---@type fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row, family: vitrine.csv.Family, options: table<string, string>)
 function plain.add_options() end
 
-local ITEMS = { tags = "[^,]+", facet = "[^|;\n]+" }
+local SEPARATORS = { tags = ",", facet = "|;\n" }
 
 --- The items of a cell that holds a list.
 ---@param text string
 ---@param role string
 ---@return string[]
 function plain.items(text, role)
-  return names.split(text, ITEMS[role] or "[^|\n]+")
+  return names.split(text, SEPARATORS[role] or "|\n")
 end
 
 --- The names on a category's path, from the top.
 ---@param path string
 ---@return string[]
 function plain.levels(path)
-  return names.split(path, "[^>]+")
+  return names.split(path, ">")
 end
 
 --- The text of a description.
