@@ -14,21 +14,21 @@ end
 
 --- What `follow` needs to know of the entity as it was read.
 ---@param entity table
----@return table<integer, string[]>
+---@return table<table, string[]>
 function amounts.note(entity)
   local noted = {}
   for _, price in ipairs(entity.prices or {}) do
-    noted[price.id] = { price.with_tax, price.without_tax }
+    noted[price] = { price.with_tax, price.without_tax }
   end
   return noted
 end
 
---- Takes away each amount that was left alone beside an edited one.
+--- Takes away each amount that was left alone beside an edited one. A price that was replaced is taken as given.
 ---@param entity table
----@param noted table<integer, string[]>
+---@param noted table<table, string[]>
 function amounts.follow(entity, noted)
   for _, price in ipairs(type(entity.prices) == "table" and entity.prices or {}) do
-    local former = type(price) == "table" and price.with_tax and price.without_tax and noted[price.id]
+    local former = type(price) == "table" and price.with_tax and price.without_tax and noted[price]
     if former and price.with_tax ~= core.null and price.without_tax ~= core.null then
       local gross_stays, net_stays = is_same(price.with_tax, former[1]), is_same(price.without_tax, former[2])
       if gross_stays ~= net_stays then

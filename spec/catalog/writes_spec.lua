@@ -217,7 +217,7 @@ describe("an update of a price", function()
   local function after(change)
     shop = fixture.with { { schema = "product", prices = true },
       { type = "product", pk = 1, prices = { { list = "basic", currency = "EUR", with_tax = 229, tax_rate = 10 } } } }
-    ok(shop:update("product", 1, function(product) change(product.prices[1]) end))
+    ok(shop:update("product", 1, function(product) change(product.prices[1], product.prices) end))
     local price = shop:get("product", 1).prices[1]
     return price.with_tax .. " " .. price.without_tax
   end
@@ -232,5 +232,11 @@ describe("an update of a price", function()
   it("keeps both if both are edited, or neither", function()
     assert.equal("55.00 49.00", after(function(price) price.with_tax, price.without_tax = "55", "49" end))
     assert.equal("229.00 208.18", after(function(price) price.tax_rate = 21 end))
+  end)
+
+  it("takes a price that replaces another as it is given", function()
+    assert.equal("229.00 200.00", after(function(_, prices)
+      prices[1] = { id = 1, list = "basic", currency = "EUR", with_tax = 229, without_tax = 200 }
+    end))
   end)
 end)
