@@ -105,10 +105,9 @@ local function worked_out_offers(scope, variant)
   return tables.map(parts, function(offer) return compared(scope, offer) end)
 end
 
---- Variants are made anew for each query, so each can keep its own.
 local function offers(scope, variant)
-  variant.offers = variant.offers or worked_out_offers(scope, variant)
-  return variant.offers
+  scope.offers[variant] = scope.offers[variant] or worked_out_offers(scope, variant)
+  return scope.offers[variant]
 end
 
 --- A function that gives the offers of some variants of one product that lie within every `priceBetween` among

@@ -48,13 +48,15 @@ function Scope.new(catalog, tree)
     reference_lists = reference_price and syntax.arguments(reference_price, "string"),
     moment = moment and (moment[1] and syntax.key("datetime", moment[1]) or time.now()),
     prices_are_of_now = moment and not moment[1],
-    tested_for_now = {},
-    priced_types = { [type_name] = true },
     amount = syntax.says(syntax.find(requirements, "useOfPrice"), "WITHOUT_TAX") and "without_tax" or "with_tax",
     fixed = fixed,
     user = syntax.conjuncts(context.user),
     orderings = syntax.find(tree, "orderBy") or {},
     requirements = requirements,
+    -- These fill up as the query is answered.
+    offers = {},
+    tested_for_now = {},
+    priced_types = { [type_name] = true },
   }, Scope)
 end
 

@@ -16,24 +16,29 @@ local function prices_of(stored, id)
   return tables.filter(stored.prices, function(price) return (price.inner_record or id) == id end)
 end
 
---- A stored entity never changes, so this is worked out once for each.
-local differences = setmetatable({}, { __mode = "k" })
+--- `compute`, remembered for as long as its argument lives. Entities and committed collections never change.
+local function remembered(compute)
+  local known = setmetatable({}, { __mode = "k" })
+  return function(argument)
+    known[argument] = known[argument] or compute(argument)
+    return known[argument]
+  end
+end
 
-local function differences_of(stored)
-  differences[stored] = differences[stored] or tables.map(stored.variants or {}, function(own)
+local values_of_variants = remembered(function(stored)
+  return tables.map(stored.variants, function(own)
     return {
       attributes = tables.with(stored.attributes, own.attributes),
       references = references_of(stored, own.references or {}),
       prices = prices_of(stored, own.id),
     }
   end)
-  return differences[stored]
-end
+end)
 
 function variants.of(stored)
   local all = {}
-  for index = 1, stored.variants and #stored.variants or 1 do
-    local own, values = (stored.variants or {})[index], differences_of(stored)[index] or stored
+  for index, values in ipairs(stored.variants and values_of_variants(stored) or { stored }) do
+    local own = stored.variants and stored.variants[index]
     all[index] = {
       pk = stored.pk, localized = stored.localized, price_handling = stored.price_handling,
       attributes = values.attributes, references = values.references, prices = values.prices,
@@ -44,11 +49,11 @@ function variants.of(stored)
 end
 
 --- The variants of all the entities of a collection, by key.
-function variants.in_collection(collection)
+variants.in_collection = remembered(function(collection)
   local all = {}
   for _, stored in ipairs(tables.values(collection.entities)) do tables.append(all, variants.of(stored)) end
   return all
-end
+end)
 
 --- A *match* for each product that has some of the variants `passed`: its `pk`, the `product`, and those `variants`.
 function variants.matches(passed)
@@ -75,6 +80,7 @@ end
 
 --- Every reference that is written on an entity or on one of its variants.
 function variants.named_references(stored)
+  if not stored.variants then return stored.references end
   local references = {}
   for _, holder in ipairs(variants.as_written(stored)) do tables.append(references, holder.references or {}) end
   return references
