@@ -336,7 +336,8 @@ describe("vitrine run", function()
 
   it("runs the example, which changes all of its products or none", function()
     local function sold_out()
-      return vitrine.decode(ask("query(entities('product'), filterBy(isFalse('in_stock')))", "--json")).total
+      local query = "query(entities('product'), filterBy(not(anyVariant(isTrue('in_stock')))))"
+      return vitrine.decode(ask(query, "--json")).total
     end
     fails(1, "no-such-code", "vitrine run shop examples/shop/sold-out.lua ridge-2 no-such-code")
     assert.equal(4, sold_out())

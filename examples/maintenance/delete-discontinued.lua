@@ -1,4 +1,4 @@
--- Deletes the products that are out of stock and were released before a date.
+-- Deletes the products that are out of stock in every variant, and were released before a date.
 --
 --   vitrine run shop.vitrine examples/maintenance/delete-discontinued.lua 2024-01-01
 local shop, date = ...
@@ -7,7 +7,9 @@ if not date then
 end
 
 local committed, outcome = shop:transaction(function(tx)
-  return tx:delete_where("query(entities('product'), filterBy(isFalse('in_stock'), lessThan('released', ?)))", { date })
+  -- By itself, isFalse would also find a product that lacks only one size.
+  return tx:delete_where([[query(entities('product'),
+    filterBy(isFalse('in_stock'), not(anyVariant(isTrue('in_stock'))), lessThan('released', ?)))]], { date })
 end)
 if not committed then
   return nil, outcome

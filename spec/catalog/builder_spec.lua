@@ -60,7 +60,7 @@ describe("the query builder", function()
   end)
 
   it("keeps false as a value, and nil as an open end", function()
-    assert.same({ 4, 18, 36, 45 }, found(q.equals("in_stock", false)))
+    assert.same({ 4, 18, 36, 45, 46, 48, 52, 53, 57 }, found(q.equals("in_stock", false)))
     assert.same({ 7, 8 }, found(q.between("weight", 9, nil)))
     assert.same({ 54 }, found(q.between("weight", nil, 0.05)))
   end)
@@ -107,9 +107,10 @@ describe("a parameter", function()
   end)
 
   it("may be false, null or a moment", function()
-    assert.same({ 4, 18, 36, 45 }, matching(shop, "equals('in_stock', ?)", { false }))
+    assert.same({ 4, 18, 36, 45, 46, 48, 52, 53, 57 }, matching(shop, "equals('in_stock', ?)", { false }))
     assert.same({ 7, 8 }, matching(shop, "between('weight', 9, ?)", { vitrine.null }))
-    assert.same({}, matching(shop, "priceInPriceLists('sale'), priceValidIn(?)", { "2025-11-23T23:59:59+01:00" }))
+    assert.same({ 30, 40, 52, 58 },
+      matching(shop, "priceInPriceLists('sale'), priceValidIn(?)", { "2025-11-23T23:59:59+01:00" }))
   end)
 
   it("fills a list of arguments", function()
