@@ -192,7 +192,9 @@ static void write_body(Writing *writing) {
   Output *out = writing->out;
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
-  if (wants_offers(content)) writing->offers = entity_offers(writing->arena, entity, content->price_context);
+  if (wants_offers(content))
+    writing->offers = entity_offers(writing->arena, entity, content->price_context,
+                                    content->variants == VARIANTS_ALL ? NULL : writing->matching);
   out->integer(out, TEXT("version"), entity->version);
   if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
   if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);

@@ -49,12 +49,19 @@ static bool insert_nearby(Winners *winners, Winner winner) {
   return at > stop || !at;
 }
 
-static Winners find_winners(Arena *arena, const Entity *entity, const PriceContext *context, bool for_reference) {
+static bool is_for_wanted(const Entity *entity, const Price *price, const uint64_t *wanted) {
+  const Variant *owner = wanted && entity_prices_by_variant(entity) ? variant_find(entity, price->inner_record) : NULL;
+  return !owner || variant_is_among(entity, owner, wanted);
+}
+
+static Winners find_winners(Arena *arena, const Entity *entity, const PriceContext *context, const uint64_t *wanted,
+                            bool for_reference) {
   const Map *ranks = for_reference ? &context->reference_ranks : &context->list_ranks;
   Winners winners = {RAW_ARRAY(arena, Winner, entity->prices.count), 0, 0};
   KnownList known[KNOWN_LISTS] = {0};
   bool is_sorted = true;
   EACH(price, entity->prices) {
+    if (!is_for_wanted(entity, price, wanted)) continue;
     size_t rank = price->sellable || for_reference ? rank_of(known, price, ranks, context->currency) : 0;
     if (!rank || !price_is_valid(price, context)) continue;
     is_sorted &= insert_nearby(
@@ -102,9 +109,10 @@ typedef struct {
   Winners rest, shared;
 } Choices;
 
-static Choices choices_of(Arena *arena, const Entity *entity, const PriceContext *context, bool for_reference) {
+static Choices choices_of(Arena *arena, const Entity *entity, const PriceContext *context, const uint64_t *wanted,
+                          bool for_reference) {
   if (for_reference && !context->reference_lists.count) return (Choices){0};
-  Choices choices = {.rest = find_winners(arena, entity, context, for_reference)};
+  Choices choices = {.rest = find_winners(arena, entity, context, wanted, for_reference)};
   if (entity_prices_by_variant(entity)) choices.shared = take_part(&choices.rest, NO_INNER_RECORD);
   return choices;
 }
@@ -122,12 +130,14 @@ static void add_amounts(Amounts *sum, Amounts more) {
   sum->with_tax += more.with_tax;
 }
 
-Offers entity_offers(Arena *arena, const Entity *entity, const PriceContext *context) {
-  Choices sides[] = {choices_of(arena, entity, context, false), choices_of(arena, entity, context, true)};
+Offers entity_offers(Arena *arena, const Entity *entity, const PriceContext *context, const uint64_t *wanted) {
+  Choices sides[] = {choices_of(arena, entity, context, wanted, false),
+                     choices_of(arena, entity, context, wanted, true)};
   size_t room = entity->variants.count + 1;
   Offers offers = {RAW_ARRAY(arena, Offer, room), 0, room};
   if (entity_prices_by_variant(entity)) {
-    EACH(variant, entity->variants) add_offer(arena, &offers, context, sides, variant->id);
+    EACH(variant, entity->variants)
+      if (variant_is_among(entity, variant, wanted)) add_offer(arena, &offers, context, sides, variant->id);
   } else {
     while (sides[0].rest.count) add_offer(arena, &offers, context, sides, sides[0].rest.items->part);
   }

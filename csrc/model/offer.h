@@ -30,8 +30,9 @@ typedef struct {
 
 typedef VECTOR(Offer) Offers; // by part
 
-// The context has a currency and price lists.
-Offers entity_offers(Arena *arena, const Entity *entity, const PriceContext *context);
+// The context has a currency and price lists. Where prices are by variant, only those `wanted` count: a bit for each
+// (spread.h), or NULL for all.
+Offers entity_offers(Arena *arena, const Entity *entity, const PriceContext *context, const uint64_t *wanted);
 
 // NULL if the variant has none.
 const Offer *variant_offer(const Entity *entity, const Offers *offers, const Variant *variant);
