@@ -10,6 +10,7 @@
 #define ROWS TEXT("the directory of rows")
 #define POSTINGS TEXT("the index of references")
 #define UNIQUE TEXT("the index of unique values")
+#define TALLIES TEXT("the tally of references")
 #define FACETS TEXT("the list of facets")
 
 typedef struct {
@@ -138,6 +139,11 @@ static void enter_chunk(TypeAudit *of, Text suffix, Text value) {
   chunk_parse(value, &chunk);
   Cells cells = chunk_decode(of->sink.arena, &chunk);
   EACH(cell, cells) enter_cell(of, id, first + cell->row, cell, STORED);
+  ChunkTally tally = chunk_tally(&chunk);
+  for (size_t i = 0; tally.count && i < cells.count; i++)
+    audit_enter(of->audit, TALLIES, HASH_OF(suffix, cells.items[i].lanes[0]), EXPECTED);
+  for (size_t i = 0; i < tally.count; i++)
+    audit_enter(of->audit, TALLIES, HASH_OF(suffix, lane_at(&tally.numbers, i)), STORED * lane_at(&tally.cells, i));
 }
 
 static void enter_posting(TypeAudit *of, Text suffix, Text value) {
