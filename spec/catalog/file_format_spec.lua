@@ -9,20 +9,29 @@ local HEAD = "\n 0000000000\n " .. ("vitrine"):gsub(".", function(c) return ("%0
 
 after_each(fixture.clean_up)
 
---- The low 32 bits of the XXH3 of some bytes, which are given in hexadecimal.
+--- The XXH3 of some bytes. Both are in hexadecimal.
 local function hash(folder, hex)
   local bytes = hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)
   local path = scratch.write(folder .. "/hashed", bytes)
-  return tonumber(scratch.run("LD_PRELOAD= xxhsum -H3 <" .. quote(path)):match("(%x%x%x%x%x%x%x%x)%s*$"), 16)
+  return scratch.run("LD_PRELOAD= xxhsum -H3 <" .. quote(path)):match(("%x"):rep(16))
+end
+
+--- The sum of the hashes of a key and a value, lowest byte first.
+local function checksum(folder, key, value)
+  local of_key, of_value, bytes, sum = hash(folder, key), hash(folder, value), {}, 0
+  for at = 15, 1, -2 do
+    sum = math.floor(sum / 256) + tonumber(of_key:sub(at, at + 1), 16) + tonumber(of_value:sub(at, at + 1), 16)
+    bytes[#bytes + 1] = ("%02x"):format(sum % 256)
+  end
+  return table.concat(bytes)
 end
 
 --- Gives the values of a dump that are not in the `original` their checksums.
 local function resealed(folder, original, dump)
   return (dump:gsub("\n (%x+)\n (%x+)", function(key, sealed)
     if not original:find(key .. "\n " .. sealed, 1, true) then
-      local value = sealed:sub(1, -9)
-      local checksum = ("%08x"):format((hash(folder, key) + hash(folder, value)) % 0x100000000)
-      return ("\n %s\n %s%s"):format(key, value, checksum:gsub("(..)(..)(..)(..)", "%4%3%2%1"))
+      local value = sealed:sub(1, -17)
+      return ("\n %s\n %s%s"):format(key, value, checksum(folder, key, value))
     end
   end))
 end

@@ -11,7 +11,7 @@ static uint32_t row_in_record(const RowDirectory *directory, int32_t pk) {
 }
 
 typedef struct {
-  Chunk rows;
+  const Chunk *rows;
   Text *records; // by cell, once one is read
 } KeyChunk;
 
@@ -20,18 +20,18 @@ static KeyChunk *chunk_of(RowDirectory *directory, uint32_t number) {
   if (known) return known->pointer;
   Key key;
   key_of_number(&key, directory->type, KEY_ROWS, number);
-  Text stored = table_get(directory->table, &key);
-  if (!stored.data) return NULL;
+  Entry stored = table_find(directory->table, &key);
+  if (!stored.key.data) return NULL;
   KeyChunk *chunk = NEW(directory->arena, KeyChunk);
-  chunk_parse(stored, &chunk->rows);
+  chunk->rows = known_chunk(directory->known, directory->table, stored);
   return map_number_entry(directory->arena, &directory->chunks, number)->pointer = chunk;
 }
 
 // NULL if there is no such entity.
 static KeyChunk *find_cell(RowDirectory *directory, int32_t pk, size_t *cell) {
   KeyChunk *chunk = chunk_of(directory, (uint32_t)pk / CHUNK_ROWS);
-  if (!chunk || !bit_get(chunk->rows.present.words, (uint32_t)pk % CHUNK_ROWS)) return NULL;
-  *cell = chunk_cells(&chunk->rows, (uint32_t)pk % CHUNK_ROWS).first;
+  if (!chunk || !bit_get(chunk->rows->present.words, (uint32_t)pk % CHUNK_ROWS)) return NULL;
+  *cell = chunk_cells(chunk->rows, (uint32_t)pk % CHUNK_ROWS).first;
   return chunk;
 }
 
@@ -39,14 +39,14 @@ uint32_t row_directory_find(RowDirectory *directory, int32_t pk) {
   if (directory->table->is_format_1) return row_in_record(directory, pk);
   size_t cell;
   const KeyChunk *chunk = find_cell(directory, pk, &cell);
-  return chunk ? (uint32_t)lane_at(&chunk->rows.lanes[0], cell) : NO_ROW;
+  return chunk ? (uint32_t)lane_at(&chunk->rows->lanes[0], cell) : NO_ROW;
 }
 
 Record row_directory_record(RowDirectory *directory, int32_t pk) {
   size_t cell;
   KeyChunk *chunk = directory->table->is_format_1 ? NULL : find_cell(directory, pk, &cell);
   if (!chunk) return stored_record_read(directory->table, directory->type, pk);
-  if (!chunk->records) chunk->records = NEW_ARRAY(directory->arena, Text, chunk->rows.count);
+  if (!chunk->records) chunk->records = NEW_ARRAY(directory->arena, Text, chunk->rows->count);
   if (!chunk->records[cell].data) {
     Key key;
     key_of_number(&key, directory->type, KEY_RECORD, (uint32_t)pk);
@@ -60,7 +60,7 @@ void row_directory_prefetch(RowDirectory *directory, int32_t pk) {
   size_t cell;
   const KeyChunk *chunk = directory->table->is_format_1 ? NULL : find_cell(directory, pk, &cell);
   if (!chunk || !chunk->records) return;
-  __builtin_prefetch(chunk->rows.lanes[0].distances + cell * chunk->rows.lanes[0].width);
+  __builtin_prefetch(chunk->rows->lanes[0].distances + cell * chunk->rows->lanes[0].width);
   Text record = chunk->records[cell];
   for (size_t at = 0; at < MIN(record.size, (size_t)MOST_BYTES); at += CACHE_LINE) __builtin_prefetch(record.data + at);
 }

@@ -1,15 +1,16 @@
 // Finds an entity's row by its key. It is stored like a column, whose rows are the keys and whose values are rows.
 #pragma once
 
-#include "embedded/index/chunk.h"
+#include "embedded/index/known_chunks.h"
 #include "embedded/store/layout.h"
 
 #define NO_ROW UINT32_MAX
 
-// Start with the first three members. It keeps what it has read, so it is of no use after an update.
+// Start with the first four members. It keeps what it has read, so it is of no use after an update.
 typedef struct {
   Table *table;
   Arena *arena;
+  KnownChunks *known;
   uint32_t type;
   Map chunks;
 } RowDirectory;

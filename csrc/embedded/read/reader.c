@@ -51,9 +51,7 @@ ColumnIds reader_list_columns(Reader *reader, ColumnKind kind, uint32_t owner) {
 }
 
 const Chunk *column_parse(const Column *column, ChunkSlot *slot) {
-  Chunk *chunk = RAW_ARRAY(&column->snapshot->commit_arena, Chunk, 1);
-  chunk_parse(entry_value(&column->snapshot->table, slot->stored), chunk);
-  return slot->parsed = chunk;
+  return slot->parsed = known_chunk(&column->snapshot->chunks, &column->snapshot->table, slot->stored);
 }
 
 const Postings *reader_postings(Reader *reader, const Field *reference, int32_t target) {

@@ -8,6 +8,7 @@ static void snapshot_destroy(Spare *spare) {
   Snapshot *snapshot = (Snapshot *)spare;
   if (!store_is_inherited(snapshot->store)) table_end(&snapshot->table);
   arena_free(&snapshot->commit_arena);
+  arena_free(&snapshot->chunk_arena);
   arena_free(&snapshot->schema_arena);
   arena_free(&snapshot->scratch);
   free(snapshot);
@@ -33,7 +34,11 @@ static void snapshot_give_back(void *resource) {
     return;
   }
   table_pause(&snapshot->table);
-  if (snapshot->commit_arena.size > MAX_PARSED_BYTES) forget_commit(snapshot);
+  if (snapshot->commit_arena.size + snapshot->chunk_arena.size > MAX_PARSED_BYTES) {
+    forget_commit(snapshot);
+    arena_free(&snapshot->chunk_arena);
+    snapshot->chunks.by_address = (Map){0};
+  }
   store_give_spare(store, &snapshot->spare);
   store_release(store);
 }
@@ -66,6 +71,7 @@ Snapshot *snapshot_take(Arena *arena, Store *store) {
   if (!snapshot) fail(LIMIT, "out of memory");
   snapshot->spare.destroy = snapshot_destroy;
   snapshot->store = store;
+  snapshot->chunks.arena = &snapshot->chunk_arena;
   store_retain(store);
   *discarded = snapshot;
   if (snapshot->table.txn)
@@ -94,7 +100,7 @@ StoredType *snapshot_type(Snapshot *snapshot, const Schema *schema) {
   if (state.facet_stamp != type->state.facet_stamp) type->facets = NULL;
   type->state = state;
   type->columns = type->postings = (Map){0};
-  type->directory = (RowDirectory){&snapshot->table, &snapshot->commit_arena, type->id, {0}};
+  type->directory = (RowDirectory){&snapshot->table, &snapshot->commit_arena, &snapshot->chunks, type->id, {0}};
   type->variant_slots = NULL;
   type->words = (StoredWords){0};
   type->epoch = snapshot->epoch;

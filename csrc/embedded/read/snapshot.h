@@ -36,6 +36,8 @@ typedef struct {
   size_t txn_id;
   size_t epoch;       // grows whenever `commit_arena` is reset
   Arena commit_arena; // what points into the file
+  Arena chunk_arena;  // what `chunks` knows
+  KnownChunks chunks;
   Arena schema_arena, scratch;
   Schemas schemas;
   Map types; // StoredType by name

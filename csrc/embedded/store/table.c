@@ -69,10 +69,8 @@ void table_resume(Table *table) {
   table_check(table->path, mdb_cursor_renew(table->txn, table->walker));
 }
 
-typedef uint32_t Checksum;
-
 static Checksum checksum_of(Text key, Text value) {
-  return (Checksum)(XXH3_64bits(key.data, key.size) + XXH3_64bits(value.data, value.size));
+  return XXH3_64bits(key.data, key.size) + XXH3_64bits(value.data, value.size);
 }
 
 Text entry_sound_value(Entry entry) {

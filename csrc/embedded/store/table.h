@@ -64,6 +64,8 @@ void table_delete_all(Table *table, const Key *prefix);
 
 void table_clear(Table *table);
 
+typedef uint64_t Checksum;
+
 // A key and its value, before the checksum is verified.
 typedef struct {
   Text key, unverified; // `key.data` is NULL where there is none

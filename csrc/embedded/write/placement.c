@@ -223,7 +223,7 @@ static void place_by_tree(Placing *placing, Arrivals arrivals) {
 // Frees the rows of those that are deleted or have another home, and returns those that need one.
 static Arrivals leave_rows(Placing *placing, const Numbers *keys) {
   const Placement *of = placing->of;
-  RowDirectory directory = {of->table, placing->arena, of->type, {0}};
+  RowDirectory directory = {of->table, placing->arena, &(KnownChunks){.arena = placing->arena}, of->type, {0}};
   Arrivals arrivals = {0};
   EACH(key, *keys) {
     int32_t pk = (int32_t)*key;
