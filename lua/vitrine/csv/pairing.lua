@@ -138,8 +138,9 @@ local function pair_by(text_of, all, variants, is_taken, may_share)
     local found = text and free[text]
     if found and found[1] then
       local takes_all = may_share and not listed.options
-      listed.stands_for, free[text] = takes_all and found or { table.remove(found, 1) }, not takes_all and found or nil
-      for _, variant in ipairs(listed.stands_for) do
+      local taken = takes_all and found or { table.remove(found, 1) }
+      listed.stands_for, free[text] = taken, not takes_all and found or nil
+      for _, variant in ipairs(taken) do
         is_taken[variant] = true
       end
     end
