@@ -212,6 +212,24 @@ describe("a schema with fields that vary", function()
   end)
 end)
 
+describe("a negated filter", function()
+  after_each(fixture.clean_up)
+
+  it("is not upset by another type whose field in the same place holds another kind of value", function()
+    local records = {}
+    for name, kind in pairs { product = "datetime_range", shelf = "integer", label = "string" } do
+      records[#records + 1] = { schema = name, attributes = { a = { type = kind, filterable = true, varies = true } } }
+    end
+    for pk = 1, 30 do
+      local range = { from = ("2020-01-%02dT00:00:00Z"):format(pk) }
+      for name, value in pairs { product = range, shelf = -pk, label = "x" } do
+        records[#records + 1] = { type = name, pk = pk, variants = { {}, { attributes = { a = value } } } }
+      end
+    end
+    assert.same({ 29, 30 }, matching(fixture.with(records), "not(anyVariant(inRange('a', 2020-01-28T00:00:00Z)))"))
+  end)
+end)
+
 describe("the two ends of a price slider", function()
   after_each(fixture.clean_up)
 

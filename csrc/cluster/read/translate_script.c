@@ -189,15 +189,20 @@ void write_script_needs(const Translator *translator, Buffer *out, ScriptNeeds n
   write_what_steps_read(&steps);
 }
 
+// Under must_not, Lucene may try a clause on the documents of other types, whose fields the script would misread.
 static void open_clause(const Translator *translator, Buffer *out) {
-  dsl(out, "{'script':{'script':");
+  dsl(out, "{'bool':{'filter':[{'term':{'type':%t}},{'script':{'script':", translator->type->id);
   view_open_script(translator->view, out, "match");
+}
+
+static void close_clause(Buffer *out) {
+  dsl(out, "}}}}]}}");
 }
 
 void translate_as_script(const Translator *translator, Buffer *out, const Filter *filter) {
   open_clause(translator, out);
   write_script_needs(translator, out, (ScriptNeeds){.filter = filter});
-  dsl(out, "}}}}");
+  close_clause(out);
 }
 
 void translate_as_joint_script(const Translator *translator, Buffer *out, const Filters *filters) {
@@ -205,5 +210,5 @@ void translate_as_joint_script(const Translator *translator, Buffer *out, const 
   Steps steps = {.translator = translator, .out = out};
   write_joint_steps(&steps, "steps", filters);
   write_what_steps_read(&steps);
-  dsl(out, "}}}}");
+  close_clause(out);
 }
