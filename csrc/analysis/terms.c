@@ -63,14 +63,13 @@ Text term_like(Arena *arena, Text term, TermKind kind, Text text) {
   return term_new(arena, kind, (Text){term.data + 1, term.size - term_text(term).size - 2}, text);
 }
 
-Text name_term_word(Text term) {
-  Text text = term_text(term);
+Text name_word(Text text) {
   const char *space = memchr(text.data, ' ', text.size);
   return space ? (Text){text.data, (size_t)(space - text.data)} : text;
 }
 
-Text name_term_spelling(Text term) {
-  Text text = term_text(term), word = name_term_word(term);
+Text name_spelling(Text text) {
+  Text word = name_word(text);
   return word.size < text.size ? text_after(text, word.size + 1) : word;
 }
 

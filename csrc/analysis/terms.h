@@ -29,9 +29,9 @@ Text term_like(Arena *arena, Text term, TermKind kind, Text text);
 // What follows the colon.
 Text term_text(Text term);
 
-// The two parts of a TERM_NAME. The spelling is the word itself where there is no other.
-Text name_term_word(Text term);
-Text name_term_spelling(Text term);
+// The two parts of the text of a TERM_NAME. The spelling is the word itself where there is no other.
+Text name_word(Text text);
+Text name_spelling(Text text);
 
 // Words are joined and stemmed, so that "head set" meets "headsets". With a number, both stay as they are.
 Text term_of_pair(Arena *arena, Language *language, Text locale, const Token *first);

@@ -30,11 +30,11 @@ typedef struct {
 typedef enum { ON_ANY_VARIANT, ON_EVERY_VARIANT } FacetHolders;
 
 typedef struct {
-  Text term;
+  Text text; // of a TERM_NAME
   int64_t count;
-} TermCount;
+} NameCount;
 
-typedef VECTOR(TermCount) TermCounts;
+typedef VECTOR(NameCount) NameCounts;
 
 struct FacetList;
 struct Glossary;
@@ -70,7 +70,7 @@ struct Source {
   Texts (*near_words)(Source *source, Text locale, Text token);
   // How many entities have each TERM_NAME that one of `starts` begins. It may give only those of the `wanted` words
   // that most have, with ties.
-  TermCounts (*count_names)(Source *source, Scope *scope, Texts starts, size_t wanted);
+  NameCounts (*count_names)(Source *source, Scope *scope, Texts starts, size_t wanted);
   const struct Glossary *(*glossary)(Source *source, const Schema *schema);
   uint32_t (*analysis)(Source *source); // the version that made the type's terms
 

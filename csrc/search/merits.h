@@ -8,7 +8,8 @@ enum {
   FULL_SHARE = 8,
   PARTED_SHARE = 7, // "head set" for "headset"
   SYNONYM_SHARE = 7,
-  START_SHARE = 6, // a word that it begins
+  UNLIKELY_SHARE = 4, // a typo in the first letter, which people seldom make
+  START_SHARE = 6,    // a word that it begins
   CODE_START_SHARE = 3,
 };
 

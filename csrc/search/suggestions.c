@@ -24,11 +24,11 @@ static Completions completions_of(Vocabulary *vocabulary, Scope *scope, Text sta
   Texts starts = {0};
   EACH(shelf, vocabulary->shelves)
     if (!shelf->reference) *PUSH(source->arena, starts) = term_new(source->arena, TERM_NAME, shelf->locale, start);
-  TermCounts counts = source->count_names(source, scope, starts, wanted);
+  NameCounts counts = source->count_names(source, scope, starts, wanted);
   Completions terms = {0}, words = {0};
   EACH(item, counts)
     *PUSH(source->arena, terms) =
-        (Completion){name_term_word(item->term), name_term_spelling(item->term), item->count, item->count};
+        (Completion){name_word(item->text), name_spelling(item->text), item->count, item->count};
   SORT(terms, by_word);
   EACH(term, terms) {
     if (term == terms.items || !text_equal(term[-1].word, term->word)) {

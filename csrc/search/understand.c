@@ -159,7 +159,8 @@ static void mend(Understanding *it, size_t position) {
   sense->mends = vocabulary_nearest(it->vocabulary, it->tokens.items[position].text);
   EACH(word, sense->mends) {
     Clue *any = clue_new(arena_of(it), CLUE_ANY);
-    vocabulary_add_word(it->vocabulary, (Wanted){any, FULL_SHARE, false}, *word);
+    bool is_likely = *word->data == *it->tokens.items[position].text.data;
+    vocabulary_add_word(it->vocabulary, (Wanted){any, is_likely ? FULL_SHARE : UNLIKELY_SHARE, false}, *word);
     add_senses(it, position, position + 1, any);
     Substitutes substitutes = synonyms_find(it->vocabulary, (Tokens){&(Token){.text = *word}, 1, 1}, false);
     EACH(substitute, substitutes) add_senses(it, position, position + 1, substitute->any);

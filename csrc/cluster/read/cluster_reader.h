@@ -69,6 +69,6 @@ Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest reque
 
 bool cluster_knows(Source *source, Clue *leaf);
 Texts cluster_near_words(Source *source, Text locale, Text token);
-TermCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted);
+NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted);
 const struct Glossary *cluster_glossary(Source *source, const Schema *schema);
 uint32_t cluster_analysis(Source *source);

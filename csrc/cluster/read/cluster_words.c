@@ -24,8 +24,9 @@ bool cluster_knows(Source *source, Clue *leaf) {
   return reply && member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
 }
 
-// Of the terms that match a regular expression. Those that it is made of have only letters, digits and points.
-static TermCounts count_terms(ClusterReader *reader, Text query, const char *field, Text pattern) {
+// By their texts, of the terms that match a regular expression. Those that it is made of have only letters, digits and
+// points.
+static NameCounts count_terms(ClusterReader *reader, Text query, const char *field, Text pattern) {
   Arena *arena = reader->source.arena;
   Buffer search = {.arena = arena};
   dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{'terms':{'terms':{'field':'%s'", query, field);
@@ -34,9 +35,9 @@ static TermCounts count_terms(ClusterReader *reader, Text query, const char *fie
   const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
   const Json *buckets =
       reply ? reply_member(reply_member(reply_member(reply, "aggregations"), "terms"), "buckets") : NULL;
-  TermCounts counts = {0};
+  NameCounts counts = {0};
   EACH_CHILD(bucket, buckets) {
-    TermCount count = {member_text(bucket, "key"), member_integer(bucket, "doc_count")};
+    NameCount count = {term_text(member_text(bucket, "key")), member_integer(bucket, "doc_count")};
     *PUSH(arena, counts) = count;
   }
   return counts;
@@ -54,18 +55,18 @@ Texts cluster_near_words(Source *source, Text locale, Text token) {
       field_of_term(term), term, (int64_t)typo.allowed, (int64_t)tag);
   buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*){0,%d})&(.{%d,%d}))", tag, term.data, size, token.data, size,
                 token.data, typo.allowed, typo.length - typo.allowed, typo.length + typo.allowed);
-  TermCounts counts = count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern));
+  NameCounts counts = count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern));
   Texts words = {0};
-  EACH(count, counts) *PUSH(source->arena, words) = term_text(count->term);
+  EACH(count, counts) *PUSH(source->arena, words) = count->text;
   return words;
 }
 
-TermCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
+NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
   (void)wanted;
   ClusterReader *reader = (ClusterReader *)source;
   Buffer pattern = {.arena = source->arena};
   EACH(start, starts) buffer_format(&pattern, "%s\"%.*s\".*", pattern.size ? "|" : "", (int)start->size, start->data);
-  if (!starts.count) return (TermCounts){0};
+  if (!starts.count) return (NameCounts){0};
   return count_terms(reader, query_of_scope(reader, scope), field_of_term(*starts.items), buffer_view(&pattern));
 }
 

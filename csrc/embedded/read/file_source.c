@@ -117,7 +117,7 @@ static void source_count_nodes(Source *source, Scope *scope, const Field *refere
   count_nodes((Reader *)source, rows_of(source, scope), reference, tally);
 }
 
-static TermCounts source_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
+static NameCounts source_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
   return count_names((Reader *)source, rows_of(source, scope), starts, wanted);
 }
 

@@ -1,6 +1,7 @@
 // The search index of a file. Under KEY_TERM it has
 //
 //   term, 0, span     a listing: the rows of one span that have the term (analysis/terms.h)
+//   'n', locale, ':', byte, 0, span     in place of listings, the words of names that begin so; see name_block.h
 //   stem, 0, word     nothing. A stem has no listings: it stands for those of its words
 //   'v', locale, ':', letters, bytes, first byte     the words of that shape; see spellings.h
 //   '#'               the index's state

@@ -1,104 +1,119 @@
+// Each block numbers its words in its own way, and adding up all their counts by text would take long. So the counts
+// are first added up in a table by the words' hashes. A cell is at least the count of each word in it, so only the
+// words in the highest cells have to be told apart.
 #include "embedded/words/name_counts.h"
 
+#include "embedded/words/name_block.h"
+
+enum { CELLS = 4096 };
+
+typedef VECTOR(NameBlock) NameBlocks;
+
+// The words of one block that the start begins.
 typedef struct {
-  Text term, word;
-  Listing listing;
-} NameListing;
+  const NameBlock *block;
+  size_t first, end;
+  const uint16_t *counts;
+} CountedWords;
 
 typedef struct {
-  const NameListing *items; // by term
-  size_t count;
-  int64_t total;
-} NameWord;
+  Arena *arena;
+  VECTOR(CountedWords) counted;
+  uint32_t cells[CELLS];
+} Tally;
 
-typedef VECTOR(NameWord) NameWords; // the commonest first
-
-static int by_word(const void *left, const void *right) {
-  const NameListing *a = left, *b = right;
-  int order = text_compare(a->word, b->word);
-  return order ? order : text_compare(a->term, b->term);
+static const NameBlocks *blocks_of(Reader *reader, Text start) {
+  Arena *kept = &reader->snapshot->commit_arena;
+  MapEntry *entry = map_entry(kept, &reader->type->words.names, name_block_term(start));
+  if (entry->pointer) return entry->pointer;
+  NameBlocks *blocks = NEW(kept, NameBlocks);
+  Key prefix;
+  key_of_term(&prefix, reader->type->id, name_block_term(start), true);
+  EACH_KEY(walk, &reader->snapshot->table, &prefix) {
+    Text key = walk.entry.key;
+    NameBlock block = name_block_parse(take_span(&key), walk_value(&walk));
+    *PUSH(kept, *blocks) = block;
+  }
+  return entry->pointer = blocks;
 }
 
-static int by_total(const void *a, const void *b) {
-  return COMPARE(((const NameWord *)b)->total, ((const NameWord *)a)->total);
+// The first word that is not below the start, or with `past` the first after those that it begins.
+static size_t seek(const NameBlock *block, Text start, bool past) {
+  size_t low = 0;
+  for (size_t high = block->count; low < high;) {
+    size_t middle = (low + high) / 2;
+    Text text = name_block_text(block, middle);
+    if (text_compare(text, start) < 0 || (past && text_starts_with(text, start)))
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
 }
 
-static NameWords *read_words(Reader *reader, Texts starts) {
-  Arena *arena = reader->source.arena, *kept = &reader->snapshot->commit_arena;
-  VECTOR(NameListing) listings = {0};
-  EACH(start, starts) {
-    Key prefix;
-    key_of_term(&prefix, reader->type->id, *start, false);
-    EACH_KEY(walk, &reader->snapshot->table, &prefix) {
-      Text term = text_after(walk.entry.key, prefix.size - start->size);
-      Listing listing = listing_parse(take_span(&term), walk_value(&walk));
-      if (listing.span >= listing_span_count(reader)) fail_damaged();
-      *PUSH(arena, listings) = (NameListing){term, name_term_word(term), listing};
+static void count_block(Tally *tally, const NameBlock *block, Text start, const RowSet *rows) {
+  RowSet among = blocks_in_span(rows, block->span);
+  if (!among.count) return;
+  size_t first = seek(block, start, false), end = seek(block, start, true);
+  if (first >= end) return;
+  uint16_t *counts = NEW_ARRAY(tally->arena, uint16_t, block->count);
+  EACH(chunk, among)
+    for (size_t i = 0, group = (size_t)(chunk->chunk % LISTING_CHUNKS) * CHUNK_WORDS; i < CHUNK_WORDS; i++, group++) {
+      uint64_t bits = chunk->mask.words[i];
+      const Stored32 *use = block->uses + block->first_use[group].value;
+      for (const Stored32 *last = bits ? block->uses + block->first_use[group + 1].value : use; use < last; use++) {
+        uint32_t value = use->value;
+        counts[value / 64] += bits >> value % 64 & 1;
+      }
     }
-  }
-  if (starts.count > 1) SORT(listings, by_word);
-  listings.items = arena_copy(kept, listings.items, listings.count * sizeof *listings.items);
-  NameWords *words = NEW(kept, NameWords);
-  EACH(item, listings) {
-    if (item == listings.items || !text_equal(item[-1].word, item->word))
-      *PUSH(kept, *words) = (NameWord){.items = item};
-    words->items[words->count - 1].count++;
-    words->items[words->count - 1].total += item->listing.count;
-  }
-  SORT(*words, by_total);
-  return words;
+  for (size_t word = first; word < end; word++) tally->cells[block->hashes[word].value % CELLS] += counts[word];
+  *PUSH(tally->arena, tally->counted) = (CountedWords){block, first, end, counts};
 }
 
-static const NameWords *words_of(Reader *reader, Texts starts) {
-  Buffer name = {.arena = reader->source.arena};
-  EACH(start, starts) buffer_sized(&name, *start);
-  MapEntry *entry = map_entry(&reader->snapshot->commit_arena, &reader->type->words.names, buffer_view(&name));
-  if (!entry->pointer) entry->pointer = read_words(reader, starts);
-  return entry->pointer;
+// The `wanted` highest of the numbers that it is given, falling.
+typedef struct {
+  Numbers kept;
+  size_t wanted;
+} Highest;
+
+// 0 until it has so many.
+static int64_t last_of(const Highest *highest) {
+  return highest->kept.count && highest->kept.count == highest->wanted ? highest->kept.items[highest->wanted - 1] : 0;
 }
 
-static int64_t count_among(const Listing *listing, const uint64_t *rows) {
-  int64_t count = 0;
-  if (listing_is_dense(listing))
-    for (size_t i = 0; i < LISTING_WORDS; i++) count += bits_in(listing->words[i].bits & rows[i]);
-  else
-    for (size_t i = 0; i < listing->count; i++) count += bit_get(rows, listing->rows[i].row);
-  return count;
+static void consider(Arena *arena, Highest *highest, int64_t number) {
+  if (number <= last_of(highest)) return;
+  if (highest->kept.count < highest->wanted) *PUSH(arena, highest->kept) = 0;
+  size_t at = highest->kept.count - 1;
+  for (; at && highest->kept.items[at - 1] < number; at--) highest->kept.items[at] = highest->kept.items[at - 1];
+  highest->kept.items[at] = number;
 }
 
-// Keeps the `wanted` highest, falling.
-static void keep_highest(Arena *arena, Numbers *highest, int64_t count, size_t wanted) {
-  if (highest->count < wanted) *PUSH(arena, *highest) = 0;
-  size_t at = highest->count - 1;
-  if (count <= highest->items[at]) return;
-  for (; at && highest->items[at - 1] < count; at--) highest->items[at] = highest->items[at - 1];
-  highest->items[at] = count;
-}
-
-TermCounts count_names(Reader *reader, const RowSet *rows, Texts starts, size_t wanted) {
-  Arena *arena = reader->source.arena;
-  TermCounts counts = {0};
-  if (!rows->count || !wanted) return counts;
-  uint64_t **spans = NEW_ARRAY(arena, uint64_t *, listing_span_count(reader));
-  EACH(block, *rows) {
-    uint64_t **span = &spans[block->chunk / LISTING_CHUNKS];
-    if (!*span) *span = NEW_ARRAY(arena, uint64_t, LISTING_WORDS);
-    memcpy(*span + (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_WORDS, &block->mask, sizeof(Mask));
-  }
-  const NameWords *words = words_of(reader, starts);
-  Numbers highest = {0};
-  EACH(word, *words) {
-    if (highest.count == wanted && word->total < highest.items[wanted - 1]) break;
-    int64_t total = 0;
-    EACH(item, *word) {
-      int64_t count = spans[item->listing.span] ? count_among(&item->listing, spans[item->listing.span]) : 0;
-      if (!count) continue;
-      if (!counts.count || !text_equal(counts.items[counts.count - 1].term, item->term))
-        *PUSH(arena, counts) = (TermCount){item->term, 0};
-      counts.items[counts.count - 1].count += count;
-      total += count;
-    }
-    if (total) keep_highest(arena, &highest, total, wanted);
-  }
+// By text, of the words whose cells have at least so much.
+static Map exact_counts(const Tally *tally, int64_t least) {
+  Map counts = {0};
+  EACH(words, tally->counted)
+    for (size_t word = words->first; word < words->end; word++)
+      if ((tally->cells[words->block->hashes[word].value % CELLS] >= least) & (words->counts[word] > 0))
+        map_entry(tally->arena, &counts, name_block_text(words->block, word))->number += words->counts[word];
   return counts;
+}
+
+NameCounts count_names(Reader *reader, const RowSet *rows, Texts starts, size_t wanted) {
+  Arena *arena = reader->source.arena;
+  Tally tally = {.arena = arena};
+  EACH(start, starts)
+    EACH(block, *blocks_of(reader, *start)) count_block(&tally, block, term_text(*start), rows);
+  Highest cells = {.wanted = MIN(wanted, CELLS) * 3 / 2}, best = {.wanted = wanted};
+  for (size_t i = 0; i < CELLS; i++) consider(arena, &cells, tally.cells[i]);
+  Map counts = exact_counts(&tally, last_of(&cells)), words = {0};
+
+  // Where several words have filled those cells, one in a lower cell may have more than they.
+  EACH_ENTRY(entry, counts) map_entry(arena, &words, name_word(entry->key))->number += entry->number;
+  EACH_ENTRY(entry, words) consider(arena, &best, (int64_t)entry->number);
+  if (last_of(&best) < last_of(&cells)) counts = exact_counts(&tally, last_of(&best));
+
+  NameCounts found = {0};
+  EACH_ENTRY(entry, counts) *PUSH(arena, found) = (NameCount){entry->key, (int64_t)entry->number};
+  return found;
 }

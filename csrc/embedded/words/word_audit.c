@@ -1,5 +1,6 @@
 #include "embedded/words/word_audit.h"
 
+#include "embedded/words/name_block.h"
 #include "embedded/words/spellings.h"
 #include "model/spread.h"
 
@@ -41,14 +42,23 @@ static void expect_word(WordAudit *of, Text term) {
   audit_enter(of->audit, VOCABULARY, text_hash(term), EXPECTED);
 }
 
-static void enter_listing(WordAudit *of, Text term, Text value) {
-  Listing listing = listing_parse(take_span(&term), value);
-  Occurrences found = listing_decode(of->brief, &listing);
-  int64_t first = (int64_t)listing.span * LISTING_ROWS;
+static void enter_occurrences(WordAudit *of, Text term, uint32_t span, Occurrences found) {
+  int64_t first = (int64_t)span * LISTING_ROWS;
   EACH(one, found.rows) audit_enter(of->audit, LISTINGS, HASH_OF(term, first + one->row, one->weight), STORED);
   EACH(held, found.holders)
     audit_enter(of->audit, LISTINGS, HASH_OF(term, first + held->row, held->word, (int64_t)held->variants), STORED);
+}
+
+static void enter_listing(WordAudit *of, Text term, Text value) {
+  Listing listing = listing_parse(take_span(&term), value);
+  enter_occurrences(of, term, listing.span, listing_decode(of->brief, &listing));
   if (term_kind(term) == TERM_WORD) expect_word(of, term);
+}
+
+static void enter_names(WordAudit *of, Text term, Text value) {
+  NameBlock block = name_block_parse(take_span(&term), value);
+  NameWords words = name_block_decode(of->brief, &block);
+  EACH(word, words) enter_occurrences(of, term_like(of->brief, term, TERM_NAME, word->text), block.span, word->found);
 }
 
 static void enter_spellings(WordAudit *of, Text term, Text value) {
@@ -82,6 +92,8 @@ void words_audit(Audit *audit, Snapshot *snapshot, StoredType *type) {
       audit_enter(audit, VOCABULARY, text_hash(walk.entry.key), STORED);
     else if (walk.suffix.data[0] == SPELLINGS_KIND)
       enter_spellings(&of, walk.suffix, value);
+    else if (term_kind(walk.suffix) == TERM_NAME)
+      enter_names(&of, walk.suffix, value);
     else if (walk.suffix.size > 1)
       enter_listing(&of, walk.suffix, value);
     arena_reset(of.brief);

@@ -1,5 +1,6 @@
 #include "embedded/words/word_indexer.h"
 
+#include "embedded/words/name_block.h"
 #include "embedded/words/spellings.h"
 #include "model/spread.h"
 
@@ -114,6 +115,13 @@ static void note_word(SpanEdit *edit, const Term *word, bool is_listed_here) {
   *PUSH(edit->arena, edit->words) = (WordChange){word->text, !is_listed_here};
 }
 
+static void replace(Table *table, const Key *key, Text stored, Text value) {
+  if (!value.data)
+    table_delete(table, key);
+  else if (!text_equal(value, stored))
+    table_put(table, key, value);
+}
+
 static void write_listing(SpanEdit *edit, const Term *term) {
   Table *table = edit->indexer->table;
   Key key;
@@ -125,12 +133,39 @@ static void write_listing(SpanEdit *edit, const Term *term) {
     Occurrences former = listing_decode(edit->brief, &listing);
     found = merge(edit->brief, &former, &found);
   }
-  Text value = listing_encode(edit->brief, &found);
-  if (!found.rows.count)
-    table_delete(table, &key);
-  else if (!text_equal(value, stored))
-    table_put(table, &key, value);
+  replace(table, &key, stored, found.rows.count ? listing_encode(edit->brief, &found) : (Text){0});
   if (term->stem && (!stored.data || !found.rows.count)) note_word(edit, term, found.rows.count);
+}
+
+static NameWords merge_names(Arena *arena, const NameWords *stored, const EditedTerm *edited, const EditedTerm *end) {
+  NameWords words = {0};
+  size_t next = 0;
+  for (; edited < end; edited++) {
+    NameWord word = {term_text(edited->term->text), *(const Occurrences *)edited->term->note};
+    while (next < stored->count && text_compare(stored->items[next].text, word.text) < 0)
+      *PUSH(arena, words) = stored->items[next++];
+    if (next < stored->count && text_equal(stored->items[next].text, word.text))
+      word.found = merge(arena, &stored->items[next++].found, &word.found);
+    if (word.found.rows.count) *PUSH(arena, words) = word;
+  }
+  while (next < stored->count) *PUSH(arena, words) = stored->items[next++];
+  return words;
+}
+
+// Returns the first of the terms that is not in its block.
+static const EditedTerm *write_name_block(SpanEdit *edit, const EditedTerm *first) {
+  Table *table = edit->indexer->table;
+  Text start = name_block_term(first->term->text);
+  const EditedTerm *end = first;
+  while (end < edit->terms.items + edit->terms.count && text_starts_with(end->term->text, start)) end++;
+  Key key;
+  key_of_listing(&key, edit->indexer->type, start, edit->span);
+  Text stored = table_get(table, &key);
+  NameBlock block = stored.data ? name_block_parse(edit->span, stored) : (NameBlock){0};
+  NameWords words = stored.data ? name_block_decode(edit->brief, &block) : (NameWords){0};
+  words = merge_names(edit->brief, &words, first, end);
+  replace(table, &key, stored, words.count ? name_block_encode(edit->brief, &words) : (Text){0});
+  return end;
 }
 
 static int term_order(const void *left, const void *right) {
@@ -149,10 +184,12 @@ void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uin
       arena_reset(brief);
     }
     SORT(edit.terms, term_order);
-    EACH(edited, edit.terms) {
-      write_listing(&edit, edited->term);
-      arena_reset(brief);
-    }
+    for (const EditedTerm *next = edit.terms.items; next && next < edit.terms.items + edit.terms.count;
+         arena_reset(brief))
+      if (term_kind(next->term->text) == TERM_NAME)
+        next = write_name_block(&edit, next);
+      else
+        write_listing(&edit, (next++)->term);
     spellings_apply(indexer->table, arena, indexer->type, &edit.words);
   }
   words_state_write(indexer->table, scratch, indexer->type, (WordsState){analysis_version(), commit});

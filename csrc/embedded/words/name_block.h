@@ -1,0 +1,46 @@
+// The words of names, for suggestions. Those of one span that begin with the same byte share a value, so that counting
+// them among some rows reads a few values, and of those only the rows' parts. It has
+//
+//   the number of words, and of uses
+//   for each 64 rows, where their uses begin, and one more
+//   the uses: a word's position times 64, plus the row among its 64
+//   for each word, a hash of it without its spelling
+//   for each word, where its text begins, and one more
+//   the texts of the words' terms, in order
+//
+// in 32 bits each, but for the texts.
+#pragma once
+
+#include "embedded/words/listing.h"
+
+typedef struct __attribute__((packed, may_alias)) {
+  uint32_t value;
+} Stored32;
+
+typedef struct {
+  uint32_t span, count;
+  const Stored32 *first_use, *uses, *hashes, *first_byte;
+  const char *texts;
+} NameBlock;
+
+NameBlock name_block_parse(uint32_t span, Text value);
+
+static inline Text name_block_text(const NameBlock *block, size_t word) {
+  uint32_t first = block->first_byte[word].value;
+  return (Text){block->texts + first, block->first_byte[word + 1].value - first};
+}
+
+// What the key of a TERM_NAME's block has in place of the term.
+static inline Text name_block_term(Text term) {
+  return (Text){term.data, term.size - term_text(term).size + 1};
+}
+
+typedef struct {
+  Text text;
+  Occurrences found;
+} NameWord;
+
+typedef VECTOR(NameWord) NameWords; // by text
+
+NameWords name_block_decode(Arena *arena, const NameBlock *block);
+Text name_block_encode(Arena *arena, const NameWords *words);
