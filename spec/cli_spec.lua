@@ -345,3 +345,23 @@ describe("vitrine run", function()
     assert.equal(6, sold_out())
   end)
 end)
+
+describe("vitrine search", function()
+  before_each(function()
+    sh:output("vitrine import words -", [[
+      {"schema":"product","attributes":{"name":{"type":"string","localized":true,"searchable":"name"}}}
+      {"type":"product","localized":{"cs":{"attributes":{"name":"Stan"}},"en":{"attributes":{"name":"Ridge Tent"}}}}]])
+  end)
+
+  it("says what it mended and left out, in English unless it is told another language", function()
+    local page = sh:output("vitrine search words rigde tent zinc")
+    for _, phrase in ipairs { "1 match", "Searched for: ridge tent zinc", "Nothing has: zinc", "Ridge Tent" } do
+      has(page, phrase)
+    end
+    assert.equal(1, vitrine.decode(sh:output("vitrine search words sta --prefix --language cs --json")).total)
+  end)
+
+  it("names a type that is not there", function()
+    fails(1, "did you mean 'product'", "vitrine search words tent --type prodcut")
+  end)
+end)

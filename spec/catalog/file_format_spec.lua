@@ -40,7 +40,8 @@ end
 local function edited(edit)
   local folder = fixture.folder()
   local records = {
-    { schema = "product", attributes = { name = { type = "string", localized = true, sortable = true } } },
+    { schema = "product",
+      attributes = { name = { type = "string", localized = true, sortable = true, searchable = "name" } } },
   }
   for pk, name in ipairs { "chata", "hrad", "čaj" } do
     records[pk + 1] = { type = "product", pk = pk, localized = { cs = { attributes = { name = name } } } }
@@ -67,6 +68,16 @@ describe("a file #file", function()
     local path = edited(function(dump) return dump:gsub(HEAD .. "%x*", "") end)
     fails("invalid_file", "LMDB", vitrine.open(path))
     fails("invalid_file", "LMDB", vitrine.drop(path))
+  end)
+
+  it("with the search terms of another analysis says so, until a write has made them anew", function()
+    -- The index's state begins with the version.
+    local shop = fixture.open(edited(function(dump) return dump:gsub("(\n 000000010a23\n )%x%x", "%1ff") end))
+    local query = "query(entities('product'), filterBy(language('cs'), search('caj')))"
+    assert.same({ complete = 1, outdated = true }, ok(shop:query(query)).search)
+    ok(shop:upsert { type = "product" })
+    assert.same({ complete = 1 }, ok(shop:query(query)).search)
+    ok(shop:check())
   end)
 
   it("with the sort keys of another ICU sorts by this one, before and after a write", function()
