@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture fuzz install install-rock clean libraries module
+.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture damage fuzz install install-rock clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -106,7 +106,7 @@ test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run
 .PHONY: test-installs test-faults test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
 test-on-cluster: test-on-one-shard test-on-three-shards test-on-mirror
 test-faults: all
-	$(call paths,luajit) $(SPEC_ENV) luajit spec/run.lua spec/torture/short_run.lua
+	$(call paths,luajit) $(SPEC_ENV) luajit spec/run.lua spec/torture/short_run.lua spec/damage/short_run.lua
 test-installs: all
 	$(call paths,$(firstword $(LUAS))) $(firstword $(LUAS)) spec/run.lua spec/installs.lua
 test-on-mirror: all
@@ -126,13 +126,14 @@ keep-format: all
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
 # They reserve terabytes of addresses, so the specs under a cap on memory are left to the plain build.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-sanitize: ## the specs under ASan and UBSan, with the portable twins of the vector code
-	@$(MAKE) --no-print-directory test SUITES='test-$(firstword $(LUAS)) test-on-three-shards' \
-	  SPEC_FLAGS=--exclude-tags=capped BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
-	  SPEC_ENV="VITRINE_PORTABLE=1 LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
-	  ASAN_OPTIONS=intercept_tls_get_addr=0"
+sanitized = --no-print-directory SPEC_FLAGS=--exclude-tags=capped BUILD=$(BUILD)/sanitize \
+  CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
+  SPEC_ENV="$(1) LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=intercept_tls_get_addr=0"
+sanitize: ## the specs under ASan and UBSan with the portable twins of the vector code, and some with that code
+	@$(MAKE) $(call sanitized,VITRINE_PORTABLE=1) test SUITES='test-$(firstword $(LUAS)) test-on-three-shards'
+	@$(MAKE) $(call sanitized,) test-$(lastword $(LUAS)) SPECS='spec/catalog/full_chunks_spec.lua spec/property_spec.lua'
 
-FUZZERS = query values record replies words html
+FUZZERS = query values record chunk replies words html
 FUZZ_SECONDS ?= 1200
 fuzz: all ## libFuzzer on each parser, for FUZZ_SECONDS; needs clang, and -j runs them side by side
 	@mkdir -p $(FUZZERS:%=$(BUILD)/fuzz/corpus/%)
@@ -190,6 +191,9 @@ bench-cluster: all
 
 torture: all ## FAULTS=1000 faults in every mode, from SEED; see docs/faults.md
 	$(call paths,luajit) .scripts/with-opensearch luajit spec/torture/run.lua
+
+damage: all ## COPIES=1000 damaged copies of a file for each kind of damage; see docs/faults.md
+	$(call paths,luajit) luajit spec/damage/run.lua
 
 # $(call install_for,LUA,FOLDER OF LUA MODULES,FOLDER OF C MODULES)
 install_for = for file in $(LUA_FILES:lua/%=%); do install -D -m 644 lua/$$file '$(2)'/$$file || exit; done; \

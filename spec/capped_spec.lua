@@ -121,3 +121,20 @@ describe("memory that runs out #capped", function()
     end)
   end
 end)
+
+describe("a query within the limits costs what its work does: #capped", function()
+  it("a deep nest over a long list", function()
+    local nest = [["filterBy(" .. ("or(isNull('series'),"):rep(490) .. ("isNull('code'),"):rep(99000)
+      .. "isNull('code')" .. (")"):rep(491)]]
+    assert.equal("1\n", capped(200, "print(assert(" .. query(nest) .. ").page.number)").stdout)
+  end)
+
+  it("a long run of % over many texts", function()
+    assert.equal("1\n", capped(200, [[
+      assert(shop:transaction(function(tx)
+        for i = 1, 20000 do tx:upsert { type = "product", attributes = { code = "code-" .. i } } end
+      end))
+      print(assert(shop:query("query(entities('product'), filterBy(like('code', ?)))",
+        { ("%"):rep(5e6) .. "e-777" })).total)]]).stdout)
+  end)
+end)

@@ -41,7 +41,7 @@ describe("the public interface", function()
   setup(function() shop = testing.catalog() end)
 
   it("has these functions", function()
-    assert_has("_VERSION open drop attach join query bitmap decimal encode decode array null", vitrine)
+    assert_has("_VERSION open drop salvage attach join query bitmap decimal encode decode array null", vitrine)
     assert_has([[query query_json explain each get schema count types info transaction define upsert update delete
       rename_field drop_field widen_field import export backup check upgrade sync follow status close]], methods(shop))
     assert(shop:transaction(function(tx)
@@ -112,7 +112,7 @@ describe("the public interface", function()
       drop = "--mirror",
       run = "--mirror --dry-run",
       check = "--mirror",
-      backup = "--mirror --replace",
+      backup = "--mirror --replace --salvage",
       upgrade = "--mirror",
       follow = "--every",
     }, flags)

@@ -160,6 +160,11 @@ static int view_count(Call *call) {
 }
 
 // Each type's name, count and last key, and its schema as a line of a catalog file.
+static int view_versions(Call *call) {
+  push_text(call->L, use_view(call)->view.state.versions);
+  return 1;
+}
+
 static int view_types(Call *call) {
   const View *view = &use_view(call)->view;
   Output *out = lua_output(call);
@@ -260,6 +265,7 @@ void cluster_register(lua_State *L) {
       {"schema", view_schema},
       {"count", view_count},
       {"types", view_types},
+      {"versions", view_versions},
       {"scroll_search", view_scroll_search},
       {"scroll_page", view_scroll_page},
       {"findings", view_findings},

@@ -75,7 +75,15 @@ static int export_last_keys(Call *call) {
   return 1;
 }
 
+static int export_versions(Call *call) {
+  Snapshot *snapshot = ((Export *)handle_use(call, EXPORT_KIND))->snapshot;
+  snapshot_go_on(call->arena, snapshot);
+  push_text(call->L, versions_read(&snapshot->table));
+  return 1;
+}
+
 void export_register(lua_State *L) {
-  static const Function methods[] = {{"next_line", export_next_line}, {"last_keys", export_last_keys}, {0}};
+  static const Function methods[] = {
+      {"next_line", export_next_line}, {"last_keys", export_last_keys}, {"versions", export_versions}, {0}};
   handle_define(L, EXPORT_KIND, methods);
 }

@@ -22,6 +22,11 @@ static int salvage_last_keys(Call *call) {
   return 1;
 }
 
+static int salvage_found_versions(Call *call) {
+  push_text(call->L, salvage_versions(handle_use(call, SALVAGE_KIND)));
+  return 1;
+}
+
 static int salvage_losses(Call *call) {
   salvage_write_losses(handle_use(call, SALVAGE_KIND), lua_output(call));
   return 1;
@@ -29,8 +34,11 @@ static int salvage_losses(Call *call) {
 
 void salvage_register(lua_State *L) {
   static const Function functions[] = {{"open_salvage", open_salvage}, {0}};
-  static const Function methods[] = {
-      {"next_line", salvage_next_line}, {"last_keys", salvage_last_keys}, {"losses", salvage_losses}, {0}};
+  static const Function methods[] = {{"next_line", salvage_next_line},
+                                     {"last_keys", salvage_last_keys},
+                                     {"versions", salvage_found_versions},
+                                     {"losses", salvage_losses},
+                                     {0}};
   set_functions(L, functions);
   handle_define(L, SALVAGE_KIND, methods);
 }

@@ -5,7 +5,7 @@
 #include "binding/to_lua.h"
 
 #define WALK_KIND "walk"
-enum { RECORDS_IN_A_CALL = 500 };
+enum { RECORDS_IN_A_CALL = 500, BYTES_IN_A_CALL = 16 << 20 };
 
 typedef struct {
   Plan plan; // first, so that a source's plan leads here
@@ -16,7 +16,8 @@ typedef struct {
   bool is_paged; // a page, or what `distinct` keeps, is found at once
   Place place;
   Arena *step_arena;
-  Numbers keys; // of the current step, that are not yet written
+  Numbers keys;   // of the current step, that are not yet written
+  size_t written; // of those, by the last call
   bool has_stepped;
 } Walking;
 
@@ -67,7 +68,7 @@ static void step(Walking *walking, Arena *scratch) {
 }
 
 static void write_records(Source *source, Output *out) {
-  const Walking *walking = (const Walking *)source->plan;
+  Walking *walking = (Walking *)source->plan;
   size_t count = MIN(walking->keys.count, RECORDS_IN_A_CALL);
   source->nested_entities = 0;
   source->found = walking->found;
@@ -77,7 +78,8 @@ static void write_records(Source *source, Output *out) {
   Scope *scope = scope_narrow(source->arena, scope_narrow(source->arena, NULL, filter_keys(source->arena, NULL, keys)),
                               walking->filter);
   open_array(out, NO_KEY, count);
-  for (size_t i = 0; i < count; i++) source_write_record(source, out, scope, (int32_t)walking->keys.items[i]);
+  for (walking->written = 0; walking->written < count && out->size(out) < BYTES_IN_A_CALL; walking->written++)
+    source_write_record(source, out, scope, (int32_t)walking->keys.items[walking->written]);
   close_array(out);
 }
 
@@ -94,9 +96,8 @@ static int walk_next_records(Call *call) {
   }
   Source *source = walking->commit.source(&walking->commit, call->arena, &walking->plan, write_records);
   write_records(source, lua_output(call));
-  size_t written = MIN(walking->keys.count, RECORDS_IN_A_CALL);
-  walking->keys.items += written;
-  walking->keys.count -= written;
+  walking->keys.items += walking->written;
+  walking->keys.count -= walking->written;
   return 1;
 }
 

@@ -183,6 +183,18 @@ static int writing_commit(Call *call) {
   return 1;
 }
 
+// See change/versions.h. As the transaction's stored batches and dropped types have left them.
+static int writing_versions(Call *call) {
+  push_text(call->L, versions_encode(call->arena, &writing_use(call)->changes->versions));
+  return 1;
+}
+
+static int writing_add_versions(Call *call) {
+  Writing *writing = writing_use(call);
+  versions_add(&writing->changes->versions, check_text(call->L, 2));
+  return writing_finish_call(call, writing, 0);
+}
+
 void writing_register(lua_State *L) {
   static const Function methods[] = {
       {"get", writing_get},
@@ -201,6 +213,8 @@ void writing_register(lua_State *L) {
       {"drop_type", writing_drop_type},
       {"drop_all", writing_drop_all},
       {"reserve_keys", writing_reserve_keys},
+      {"versions", writing_versions},
+      {"add_versions", writing_add_versions},
       {"begin_source", writing_begin_source},
       {"import_text", writing_import_text},
       {"import_record", writing_import_record},

@@ -7,6 +7,8 @@
 ChangeSet *changes_new(Arena *arena, Base *base) {
   ChangeSet *set = NEW(arena, ChangeSet);
   *set = (ChangeSet){.arena = arena, .batch = arena_child(arena), .base = base};
+  set->versions = (Versions){.arena = arena, .commit = base->commit};
+  versions_add(&set->versions, base->versions);
   EACH(schema, *base->schemas) *PUSH(arena, set->schemas) = *schema;
   return set;
 }
@@ -18,7 +20,7 @@ TypeChanges *changes_of_type(ChangeSet *set, Arena *scratch, Text name) {
 
 static Record current_record(ChangeSet *set, TypeChanges *type, int32_t pk) {
   type_load(set, type, &(Numbers){&(int64_t){pk}, 1, 1});
-  return change_current(type_change(set, type, pk));
+  return change_current(type, type_change(set, type, pk));
 }
 
 const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk) {
@@ -94,6 +96,12 @@ int64_t changes_delete_subtree(ChangeSet *set, Arena *scratch, TypeChanges *type
 }
 
 void changes_drop(ChangeSet *set, TypeChanges *type) {
+  TypeVersions *versions = type->versions;
+  if (versions->lacks_highest) {
+    int64_t highest = set->base->highest_version(set->base, type->name);
+    versions->highest = MAX(versions->highest, highest);
+  }
+  versions_retire_all(set->arena, versions);
   type_set_schema(set, type, NULL);
   type->changes.count = type->origins.count = 0;
   type->positions = (Map){0};

@@ -4,6 +4,7 @@
 
 #include "change/base.h"
 #include "change/field_edit.h"
+#include "change/versions.h"
 
 typedef struct {
   int32_t pk;
@@ -11,7 +12,7 @@ typedef struct {
   bool awaits_outcome;    // it was imported before it was loaded
   int64_t stored_version; // 0 if the entity is new
   Record before;          // what the store holds and has indexed
-  Record after;           // a version of 0 stands for the one after the stored
+  Record after;           // a version of 0 stands for the next
 } Change;
 
 typedef enum { OUTCOME_ADDED, OUTCOME_CHANGED, OUTCOME_UNCHANGED, OUTCOMES } Outcome;
@@ -28,6 +29,7 @@ typedef struct {
   const Schema *schema; // NULL if the type is dropped
   Arena *schema_arenas[2];
   int32_t last_key;
+  TypeVersions *versions;
 
   // The batch that has yet to be applied:
   bool schema_changed;
@@ -48,6 +50,7 @@ typedef struct {
   Arena *arena, *batch;
   Base *base;
   Schemas schemas;
+  Versions versions;
   VECTOR(TypeChanges *) types;
   Texts sources; // what a line number is to follow: "shop.jsonl:"
   size_t batch_bytes, batch_entities;

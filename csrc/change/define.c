@@ -5,10 +5,11 @@
 #include "model/schema_json.h"
 
 // Returns the record's new bytes, in `keep`. What the entity adds to the schema is left in `schema`, in `keep` too.
-static Text convert(Arena *keep, Arena *scratch, const Schema *former, const Schema **schema, const FieldEdit *edit,
+static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, const Schema **schema, const FieldEdit *edit,
                     const Change *change) {
+  const Schema *former = type->schema;
   JsonOutput written = json_output(scratch);
-  const Entity *stored = record_decode(scratch, former, change->pk, change_current(change), ALL_PARTS);
+  const Entity *stored = record_decode(scratch, former, change->pk, change_current(type, change), ALL_PARTS);
   entity_write(scratch, &written.out, NO_KEY, stored, &WHOLE_ENTITY);
   Json *json = json_parse(scratch, buffer_view(&written.text), INVALID_SCHEMA);
   if (edit) field_edit_apply(scratch, edit, json);
@@ -27,7 +28,7 @@ static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Sc
   Arena *temporary = arena_child(scratch);
   for (size_t i = 0; i < type->changes.count; i++) {
     const Change *change = &type->changes.items[i];
-    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type->schema, &schema, edit, change);
+    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type, &schema, edit, change);
     arena_reset(temporary);
   }
   for (size_t i = 0; i < type->changes.count; i++) type->changes.items[i].after.bytes = converted[i];

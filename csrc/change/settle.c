@@ -26,15 +26,33 @@ void settle_load(ChangeSet *set, Arena *scratch, TypeChanges *type) {
   type_load(set, type, &keys);
 }
 
+// Gives each change its version, and retires the keys whose version is gone or has been set back.
+static void settle_versions(ChangeSet *set, Arena *scratch, TypeChanges *type) {
+  Numbers created = {0}, retired = {0};
+  int64_t highest = 0, floor = 0;
+  EACH(change, type->changes) {
+    change->after = change->after.bytes.data ? change_current(type, change) : (Record){0};
+    highest = MAX(highest, change->after.version);
+    if (change->after.version && !change->stored_version) *PUSH(scratch, created) = change->pk;
+    if (change->after.version >= change->stored_version) continue;
+    *PUSH(scratch, retired) = change->pk;
+    floor = MAX(floor, change->stored_version);
+  }
+  numbers_sort(scratch, &created);
+  numbers_sort(scratch, &retired);
+  versions_use(set->arena, type->versions, scratch, &created, highest);
+  versions_retire(set->arena, type->versions, scratch, &retired, floor);
+}
+
 void settle_batch(ChangeSet *set, Arena *scratch) {
   EACH(type, set->types) settle_load(set, scratch, *type);
   Arena *decoded = arena_child(scratch);
   EACH(item, set->types) {
     TypeChanges *type = *item;
+    settle_versions(set, decoded, type);
     size_t kept = 0;
     EACH(change, type->changes) {
       if (change->after.bytes.data == change->before.bytes.data) continue;
-      change->after = change_current(change);
       note_facets(set, decoded, type, change);
       arena_reset(decoded);
       type->changes.items[kept++] = *change;

@@ -18,8 +18,9 @@ void type_load(ChangeSet *set, TypeChanges *type, const Numbers *keys);
 void type_load_all(ChangeSet *set, TypeChanges *type);
 
 // The entity as the transaction sees it. The change is loaded.
-static inline Record change_current(const Change *change) {
-  return (Record){change->after.version ? change->after.version : change->stored_version + 1, change->after.bytes};
+static inline Record change_current(const TypeChanges *type, const Change *change) {
+  if (change->after.version) return change->after;
+  return (Record){version_after(type->versions, change->pk, change->stored_version), change->after.bytes};
 }
 
 // Has the store forget the type's entities, tree and facets.

@@ -14,6 +14,7 @@ static int64_t newer_integer(const Json *object, const char *key) {
 State state_decode(Arena *arena, Text json) {
   const Json *root = json_parse(arena, text_copy(arena, json), STORAGE);
   State state = {.schema_stamp = member_integer(root, "schemas")};
+  if (json_get(root, "versions")) state.versions = base64_decode(arena, member_text(root, "versions"));
   EACH_CHILD(type, reply_member(root, "types")) {
     ClusterType decoded = {
         .name = member_text(type, "name"),
@@ -42,7 +43,7 @@ Text state_encode(Arena *arena, const State *state) {
     dsl(&out, "'analysis':%d,'words':%d", type->analysis, type->words_stamp);
     dsl(&out, "'wide_prices':%d,'has_variants':%d}", (int64_t)type->wide_prices, (int64_t)type->has_variants);
   }
-  dsl(&out, "]}");
+  dsl(&out, "],'versions':%t}", base64_encode(arena, state->versions));
   return buffer_view(&out);
 }
 

@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
   int64_t schema_stamp;
   VECTOR(ClusterType) types;
+  Text versions; // see change/versions.h
 } State;
 
 State state_decode(Arena *arena, Text json);

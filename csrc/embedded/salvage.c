@@ -28,6 +28,7 @@ struct Salvage {
   Survey survey;
   Arena *scratch;
   Map by_id;
+  Text versions;
   VECTOR(FoundType *) types;
   size_t schemas_passed, types_passed, records_passed;
 };
@@ -61,6 +62,8 @@ static void note_finding(void *context) {
   if (!id && kind == KEY_SCHEMA) {
     const Schema *schema = schema_copy(arena, schema_read(scratch, json_parse(scratch, found->value, STORAGE)));
     found_type(salvage, number)->schema = schema;
+  } else if (!id && kind == KEY_VERSIONS) {
+    salvage->versions = text_copy(arena, found->value);
   } else if (id && kind == KEY_RECORD) {
     FoundType *type = found_type(salvage, id);
     *PUSH(arena, type->records) = (FoundRecord){(int32_t)number, (uint32_t)found->value.size, found->at};
@@ -159,6 +162,10 @@ void salvage_write_last_keys(const Salvage *salvage, Output *out) {
     if ((*item)->schema) out->integer(out, (*item)->schema->name, last_key);
   }
   close_object(out);
+}
+
+Text salvage_versions(const Salvage *salvage) {
+  return salvage->versions;
 }
 
 static void write_loss(FoundType *type, Output *out) {

@@ -14,5 +14,7 @@ bool salvage_write_next(Salvage *salvage, Arena *scratch, Output *out);
 // The last key of each type, by name.
 void salvage_write_last_keys(const Salvage *salvage, Output *out);
 
+Text salvage_versions(const Salvage *salvage); // see change/versions.h; empty if they are lost
+
 // After the last line: `{ problems, lost = { { type, count, keys } } }`. A type whose schema is lost has no name.
 void salvage_write_losses(Salvage *salvage, Output *out);

@@ -1,5 +1,8 @@
 #include "query/filter.h"
 
+// A longer list of a child stays its own, or each level of a deep nest would copy it again.
+enum { MOST_TAKEN_OVER = 64 };
+
 Filter *filter_new(Arena *arena, FilterKind kind) {
   Filter *filter = NEW(arena, Filter);
   filter->kind = kind;
@@ -11,7 +14,7 @@ const Filter *filter_join(Arena *arena, FilterKind kind, const Filters *children
   EACH(item, *children) {
     const Filter *child = *item;
     if (kind == FILTER_AND ? filter_is_nothing(child) : filter_is_everything(child)) return child;
-    if (child->kind == kind)
+    if (child->kind == kind && child->children.count <= MOST_TAKEN_OVER)
       EACH(grandchild, child->children) *PUSH(arena, joined->children) = *grandchild;
     else
       *PUSH(arena, joined->children) = child;

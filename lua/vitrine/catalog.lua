@@ -41,15 +41,26 @@ end
 
 ---@class vitrine.QueryOptions
 ---@field timeout number? seconds
+
 local QUERY_OPTIONS = { timeout = "positive number" }
+
+local function read(reader, call, query, parameters, deadline)
+  local result, message, code = reader[call](reader, query, parameters, deadline)
+  if result then
+    return result
+  elseif iterate.makes_room(message) then
+    return reader[call](reader, query, parameters, deadline)
+  end
+  return nil, message, code
+end
 
 local function ask(self, backend, call, query, parameters, options)
   local timeout, on_query = options and options.timeout or self.settings.query_timeout, self.settings.on_query
   local deadline = timeout and core.clock() + timeout
   if on_query then
-    return observe(on_query, backend, call, query, parameters, deadline)
+    return observe(on_query, backend, read, call, query, parameters, deadline)
   end
-  return backend.reader[call](backend.reader, query, parameters, deadline)
+  return read(backend.reader, call, query, parameters, deadline)
 end
 
 --- The response as a table.
@@ -105,7 +116,7 @@ function Catalog:each(query, parameters)
   local backend = backend_of(self)
   expect.argument("each", 1, query, "query text or tree")
   expect.argument("each", 2, parameters, "table of parameters")
-  local walk, message, code = backend.reader:walk(query, parameters)
+  local walk, message, code = read(backend.reader, "walk", query, parameters)
   if not walk then
     return nil, message, code
   end

@@ -5,7 +5,7 @@ local check = failure.check
 
 local BLOCK_LINES = 200
 
---- Raises a failure. Keys that the source has used are never generated in the copy.
+--- Raises a failure. The copy never gives out a key or a version that the source has used.
 ---@param export vitrine.core.Export
 ---@param writer vitrine.core.Writer
 ---@param place string what messages call the source
@@ -26,5 +26,6 @@ return function(export, writer, place)
   for name, last_key in pairs((check(export:last_keys()))) do
     check(writer:reserve_keys(name, last_key))
   end
+  check(writer:add_versions((check(export:versions()))))
   return { schemas = schemas, entities = entities }
 end

@@ -46,5 +46,5 @@ return function(path, replace, fill)
   if not succeeded then
     error(outcome, 0)
   end
-  return outcome
+  return outcome == true
 end

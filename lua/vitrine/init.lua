@@ -4,6 +4,7 @@ local address = require "vitrine.cluster.address"
 local catalog = require "vitrine.catalog"
 local expect = require "vitrine.expect"
 local settings = require "vitrine.settings"
+local upkeep = require "vitrine.upkeep"
 
 local vitrine = {
   _VERSION = "dev-1",
@@ -51,6 +52,20 @@ function vitrine.drop(location, options)
   expect.argument("drop", 1, location, "string")
   expect.options("drop", 2, options, settings.KINDS)
   return on_backend("drop", location, settings.of(options))
+end
+
+--- Copies what is sound in a damaged catalog file into a new one, and tells what is lost.
+---@param location string
+---@param path string
+---@param options { replace: boolean? }?
+---@return vitrine.Salvaged? counts
+---@return string? message
+---@return vitrine.Code? code
+function vitrine.salvage(location, path, options)
+  expect.argument("salvage", 1, location, "string")
+  expect.argument("salvage", 2, path, "string")
+  expect.options("salvage", 3, options, { replace = "boolean" })
+  return upkeep.salvage(location, path, options and options.replace)
 end
 
 --- Opens the indexes of a cluster for reading, as entity types.

@@ -92,6 +92,17 @@ function iterate.note_commit()
   end
 end
 
+--- After a failure: whether it may pass now, as abandoned walks have given up their places.
+---@param message string?
+---@return boolean
+function iterate.makes_room(message)
+  local is_full = message ~= nil and message:find("MDB_READERS_FULL", 1, true) ~= nil
+  if is_full then
+    collectgarbage()
+  end
+  return is_full
+end
+
 --- Lua 5.4 closes the fourth value when a loop is left early.
 ---@param walk vitrine.core.Walk
 ---@return fun(): table? next_record, nil, nil, vitrine.Iteration

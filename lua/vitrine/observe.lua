@@ -18,20 +18,25 @@ local function total_of(call, result)
   return call == "query_json" and tonumber(result:match('^{"total":(%d+)')) or nil
 end
 
+local function text_of(query)
+  return type(query) == "table" and (core.print_query(query) or "") or query
+end
+
 --- Makes the call, and passes on its results.
 ---@param on_query fun(event: vitrine.QueryEvent)
 ---@param backend vitrine.Backend
+---@param read function
 ---@param call string
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
 ---@param deadline number?
 ---@return any result, string? message, vitrine.Code? code
-return function(on_query, backend, call, query, parameters, deadline)
+return function(on_query, backend, read, call, query, parameters, deadline)
   local reader, began = backend.reader, core.clock()
-  local result, message, code = reader[call](reader, query, parameters, deadline)
+  local result, message, code = read(reader, call, query, parameters, deadline)
   on_query {
     call = call, seconds = core.clock() - began, answered_by = backend.kind or reader.answered_by,
-    text = type(query) == "string" and query or core.print_query(query) or "", parameters = parameters,
+    text = text_of(query), parameters = parameters,
     total = result and total_of(call, result), message = message, code = code,
   }
   if result then

@@ -4,18 +4,33 @@ local address = require "vitrine.cluster.address"
 local copy = require "vitrine.copy"
 local draft = require "vitrine.draft"
 local failure = require "vitrine.failure"
+local file_backend = require "vitrine.backend.file"
 
 local check = failure.check
 
 local upkeep = {}
 
-local SHOWN_PROBLEMS = 10
+local SHOWN_PROBLEMS, LOCK_SECONDS = 10, 30
+local ADVICE = "a backup is built from the records alone, and with --salvage from those that are sound"
 
 local function refuse_taken(path)
   failure.raise(path .. " exists; a backup replaces only a catalog, and only when it is told to", "invalid_file")
 end
 
-local function back_up(reader, location, path, replace)
+--- Takes the write lock of the catalog that is to be replaced, so that no commit is acknowledged and then lost with it,
+--- and tells which versions it has used. One that is too damaged for that is replaced all the same.
+local function take_over(path, closing)
+  local former = file_backend.open(path, { create = false })
+  closing[#closing + 1] = former
+  local writer, message, code
+  if former then
+    writer, message, code = former:lock(LOCK_SECONDS)
+  end
+  closing[#closing + 1] = check(writer, message, code == "lock_timeout" and code or nil)
+  return writer and writer:drop_all() and writer:versions() or ""
+end
+
+local function back_up(open_export, location, path, replace)
   if address.is_url(path) then
     failure.raise(address.shown(path) .. ": a backup is a file; to fill a cluster, export and import", "invalid_file")
   end
@@ -25,11 +40,18 @@ local function back_up(reader, location, path, replace)
   elseif existing and check(core.is_same_file(path, location)) then
     failure.raise(path .. " is the catalog itself, and commits made meanwhile would be lost", "invalid_file")
   end
-  local export, counts = check(reader:export()), nil
+  local export, counts = check(open_export()), nil
+  local closing = { export }
   local succeeded, outcome = pcall(draft, path, replace, function(writer)
     counts = copy(export, writer, location)
+    for name, list in pairs(export.losses and check(export:losses()) or {}) do
+      counts[name] = list
+    end
+    check(writer:add_versions(existing and take_over(path, closing) or ""))
   end)
-  export:close()
+  for i = #closing, 1, -1 do
+    closing[i]:close()
+  end
   if not succeeded then
     error(outcome, 0)
   end
@@ -42,7 +64,26 @@ end
 ---@param replace boolean?
 ---@return { schemas: integer, entities: integer }? counts, string? message, vitrine.Code? code
 function upkeep.back_up(reader, location, path, replace)
-  return failure.from_pcall(pcall(back_up, reader, location, path, replace))
+  return failure.from_pcall(pcall(back_up, function() return reader:export() end, location, path, replace))
+end
+
+---@class vitrine.Salvaged
+---@field schemas integer that were copied
+---@field entities integer
+---@field problems string[] with the file's pages
+---@field lost { type: string?, count: integer, keys: integer[] }[] a type whose schema is lost has no name
+
+--- Backs up what is sound in a file, which need not open.
+---@param location string
+---@param path string
+---@param replace boolean?
+---@return vitrine.Salvaged? counts, string? message, vitrine.Code? code
+function upkeep.salvage(location, path, replace)
+  if address.is_url(location) then
+    return nil, address.shown(location) .. ": only a file can be salvaged", "invalid_file"
+  end
+  local function open_export() return core.open_salvage(location) end
+  return failure.from_pcall(pcall(back_up, open_export, location, path, replace))
 end
 
 ---@param reader vitrine.core.File
@@ -57,8 +98,7 @@ function upkeep.check(reader, location)
   end
   local shown = table.concat(findings.problems, "\n  ", 1, math.min(#findings.problems, SHOWN_PROBLEMS))
   local more = #findings.problems > SHOWN_PROBLEMS and "\n  and more" or ""
-  return nil, ("%s is damaged; a backup is built from the records alone:\n  %s%s"):format(location, shown, more),
-    "storage"
+  return nil, ("%s is damaged; %s:\n  %s%s"):format(location, ADVICE, shown, more), "storage"
 end
 
 return upkeep

@@ -86,7 +86,8 @@ cluster.describe("a scan of an attached index", function()
     for _, entry in ipairs(proxy:requests()) do
       preferences[#preferences + 1] = entry.request:match "preference=%x+$"
     end
-    assert.same({ 2, preferences[1] }, { #preferences, preferences[2] })
+    assert.is_true(#preferences >= 2)
+    assert.equal(preferences[1]:rep(#preferences), table.concat(preferences))
     assert.same({ 10, 20, 30 }, fixture.numbers(ok(es:query(query
       "filterBy(lessThan('number', 900)), orderBy(ascending('name')), require(page(1, 3))")).records))
     ok(es:query(query "require(distinct('name'))"))

@@ -105,7 +105,7 @@ describe("a plain sheet", function()
   it("gives the clean file's catalog however it was saved", function()
     local clean = 'Code,Name,Brand,Price\na,"Pan, 10""\nwide",Café,1299.5\nb,Mug,Café,3\n'
     ok(import(clean))
-    local expected = fixture.contents(shop)
+    local expected = fixture.data(shop)
     for _, saved in ipairs {
       { "\239\187\191" .. clean:gsub("\n", "\r\n") },
       { (clean:gsub("\n", "\r")) },
@@ -117,7 +117,7 @@ describe("a plain sheet", function()
       { "\255\254" .. clean:gsub("é", "\233"):gsub(".", "%0\0"), { encoding = "utf-16" } },
     } do
       ok(import(saved[1], { replace = true, encoding = (saved[2] or {}).encoding }))
-      assert.same(expected, fixture.contents(shop), saved[1])
+      assert.same(expected, fixture.data(shop), saved[1])
     end
   end)
 

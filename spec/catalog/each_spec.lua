@@ -1,5 +1,6 @@
 local backend = require "spec.support.backend"
 local fixture = require "spec.catalog.fixture"
+local scratch = require "spec.support.scratch"
 
 local ok, fails = fixture.ok, fixture.fails
 
@@ -96,8 +97,21 @@ describe("each", function()
       assert.is_true(growth_by_commits() < 1000000)
     end)
 
+    it("is collected when the table of readers is full", function()
+      local function fill()
+        repeat until not shop.backend.reader:walk "query(entities('bin'))"
+      end
+      for _, call in ipairs { "query", "each" } do
+        fill()
+        ok(shop[call](shop, "query(entities('bin'))"))
+      end
+    end)
+
     it("does not fill the table of readers", function()
-      for _ = 1, 4200 do ok(shop:each "query(entities('bin'))") end
+      for _ = 1, 200 do ok(shop:each "query(entities('bin'))") end
+      local readers = scratch.run("LD_PRELOAD= mdb_stat -nr " .. scratch.quote(shop:info().location))
+      local _, count = readers:gsub("\n *%d+ %x+ %d+", "")
+      assert.is_true(count > 0 and count <= 70, readers)
     end)
   end)
 

@@ -28,9 +28,9 @@ end
 
 local function assert_same_as_clean(text, options)
   ok(import(CLEAN))
-  local clean = fixture.contents(shop)
+  local clean = fixture.data(shop)
   ok(import(text, options))
-  assert.same(clean, fixture.contents(shop), text)
+  assert.same(clean, fixture.data(shop), text)
 end
 
 describe("a catalog file", function()

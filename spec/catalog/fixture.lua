@@ -74,6 +74,13 @@ function fixture.contents(catalog)
   return lines
 end
 
+--- The same, less the versions, which go on through a replacing import.
+function fixture.data(catalog)
+  local lines = fixture.contents(catalog)
+  for i, line in ipairs(lines) do lines[i] = line:gsub(',"version":%d+', "", 1) end
+  return lines
+end
+
 function fixture.keys(response)
   local keys = {}
   for i, record in ipairs(response.records) do

@@ -167,5 +167,10 @@ describe("a response #file", function()
     for _, call in ipairs { "query", "query_json" } do
       fails("limit", ("%d MiB"):format(limit "MAX_RESPONSE_BYTES" / 2 ^ 20), notes[call](notes, nested))
     end
+    local walked = 0
+    for _ in ok(notes:each("query(entities('note'), require(references('see', associatedData())))")) do
+      walked = walked + 1
+    end
+    assert.equal(40, walked)
   end)
 end)

@@ -35,6 +35,15 @@ for _, line in ipairs(lines) do
 end
 seed("values", "[" .. table.concat(lines, ",", 1, 8) .. "]")
 
+local folder = scratch.folder()
+assert(trial.catalog:backup(folder .. "/random"))
+assert(assert(vitrine.open(folder .. "/example")):import(EXAMPLE_SHOP))
+local dumps = scratch.run(("cd %s && mdb_dump -n random && mdb_dump -n example"):format(scratch.quote(folder)))
+for column in dumps:gmatch "\n 0000000%x06%x+\n (%x+)" do -- less its checksum
+  seed("chunk", (column:sub(1, -17):gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)))
+end
+scratch.remove(folder)
+
 local keys = vitrine.bitmap()
 for i = 1, 5000 do keys:add(i * 3):add(70000 + i):add(i % 9 * 200000) end
 seed("record", "\1" .. keys:serialize())

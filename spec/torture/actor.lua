@@ -35,6 +35,7 @@ end
 local function report(id, committed, result, code)
   process.limit_files(nil)
   if committed then return say("acknowledged", id, result) end
+  assert(not orders.must_commit, result)
   say(code == "outcome_unknown" and "unknown" or "failed", id, code, result)
 end
 

@@ -34,7 +34,7 @@ function Stage:open(location, options, direct)
   assert(self.shop:import(bank.opening()))
 end
 
---- Starts an actor. `orders.environment` is a list of NAME=VALUE.
+--- Starts an actor. `orders.environment` is a list of NAME=VALUE, which may end with a command to run it in.
 function Stage:start(role, orders)
   self.count = self.count + 1
   orders = merged(self.common, { role = role, name = role .. self.count, seed = math.random(1e9), log = self.log,

@@ -64,8 +64,15 @@ static void base_facets(Base *base, Text name, FacetUses *facets) {
   cluster_type_facets(written_type((ClusterWriter *)base, name), facets);
 }
 
+// No commit raises a version by more than one. An import may have given higher ones, which only a search would find.
+static int64_t base_highest_version(Base *base, Text name) {
+  (void)name;
+  return base->commit;
+}
+
 ClusterWriter *cluster_writer_new(View *view, int64_t number) {
-  Base base = {view_schemas(view), base_last_key, base_read, base_read_all, base_nodes, base_facets};
+  Base base = {view_schemas(view),   base_last_key,        base_read,   base_read_all, base_nodes, base_facets,
+               base_highest_version, view->state.versions, view->commit};
   ClusterWriter *writer = NEW(view->arena, ClusterWriter);
   *writer = (ClusterWriter){.base = base, .view = view, .number = number, .collators = {.arena = view->arena}};
   writer->batch_arena = arena_child(view->arena);
@@ -198,6 +205,8 @@ static State finish(ClusterWriter *writer, Arena *scratch, Texts *blobs) {
     *PUSH(scratch, *blobs) = tree;
   }
   State state = {.schema_stamp = writer->schemas_changed ? writer->number : writer->view->state.schema_stamp};
+  set->versions.commit = writer->number;
+  state.versions = versions_encode(scratch, &set->versions);
   EACH(schema, set->schemas) {
     const WrittenClusterType *type = written_type(writer, (*schema)->name);
     *PUSH(scratch, state.types) = type->next;

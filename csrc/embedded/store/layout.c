@@ -55,6 +55,18 @@ void upstream_write(Table *table, Text note) {
   table_put(table, &key, note);
 }
 
+Text versions_read(Table *table) {
+  Key key;
+  key_start(&key, 0, KEY_VERSIONS);
+  return table_get(table, &key);
+}
+
+void versions_write(Table *table, Text versions) {
+  Key key;
+  key_start(&key, 0, KEY_VERSIONS);
+  table_put(table, &key, versions);
+}
+
 TypeState state_read(Table *table, uint32_t type) {
   Key key;
   key_start(&key, type, KEY_STATE);

@@ -23,6 +23,8 @@ typedef enum {
   KEY_TERM,    // see words/listing.h
 } KeyKind;
 
+#define KEY_VERSIONS KEY_ROWS // of the catalog's own, which has no rows
+
 static inline void key_start(Key *key, uint32_t type, KeyKind kind) {
   key->size = 0;
   key_add_number(key, type, 4);
@@ -49,6 +51,10 @@ void head_write(Table *table, Arena *scratch, const Head *head);
 // `data` is NULL unless the file is a mirror. The text is the follower's.
 Text upstream_read(Table *table);
 void upstream_write(Table *table, Text note);
+
+// See change/versions.h. Empty where the file has none yet.
+Text versions_read(Table *table);
+void versions_write(Table *table, Text versions);
 
 // Each entity has a row: a small number that indexes are kept by, however sparse the keys are.
 typedef struct {

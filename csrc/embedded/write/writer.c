@@ -78,6 +78,18 @@ static void base_facets(Base *base, Text name, FacetUses *facets) {
   EACH(use, *facets) facet_use_read(type->table, type->id, use);
 }
 
+static int64_t base_highest_version(Base *base, Text name) {
+  WrittenType *type = written_type((Writer *)base, name);
+  int64_t highest = 0;
+  Key prefix;
+  key_start(&prefix, type->id, KEY_RECORD);
+  EACH_KEY(walk, type->table, &prefix) {
+    int64_t version = stored_record_of(type->table, walk_value(&walk)).version;
+    highest = MAX(highest, version);
+  }
+  return highest;
+}
+
 static void writer_end(void *resource) {
   Writer *writer = resource;
   if (!store_is_inherited(writer->store)) {
@@ -101,7 +113,15 @@ Writer *writer_try_begin(Arena *arena, Store *store) {
   table_check(writer->table.path, getentropy(&writer->head.token, sizeof writer->head.token) ? errno : 0);
   writer->head.token |= 1;
   writer->table.is_format_1 = writer->snapshot->table.is_format_1;
-  writer->base = (Base){&writer->snapshot->schemas, base_last_key, base_read, base_read_all, base_nodes, base_facets};
+  writer->base = (Base){&writer->snapshot->schemas,
+                        base_last_key,
+                        base_read,
+                        base_read_all,
+                        base_nodes,
+                        base_facets,
+                        base_highest_version,
+                        versions_read(&writer->snapshot->table),
+                        (int64_t)writer->snapshot->head.commit};
   writer->changes = changes_new(arena, &writer->base);
   return writer;
 }
@@ -213,6 +233,8 @@ void writer_commit(Writer *writer, Arena *scratch, bool upgrade) {
     if (type && type->is_touched) index_type(writer, brief, type, *schema);
     arena_reset(brief);
   }
+  writer->head.commit = (uint64_t)++set->versions.commit; // which may go on from a catalog that this one replaces
+  versions_write(&writer->table, versions_encode(scratch, &set->versions));
   head_write(&writer->table, scratch, &writer->head);
   table_commit(&writer->table);
 }

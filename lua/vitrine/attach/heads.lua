@@ -76,7 +76,8 @@ function heads.page(searcher, plan, limit, find)
     searcher:close()
     searcher:pin()
   end
-  return searcher.client:fail("documents keep changing while the query runs"), {}
+  searcher.client:fail("documents keep changing while the query runs")
+  return 0, {}
 end
 
 return heads

@@ -1,4 +1,5 @@
--- vitrine backup CATALOG PATH [--replace]
+-- vitrine backup CATALOG PATH [--replace] [--salvage]
+local vitrine = require "vitrine"
 local failure = require "vitrine.cli.failure"
 local input = require "vitrine.cli.input"
 local output = require "vitrine.cli.output"
@@ -17,12 +18,34 @@ use. The file appears only when it is whole.]],
 function backup.declare(parser)
   parser:argument("PATH", "Where the copy goes."):target("path")
   parser:flag("--replace", "Take the place of a catalog that is at PATH.")
+  parser:flag("--salvage", "Copy what is sound in a damaged file, and list what is not.")
 end
 
----@param arguments vitrine.cli.Arguments|{ path: string, replace: boolean? }
+---@param salvaged vitrine.Salvaged
+local function write_losses(text, salvaged)
+  for _, problem in ipairs(salvaged.problems) do
+    output.write(("Damaged: %s.\n"):format(problem))
+  end
+  for _, loss in ipairs(salvaged.lost) do
+    local unknown = loss.count - #loss.keys
+    output.write(("Lost %s of %s%s%s.\n"):format(text.count(loss.count, "entity", "entities"),
+      loss.type and text.escape(loss.type) or "a type whose schema is lost",
+      loss.keys[1] and ": " .. table.concat(loss.keys, ", ") or "",
+      unknown > 0 and ("; the keys of %d are unknown"):format(unknown) or ""))
+  end
+end
+
+---@param arguments vitrine.cli.Arguments|{ path: string, replace: boolean?, salvage: boolean? }
 function backup.run(arguments)
   local text = require "vitrine.cli.render.text"
-  local counts = failure.check(input.catalog(arguments):backup(arguments.path, { replace = arguments.replace }))
+  local options = { replace = arguments.replace }
+  local counts
+  if arguments.salvage then
+    counts = failure.check(vitrine.salvage(arguments.catalog, arguments.path, options))
+    write_losses(text, counts)
+  else
+    counts = failure.check(input.catalog(arguments):backup(arguments.path, options))
+  end
   output.write(("Copied %s and %s to %s.\n"):format(text.count(counts.schemas, "schema"),
     text.count(counts.entities, "entity", "entities"), text.escape(arguments.path)))
 end

@@ -7,6 +7,7 @@ local export = {}
 ---@class vitrine.cluster.Export: vitrine.core.Export
 ---@field scroll vitrine.cluster.Scroll
 ---@field keys table<string, integer>
+---@field used_versions string
 ---@field lines string[]
 ---@field taken integer
 local Export = {}
@@ -32,6 +33,10 @@ function Export:last_keys()
   return self.keys
 end
 
+function Export:versions()
+  return self.used_versions
+end
+
 --- Also closes its view.
 function Export:close()
   self.scroll:close()
@@ -48,7 +53,9 @@ function export.open(view, since)
     lines[i], keys[entity_type.name] = entity_type.line, entity_type.last_key
   end
   local entities = scroll.open(view, "made", since)
-  return entities and setmetatable({ scroll = entities, keys = keys, lines = lines, taken = 0 }, Export)
+  local versions = view:ask(view.core, "versions")
+  return entities
+    and setmetatable({ scroll = entities, keys = keys, used_versions = versions, lines = lines, taken = 0 }, Export)
 end
 
 return export

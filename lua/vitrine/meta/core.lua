@@ -47,6 +47,7 @@
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
 ---@field print_query fun(tree: vitrine.Constraint): string?, string?
 ---@field open_file fun(path: string, create: boolean, temporary: boolean?): vitrine.core.File?, string?, vitrine.Code?
+---@field open_salvage fun(path: string): vitrine.core.Export?, string?, vitrine.Code?
 ---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
 ---@field is_replaceable fun(path: string): boolean
@@ -112,6 +113,8 @@ local core = {}
 ---@field drop_type fun(self, type: string): integer?, string?, vitrine.Code?
 ---@field drop_all fun(self): integer?, string?, vitrine.Code?
 ---@field reserve_keys fun(self, type: string, last_key: integer): integer?, string?, vitrine.Code?
+---@field versions fun(self): string?, string?, vitrine.Code?
+---@field add_versions fun(self, versions: string): integer?, string?, vitrine.Code?
 ---@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
@@ -128,6 +131,8 @@ local core = {}
 
 ---@class vitrine.core.Export
 ---@field last_keys fun(self): table<string, integer>?, string?, vitrine.Code?
+---@field versions fun(self): string?, string?, vitrine.Code? see csrc/change/versions.h
+---@field losses? fun(self): table?, string?, vitrine.Code? of a salvage, after its last line
 ---@field next_line fun(self): string|false|nil, string?, vitrine.Code?
 ---@field close fun(self)
 

@@ -10,8 +10,40 @@ local tables = require "spec.support.oracle.tables"
 local Transaction = {}
 Transaction.__index = Transaction
 
+--- What each catalog remembers of a type's name: the keys that were `used`, the `highest` version, the keys that are
+--- `retired`, and the `floor` above which those begin again.
+local pasts = setmetatable({}, { __mode = "k" })
+
 function Transaction.begin(catalog)
-  return setmetatable({ began = catalog, catalog = tables.with(catalog), dropped = {}, written = {} }, Transaction)
+  local self = { began = catalog, catalog = tables.with(catalog), dropped = {}, written = {} }
+  pasts[self.catalog] = tables.copy(pasts[catalog] or {})
+  return setmetatable(self, Transaction)
+end
+
+function Transaction:past(type_name)
+  local past = pasts[self.catalog]
+  past[type_name] = past[type_name] or { used = {}, retired = {}, highest = 0, floor = 0 }
+  return past[type_name]
+end
+
+function Transaction:entities_at_first(type_name)
+  local began = not self.dropped[type_name] and self.began[type_name]
+  return began and began.entities or {}
+end
+
+function Transaction:next_version(type_name, pk)
+  local past, before = self:past(type_name), self:entities_at_first(type_name)[pk]
+  return math.max(before and before.version or 0, past.retired[pk] and past.floor or 0) + 1
+end
+
+function Transaction:remember(type_name, entities)
+  local past = self:past(type_name)
+  for pk, stored in pairs(entities) do past.used[pk], past.highest = true, math.max(past.highest, stored.version) end
+  for pk, before in pairs(self:entities_at_first(type_name)) do
+    if not entities[pk] or entities[pk].version < before.version then
+      past.retired[pk], past.floor = true, math.max(past.floor, before.version)
+    end
+  end
 end
 
 --- The transaction's own copy of a type's collection.
@@ -35,10 +67,9 @@ end
 function Transaction:put(written)
   local collection = self:collection(written.type)
   local was_hierarchy = collection.schema.hierarchy
-  local began = not self.dropped[written.type] and self.began[written.type]
-  local before = began and began.entities[written.pk]
+  local version = written.version or self:next_version(written.type, written.pk)
   collection.schema = schema.evolved(collection.schema, written)
-  local stored = entity.stored(collection.schema, written, written.version or (before and before.version + 1) or 1)
+  local stored = entity.stored(collection.schema, written, version)
   if collection.schema.hierarchy ~= was_hierarchy then
     for pk, other in pairs(collection.entities) do collection.entities[pk] = tables.with(other, { order = 0 }) end
   end
@@ -85,6 +116,8 @@ function Transaction:delete_where(tree)
 end
 
 function Transaction:drop_type(type_name)
+  local past = self:past(type_name)
+  past.retired, past.floor = tables.with(past.used), past.highest
   self.catalog[type_name], self.dropped[type_name] = nil, true
   return true
 end
@@ -118,6 +151,7 @@ function Transaction:commit()
   end
   for type_name, collection in pairs(self.catalog) do
     if collection ~= self.began[type_name] then integrity.check(collection, "invalid_entity") end
+    self:remember(type_name, collection.entities)
   end
   return self.catalog
 end

@@ -72,6 +72,16 @@ faults["the cluster away and back"] = function(stage)
   assert(stage.front:start())
 end
 
+faults["searches refused with 429"] = function(stage)
+  stage:kill(stage.follower)
+  stage:await_line "^acknowledged"
+  stage.front:rules { request = "search", status = 429 }
+  local orders = { times = 3, may_lag = true, options = { mirror = stage.mirror, max_lag = 0, timeout = 600 } }
+  stage:await_end(stage:start("reader", orders), "done")
+  stage.front:rules()
+  stage.follower = start_follower(stage)
+end
+
 faults["the log trimmed past the mirror"] = function(stage)
   stage:kill(stage.follower)
   stage:skip_log()
