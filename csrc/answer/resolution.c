@@ -18,6 +18,16 @@ static Orderings resolve_order(Source *source, const Found *found, const Numbers
   return order;
 }
 
+// The words are understood among what the fixed filters leave, and then become one of those.
+static void resolve_search(Source *source, Resolution *resolution) {
+  resolution->searching = searching_resolve(source, resolution->fixed);
+  const Filter *words = resolution->searching->filter;
+  resolution->fixed = filter_pair(source->arena, FILTER_AND, words, resolution->fixed);
+  resolution->fixed_anywhere = filter_pair(source->arena, FILTER_AND, words, resolution->fixed_anywhere);
+  EACH(ordering, resolution->order)
+    if (ordering->kind == ORDER_BY_RELEVANCE) ordering->search = &resolution->searching->understanding->search;
+}
+
 Resolution resolve_plan(Source *source) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
@@ -31,14 +41,8 @@ Resolution resolve_plan(Source *source) {
     resolution.fixed =
         filter_pair(arena, FILTER_AND, filter_keys(arena, plan->within.reference, *nodes), resolution.fixed);
   }
-  if (plan->search) {
-    resolution.searching = searching_resolve(source, resolution.fixed);
-    resolution.fixed = filter_pair(arena, FILTER_AND, resolution.searching->filter, resolution.fixed);
-    resolution.fixed_anywhere = filter_pair(arena, FILTER_AND, resolution.searching->filter, resolution.fixed_anywhere);
-  }
   resolution.order = resolve_order(source, &found, nodes);
-  EACH(ordering, resolution.order)
-    if (ordering->kind == ORDER_BY_RELEVANCE) ordering->search = &resolution.searching->understanding->search;
+  if (plan->search) resolve_search(source, &resolution);
   EACH(request, plan->counts) {
     const Filter *resolved = resolve(source, &found, request->filter);
     *PUSH(arena, resolution.counts) = resolved;

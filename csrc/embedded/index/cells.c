@@ -39,8 +39,8 @@ static void attribute_cells(CellSink *sink, Owner owner, Text locale, const Data
 static void reference_cells(CellSink *sink, const Entity *entity) {
   Owner owner = {0};
   EACH(reference, entity->references) {
-    owner = (Owner){reference->field, owner.reference == reference->field ? owner.position + 1 : 0, NULL};
     sink->add(sink, target_column(reference->field))->lanes[LANE_VALUE] = reference->pk;
+    owner = (Owner){reference->field, owner.reference == reference->field ? owner.position + 1 : 0, NULL};
     attribute_cells(sink, owner, (Text){0}, &reference->attributes);
   }
 }
