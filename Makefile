@@ -1,6 +1,6 @@
 # Builds the C module for each Lua that is installed, and build/bin/vitrine. `make help` lists the targets.
 
-.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture damage fuzz install install-rock clean libraries module
+.PHONY: all help deps demo test sanitize lint format storefront soak opensearch bench torture damage fuzz install install-rock dist clean libraries module
 .DELETE_ON_ERROR:
 
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -34,7 +34,7 @@ LINKED = $(shell pkg-config --libs $(LIBRARIES)) -lroaring -lcsv -lstemmer -lm -
 C_FILES := $(sort $(shell find csrc spec -name '*.[ch]'))
 BINDING := $(wildcard csrc/binding/*.c)
 ENGINE := $(filter-out csrc/binding/% csrc/http/%,$(filter csrc/%.c,$(C_FILES)))
-LUA_FILES := $(filter-out lua/vitrine/meta/%,$(sort $(shell find lua -name '*.lua')))
+LUA_FILES := $(sort $(shell find lua -name '*.lua'))
 
 paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
 
@@ -174,13 +174,13 @@ opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
 bench: ## the benchmarks, one after the other; see docs/performance.md
-	@$(MAKE) --no-print-directory -j1 bench-file bench-http bench-growth bench-cluster bench-feeds bench-search \
+	@$(MAKE) --no-print-directory -j1 bench-shop bench-file bench-http bench-growth bench-cluster bench-feeds bench-search \
 	  bench-search-growth
 
-.PHONY: bench-feeds bench-file bench-http bench-growth bench-cluster bench-search bench-search-growth
+.PHONY: bench-shop bench-feeds bench-file bench-http bench-growth bench-cluster bench-search bench-search-growth
 bench-search-growth: all
 	$(call paths,luajit) luajit spec/bench/search/growth.lua
-bench-http bench-growth bench-search: bench-%: all
+bench-shop bench-http bench-growth bench-search: bench-%: all
 	$(call paths,luajit) luajit spec/bench/$*/run.lua
 bench-feeds: all
 	$(call paths,luajit) VITRINE=$(BUILD)/bin/vitrine .scripts/with-opensearch luajit spec/bench/feeds/run.lua
@@ -210,6 +210,14 @@ install: module ## into PREFIX, for each Lua
 	@$(call launcher,$(call lua_folder,$(firstword $(LUAS))),$(call c_folder,$(firstword $(LUAS)))) \
 	  > '$(DESTDIR)$(PREFIX)/bin/vitrine'
 	chmod +x '$(DESTDIR)$(PREFIX)/bin/vitrine'
+
+# A source rock holds an archive and a rockspec that names it.
+RELEASE := $(basename $(wildcard vitrine-*.rockspec))
+dist: ## a source archive and a rock of the last commit, in build/dist; needs luarocks
+	@mkdir -p $(BUILD)/dist
+	git archive --prefix=$(RELEASE)/ -o $(BUILD)/dist/$(RELEASE).tar.gz HEAD
+	sed 's|^source = .*|source = { url = "$(RELEASE).tar.gz" }|' $(RELEASE).rockspec > $(BUILD)/dist/$(RELEASE).rockspec
+	cd $(BUILD)/dist && luarocks pack $(RELEASE).rockspec
 
 clean:
 	rm -rf $(BUILD)

@@ -1,10 +1,12 @@
 -- Each way to build and install, tried outside the checkout. `make test-installs` needs luarocks, clang and micromamba.
 local vitrine = require "vitrine"
+local nginx = require "spec.support.web.nginx"
 local scratch = require "spec.support.scratch"
 
 local quote = scratch.quote
 local PROJECT = scratch.run("pwd"):gsub("\n$", "")
 local ROCKSPEC = scratch.run("ls *.rockspec"):gsub("\n$", "")
+local RELEASE = ROCKSPEC:match("^vitrine%-(.*)%.rockspec$")
 local VERSIONS = { ["lua5.4"] = "5.4", luajit = "5.1" }
 
 local place
@@ -21,10 +23,36 @@ local function output(command)
   return printed
 end
 
+local RIDGE_FOR_TWO = "query(entities('product'), filterBy(search('ridge tnet'), equals('size', '2 person')), "
+  .. "require(variants(MATCHING)))"
+
+local function assert_found(json)
+  local page = assert(vitrine.decode(json))
+  assert.same({ 1, 1 }, { page.total, #page.records[1].variants })
+end
+
 local function assert_works(command)
-  output(command .. " import --replace shop.vitrine source/examples/csv/shopify.csv --currency EUR")
-  assert.matches('"total":3,', output(command .. [[ query shop.vitrine "query(entities('brand'))" --json]]))
-  assert.equal("vitrine " .. ROCKSPEC:match("^vitrine%-(.*)%.rockspec$") .. "\n", output(command .. " --version"))
+  output("rm -f shop.vitrine && " .. command .. " import shop.vitrine source/examples/csv/shopify.csv --currency EUR --variants")
+  assert_found(output(command .. " query shop.vitrine --json " .. quote(RIDGE_FOR_TWO)))
+  assert.equal("vitrine " .. RELEASE .. "\n", output(command .. " --version 2>/dev/null"))
+end
+
+--- With no modules but those of the tree.
+local function assert_works_in_nginx(tree)
+  local server = nginx.start {
+    http = ("lua_package_path 'T/share/lua/5.1/?.lua;T/share/lua/5.1/?/init.lua;/usr/share/lua/5.1/?.lua'; "
+      .. "lua_package_cpath 'T/lib/lua/5.1/?.so';"):gsub("T", function() return tree end),
+    server = ([[location / { content_by_lua_block {
+      local vitrine = require "vitrine"
+      local shop = assert(vitrine.open(%q))
+      assert(shop:import(%q, { currency = "EUR", variants = true }))
+      ngx.print(assert(shop:query_json(%q)))
+    } }]]):format(tree .. "/shop.vitrine", place .. "/source/examples/csv/shopify.csv", RIDGE_FOR_TWO),
+  }
+  finally(function() server:stop() end)
+  local response = server:get("/")
+  assert.equal(200, response.status, server:log())
+  assert_found(response.body)
 end
 
 setup(function()
@@ -66,6 +94,7 @@ for lua, version in pairs(VERSIONS) do
 
     local function assert_installed(tree)
       assert_works(('eval "$(%s)" && %s-%s/bin/vitrine'):format(luarocks(tree, "path"), tree, lua))
+      if lua == "luajit" then assert_works_in_nginx(("%s/%s-%s"):format(place, tree, lua)) end
     end
 
     setup(function()
@@ -74,12 +103,17 @@ for lua, version in pairs(VERSIONS) do
         ("lua_interpreter = %q variables = { LUA_INCDIR = %q, CFLAGS = '-O0' }"):format(lua, headers))
     end)
 
-    it("installs from the checkout, and then from a rock that it packs", function()
-      output("cd source && rm -rf build && " .. luarocks("made", "make --deps-mode=none"))
-      assert_installed("made")
-      output("rm -f *.rock && " .. luarocks("made", "pack vitrine"))
-      output(luarocks("packed", "install --deps-mode=none vitrine-*.rock"))
+    it("installs the rock of `make dist`", function()
+      output("make -s -C source dist")
+      output(luarocks("packed", ("install --deps-mode=none source/build/dist/vitrine-%s.src.rock"):format(RELEASE)))
       assert_installed("packed")
+    end)
+
+    it("names a library that is missing before it compiles", function()
+      local printed, status = run("cd source && " .. luarocks("lacking", "make --deps-mode=none LMDB_DIR=/nowhere"))
+      assert.not_equal(0, status)
+      assert.matches("Could not find %a+ file for LMDB", printed)
+      assert.not_matches("CC ", printed, 1, true)
     end)
 
     it("installs from a rockspec with a git URL", function()

@@ -13,6 +13,7 @@
 #include "binding/to_lua.h"
 #include "binding/walk.h"
 #include "binding/writing.h"
+#include "embedded/store/layout.h"
 #include "query/parser.h"
 #include "query/printer.h"
 
@@ -84,6 +85,8 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   set_metatable(L, "number_metatable", EXACT_NUMBER);
   set_metatable(L, "constraint_metatable", CONSTRAINT);
   set_constraint_names(L);
+  lua_pushinteger(L, FORMAT_VERSION);
+  lua_setfield(L, -2, "FORMAT");
   lua_pushlightuserdata(L, NULL);
   lua_setfield(L, -2, "null");
   bitmap_register(L);

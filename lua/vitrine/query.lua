@@ -12,8 +12,8 @@ function Constraint:__tostring()
   return assert(core.print_query(self))
 end
 
+--- Its functions are listed in meta/query.lua.
 ---@class vitrine.Builder
----@field [string] fun(...: any): vitrine.Constraint
 local query = {}
 
 --- Reads evitaQL text: a whole query, or any one constraint.

@@ -22,6 +22,7 @@
 ---@field [integer] vitrine.core.Node
 
 ---@class vitrine.core
+---@field FORMAT integer the newest that a store may have
 ---@field null lightuserdata
 ---@field array_metatable table
 ---@field number_metatable table

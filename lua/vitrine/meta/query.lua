@@ -1,0 +1,135 @@
+---@meta
+-- The functions of `vitrine.query`, for editors. docs/queries.md tells what each means.
+
+---@alias vitrine.Child vitrine.Constraint|false|nil the last two are skipped
+---@alias vitrine.Keys integer|integer[]|vitrine.Bitmap
+
+--- The query and its parts.
+---@class vitrine.Builder
+---@field query fun(...: vitrine.Child): vitrine.Constraint
+--- The type to search.
+---@field entities fun(entity_type: string): vitrine.Constraint
+--- What must hold.
+---@field filter_by fun(...: vitrine.Child): vitrine.Constraint
+--- Each breaks the ties of those before it.
+---@field order_by fun(...: vitrine.Child): vitrine.Constraint
+--- What the response has.
+---@field require fun(...: vitrine.Child): vitrine.Constraint
+
+--- Filters.
+---@class vitrine.Builder
+---@field and_ fun(...: vitrine.Child): vitrine.Constraint
+---@field or_ fun(...: vitrine.Child): vitrine.Constraint
+---@field not_ fun(filter: vitrine.Child): vitrine.Constraint
+--- The visitor's own choices, which facets and sliders look past.
+---@field user_filter fun(...: vitrine.Child): vitrine.Constraint
+--- Some variant of the product passes these.
+---@field any_variant fun(...: vitrine.Child): vitrine.Constraint
+--- Finds words; takes "PREFIX" and "ALL_WORDS".
+---@field search fun(text: any, ...: string): vitrine.Constraint
+---@field equals fun(attribute: string, value: any): vitrine.Constraint
+---@field eq fun(attribute: string, value: any): vitrine.Constraint
+---@field in_set fun(attribute: string, ...: any): vitrine.Constraint
+---@field greater_than fun(attribute: string, value: any): vitrine.Constraint
+---@field greater_than_equals fun(attribute: string, value: any): vitrine.Constraint
+---@field greater_than_eq fun(attribute: string, value: any): vitrine.Constraint
+---@field less_than fun(attribute: string, value: any): vitrine.Constraint
+---@field less_than_equals fun(attribute: string, value: any): vitrine.Constraint
+---@field less_than_eq fun(attribute: string, value: any): vitrine.Constraint
+--- Nil leaves an end open.
+---@field between fun(attribute: string, from: any, to: any): vitrine.Constraint
+--- The range holds the value, or now.
+---@field in_range fun(attribute: string, value: any?): vitrine.Constraint
+---@field in_range_now fun(attribute: string): vitrine.Constraint
+---@field contains fun(attribute: string, text: string): vitrine.Constraint
+---@field starts_with fun(attribute: string, text: string): vitrine.Constraint
+---@field ends_with fun(attribute: string, text: string): vitrine.Constraint
+--- With % and _.
+---@field like fun(attribute: string, pattern: string): vitrine.Constraint
+---@field is_true fun(attribute: string): vitrine.Constraint
+---@field is_false fun(attribute: string): vitrine.Constraint
+---@field is_null fun(attribute: string): vitrine.Constraint
+---@field is_not_null fun(attribute: string): vitrine.Constraint
+---@field primary_key fun(...: vitrine.Keys): vitrine.Constraint
+---@field language fun(tag: string): vitrine.Constraint
+---@field facet fun(reference: string, ...: vitrine.Keys|vitrine.Child): vitrine.Constraint
+--- One reference meets all.
+---@field reference_having_attribute fun(reference: string, ...: vitrine.Child): vitrine.Constraint
+--- Names keys by their entities.
+---@field entity_having fun(...: vitrine.Child): vitrine.Constraint
+--- Query DSL, on an attached index.
+---@field es_query fun(clause: any): vitrine.Constraint
+--- A reference, a node, options.
+---@field within_hierarchy fun(...: string|integer|vitrine.Child): vitrine.Constraint
+---@field within_root_hierarchy fun(...: string|vitrine.Child): vitrine.Constraint
+---@field direct_relation fun(): vitrine.Constraint
+---@field excluding_root fun(): vitrine.Constraint
+---@field excluding fun(...: vitrine.Keys|vitrine.Child): vitrine.Constraint
+---@field price_in_currency fun(currency: string): vitrine.Constraint
+--- The best first, or "LOWEST" and any.
+---@field price_in_price_lists fun(...: string|string[]): vitrine.Constraint
+--- Without one, now.
+---@field price_valid_in fun(moment: string?): vitrine.Constraint
+---@field price_valid_now fun(): vitrine.Constraint
+--- Nil leaves an end open.
+---@field price_between fun(from: any, to: any): vitrine.Constraint
+--- Needs reference_price.
+---@field discount_at_least fun(percent: any): vitrine.Constraint
+
+--- Orderings.
+---@class vitrine.Builder
+---@field ascending fun(attribute: string): vitrine.Constraint
+---@field asc fun(attribute: string): vitrine.Constraint
+---@field descending fun(attribute: string): vitrine.Constraint
+---@field desc fun(attribute: string): vitrine.Constraint
+---@field price_ascending fun(): vitrine.Constraint
+---@field price_descending fun(): vitrine.Constraint
+---@field discount_descending fun(): vitrine.Constraint
+---@field relevance fun(): vitrine.Constraint
+---@field random fun(seed: integer?): vitrine.Constraint
+---@field reference_attribute fun(reference: string, ...: vitrine.Child): vitrine.Constraint
+--- Those that pass these filters.
+---@field first fun(...: vitrine.Child): vitrine.Constraint
+--- Those keys, in that order.
+---@field key_order fun(...: integer|integer[]): vitrine.Constraint
+
+--- Requirements.
+---@class vitrine.Builder
+---@field page fun(number: integer?, size: integer?): vitrine.Constraint
+---@field strip fun(offset: integer?, limit: integer?): vitrine.Constraint
+--- The first of each combination of these attributes.
+---@field distinct fun(...: string): vitrine.Constraint
+---@field use_of_price fun(which: "WITH_TAX"|"WITHOUT_TAX"): vitrine.Constraint
+--- The lists that discounts are taken from.
+---@field reference_price fun(...: string|string[]): vitrine.Constraint
+---@field entity_body fun(): vitrine.Constraint
+---@field all_prices fun(): vitrine.Constraint
+---@field attributes fun(...: string|string[]): vitrine.Constraint
+---@field associated_data fun(...: string|string[]): vitrine.Constraint
+---@field data_in_language fun(...: string|string[]): vitrine.Constraint
+---@field highlights fun(...: string|string[]): vitrine.Constraint
+--- Names, and then what to fetch of their targets.
+---@field references fun(...: string|vitrine.Child): vitrine.Constraint
+---@field prices fun(which: "NONE"|"ALL"?): vitrine.Constraint
+---@field variants fun(which: "MATCHING"?): vitrine.Constraint
+---@field suggestions fun(count: integer): vitrine.Constraint
+--- "IMPACT", "REFINED", references, order, top, content.
+---@field facet_summary fun(...: string|vitrine.Child): vitrine.Constraint
+---@field facet_groups_conjunction fun(reference: string, ...: vitrine.Keys): vitrine.Constraint
+---@field facet_groups_disjunction fun(reference: string, ...: vitrine.Keys): vitrine.Constraint
+---@field facet_groups_negation fun(reference: string, ...: vitrine.Keys): vitrine.Constraint
+---@field facet_groups_exclusivity fun(reference: string, ...: vitrine.Keys): vitrine.Constraint
+---@field count_descending fun(): vitrine.Constraint
+---@field top fun(count: integer): vitrine.Constraint
+--- The total with these filters too.
+---@field count fun(name: string, ...: vitrine.Child): vitrine.Constraint
+---@field attribute_histogram fun(buckets: integer, ...: string): vitrine.Constraint
+---@field price_histogram fun(buckets: integer, ...: "ALL_OFFERS"|"EQUAL_COUNTS"): vitrine.Constraint
+--- References, "WHOLE_TREE", depth, content.
+---@field hierarchy_statistics fun(...: string|vitrine.Child): vitrine.Constraint
+---@field depth fun(levels: integer): vitrine.Constraint
+---@field current_node fun(...: vitrine.Child): vitrine.Constraint
+---@field parents fun(...: vitrine.Child): vitrine.Constraint
+---@field parents_of_type fun(...: string|vitrine.Child): vitrine.Constraint
+--- A tag, and how long the answer holds.
+---@field freshness fun(): vitrine.Constraint
