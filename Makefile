@@ -211,13 +211,13 @@ install: module ## into PREFIX, for each Lua
 	  > '$(DESTDIR)$(PREFIX)/bin/vitrine'
 	chmod +x '$(DESTDIR)$(PREFIX)/bin/vitrine'
 
-# A source rock holds an archive and a rockspec that names it.
+# A source rock is a zip of an archive and a rockspec that names it. `luarocks pack` would want the archive's full path there.
 RELEASE := $(basename $(wildcard vitrine-*.rockspec))
-dist: ## a source archive and a rock of the last commit, in build/dist; needs luarocks
+dist: ## a source archive and a rock of the last commit, in build/dist; needs git and zip
 	@mkdir -p $(BUILD)/dist
 	git archive --prefix=$(RELEASE)/ -o $(BUILD)/dist/$(RELEASE).tar.gz HEAD
 	sed 's|^source = .*|source = { url = "$(RELEASE).tar.gz" }|' $(RELEASE).rockspec > $(BUILD)/dist/$(RELEASE).rockspec
-	cd $(BUILD)/dist && luarocks pack $(RELEASE).rockspec
+	cd $(BUILD)/dist && rm -f $(RELEASE).src.rock && zip -q $(RELEASE).src.rock $(RELEASE).rockspec $(RELEASE).tar.gz
 
 clean:
 	rm -rf $(BUILD)

@@ -32,7 +32,8 @@ local function assert_found(json)
 end
 
 local function assert_works(command)
-  output("rm -f shop.vitrine && " .. command .. " import shop.vitrine source/examples/csv/shopify.csv --currency EUR --variants")
+  output("rm -f shop.vitrine")
+  output(command .. " import shop.vitrine source/examples/csv/shopify.csv --currency EUR --variants")
   assert_found(output(command .. " query shop.vitrine --json " .. quote(RIDGE_FOR_TWO)))
   assert.equal("vitrine " .. RELEASE .. "\n", output(command .. " --version 2>/dev/null"))
 end
