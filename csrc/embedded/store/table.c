@@ -117,20 +117,21 @@ static Entry move(Table *table, MDB_cursor *cursor, Text wanted, MDB_cursor_op o
 }
 
 // A damaged key would hide its entry, or lead a search astray. So a reader believes that nothing lies between two
-// neighbours only if both are sound, and lie on either side.
-static void confirm_gap(Table *table, Text at) {
-  if (!table->read_only || table->is_format_1 || !at.size) return;
-  Entry after = move(table, table->finder, at, MDB_SET_RANGE);
-  Entry before = move(table, table->finder, (Text){0}, after.key.data ? MDB_PREV : MDB_LAST);
+// neighbours only if both are sound, and lie on either side. True if the cursor is left on the one before.
+static bool confirm_gap(Table *table, MDB_cursor *cursor, Text at) {
+  if (!table->read_only || table->is_format_1 || !at.size) return false;
+  Entry after = move(table, cursor, at, MDB_SET_RANGE);
+  Entry before = move(table, cursor, (Text){0}, after.key.data ? MDB_PREV : MDB_LAST);
   entry_value(table, before);
   entry_value(table, after);
   if ((after.key.data && text_compare(after.key, at) < 0) || (before.key.data && text_compare(before.key, at) >= 0))
     fail_as_damaged(table, "its keys are out of order");
+  return before.key.data;
 }
 
 Entry table_find(Table *table, const Key *key) {
   Entry entry = move(table, table->finder, key_text(key), MDB_SET_KEY);
-  if (!entry.key.data && key->size > HEAD_KEY_BYTES) confirm_gap(table, key_text(key));
+  if (!entry.key.data && key->size > HEAD_KEY_BYTES) confirm_gap(table, table->finder, key_text(key));
   return entry;
 }
 
@@ -161,8 +162,7 @@ void table_delete_all(Table *table, const Key *prefix) {
 static void step(Walk *walk, Text from, MDB_cursor_op operation) {
   Entry entry = move(walk->table, walk->table->walker, from, operation);
   bool within = entry.key.data && text_starts_with(entry.key, walk->prefix);
-  if (walk->table->read_only && entry.key.data && operation == MDB_NEXT &&
-      text_compare(entry.key, walk->entry.key) <= 0)
+  if (walk->table->read_only && entry.key.data && walk->entry.key.data && text_compare(entry.key, walk->entry.key) <= 0)
     fail_as_damaged(walk->table, "its keys are out of order");
   if (walk->table->read_only && !within) {
     entry_value(walk->table, entry);
@@ -174,8 +174,8 @@ static void step(Walk *walk, Text from, MDB_cursor_op operation) {
 
 Walk walk_from(Table *table, const Key *from, size_t prefix_size) {
   Walk walk = {.table = table, .prefix = {from->bytes, prefix_size}};
-  confirm_gap(table, key_text(from));
-  step(&walk, key_text(from), from->size ? MDB_SET_RANGE : MDB_FIRST);
+  bool is_just_before = confirm_gap(table, table->walker, key_text(from));
+  step(&walk, key_text(from), is_just_before ? MDB_NEXT : from->size ? MDB_SET_RANGE : MDB_FIRST);
   return walk;
 }
 
