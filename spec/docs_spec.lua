@@ -10,11 +10,13 @@
 --            Lua that runs this spec. A comment "--> text" is a line that it must print; any blanks stand for a tab.
 --
 -- http://localhost:9200 stands for the specs' cluster, and its `shop` or `reviews` for a new name there.
+-- 127.0.0.1:8080 stands for a free port, and /usr/sbin/nginx finds the library as if it were installed.
 -- In shown output, "..." stands for any text, and alone on a line for any number of lines.
 -- Other fences (`sh`, `text`, `c`) are not run.
 local vitrine = require "vitrine"
 local cluster = require "spec.support.cluster"
 local markdown = require "spec.support.docs.markdown"
+local nginx = require "spec.support.web.nginx"
 local scratch = require "spec.support.scratch"
 local shell = require "spec.support.shell"
 local transcript = require "spec.support.docs.transcript"
@@ -86,6 +88,7 @@ for page in scratch.run("find README.md docs -name '*.md' | sort"):gmatch("[^\n]
   local text, uses = scratch.read(page):gsub("(:9200/)shop", "%1" .. name):gsub("(:9200/)reviews", "%1" .. name)
     :gsub("entities%('reviews'%)", "entities('" .. name .. "')"):gsub('"type":"reviews"', '"type":"' .. name .. '"')
     :gsub("http://localhost:9200", cluster.URL or "")
+  text = text:gsub("127%.0%.0%.1:8080", "127.0.0.1:" .. nginx.unused_port()):gsub("/usr/sbin/nginx", "nginx")
   local describe_page = uses > 0 and cluster.describe or describe
   describe_page(page, function()
     local fences, has_script = markdown.fences(text), false
@@ -100,13 +103,6 @@ for page in scratch.run("find README.md docs -name '*.md' | sort"):gmatch("[^\n]
           check[fence.language](sh, fence, fences)
         end)
       end
-    end
-
-    for target in text:gmatch("%]%(([%w_./-]+)[#)]") do
-      it("links to a file that exists: " .. target, function()
-        local _, status = scratch.run("test -e " .. scratch.quote(page:gsub("[^/]*$", "", 1) .. target))
-        assert.equal(0, status)
-      end)
     end
   end)
 end

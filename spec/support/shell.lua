@@ -15,6 +15,13 @@ end
 
 local shell = { LUA = quote(interpreter()) }
 
+--- nginx takes the module that was built for LuaJIT, and does not free all that it has.
+local NGINX = [[
+#!/bin/sh
+export LUA_CPATH="$(echo "$LUA_CPATH" | sed 's|/lua5.4/|/luajit/|')" ASAN_OPTIONS="$ASAN_OPTIONS:detect_leaks=0"
+exec /usr/sbin/nginx "$@"
+]]
+
 local Shell = {}
 Shell.__index = Shell
 
@@ -66,6 +73,7 @@ function shell.new()
     ('#!/bin/sh\nexec %s %s "$@"\n'):format(shell.LUA, quote(PROJECT .. "/lua/vitrine/cli/main.lua")))
   self:write("build/bin/curl",
     '#!/bin/sh\nunset LD_PRELOAD\nexec /usr/bin/curl "$@"\n') -- it hangs under ASan's runtime
+  self:write("build/bin/nginx", NGINX)
   self:output("chmod +x build/bin/*")
   return self
 end
