@@ -33,25 +33,21 @@ const FacetList *cluster_facets(Source *source, const Field *reference) {
   return list ? list : facet_list_new(source->arena, (Facets){0});
 }
 
-// A script lists the facets that only some variants of a document have. A term is as in the field `targets`.
-static bool count_variant_facets(ClusterReader *reader, Scope *scope, FacetHolders holders, Buckets *buckets) {
-  Arena *arena = reader->source.arena;
-  const Fields *references = &reader->source.plan->schema->fields[REFERENCE];
-  Buffer query = {.arena = arena}, terms = {.arena = arena};
-  dsl(&query, "{'bool':{'filter':[%j,{'terms':{'marks':[", query_of_scope(reader, scope));
+// A script lists the facets that only some variants of a document have, as in the field `targets`. It takes all the
+// summary's references, so that they share a search. Empty if none of them varies.
+static Text variant_facet_terms(ClusterReader *reader, Scope *scope, FacetHolders holders) {
+  Numbers sections = {0};
+  EACH(summarized, *reader->source.plan->facet_summary)
+    if (summarized->reference->varies && reader->translator.type->has_variants)
+      *PUSH(reader->source.arena, sections) = section_key(summarized->reference);
+  if (!sections.count) return TEXT("");
+  Buffer terms = {.arena = reader->source.arena};
   dsl(&terms, "'value_type':'long','script':");
   view_open_script(reader->translator.view, &terms, "facets");
-  dsl(&terms, "'every':%s,'sections':[", holders == ON_EVERY_VARIANT ? "true" : "false");
-  EACH(reference, *references)
-    if ((*reference)->faceted && (*reference)->varies) {
-      dsl(&query, "%t", difference_mark(arena, *reference));
-      dsl(&terms, "%d", section_key(*reference));
-    }
-  dsl(&query, "]}}]}}");
-  dsl(&terms, "]");
+  dsl(&terms, "'every':%s,'sections':%n", holders == ON_EVERY_VARIANT ? "true" : "false", &sections);
   write_script_needs(&reader->translator, &terms, (ScriptNeeds){.scope = scope});
   dsl(&terms, "}}");
-  return lookup_buckets(reader->translator.view, arena, buffer_view(&query), buffer_view(&terms), buckets);
+  return buffer_view(&terms);
 }
 
 static void add_count(const FacetList *list, uint32_t *counts, int64_t pk, int64_t count) {
@@ -65,20 +61,18 @@ const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *
   const FacetList *list = cluster_facets(source, reference);
   uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, list->facets.count);
   if (!list->facets.count) return counts;
-  Buckets of_all, of_some = {0};
-  bool answered =
-      lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope), FACET_TERMS, &of_all);
-  if (reference->varies && reader->translator.type->has_variants)
-    answered &= count_variant_facets(reader, scope, holders, &of_some);
-  if (!answered) {
+  Text sources[] = {FACET_TERMS, variant_facet_terms(reader, scope, holders)};
+  Buckets buckets[2] = {0};
+  if (!lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope),
+                      (Texts){sources, sources[1].size ? 2 : 1, 2}, buckets)) {
     // As if every facet were there, so that the rehearsal asks for the impact of each.
     for (size_t i = 0; i < list->facets.count; i++) counts[i] = 1;
     return counts;
   }
-  EACH(bucket, of_all)
+  EACH(bucket, buckets[0])
     if (take_decimal(&bucket->term) == reference->id)
       add_count(list, counts, take_decimal(&bucket->term), bucket->count);
-  EACH(bucket, of_some) {
+  EACH(bucket, buckets[1]) {
     int64_t target = take_decimal(&bucket->term);
     if (target >> 32 == reference->id) add_count(list, counts, target & UINT32_MAX, bucket->count);
   }
@@ -97,7 +91,8 @@ void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, N
     dsl(&terms, "'field':'pk'");
   }
   Buckets buckets;
-  if (!lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope), buffer_view(&terms),
+  Text nodes = buffer_view(&terms);
+  if (!lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope), (Texts){&nodes, 1, 1},
                       &buckets))
     return;
   Numbers keys = {0};

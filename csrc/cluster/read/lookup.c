@@ -2,8 +2,8 @@
 
 #include "base/base64.h"
 
-// Under the cluster's limit of 65,535 buckets, even where each shard has other terms.
-enum { BUCKETS_IN_A_SEARCH = 30000, PARTITION_GROWTH = 4, MAX_PARTITIONS = 4096 };
+// Two are under the cluster's limit of 65,535 buckets in a search.
+enum { BUCKETS_OF_A_SOURCE = 30000, PARTITION_GROWTH = 4, MAX_PARTITIONS = 4096 };
 
 Hit hit_of(Arena *arena, const Json *hit) {
   const Json *source = reply_member(hit, "_source");
@@ -64,28 +64,41 @@ Hits lookup_all(Lookup lookup) {
   return hits;
 }
 
+static Text counting_search(Arena *arena, Text query, Texts sources, int64_t partition, int64_t partitions) {
+  Buffer search = {.arena = arena};
+  dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{", query);
+  EACH(source, sources) {
+    dsl(&search, "'%d':{'terms':{%j,'size':%d,'shard_size':%d", (int64_t)(source - sources.items), *source,
+        (int64_t)BUCKETS_OF_A_SOURCE, (int64_t)BUCKETS_OF_A_SOURCE);
+    if (partitions > 1) dsl(&search, "'include':{'partition':%d,'num_partitions':%d}", partition, partitions);
+    dsl(&search, "}}");
+  }
+  dsl(&search, "}}");
+  return buffer_view(&search);
+}
+
+// Returns whether it has left nothing out.
+static bool add_buckets(Arena *arena, Buckets *buckets, const Json *aggregation) {
+  const Json *list = reply_member(aggregation, "buckets");
+  EACH_CHILD(bucket, list) {
+    Bucket counted = {member_text(bucket, "key"), member_integer(bucket, "doc_count")};
+    *PUSH(arena, *buckets) = counted;
+  }
+  return !member_integer(aggregation, "sum_other_doc_count");
+}
+
 // A terms aggregation is exact if it leaves nothing out. If it does, the terms are split into more partitions.
-bool lookup_buckets(View *view, Arena *arena, Text query, Text source, Buckets *buckets) {
+bool lookup_buckets(View *view, Arena *arena, Text query, Texts sources, Buckets *buckets) {
   for (int64_t partitions = 1; partitions <= MAX_PARTITIONS; partitions *= PARTITION_GROWTH) {
     bool answered = true, whole = true;
-    *buckets = (Buckets){0};
+    memset(buckets, 0, sources.count * sizeof *buckets);
     for (int64_t partition = 0; partition < partitions; partition++) {
-      Buffer search = {.arena = arena};
-      dsl(&search,
-          "{'size':0,'track_total_hits':false,'query':%j,'aggs':{'terms':{'terms':{%j,'size':%d,'shard_size':%d", query,
-          source, (int64_t)BUCKETS_IN_A_SEARCH, (int64_t)BUCKETS_IN_A_SEARCH);
-      if (partitions > 1) dsl(&search, "'include':{'partition':%d,'num_partitions':%d}", partition, partitions);
-      dsl(&search, "}}}}");
-      const Json *reply = exchange_search(&view->exchange, buffer_view(&search));
+      const Json *reply =
+          exchange_search(&view->exchange, counting_search(arena, query, sources, partition, partitions));
       answered &= reply != NULL;
-      if (!reply) continue;
-      const Json *terms = reply_member(reply_member(reply, "aggregations"), "terms"),
-                 *list = reply_member(terms, "buckets");
-      whole &= !member_integer(terms, "sum_other_doc_count");
-      EACH_CHILD(bucket, list) {
-        Bucket counted = {member_text(bucket, "key"), member_integer(bucket, "doc_count")};
-        *PUSH(arena, *buckets) = counted;
-      }
+      for (size_t i = 0; reply && i < sources.count; i++)
+        whole &= add_buckets(arena, &buckets[i],
+                             reply_member(reply_member(reply, "aggregations"), text_format(arena, "%zu", i)));
     }
     if (!answered || whole) return answered;
   }
@@ -93,12 +106,12 @@ bool lookup_buckets(View *view, Arena *arena, Text query, Text source, Buckets *
 }
 
 Buckets lookup_named_facets(View *view, Arena *arena, const ClusterType *type, Text query) {
-  Buckets buckets, of_variants = {0};
-  lookup_buckets(view, arena, query, FACET_TERMS, &buckets);
-  if (type->has_variants) lookup_buckets(view, arena, query, TEXT("\"field\":\"variant_facets\""), &of_variants);
+  Text sources[] = {FACET_TERMS, TEXT("\"field\":\"variant_facets\"")};
+  Buckets buckets[2] = {0};
+  lookup_buckets(view, arena, query, (Texts){sources, type->has_variants ? 2 : 1, 2}, buckets);
   exchange_wait(&view->exchange);
-  EACH(bucket, of_variants) *PUSH(arena, buckets) = *bucket;
-  return buckets;
+  EACH(bucket, buckets[1]) *PUSH(arena, buckets[0]) = *bucket;
+  return buckets[0];
 }
 
 int64_t take_decimal(Text *term) {

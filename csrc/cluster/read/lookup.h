@@ -48,8 +48,9 @@ typedef struct {
 
 typedef VECTOR(Bucket) Buckets;
 
-// Counts every term of `source` ("'field':…" or "'script':…") in the documents that match `query`. False while waiting.
-bool lookup_buckets(View *view, Arena *arena, Text query, Text source, Buckets *buckets);
+// Counts every term of one or two `sources` ("'field':…" or "'script':…") in the documents that match `query`, and
+// gives Buckets for each. False while waiting.
+bool lookup_buckets(View *view, Arena *arena, Text query, Texts sources, Buckets *buckets);
 
 // One aggregation counts the facets of all references that every variant of a document has. A term is
 // "reference key group".

@@ -55,12 +55,13 @@ static void write_terms(Clauses *clauses, const char *field, const Numbers *numb
   if (!count) dsl(out, "{'match_none':{}}");
   if (count > MAX_TERMS) dsl(out, "{'bool':{'should':[");
   for (size_t i = 0; i < count; i++) {
-    if (i % MAX_TERMS == 0) dsl(out, "{'terms':{'%s':[", field);
+    // A set of one costs a node more to prepare than a term.
+    if (i % MAX_TERMS == 0) dsl(out, count == 1 ? "{'term':{'%s':" : "{'terms':{'%s':[", field);
     if (numbers)
       dsl(out, "%d", numbers->items[i]);
     else
       dsl(out, "%t", join_texts(out->arena, tag, texts->items[i]));
-    if (i % MAX_TERMS == MAX_TERMS - 1 || i == count - 1) dsl(out, "]}}");
+    if (i % MAX_TERMS == MAX_TERMS - 1 || i == count - 1) dsl(out, count == 1 ? "}}" : "]}}");
   }
   if (count > MAX_TERMS) dsl(out, "]}}");
   clauses->leaves += (int)(count / MAX_TERMS);
@@ -82,12 +83,18 @@ static void write_span(Buffer *out, Slot slot, TextBound low, TextBound high) {
       high.text.data ? join_texts(out->arena, slot.tag, high.text) : beyond);
 }
 
+static bool is_one_term(TextBound low, TextBound high) {
+  return low.text.data && high.text.data && !low.excluded && !high.excluded && text_equal(low.text, high.text);
+}
+
 static void write_attribute(Clauses *clauses, const Filter *filter) {
   Buffer *out = clauses->out;
   const Plan *plan = clauses->translator->plan;
   Slot slot = attribute_slot(out->arena, NULL, filter->attribute, plan->language);
   Test test = test_on_terms(out->arena, filter->test);
   bool is_short = MAX(test.text.size, MAX(test.low.text.size, test.high.text.size)) <= MAX_AUTOMATON_BYTES;
+  if (test.kind == TEST_TEXT_SPAN && is_one_term(test.low, test.high))
+    test = (Test){TEST_TEXT_SET, .texts = {arena_copy(out->arena, &test.low.text, sizeof(Text)), 1, 1}};
   if (test.kind == TEST_TEXT_SET)
     write_terms(clauses, text_format(out->arena, "a%d", (int)slot.field), NULL, slot.tag, &test.texts);
   else if (test.kind == TEST_PRESENT && has_field_to_itself(plan->schema, filter->attribute))
@@ -100,24 +107,29 @@ static void write_attribute(Clauses *clauses, const Filter *filter) {
     translate_as_script(clauses->translator, out, filter);
 }
 
-static void write_price_marks(Clauses *clauses, bool timed) {
+static void write_price_marks(Clauses *clauses, bool untimed, bool timed) {
   const PriceContext *prices = &clauses->translator->plan->prices;
   Arena *arena = clauses->out->arena;
   Texts marks = {0}, lists = prices->has_lists ? prices->lists : (Texts){&(Text){0}, 1, 1};
-  EACH(list, lists) {
-    Text mark = price_mark(arena, timed, prices->currency, *list);
-    if (list->size || !prices->has_lists) *PUSH(arena, marks) = mark;
-  }
+  EACH(list, lists)
+    for (int is_timed = !untimed; is_timed <= timed && (list->size || !prices->has_lists); is_timed++) {
+      Text mark = price_mark(arena, is_timed, prices->currency, *list);
+      *PUSH(arena, marks) = mark;
+    }
   write_terms(clauses, "marks", NULL, TEXT(""), &marks);
 }
 
 // The script runs only for entities whose fitting prices are all timed.
 static void write_priced(Clauses *clauses, const Filter *filter) {
+  if (!clauses->translator->plan->prices.has_moment) {
+    write_price_marks(clauses, true, true);
+    return;
+  }
   dsl(clauses->out, "{'bool':{'should':[");
-  write_price_marks(clauses, false);
+  write_price_marks(clauses, true, false);
   dsl(clauses->out, "{'bool':{'filter':[");
-  write_price_marks(clauses, true);
-  if (clauses->translator->plan->prices.has_moment) translate_as_script(clauses->translator, clauses->out, filter);
+  write_price_marks(clauses, false, true);
+  translate_as_script(clauses->translator, clauses->out, filter);
   dsl(clauses->out, "]}}]}}");
 }
 

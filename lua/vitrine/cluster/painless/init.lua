@@ -36,6 +36,7 @@ void addFacets(List found, BytesRef table, int key, long[] set, int wanted) {
 }
 
 BytesRef table = tableOf(doc, params);
+if (table == null) return Collections.emptyList();
 long[] set = matching(doc, table, params);
 if (set == null) set = allOrNone(table, true);
 int matches = 0;

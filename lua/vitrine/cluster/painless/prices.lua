@@ -13,6 +13,12 @@ boolean isByVariant(BytesRef bytes) {
   return bytes.bytes[bytes.offset] == 2;
 }
 
+// A clause can be run on a document that the query's commit does not have. If that is its type's first with variants,
+// the query does not read their table.
+boolean isReadable(BytesRef bytes, BytesRef table) {
+  return bytes != null && (table != null || !isByVariant(bytes));
+}
+
 BytesRef pricesOf(Map doc, Map prices) {
   List fields = prices['fields'];
   return bytesOf(doc, fields.get(0));
@@ -34,7 +40,7 @@ long[] priced(Map doc, BytesRef table, Map prices) {
   long[] set = noVariants(table);
   for (def field : prices['fields']) {
     BytesRef bytes = bytesOf(doc, field);
-    if (bytes == null) continue;
+    if (!isReadable(bytes, table)) continue;
     byte[] b = bytes.bytes;
     for (int at = bytes.offset + 1; at < bytes.offset + bytes.length; at += sizeOfPrice(b, at)) {
       if (rank(b, at, currency, lists, prices) < 0) continue;
@@ -187,7 +193,8 @@ long discount(Map doc, BytesRef bytes, BytesRef table, Map prices, long low, lon
 // The variants whose offer, or else its discount, lies within `range`.
 long[] offered(Map doc, BytesRef table, Map prices, Map range, boolean byDiscount) {
   BytesRef bytes = pricesOf(doc, prices);
-  boolean byVariant = bytes != null && isByVariant(bytes);
+  if (!isReadable(bytes, table)) return noVariants(table);
+  boolean byVariant = isByVariant(bytes);
   if (!byVariant && !byDiscount) {
     return allOrNone(table, offer(bytes, table, prices, range, null, null) != Long.MAX_VALUE);
   }
