@@ -32,7 +32,7 @@ local function assert_takes(listed, call)
   assert.same(words(listed), words(message:match("there are (.*)%)$")))
 end
 
-local TRANSPORT = "hosts discover timeout gzip username password api_key ca_file"
+local TRANSPORT = "hosts discover timeout gzip username password api_key ca_file aws_region aws_credentials"
 local OPENING = TRANSPORT .. [[ create read_only lock_timeout shards replicas lease locking history key_prefetch
   bulk_bytes mirror max_lag max_stale follow query_timeout on_query]]
 

@@ -108,6 +108,7 @@ static void set_options(Transfer *transfer, const Request *request) {
   if (request->direct) curl_easy_setopt(easy, CURLOPT_PROXY, "");
   if (request->username) curl_easy_setopt(easy, CURLOPT_USERNAME, request->username);
   if (request->password) curl_easy_setopt(easy, CURLOPT_PASSWORD, request->password);
+  if (request->signature) curl_easy_setopt(easy, CURLOPT_AWS_SIGV4, request->signature);
   if (request->ca_file) curl_easy_setopt(easy, CURLOPT_CAINFO, request->ca_file);
 #if CURL_AT_LEAST_VERSION(7, 87, 0)
   curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L); // or giving up would wait for a slow name lookup

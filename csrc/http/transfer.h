@@ -19,6 +19,7 @@ typedef struct {
   const char *body;    // or NULL
   size_t body_size;
   const char *username, *password, *ca_file; // or NULL
+  const char *signature;                     // as for CURLOPT_AWS_SIGV4, or NULL; the user and password are its keys
   long connect_timeout;                      // in milliseconds
   bool gzip;
   bool direct; // whatever proxy the environment names

@@ -22,6 +22,8 @@ local settings = {}
 ---@field password string?
 ---@field api_key string?
 ---@field ca_file string?
+---@field aws_region string? requests are signed for Amazon OpenSearch Service there
+---@field aws_credentials (fun(): vitrine.AwsCredentials)? in place of the environment's
 ---@field mirror string? the path of a local copy to read from
 ---@field max_lag number? seconds that the mirror may be behind while the cluster answers
 ---@field max_stale number? seconds that it may be behind while the cluster is away
@@ -40,6 +42,7 @@ local settings = {}
 settings.TRANSPORT_KINDS = {
   hosts = "list of strings", discover = "boolean", timeout = "positive number", gzip = "boolean",
   username = "string", password = "string", api_key = "string", ca_file = "string",
+  aws_region = "string", aws_credentials = "function",
 }
 
 settings.KINDS = {
@@ -59,7 +62,7 @@ local DEFAULTS = {
   max_lag = 1, follow = true,
 }
 
-local FROM_ENVIRONMENT = { "username", "password", "api_key", "ca_file" }
+local FROM_ENVIRONMENT = { "username", "password", "api_key", "ca_file", "aws_region" }
 
 ---@param options vitrine.OpenOptions?
 ---@return vitrine.Settings

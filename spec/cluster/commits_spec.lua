@@ -1,6 +1,8 @@
 local vitrine = require "vitrine"
 local cluster = require "spec.support.cluster"
 local fixture = require "spec.cluster.fixture"
+local head = require "vitrine.cluster.head"
+local wait = require "vitrine.wait"
 
 local ok, fails, move, stocks = fixture.ok, fixture.fails, fixture.move, fixture.stocks
 
@@ -144,13 +146,60 @@ cluster.describe("a commit on a cluster", function()
       assert.same({ 9, 1 }, stocks(shop))
     end)
 
-    it("is remembered if its stamps could not be removed", function()
+    it("is remembered until its stamps can be removed, by any writer", function()
       local shop = fixture.bins(fixture.proxied)
       fixture.front:rules { request = "entities/_bulk", body = "remove(", status = 500 }
       fail_late(shop)
-      assert.equal(1, #fixture.head().aborted)
       ok(shop:upsert { type = "bin", pk = 3, attributes = { stock = 5 } })
+      assert.equal(1, #fixture.head().aborted)
       assert.same({ 10, 0, 5 }, stocks(shop))
+      ok(fixture.open(fixture.url):upsert { type = "bin", pk = 4, attributes = { stock = 6 } })
+      assert.same({ {}, { 10, 0, 5, 6 }, 4 }, { fixture.head().aborted, stocks(shop), fixture.documents() })
+    end)
+
+    it("is forgotten once the catalog is replaced, and then its writer does not take that for a commit", function()
+      local stalled, other = fixture.bins(fixture.url, { lease = 0.2 }), fixture.open(fixture.url)
+      local head_swap = head.swap
+      finally(function() head.swap = head_swap end)
+      function head.swap(of, known, changes, request)
+        if changes.commit then
+          head.swap = head_swap
+          ok(other:import(fixture.BINS, { replace = true }))
+        end
+        return head_swap(of, known, changes, request)
+      end
+      fails("conflict", "lost its lock", move(stalled))
+      assert.same({ {}, { 10, 0 } }, { fixture.head().aborted, stocks(other) })
+    end)
+  end)
+
+  describe("that the cluster is too busy for", function()
+    local function leaves_no_number(rule, next_writer)
+      local shop, backoff = fixture.bins(fixture.proxied), wait.backoff
+      finally(function() wait.backoff = backoff end)
+      function wait.backoff() return backoff(0.02) end
+      fixture.front:rules(rule)
+      fails("unavailable", "", move(shop))
+      fixture.front:rules()
+      ok(move(next_writer and fixture.open(next_writer) or shop))
+      assert.same({ {}, { 9, 1 } }, { fixture.head().aborted, stocks(shop) })
+      ok(shop:check())
+    end
+
+    it("leaves no number in the head if its recipe is refused", function()
+      leaves_no_number({ request = "_bulk", status = 429 }, fixture.url)
+    end)
+
+    it("or its documents, and so is the rollback", function()
+      leaves_no_number({ request = "entities/_bulk", status = 429 }, fixture.url)
+    end)
+
+    it("or one of its documents", function()
+      leaves_no_number({ request = "entities/_bulk", edit = { '"status":20%d', '"status":429' } }, fixture.url)
+    end)
+
+    it("or everything from its commit on", function()
+      leaves_no_number { request = "entities/_bulk", afterwards = { { status = 429 } } }
     end)
   end)
 

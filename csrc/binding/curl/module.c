@@ -51,6 +51,7 @@ static int start(lua_State *L) {
                      .username = string_field(L, "username", NULL),
                      .password = string_field(L, "password", NULL),
                      .ca_file = string_field(L, "ca_file", NULL),
+                     .signature = string_field(L, "signature", NULL),
                      .connect_timeout = milliseconds_field(L, "connect_timeout")};
   request.body = string_field(L, "body", &request.body_size);
   lua_getfield(L, 2, "gzip");

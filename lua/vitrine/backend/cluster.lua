@@ -24,6 +24,9 @@ local cluster = {}
 ---@field run_began_at number
 ---@field last_written { uuid: string, commit: integer }? this client's last commit
 ---@field on_written fun()?
+---@field preference string|false|nil for the copies of shards that reads go to; see replication.lua
+---@field preference_is_for string|false|nil
+---@field untold_rollbacks table<vitrine.cluster.Settled, string> with their catalog's UUID; see sweep.lua
 ---@field has_seen_to_scripts boolean?
 ---@field sends_scripts_until number? see scripts.lua
 local Cluster = { kind = "cluster" }
@@ -86,7 +89,7 @@ function cluster.new(url, settings)
   local first, name = address.of_catalog(url)
   local self = setmetatable({
     name = name, location = first.base .. "/" .. name, settings = settings, client = client.new(first, settings),
-    released_at = -math.huge, run_began_at = 0,
+    released_at = -math.huge, run_began_at = 0, untold_rollbacks = {},
   }, Cluster)
   self.reader = reader.new(self)
   return self

@@ -24,7 +24,8 @@ local DESCRIPTION = [[
 A catalog engine for web shops. A catalog is one file, or a URL on Elasticsearch
 or OpenSearch: fill it from JSON Lines or CSV, then ask one evitaQL query for a
 whole category page. Credentials come from VITRINE_USERNAME and
-VITRINE_PASSWORD, or VITRINE_API_KEY; certificates from VITRINE_CA_FILE.]]
+VITRINE_PASSWORD, or VITRINE_API_KEY; certificates from VITRINE_CA_FILE. VITRINE_AWS_REGION
+signs requests with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN.]]
 
 local EXAMPLES = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl

@@ -7,39 +7,60 @@ local bulk = {}
 local REJECTED, SHARD_UNAVAILABLE = 429, 503
 local FILTER = "filter_path=errors,items.*.status,items.*.error"
 
+---@class vitrine.cluster.Sending
+---@field refresh boolean? every copy of a shard can find the actions' work once they are sent
+---@field between fun()? is called before each request
+---@field may_be_gone boolean? a document that is to be updated
+---@field may_arrive_late boolean? is set, also if it fails, unless the cluster has told the fate of every action
+
 --- A document that is there already was made by an earlier try: its id has the commit's number.
-local function has_succeeded(kind, status)
-  return status < 300 or (kind == "create" and status == 409)
+local function has_succeeded(kind, status, sending)
+  return status < 300 or (kind == "create" and status == 409) or (status == 404 and sending.may_be_gone)
 end
 
---- Returns the actions that the cluster was too busy for, why, and whether a copy of the request may be under way.
-local function send_once(cluster, path, actions)
-  local request = { method = "POST", path = path, body = table.concat(actions), lines = true }
-  local items = cluster.client:decode(cluster.client:fetch(request)).items
-  if type(items) ~= "table" or #items ~= #actions then
+--- What is rejected as too much is never carried out.
+local function fetch_items(cluster, request, count, sending)
+  local was_open = sending.may_arrive_late
+  local succeeded, body = pcall(cluster.client.fetch, cluster.client, request)
+  sending.may_arrive_late = was_open or request.may_have_arrived
+  if not succeeded then
+    error(body, 0)
+  end
+  local items = cluster.client:decode(body).items
+  if type(items) ~= "table" or #items ~= count then
     cluster.client:fail("the reply to a bulk request lacks some of its items")
   end
+  sending.may_arrive_late = was_open or request.may_still_arrive
+  for _, item in ipairs(items) do
+    sending.may_arrive_late = sending.may_arrive_late or select(2, next(item)).status >= 500
+  end
+  return items
+end
+
+--- Returns the actions that the cluster was too busy for, and why.
+local function send_once(cluster, path, actions, sending)
+  local request = { method = "POST", path = path, body = table.concat(actions), lines = true }
   local again, cause = {}, nil
-  for i, item in ipairs(items) do
-    local kind = next(item)
-    local outcome = item[kind]
+  for i, item in ipairs(fetch_items(cluster, request, #actions, sending)) do
+    local kind, outcome = next(item)
     if outcome.status == REJECTED or outcome.status == SHARD_UNAVAILABLE then
       again[#again + 1], cause = actions[i], outcome.error
-    elseif outcome.error and not has_succeeded(kind, outcome.status) then
+    elseif outcome.error and not has_succeeded(kind, outcome.status, sending) then
       cluster.client:fail("a write failed: " .. client.cause(outcome.error))
     end
   end
-  return again, cause, request.may_still_arrive
+  return again, cause
 end
 
-local function send_all(cluster, path, actions, between)
-  local pause, is_settled = wait.backoff(cluster.settings.timeout), true
+local function send_all(cluster, path, actions, sending)
+  local pause = wait.backoff(cluster.settings.timeout)
   while true do
-    between()
-    local again, cause, may_still_arrive = send_once(cluster, path, actions)
-    is_settled = is_settled and #again == 0 and not may_still_arrive
+    if sending.between then
+      sending.between()
+    end
+    local again, cause = send_once(cluster, path, actions, sending)
     if #again == 0 then
-      return is_settled
+      return
     elseif not pause() then
       cluster.client:fail("a write was turned away: " .. client.cause(cause))
     end
@@ -47,24 +68,20 @@ local function send_all(cluster, path, actions, between)
   end
 end
 
---- With `refresh`, every copy of a shard can find the actions' work when this returns.
 ---@param cluster vitrine.Cluster
 ---@param alias string
 ---@param actions string[] each with its lines
----@param refresh boolean
----@param between fun() is called before each request
----@return boolean is_settled nothing had to be repeated, so nothing can arrive late
-function bulk.send(cluster, alias, actions, refresh, between)
-  local path = ("%s/_bulk?require_alias=true&refresh=%s&%s"):format(alias, tostring(refresh), FILTER)
-  local some, bytes, is_settled = {}, 0, true
+---@param sending vitrine.cluster.Sending
+function bulk.send(cluster, alias, actions, sending)
+  local path = ("%s/_bulk?require_alias=true&refresh=%s&%s"):format(alias, tostring(sending.refresh or false), FILTER)
+  local some, bytes = {}, 0
   for i, action in ipairs(actions) do
     some[#some + 1], bytes = action, bytes + #action
     if i == #actions or bytes + #actions[i + 1] > cluster.settings.bulk_bytes then
-      is_settled = send_all(cluster, path, some, between) and is_settled
+      send_all(cluster, path, some, sending)
       some, bytes = {}, 0
     end
   end
-  return is_settled
 end
 
 --- `id` is one of the project's own, which needs no escaping.

@@ -6,6 +6,7 @@ local failure = require "vitrine.failure"
 local hosts = require "vitrine.cluster.hosts"
 local json = require "vitrine.cluster.json"
 local proxy = require "vitrine.cluster.proxy"
+local signing = require "vitrine.cluster.signing"
 local wait = require "vitrine.wait"
 
 local client = {}
@@ -24,10 +25,12 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field may_have_arrived boolean? set by `send`
 ---@field may_still_arrive boolean? set by `send`: a try went out, and no reply told its fate
 
+---@alias vitrine.cluster.Credentials { username: string?, password: string?, signature: string?, header: string }
+
 ---@class vitrine.cluster.Client
 ---@field hosts vitrine.cluster.Hosts
 ---@field settings vitrine.Settings
----@field credentials { username: string?, password: string?, header: string }
+---@field credentials vitrine.cluster.Credentials
 ---@field session vitrine.curl.Session
 ---@field hurry number? seconds for the one try that each host gets
 ---@field deadline number|false|nil on `core.clock`, for all requests and their repeats
@@ -41,10 +44,14 @@ Client.__index = Client
 --- Its time runs from when `transfer` waits for it, as a caller may do other work first.
 function Client:start(host, request)
   local settings, content_type = self.settings, request.lines and "application/x-ndjson" or "application/json"
+  local is_signed = settings.aws_region ~= nil
+  local credentials = is_signed and signing.credentials(settings) or self.credentials
   return self.session:start {
-    method = request.method, url = host .. request.path, body = request.body,
-    headers = ("Content-Type: %s\nExpect:\n%s"):format(content_type, self.credentials.header),
-    username = self.credentials.username, password = self.credentials.password, ca_file = settings.ca_file,
+    method = request.method, url = host .. (is_signed and signing.canonical(request.path) or request.path),
+    body = request.body, ca_file = settings.ca_file,
+    -- An empty Expect spares a round trip, but an older libcurl would sign it and not send it.
+    headers = ("Content-Type: %s\n%s%s"):format(content_type, is_signed and "" or "Expect:\n", credentials.header),
+    username = credentials.username, password = credentials.password, signature = credentials.signature,
     connect_timeout = request.ahead and math.huge or CONNECT_SECONDS, gzip = settings.gzip,
     direct = proxy.is_bypassed(host),
   }
@@ -111,7 +118,7 @@ local function complaint(status, body)
     return body
   end
   local reply = json.decode(body)
-  local problem = type(reply) == "table" and reply.error
+  local problem = type(reply) == "table" and (reply.error or reply.message or reply.Message) -- the latter are Amazon's
   return ("HTTP %d%s"):format(status, problem and ": " .. client.cause(problem) or "")
 end
 

@@ -11,6 +11,7 @@ local indexes = require "vitrine.cluster.indexes"
 local lease = require "vitrine.cluster.lease"
 local recipe = require "vitrine.cluster.recipe"
 local scripts = require "vitrine.cluster.scripts"
+local sweep = require "vitrine.cluster.sweep"
 local trim = require "vitrine.cluster.trim"
 
 local commit = {}
@@ -18,7 +19,8 @@ local commit = {}
 ---@class vitrine.cluster.Commit
 ---@field lease vitrine.cluster.Lease
 ---@field parts integer batches that may have been sent
----@field settled_parts integer those of which nothing can arrive late
+---@field applied_parts integer those whose recipes are stored, and whose documents may have been sent
+---@field sending vitrine.cluster.Sending of the documents
 ---@field garbage integer
 ---@field is_over boolean? there is nothing to roll back
 local Commit = {}
@@ -44,9 +46,8 @@ function Commit:send(batch)
   end
   self.parts, self.garbage = self.parts + 1, self.garbage + trim.garbage_of(batch)
   recipe.write(self.lease, self.parts, batch)
-  if recipe.apply(self.lease, batch) then
-    self.settled_parts = self.settled_parts + 1
-  end
+  self.applied_parts = self.parts
+  recipe.apply(self.lease, batch, self.sending)
 end
 
 --- Step 4. If its reply is lost the request is repeated, and that is also the fence: the first cannot land after it.
@@ -57,15 +58,17 @@ function Commit:move_head(batch)
   local uuid, history = held.head.uuid, held.cluster.settings.history
   local moved, message, code = failure.from_pcall(pcall(held.change_head, held, function(known)
     local horizon, mark, garbage = trim.plan(known, held.number, self.garbage, batch.dropped, history)
-    return { commit = held.number, token = held.owner, state = batch.state, lease = false, format = indexes.FORMAT,
-      horizon = horizon, mark = mark, garbage = garbage }
+    return sweep.outlived(known, batch.types, { commit = held.number, token = held.owner, state = batch.state,
+      lease = false, format = indexes.FORMAT, horizon = horizon, mark = mark, garbage = garbage })
   end, request))
-  if code and request.may_have_arrived then
+  if not moved and request.may_have_arrived and (code or held.number < (held.head.forgotten_below or 0)) then
     self.is_over = true
-    failure.raise(("the commit was sent, and its fate is unknown: %s"):format(message), "outcome_unknown")
+    failure.raise(("the commit was sent, and its fate is unknown: %s")
+      :format(message or "the catalog has been replaced since"), "outcome_unknown")
   elseif code then
     failure.raise(message, code)
-  elseif not moved and (held.head.uuid ~= uuid or head.has_aborted(held.head, held.number)) then
+  elseif not moved
+    and (not request.may_have_arrived or held.head.uuid ~= uuid or head.has_aborted(held.head, held.number)) then
     held:fail_as_lost()
   end
   self.is_over = true
@@ -89,23 +92,32 @@ function Commit:finish(batch, next_of_upgrade)
     end
     more = next_of_upgrade()
   end
-  if self:move_head(batch) and self.lease.head.horizon > horizon then
-    if_possible(trim.run, self.lease.cluster, self.lease.head, batch)
+  if self:move_head(batch) then
+    if_possible(sweep.unfinished, self.lease.cluster, self.lease.head)
+    if self.lease.head.horizon > horizon then
+      if_possible(trim.run, self.lease.cluster, self.lease.head, batch)
+    end
   end
   return true
 end
 
---- Every query names the aborted numbers. So one that has left no trace, and can leave none, is taken off the list.
 function Commit:roll_back()
   local held = self.lease
   local cluster, uuid, number = held.cluster, held.head.uuid, held.number
-  held:release(self.parts > 0)
+  local settled = not self.sending.may_arrive_late and { number = number, parts = self.applied_parts } or nil
+  if settled then
+    cluster.untold_rollbacks[settled] = uuid
+  end
+  held:release(self.parts > 0, settled)
+  if settled then
+    cluster.untold_rollbacks[settled] = nil
+  end
   if held.head.uuid ~= uuid or self.parts == 0 or not head.has_aborted(held.head, number) then
     return
-  end
-  local is_revived = self.settled_parts == self.parts and recipe.revive(cluster, uuid, number) == self.parts
-  if recipe.undo(cluster, uuid, number) == self.parts and is_revived then
-    head.forget_aborted(cluster, uuid, number)
+  elseif settled then
+    sweep.one(cluster, uuid, settled)
+  else
+    recipe.undo(cluster, uuid, number)
   end
 end
 
@@ -125,10 +137,14 @@ end
 function commit.begin(cluster, timeout)
   scripts.store_if_missing(cluster)
   local held = lease.take(cluster, timeout)
-  if held.ousted then
-    if_possible(recipe.undo, cluster, held.head.uuid, held.ousted, function() held:renew_if_due() end)
+  local function renew()
+    held:renew_if_due()
   end
-  return setmetatable({ lease = held, parts = 0, settled_parts = 0, garbage = 0 }, Commit)
+  if held.ousted then
+    if_possible(recipe.undo, cluster, held.head.uuid, held.ousted, renew)
+  end
+  local sending = { refresh = true, between = renew }
+  return setmetatable({ lease = held, parts = 0, applied_parts = 0, sending = sending, garbage = 0 }, Commit)
 end
 
 return commit

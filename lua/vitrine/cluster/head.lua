@@ -4,6 +4,7 @@ local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local indexes = require "vitrine.cluster.indexes"
 local json = require "vitrine.cluster.json"
+local replication = require "vitrine.cluster.replication"
 
 local head = {}
 
@@ -22,6 +23,8 @@ local head = {}
 ---@field last_number integer that was given to a writer
 ---@field lease vitrine.cluster.Holder|false
 ---@field aborted integer[] numbers whose documents and stamps mean nothing
+---@field settled vitrine.cluster.Settled[]? those of them that only wait to be swept
+---@field forgotten_below integer? a lower number may have been aborted, though it is not listed
 ---@field horizon integer the oldest commit that can still be read
 ---@field mark integer the next horizon
 ---@field garbage integer how much has been replaced since the mark
@@ -40,12 +43,16 @@ end
 ---@param cluster vitrine.Cluster
 ---@return vitrine.cluster.Head?
 function head.find(cluster)
-  local reply, status = cluster.client:call("GET", indexes.side(cluster) .. "/_doc/head", nil, 404)
+  local path = indexes.side(cluster) .. "/_doc/head" .. replication.option(cluster, "?")
+  local reply, status = cluster.client:call("GET", path, nil, 404)
   if status == 404 then
     return nil
   end
   local found = type(reply._source) == "table" and reply._source or {}
   indexes.check_format(cluster, found.uuid and found.format)
+  if replication.learn(cluster, found.uuid) then
+    return head.find(cluster)
+  end
   found.commit = math.floor(found.commit)
   return with_revision(found, reply)
 end
@@ -113,19 +120,6 @@ function head.has_aborted(known, number)
     end
   end
   return false
-end
-
---- Only for a number that no document bears, or ever will.
----@param cluster vitrine.Cluster
----@param uuid string
----@param number integer
-function head.forget_aborted(cluster, uuid, number)
-  repeat
-    local known, others = head.read(cluster), {}
-    for _, other in ipairs(known.aborted) do
-      others[#others + 1] = other ~= number and other or nil
-    end
-  until known.uuid ~= uuid or #others == #known.aborted or head.swap(cluster, known, { aborted = others })
 end
 
 return head

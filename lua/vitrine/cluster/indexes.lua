@@ -3,6 +3,7 @@
 -- drop neither makes an index nor reaches a new catalog of the same name.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local json = require "vitrine.cluster.json"
 local product = require "vitrine.cluster.product"
 
 local indexes = { FORMAT = 2 }
@@ -62,6 +63,20 @@ function indexes.add_new_fields(cluster, uuid)
   cluster.client:call("PUT", indexes.entities(cluster, uuid) .. "/_mapping", entity_mapping())
 end
 
+--- Gives up what a cluster has refused, if the catalog can do without. One that stores its data remotely allows only
+--- segment replication, and one that is spread over zones wants a copy in each.
+local function give_way(settings, complaint)
+  local zones = tonumber(complaint:match("multiple of total awareness attributes %[(%d+)%]"))
+  if zones and settings.auto_expand_replicas == "0-1" and zones > 2 then
+    settings.auto_expand_replicas = ("0-%d"):format(zones - 1)
+  elseif complaint:find("replication.type", 1, true) and settings["replication.type"] then
+    settings["replication.type"] = nil
+  else
+    return false
+  end
+  return true
+end
+
 --- False if it was there already.
 local function create_index(cluster, path, alias, mappings, settings)
   for name, value in pairs(product.of(cluster.client).index_settings) do
@@ -70,11 +85,14 @@ local function create_index(cluster, path, alias, mappings, settings)
   settings.number_of_replicas = cluster.settings.replicas
   settings.auto_expand_replicas = not cluster.settings.replicas and "0-1" or nil
   local body = { settings = { index = settings }, mappings = mappings, aliases = { [alias:sub(2)] = {} } }
-  local reply, status = cluster.client:call("PUT", path, body, 400)
-  if status == 400 and (reply.error or {}).type ~= "resource_already_exists_exception" then
-    cluster.client:refuse(status, core.encode(reply))
+  while true do
+    local status, reply = cluster.client:send { method = "PUT", path = path, body = json.encode(body) }
+    if status == 200 or reply:find("resource_already_exists_exception", 1, true) then
+      return status == 200
+    elseif not give_way(settings, reply) then
+      cluster.client:refuse(status, reply)
+    end
   end
-  return status ~= 400
 end
 
 ---@param cluster vitrine.Cluster
@@ -137,11 +155,18 @@ function indexes.create(cluster)
   return uuid
 end
 
+--- The paths that name both indexes: one, but an older libcurl signs a comma wrongly.
+local function both(cluster, uuid)
+  local entities, side = indexes.entities(cluster, uuid), indexes.side(cluster)
+  return cluster.settings.aws_region and { entities, side } or { side .. "," .. entities:sub(2) }
+end
+
 ---@param cluster vitrine.Cluster
 ---@param uuid string
 function indexes.drop(cluster, uuid)
-  local both = indexes.side(cluster) .. "," .. indexes.entities(cluster, uuid):sub(2)
-  cluster.client:call("DELETE", both .. "?ignore_unavailable=true")
+  for _, path in ipairs(both(cluster, uuid)) do
+    cluster.client:call("DELETE", path .. "?ignore_unavailable=true")
+  end
 end
 
 --- The bytes of one copy.
@@ -149,9 +174,12 @@ end
 ---@param uuid string
 ---@return integer
 function indexes.size(cluster, uuid)
-  local both = indexes.side(cluster) .. "," .. indexes.entities(cluster, uuid):sub(2)
-  local reply = cluster.client:call("GET", both .. "/_stats/store?filter_path=_all.primaries")
-  return math.floor((((reply._all or {}).primaries or {}).store or {}).size_in_bytes or 0)
+  local bytes = 0
+  for _, path in ipairs(both(cluster, uuid)) do
+    local reply = cluster.client:call("GET", path .. "/_stats/store?filter_path=_all.primaries")
+    bytes = bytes + ((((reply._all or {}).primaries or {}).store or {}).size_in_bytes or 0)
+  end
+  return math.floor(bytes)
 end
 
 return indexes

@@ -66,9 +66,17 @@ end
 
 --- Lets go of the lock without a commit. What was sent under its number is then void.
 ---@param has_sent boolean
-function Lease:release(has_sent)
+---@param settled vitrine.cluster.Settled? if nothing of it can arrive late
+function Lease:release(has_sent, settled)
   self:change_head(function(known)
-    return { lease = false, aborted = has_sent and head.aborting(known, self.number) or nil }
+    if not has_sent then
+      return { lease = false }
+    end
+    local all_settled = { settled }
+    for _, other in ipairs(known.settled or {}) do
+      all_settled[#all_settled + 1] = other
+    end
+    return { lease = false, aborted = head.aborting(known, self.number), settled = all_settled }
   end)
 end
 

@@ -2,6 +2,7 @@
 local bulk = require "vitrine.cluster.bulk"
 local indexes = require "vitrine.cluster.indexes"
 local json = require "vitrine.cluster.json"
+local replication = require "vitrine.cluster.replication"
 
 local recipe = {}
 
@@ -36,14 +37,14 @@ function recipe.write(lease, part, batch)
     actions[#actions + 1] = bulk.action("index", id, json.encode { kind = "blob", number = lease.number, text = text })
   end
   local alias = indexes.side_alias(lease.cluster, lease.head.uuid)
-  bulk.send(lease.cluster, alias, actions, false, function() lease:renew_if_due() end)
+  bulk.send(lease.cluster, alias, actions, { between = function() lease:renew_if_due() end })
 end
 
 --- Makes the new documents and ends the old. No reader heeds either before the head reaches the lease's number.
 ---@param lease vitrine.cluster.Lease
 ---@param batch vitrine.core.Batch
----@return boolean is_settled nothing of it can arrive late
-function recipe.apply(lease, batch)
+---@param sending vitrine.cluster.Sending
+function recipe.apply(lease, batch, sending)
   local actions = {}
   for i, id in ipairs(batch.made) do
     actions[i] = bulk.action("create", id, batch.documents[i])
@@ -53,7 +54,7 @@ function recipe.apply(lease, batch)
     actions[#actions + 1] = bulk.action("update", id, ending)
   end
   local alias = indexes.entities_alias(lease.cluster, lease.head.uuid)
-  return bulk.send(lease.cluster, alias, actions, true, function() lease:renew_if_due() end)
+  bulk.send(lease.cluster, alias, actions, sending)
 end
 
 ---@param cluster vitrine.Cluster
@@ -62,7 +63,7 @@ end
 ---@param part integer
 ---@return vitrine.cluster.Recipe?
 function recipe.read(cluster, uuid, number, part)
-  local path = indexes.side_alias(cluster, uuid) .. "/_doc/" .. id_of(number, part)
+  local path = indexes.side_alias(cluster, uuid) .. "/_doc/" .. id_of(number, part) .. replication.option(cluster, "?")
   return cluster.client:call("GET", path, nil, 404)._source
 end
 
@@ -74,7 +75,8 @@ local function for_each_id(cluster, uuid, number, list, action_on, between)
     for i, id in ipairs(found[list]) do
       actions[i] = action_on(id)
     end
-    bulk.send(cluster, indexes.entities_alias(cluster, uuid), actions, true, between or function() end)
+    bulk.send(cluster, indexes.entities_alias(cluster, uuid), actions,
+      { refresh = true, between = between, may_be_gone = true })
     parts = parts + 1
   end
   return parts

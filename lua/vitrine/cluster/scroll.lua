@@ -3,6 +3,7 @@ local context = require "vitrine.cluster.context"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
 local json = require "vitrine.cluster.json"
+local replication = require "vitrine.cluster.replication"
 
 local scroll = {}
 
@@ -59,7 +60,7 @@ function scroll.open(view, kind, since)
   local cluster, self = view.cluster, setmetatable({ view = view, kind = kind }, Scroll)
   self.waiting = self:fetch {
     method = "POST", body = view:ask(view.core, "scroll_search", kind, since),
-    path = indexes.entities(cluster, view.head.uuid) .. OPEN,
+    path = indexes.entities(cluster, view.head.uuid) .. OPEN .. replication.option(cluster, "&"),
   }
   if self.left == 0 then
     self:close()

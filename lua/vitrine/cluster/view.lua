@@ -4,6 +4,7 @@ local failure = require "vitrine.failure"
 local indexes = require "vitrine.cluster.indexes"
 local painless = require "vitrine.cluster.painless"
 local product = require "vitrine.cluster.product"
+local replication = require "vitrine.cluster.replication"
 local scripts = require "vitrine.cluster.scripts"
 
 local view = {}
@@ -26,11 +27,12 @@ View.__index = View
 function View:fetch_replies(searches)
   local cluster = self.cluster
   local snapshot, lines, left = self.snapshot, {}, cluster.client:seconds_left()
+  local header = not snapshot and cluster.preference and ('{"preference":"%s"}\n'):format(cluster.preference) or "{}\n"
   for i, search in ipairs(searches) do
     if left < LONGEST_TOLD_TIMEOUT then
       search = ('{"timeout":"%dms",'):format(math.ceil(math.max(left, 0) * 1000) + 1) .. search:sub(2)
     end
-    lines[i] = "{}\n" .. (snapshot and snapshot:pin(search) or search) .. "\n"
+    lines[i] = header .. (snapshot and snapshot:pin(search) or search) .. "\n"
   end
   local path = (snapshot and "" or indexes.entities(cluster, self.head.uuid)) .. "/_msearch"
   local text = table.concat(lines)
@@ -43,6 +45,9 @@ function View:fetch_replies(searches)
       return
     elseif body:find("index_not_found_exception", 1, true) then
       failure.raise(cluster.location .. ": the index of its entities is gone", "not_found")
+    elseif body:find("'search.allow_expensive_queries' is set to false", 1, true) then
+      cluster.client:fail("the cluster's setting search.allow_expensive_queries is false, which forbids the scripts and"
+        .. " ranges of terms that this query needs; set it to true, or read from a mirror")
     elseif tries == 1 and body:find("unable to find script", 1, true) then
       scripts.provide(cluster)
     elseif (tries >= TRIES_FOR_A_SEARCH and not body:find("rejected_execution", 1, true)) or not pause() then
@@ -54,7 +59,7 @@ end
 ---@param id string
 function View:fetch_blob(id)
   local cluster = self.cluster
-  local path = indexes.side_alias(cluster, self.head.uuid) .. "/_doc/" .. id
+  local path = indexes.side_alias(cluster, self.head.uuid) .. "/_doc/" .. id .. replication.option(cluster, "?")
   local blob = cluster.client:call("GET", path, nil, 404)._source
   if not blob then
     failure.raise(("%s is damaged: the document %s is missing"):format(cluster.location, id), "storage")

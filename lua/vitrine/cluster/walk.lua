@@ -2,6 +2,7 @@
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
+local replication = require "vitrine.cluster.replication"
 local snapshot = require "vitrine.cluster.snapshot"
 
 local walk = {}
@@ -39,7 +40,8 @@ end
 
 local function begin(self, query, parameters)
   local view = self.view
-  view.snapshot = snapshot.take(view.cluster.client, indexes.entities(view.cluster, view.head.uuid))
+  view.snapshot = snapshot.take(view.cluster.client, indexes.entities(view.cluster, view.head.uuid),
+    replication.option(view.cluster, "&"))
   self.core = view:ask(view.core, "walk", query, parameters)
   return is_readable(view)
 end
