@@ -54,10 +54,11 @@ describe("the public interface", function()
       methods(vitrine.bitmap()))
     assert_has("divide round places", methods(vitrine.decimal(1)))
     assert_has("catalog fix_now at", testing)
-    assert_has("shared form field", resty)
+    assert_has("shared form field templates safe_html safe_url highlighted structured_data cache_headers is_cached"
+      .. " picker", resty)
     assert_has("get start", methods(resty.shared("shop.vitrine")))
     assert_has("read filter encode", methods(resty.form {}))
-    assert_has("facet at_least at_most flag contains search choice integer", resty.field)
+    assert_has("facet at_least at_most flag contains search choice integer text discounted", resty.field)
   end)
 
   it("has these constraints", function()

@@ -4,6 +4,7 @@
 #include "binding/cluster.h"
 #include "binding/file.h"
 #include "binding/from_lua.h"
+#include "binding/html.h"
 #include "binding/number.h"
 #include "binding/paths.h"
 #include "binding/query_tree.h"
@@ -95,6 +96,7 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   walk_register(L);
   syntax_register(L);
   sheet_register(L);
+  html_register(L);
   file_register(L);
   cluster_register(L);
   system_register(L);

@@ -4,21 +4,61 @@ local resty = require "vitrine.resty"
 local view = require "storefront.view"
 local vitrine = require "vitrine"
 
-local mirror = os.getenv("MIRROR")
-local shop = resty.shared(assert(os.getenv("CATALOG"), "CATALOG is not set"), {
+local function setting(name)
+  local value = os.getenv(name)
+  return value ~= "" and value or nil
+end
+
+local shop = resty.shared(assert(setting "CATALOG", "CATALOG is not set"), {
   read_only = true,
-  mirror = mirror ~= "" and mirror or nil,
+  mirror = setting "MIRROR",
+  query_timeout = tonumber(setting "QUERY_TIMEOUT" or 2),
 })
+
+local ORIGIN, MAX_AGE = setting "ORIGIN", 10
+--- A reload may bring new code and templates, so it ends every ETag.
+local LOADED = tostring(os.time())
 
 --- The failures that are the visitor's to read. Any other is logged.
 local STATUS = { bad_argument = 400, no_page = 404 }
 
-local function page_at(path, is_listing)
-  local catalog, message, code = shop:get()
-  if not catalog then
-    return nil, message, code
+local function send(content_type, body)
+  ngx.header["Content-Type"] = content_type
+  ngx.header["Content-Length"] = #body
+  ngx.print(body)
+end
+
+local function origin()
+  return ORIGIN or ngx.var.scheme .. "://" .. (ngx.var.http_host or ngx.var.server_addr)
+end
+
+--- A crowded page sends its query string in parts; see `view.render`.
+local function read_arguments()
+  local arguments = ngx.req.get_uri_args(0)
+  local parts = arguments.part
+  return type(parts) == "table" and ngx.decode_args(("%s&%s"):format(parts[1], parts[2]), 0) or arguments
+end
+
+--- Sets the headers for caches, and tells whether the visitor has this very page already.
+local function is_cached(page)
+  local caching = page.caching
+  page.caching = nil -- it is for the headers alone
+  if not caching then
+    return false
   end
-  return (is_listing and pages.listing_at or pages.at)(catalog, path, (ngx.req.get_uri_args(0)))
+  local edition = ngx.crc32_short(LOADED .. caching.edition)
+  local etag, cache_control = resty.cache_headers(caching.freshness, MAX_AGE, edition)
+  ngx.header["ETag"], ngx.header["Cache-Control"] = etag, cache_control
+  return resty.is_cached(etag, ngx.var.http_if_none_match)
+end
+
+local function failure(code, message)
+  if not STATUS[code] then
+    ngx.log(ngx.ERR, code, ": ", message)
+    message, code = "the shop cannot answer just now", "unavailable"
+  end
+  ngx.status, ngx.header["Cache-Control"] = STATUS[code] or 503, "no-store"
+  return { code = code, message = message }
 end
 
 local handler = {}
@@ -27,23 +67,33 @@ function handler.start()
   shop:start()
 end
 
---- Each page is also there as JSON, under /api; and only its products and counts under /api/list.
+function handler.robots()
+  send("text/plain", ("User-agent: *\nDisallow: /api/\nSitemap: %s/sitemap.xml\n"):format(origin()))
+end
+
+local AS_JSON_TEXT = { list = pages.listing_at, response = pages.response_at }
+
+--- Each page is also there as JSON: its data under /api, and the engine's own text under /api/list and /api/response.
 function handler.serve()
-  local api_path = ngx.var.uri:match("^/api(/.*)")
-  local listed_path = ngx.var.uri:match("^/api/list(/.*)")
-  local page, message, code = page_at(listed_path or api_path or ngx.var.uri, listed_path)
-  if not page then
-    if not STATUS[code] then
-      ngx.log(ngx.ERR, code, ": ", message)
-      message, code = "the shop cannot answer just now", "unavailable"
-    end
-    ngx.status = STATUS[code] or 503
-    page = { kind = "error", error = { code = code, message = message } }
+  local path, arguments = ngx.var.uri, read_arguments()
+  local api_path, kind, rest = path:match("^/api(/.*)"), path:match("^/api/(%l+)(/.*)")
+  local page
+  local catalog, message, code = shop:get()
+  if catalog and AS_JSON_TEXT[kind] then
+    page, message, code = AS_JSON_TEXT[kind](catalog, rest, arguments)
+  elseif catalog then
+    page, message, code = pages.at(catalog, api_path or path, arguments, not api_path)
   end
-  local body = type(page) == "string" and page or api_path and vitrine.encode(page) or view.render(page)
-  ngx.header["Content-Type"] = api_path and "application/json" or "text/html; charset=utf-8"
-  ngx.header["Content-Length"] = #body
-  ngx.print(body)
+  if not page then
+    local error = failure(code, message)
+    page = api_path and { kind = "error", error = error } or pages.failure(catalog, arguments, error)
+  elseif type(page) == "table" and is_cached(page) then
+    return ngx.exit(ngx.HTTP_NOT_MODIFIED)
+  end
+  if api_path then
+    return send("application/json", type(page) == "string" and page or vitrine.encode(page))
+  end
+  send(page.kind == "sitemap" and "application/xml" or "text/html; charset=utf-8", view.render(page, origin()))
 end
 
 return handler

@@ -1,121 +1,143 @@
 -- The shop's request logic: from a path and URL arguments to a page's data. It needs no server.
+local labels = require "storefront.labels"
 local present = require "storefront.present"
 local profile = require "storefront.profile"
 local q = require "vitrine.query"
+local queries = require "storefront.queries"
 local visit = require "storefront.visit"
 
-local PAGE_SIZE, BARS, FEW_FACETS, MANY_FACETS = 12, 24, 8, 500
-
-local NO_PAGE = "there is no such page"
-
---- The whole of a category page. Without a `category` filter, that of all products.
-local function category_query(here, category)
-  local shop, chosen = here.shop, here.chosen
-  return q.query(
-    q.entities "product",
-    q.filter_by(
-      here:language(),
-      here:prices(),
-      here:published(),
-      category and q.within_hierarchy(shop.tree, q.entity_having(category)),
-      shop.form:filter(chosen)),
-    q.order_by(shop.orderings[chosen.sort]),
-    q.require(
-      q.page(chosen.page, PAGE_SIZE),
-      q.attributes(),
-      q.prices(),
-      shop.schemas.product.references.brand and q.references("brand", q.attributes()),
-      shop.tree and q.parents_of_type(shop.tree, q.attributes()),
-      shop.tree and q.hierarchy_statistics(shop.tree, q.attributes()),
-      shop.facets[1] and q.facet_summary("IMPACT", shop.facets, q.attributes(), q.count_descending(),
-        q.top(chosen.all and MANY_FACETS or FEW_FACETS)),
-      chosen.currency and q.price_histogram(BARS, "ALL_OFFERS")))
+local function no_page()
+  return nil, "there is no such page", "no_page"
 end
 
---- The categories from the root down to the page's own, which any product on the page tells.
-local function trail_of(here, response, slug)
-  for _, record in ipairs(response.parents[here.shop.tree]) do
-    for _, path in ipairs(record.paths) do
-      local trail = {}
-      for depth, node in ipairs(path) do
-        trail[depth] = node.entity
-        if here:slug(node.entity) == slug then
-          return trail
-        end
-      end
-    end
-  end
+local function category_scope(here, slug)
+  local tree = here.shop.tree
+  local category = tree and here:named(here.shop:target(tree), slug)
+  return category and q.within_hierarchy(tree, q.entity_having(category))
 end
 
---- The same for a page with no products, which takes a second query. It also tells whether the category exists.
-local function look_up_trail(catalog, here, category)
-  local tree = here.shop:target(here.shop.tree)
-  local response, message, code = catalog:query(q.query(q.entities(tree), q.filter_by(category),
-    q.require(q.attributes(), q.data_in_language(), q.parents(q.attributes(), q.data_in_language()))))
-  if not response or response.total == 0 then
-    return nil, message or NO_PAGE, code or "no_page"
-  end
-  local trail = {}
-  for depth, node in ipairs(response.parents[tree][1].paths[1] or {}) do
-    trail[depth] = node.entity
-  end
-  trail[#trail + 1] = response.records[1]
-  return trail
-end
-
-local function category_page(catalog, here, slug)
-  local category = slug and here.shop.tree and here:named(here.shop:target(here.shop.tree), slug)
-  if slug and not category then
-    return nil, NO_PAGE, "no_page"
-  end
-  local response, message, code = catalog:query(category_query(here, category))
+local function labelled(catalog, here, query)
+  local response, message, code = catalog:query(query)
   if not response then
     return nil, message, code
   end
-  local trail = not slug and {} or trail_of(here, response, slug)
-  if not trail then
-    trail, message, code = look_up_trail(catalog, here, category)
+  return labels.add(catalog, here.shop, response)
+end
+
+--- Only the order of relevance can set apart the products that have just some of the words. In any other they are
+--- left out, unless there are no others.
+local function find_products(catalog, here, scope)
+  if here.chosen.q and here.chosen.sort ~= "featured" then
+    local response, message, code = labelled(catalog, here, queries.listing(here, scope, "ALL_WORDS"))
+    if not response or response.total > 0 then
+      return response, message, code
+    end
   end
-  return trail and present.category(here, response, trail), message, code
+  return labelled(catalog, here, queries.listing(here, scope))
+end
+
+---@param trail table[]? the entities that lead to the page; a category's are in the response
+local function listing_page(catalog, here, scope, trail)
+  local response, message, code = find_products(catalog, here, scope)
+  if response and here.chosen.page > response.page.last then
+    here.chosen.page = response.page.last
+    response, message, code = find_products(catalog, here, scope)
+  end
+  if not response then
+    return nil, message, code
+  elseif not trail and not response.current_node then
+    return no_page()
+  end
+  return present.listing(here, response, trail or present.entities(response.current_node.path))
+end
+
+local function front_page(catalog, here)
+  return listing_page(catalog, here, nil, {})
+end
+
+local function category_page(catalog, here, slug)
+  local scope = category_scope(here, slug)
+  if not scope then
+    return no_page()
+  end
+  return listing_page(catalog, here, scope)
+end
+
+--- The response with the one entity that a slug names.
+local function look_up(catalog, here, query_for, entity_type, slug)
+  local named = here:named(entity_type, slug)
+  if not named then
+    return no_page()
+  end
+  local response, message, code = catalog:query(query_for(here, named))
+  if response and response.total == 0 then
+    return no_page()
+  end
+  return response, message, code
+end
+
+local function type_page(catalog, here, slug)
+  if not here.shop.references.product_type then
+    return no_page()
+  end
+  local response, message, code = look_up(catalog, here, queries.product_type, here.shop:target "product_type", slug)
+  if not response then
+    return nil, message, code
+  end
+  local scope = q.reference_having_attribute("product_type", q.entity_having(q.primary_key(response.records[1].pk)))
+  return listing_page(catalog, here, scope, response.records)
 end
 
 local function product_page(catalog, here, slug)
-  local product = here:named("product", slug)
-  if not product then
-    return nil, NO_PAGE, "no_page"
-  end
-  local response, message, code = catalog:query(q.query(
-    q.entities "product",
-    q.filter_by(here:language(), here:prices(), here:published(), product),
-    q.require(q.attributes(), q.associated_data(), q.prices(), q.references(q.attributes()),
-      here.shop.tree and q.parents_of_type(here.shop.tree, q.attributes()))))
-  if not response or response.total == 0 then
-    return nil, message or NO_PAGE, code or "no_page"
-  end
-  return present.product(here, response)
+  local response, message, code = look_up(catalog, here, queries.product, "product", slug)
+  return response and present.product(here, response), message, code
 end
 
---- Only the products, and facet counts among them. The engine writes the JSON, so no table is built.
-local function listing(catalog, here, slug)
-  local category = slug and here.shop.tree and here:named(here.shop:target(here.shop.tree), slug)
-  if slug and not category then
-    return nil, NO_PAGE, "no_page"
+local function suggestions(catalog, here)
+  if not here.chosen.q then
+    return no_page()
   end
-  local narrowing = here.shop.form:filter(here.chosen)
-  narrowing.name = "and" -- outside a userFilter, what is ticked narrows the counts too
-  return catalog:query_json(q.query(
-    q.entities "product",
-    q.filter_by(here:language(), here:prices(), here:published(), narrowing,
-      category and q.within_hierarchy(here.shop.tree, q.entity_having(category))),
-    q.order_by(here.shop.orderings[here.chosen.sort]),
-    q.require(q.page(here.chosen.page, PAGE_SIZE), q.attributes(), q.prices "NONE", q.facet_summary())))
+  local response, message, code = labelled(catalog, here, queries.suggestions(here))
+  return response and present.suggestions(here, response), message, code
 end
 
-local ROUTES = { c = category_page, p = product_page }
+local function sitemap(catalog, here)
+  local response, message, code = catalog:query(queries.sitemap(here))
+  if response and here.chosen.page > response.page.last then
+    return no_page()
+  end
+  return response and present.sitemap(here, response), message, code
+end
 
-local function follow(route, catalog, path, arguments, slug)
+local function sitemap_index(catalog, here)
+  local page, message, code = sitemap(catalog, here)
+  return page and page.files > 1 and present.sitemap_index(page) or page, message, code
+end
+
+--- Routes that give a query's response as the engine writes it, so that no table is built.
+local function json_routes(query_for)
+  local function route(catalog, here, slug)
+    local scope = slug and category_scope(here, slug)
+    if slug and not scope then
+      return no_page()
+    end
+    return catalog:query_json(query_for(here, scope))
+  end
+  return { ["/"] = route, ["/search"] = route, ["/c/"] = route }
+end
+
+local ROUTES = {
+  ["/"] = front_page, ["/search"] = front_page, ["/suggest"] = suggestions,
+  ["/c/"] = category_page, ["/t/"] = type_page, ["/p/"] = product_page,
+  ["/sitemap.xml"] = sitemap_index, ["/sitemap-part.xml"] = sitemap,
+}
+local LIST_ROUTES, RESPONSE_ROUTES = json_routes(queries.list), json_routes(queries.listing)
+
+local function follow(routes, catalog, path, arguments, is_html)
+  local folder, slug = path:match("^(/./)(.*)$")
+  local route = slug ~= "" and routes[folder or path]
   if not route then
-    return nil, NO_PAGE, "no_page"
+    return no_page()
   end
   local shop, message, code = profile.of(catalog)
   if not shop then
@@ -125,26 +147,49 @@ local function follow(route, catalog, path, arguments, slug)
   if not chosen then
     return nil, complaint, refusal
   end
-  return route(catalog, visit.new(shop, path, chosen), slug)
+  return route(catalog, visit.new(shop, path, chosen, is_html), slug)
 end
 
 local pages = {}
 
---- The paths are /, /c/CATEGORY and /p/PRODUCT. Fails with `bad_argument`, `no_page`, or a code of the catalog's.
+--- Fails with `bad_argument`, `no_page`, or a code of the catalog's.
 ---@param catalog vitrine.Catalog
 ---@param path string decoded
 ---@param arguments table as `ngx.req.get_uri_args` gives them
+---@param is_html boolean? the page is for `view.render`
 ---@return table? page, string? message, string? code
-function pages.at(catalog, path, arguments)
-  local kind, slug = path:match("^/(.)/(.+)$")
-  return follow(path == "/" and category_page or ROUTES[kind], catalog, path, arguments, slug)
+function pages.at(catalog, path, arguments, is_html)
+  local page, message, code = follow(ROUTES, catalog, path, arguments, is_html)
+  if code == "no_page" and path:find("./$") then -- unless the slash belongs to a code
+    return follow(ROUTES, catalog, path:sub(1, -2), arguments, is_html)
+  end
+  return page, message, code
 end
 
---- The same for the listing of / or /c/CATEGORY, as JSON text. A category that does not exist has no products.
+--- The same for the lean list of /, /search or /c/CATEGORY, as JSON text. A category that does not exist has no
+--- products.
 ---@return string? json, string? message, string? code
 function pages.listing_at(catalog, path, arguments)
-  local slug = path:match("^/c/(.+)$")
-  return follow((path == "/" or slug) and listing, catalog, path, arguments, slug)
+  return follow(LIST_ROUTES, catalog, path, arguments)
+end
+
+--- And for the response to the whole page's query, which has keys where the page has names and links.
+---@return string? json, string? message, string? code
+function pages.response_at(catalog, path, arguments)
+  return follow(RESPONSE_ROUTES, catalog, path, arguments)
+end
+
+--- The page that tells of a failure, with as much of the visitor's language and prices as can be made out.
+---@param catalog vitrine.Catalog?
+---@param failure { code: string, message: string }
+function pages.failure(catalog, arguments, failure)
+  local shop = catalog and profile.of(catalog)
+  local kept = { lang = arguments.lang, currency = arguments.currency, list = arguments.list }
+  local chosen = shop and (shop.form:read(kept) or shop.form:read { lang = kept.lang } or shop.form:read {})
+  local page = chosen and present.frame(visit.new(shop, "/", chosen), "error", {})
+    or { kind = "error", language = type(arguments.lang) == "string" and arguments.lang:match("^%a%a") or nil }
+  page.error, page.switches = failure, nil
+  return page
 end
 
 return pages

@@ -1,42 +1,67 @@
--- What this shop can offer, worked out from the schemas and a sample of the products, so that it runs on any catalog
+-- What this shop can offer, worked out from the schemas and a survey of the products, so that it runs on any catalog
 -- that has the type "product". A shop with one catalog of its own would write the result down instead.
+local colours = require "storefront.colours"
 local q = require "vitrine.query"
 local resty = require "vitrine.resty"
+local survey = require "storefront.survey"
 
 local field = resty.field
 
-local SAMPLE = "query(entities('product'), require(page(1, 500), prices(ALL), dataInLanguage()))"
-local MOST_CHOICES, LAST_PAGE = 6, 1000000
+local LAST_PAGE, LAST_KEY = 1000000, 2147483647
+--- The lists that imports write. Queries name them even while they are empty, so a first sale shows at once.
+local SALE, FORMER = "sale", "compare_at"
 
 ---@class storefront.Profile
 ---@field schemas table<string, table> by type
+---@field references table<string, table> the product's
 ---@field tree string? the reference to the categories
+---@field by_type boolean? most products are in no category, so the menu has their types
 ---@field facets string[] the references that have tick boxes
+---@field coloured string? the one of them that has a group of colours
 ---@field languages string[] each list begins with its default
 ---@field currencies string[]
 ---@field lists string[] the price list for everyone, then those for customers
----@field promotions string[] price lists that hold for a time, and then for everyone
----@field former_lists string[] price lists that are only shown, struck through
+---@field promotions string[] price lists that are for everyone while they hold
+---@field struck_lists string[] where the price to strike through comes from
+---@field rates table<string, number> see storefront.Survey
 ---@field sorts string[]
 ---@field orderings table<string, vitrine.Constraint> by sort
----@field has_stock boolean
+---@field has_stock boolean?
+---@field has_search boolean
+---@field has_freshness boolean
+---@field edition string differs between profiles that give different pages
 ---@field form vitrine.resty.Form
 local Profile = {}
 Profile.__index = Profile
 
+local NONE = {}
+
 --- The definition of an attribute, or an empty one.
 function Profile:attribute(entity_type, name)
-  return ((self.schemas[entity_type] or {}).attributes or {})[name] or {}
+  local schema = self.schemas[entity_type]
+  return schema and schema.attributes[name] or NONE
 end
 
---- Whether products have a boolean attribute of that name to filter by.
-function Profile:has_flag(name)
-  local flag = self:attribute("product", name)
-  return flag.type == "boolean" and flag.filterable and not flag.localized
+--- Whether products can be filtered by an attribute of that name and type.
+function Profile:can_filter(name, value_type)
+  local attribute = self:attribute("product", name)
+  return attribute.type == value_type and attribute.filterable and not attribute.localized
+end
+
+--- Those of the names that products have in that part of their schema; nil for none.
+---@param part "attributes"|"associated_data"|"references"
+---@return string[]?
+function Profile:existing(part, ...)
+  local found = {}
+  for _, name in ipairs { ... } do
+    local defined = self.schemas.product[part][name]
+    found[#found + 1] = defined and (self.languages[1] or not defined.localized) and name or nil
+  end
+  return found[1] and found
 end
 
 function Profile:target(reference)
-  return self.schemas.product.references[reference].target or reference
+  return self.references[reference].target or reference
 end
 
 --- The attribute that names entities of that type in a URL. Without one, their keys do.
@@ -45,57 +70,51 @@ function Profile:slug_attribute(entity_type)
   return code.unique and code.type == "string" and not code.localized and not code.array and "code" or nil
 end
 
-local function sorted_keys(map, before)
+local function sorted_keys(map)
   local keys = {}
-  for key in pairs(map or {}) do
+  for key in pairs(map) do
     keys[#keys + 1] = key
   end
-  table.sort(keys, before)
+  table.sort(keys)
   return keys
 end
 
---- The commonest few, after `favourite` if it is there.
-local function commonest(counts, favourite)
-  counts[favourite] = counts[favourite] and math.huge
-  local names = sorted_keys(counts, function(a, b) return counts[a] > counts[b] or counts[a] == counts[b] and a < b end)
-  for i = #names, MOST_CHOICES + 1, -1 do
-    names[i] = nil
+local function read_schemas(self, catalog, types)
+  for _, entity_type in ipairs(types) do
+    local schema, message, code = catalog:schema(entity_type.name)
+    if not schema then
+      return nil, message, code
+    end
+    self.schemas[entity_type.name] = schema
   end
-  return names
+  local product = self.schemas.product or NONE
+  self.references = product.references or NONE
+  for _, name in ipairs(sorted_keys(self.references)) do
+    self.tree = self.tree or (self.schemas[self:target(name)] or NONE).hierarchy and name or nil
+  end
+  for _, part in ipairs { "attributes", "associated_data" } do
+    for _, defined in pairs(product[part] or NONE) do
+      self.has_search = self.has_search or defined.searchable ~= nil
+    end
+  end
+  return true
 end
 
-local function survey(self, products)
-  local languages, currencies, lasting, timed, shown = {}, {}, {}, {}, {}
-  local function count(counts, name) counts[name] = (counts[name] or 0) + 1 end
-  for _, product in ipairs(products) do
-    for language in pairs(product.localized) do
-      count(languages, language)
-    end
-    for _, price in ipairs(product.prices) do
-      if price.sellable then
-        count(currencies, price.currency)
-        count(price.validity and timed or lasting, price.list)
-      elseif price.list == "compare_at" then
-        count(shown, price.list)
-      end
-    end
+local function take_findings(self, found)
+  self.languages, self.currencies = found:commonest("languages", "en-US"), found:commonest("currencies", "EUR")
+  local lasting, products = found:counts("lasting"), found:counts("products")
+  self.lists = found:commonest(next(lasting) and "lasting" or "timed", "basic")
+  self.promotions, self.struck_lists, self.rates = { SALE }, { FORMER, self.lists[1] }, found.rates
+  for _, list in ipairs(sorted_keys(next(lasting) and found:counts("timed") or NONE)) do
+    self.promotions[#self.promotions + 1] = list ~= SALE and not lasting[list] and list or nil
   end
-  if not next(lasting) then
-    lasting = timed
-  end
-  self.languages, self.currencies = commonest(languages, "en-US"), commonest(currencies, "EUR")
-  self.lists, self.promotions = commonest(lasting, "basic"), {}
-  self.former_lists = sorted_keys(shown)
-  for _, list in ipairs(sorted_keys(timed)) do
-    self.promotions[#self.promotions + 1] = not lasting[list] and list or nil
-  end
+  self.by_type = (self.references.product_type or NONE).faceted and (products.unfiled or 0) > (products.filed or 0)
 end
 
 local function choose_sorts(self)
   local function sortable(...)
-    for _, name in ipairs { ... } do
-      local attribute = self:attribute("product", name)
-      if attribute.sortable and (self.languages[1] or not attribute.localized) then
+    for _, name in ipairs(self:existing("attributes", ...) or NONE) do
+      if self:attribute("product", name).sortable then
         return name
       end
     end
@@ -115,7 +134,7 @@ end
 
 local function make_form(self)
   local priced = self.currencies[1]
-  self.has_stock = self:has_flag("in_stock")
+  self.has_stock = self:can_filter("in_stock", "boolean")
   local fields = {
     lang = field.choice(self.languages),
     currency = field.choice(self.currencies),
@@ -128,54 +147,77 @@ local function make_form(self)
     min = priced and field.at_least(),
     max = priced and field.at_most(),
   }
-  local references = self.schemas.product.references
-  for _, name in ipairs(sorted_keys(references)) do
-    if not self.tree and (self.schemas[self:target(name)] or {}).hierarchy then
-      self.tree = name
-    elseif references[name].faceted and not fields[name] then
+  for _, name in ipairs(sorted_keys(self.references)) do
+    if name ~= self.tree and self.references[name].faceted and not fields[name] then
       self.facets[#self.facets + 1] = name
-      fields[name] = field.facet(name, self:slug_attribute(self:target(name)))
     end
+  end
+  fields.q, fields.sale = self.has_search and field.text() or nil, priced and field.discounted(1)
+  fields.open, fields.find, fields.groups = field.text(), field.text(), field.flag()
+  fields.variant, fields.photo = field.integer(0, LAST_KEY), field.integer(0, LAST_KEY)
+  for _, name in ipairs(self.facets) do
+    fields[name] = field.facet(name, self:slug_attribute(self:target(name)))
   end
   self.form = resty.form(fields)
 end
 
-local function discover(catalog)
-  local self = setmetatable({ schemas = {}, facets = {} }, Profile)
-  local types, message, code = catalog:types()
-  for _, name in ipairs(types or {}) do
-    if not code then
-      self.schemas[name], message, code = catalog:schema(name)
+local function find_colours(self, catalog)
+  for _, name in ipairs(self.facets) do
+    local group = self.references[name].group
+    if group and self:slug_attribute(group) then
+      local response, message, code = catalog:query(q.query(q.entities(group),
+        q.filter_by(q.in_set("code", colours.GROUPS))))
+      if not response then
+        return nil, message, code
+      end
+      self.coloured = self.coloured or response.total > 0 and name or nil
     end
   end
-  if code then
+  return self
+end
+
+local function discover(catalog, info, found)
+  local self = setmetatable({ schemas = {}, facets = {}, has_search = false }, Profile)
+  local succeeded, message, code = read_schemas(self, catalog, info.types)
+  if succeeded then
+    succeeded, message, code = found:step(catalog, info.commit, self.tree)
+  end
+  if not succeeded then
     return nil, message, code
   end
-  local sample
-  sample, message, code = catalog:query(SAMPLE)
-  if not sample then
-    return nil, message, code
-  end
-  survey(self, sample.records)
+  take_findings(self, found)
   choose_sorts(self)
   make_form(self)
-  return self
+  self.has_freshness = info.format_version >= 2
+  local traits = { tostring(self.by_type), tostring(self.has_search) }
+  for _, list in ipairs { self.languages, self.currencies, self.lists, self.promotions, self.facets, self.sorts } do
+    traits[#traits + 1] = table.concat(list, ",")
+  end
+  self.edition = table.concat(traits, ";")
+  return find_colours(self, catalog)
 end
 
 local profile = {}
 
 local known = setmetatable({}, { __mode = "k" })
 
---- Worked out once for each open catalog. So reload nginx after a change of the schema, or a new currency.
+--- It follows the catalog: once a second, a request looks for a new commit and takes a step of the survey.
 ---@param catalog vitrine.Catalog
 ---@return storefront.Profile? profile, string? message, vitrine.Code? code
 function profile.of(catalog)
-  if known[catalog] then
-    return known[catalog]
+  known[catalog] = known[catalog] or { survey = survey.new() }
+  local state, now = known[catalog], os.time()
+  if state.profile and state.checked == now then
+    return state.profile
   end
-  local found, message, code = discover(catalog)
-  known[catalog] = found
-  return found, message, code
+  state.checked = now
+  local info, message, code = catalog:info()
+  if info and not (state.profile and state.survey:is_current(info.commit)) then
+    local found
+    found, message, code = discover(catalog, info, state.survey)
+    state.profile = found or state.profile
+  end
+  return state.profile, message, code
 end
 
 return profile

@@ -1,5 +1,6 @@
 -- A page's data as HTML.
-local template = require "storefront.template"
+local resty = require "vitrine.resty"
+local schema_org = require "storefront.schema_org"
 local wording = require "storefront.wording"
 
 local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)/")
@@ -11,26 +12,40 @@ local function read(name)
   return text
 end
 
-local sources = {}
-for name in ("page category filter slider menu paging product picture price error"):gmatch("%S+") do
+local sources = { sitemap = read("templates/sitemap.xml") }
+for name in ([[page search suggestions category results card filter group slider menu paging product picker picture
+  price error]]):gmatch("%S+") do
   sources[name] = read("templates/" .. name .. ".html")
 end
-local render = template.renderer(sources)
+local render = resty.templates(sources)
 
---- The demo has no photographs, so its products show a drawing for their category.
+--- A product with no photo shows the drawing for its category.
 local DRAWINGS = {}
 for category in read("static/drawings.svg"):gmatch('id="(.-)"') do
   DRAWINGS[category] = true
 end
 
+--- The other kinds of page stand in the frame of page.html.
+local UNFRAMED = { suggestions = true, sitemap = true }
+
+--- Hundreds of ticks in each link would make a page of megabytes. So a crowded page has them once, in a form, and its
+--- links become buttons of that form, which add the other arguments.
+local function with_buttons_for_links(html)
+  return (html:gsub('<a href="([^"#]*)#ticks%??([^"#]*)[^"]*"(.-)</a>',
+    '<button form="ticks" formaction="%1" name="part" value="%2"%3</button>'))
+end
+
 local view = {}
 
 ---@param page table
+---@param origin string? such as "https://shop.example", for the URLs that must be whole
 ---@return string html
-function view.render(page)
+function view.render(page, origin)
   local ui = wording.new(page.language, page.currency)
-  ui.drawings = DRAWINGS
-  return render("page", page, ui)
+  ui.drawings, ui.origin, ui.highlighted, ui.safe_html = DRAWINGS, origin or "", resty.highlighted, resty.safe_html
+  ui.structured_data = page.kind == "product" and resty.structured_data(schema_org.product(page, ui.origin))
+  local html = render(UNFRAMED[page.kind] and page.kind or "page", page, ui)
+  return page.omitted_ticks and with_buttons_for_links(html) or html
 end
 
 return view

@@ -1,54 +1,47 @@
--- One visitor on one page: what they chose, and so the constraints, names and links that are theirs.
+-- One visitor on one page: what they chose, and so the names and links that are theirs.
 local q = require "vitrine.query"
 local vitrine = require "vitrine"
 
 local visit = {}
 
+--- With more ticks than this a page is crowded: it would grow many times over if each link repeated them.
+local MOST_TICKS = 30
+
 ---@class storefront.Visit
 ---@field shop storefront.Profile
 ---@field path string as it stands in a URL
 ---@field chosen table<string, any> the checked URL arguments
----@field kept string the query string that goes along to every page
----@field filtered string the same with the filters and the order
+---@field ticks integer how many facets are ticked
+---@field is_crowded boolean
+---@field omitted string? the ticks as a query string, if links leave them out; see `view.render`
+---@field package linked table<string, any> the arguments that links have
+---@field package kept string the query string that goes along to every page
+---@field package filtered string the same with the search, the filters and the order
 local Visit = {}
 Visit.__index = Visit
 
+local function percent_encoded(character)
+  return ("%%%02X"):format(character:byte())
+end
+
 local function escaped(path)
-  return (path:gsub("[^A-Za-z0-9/._~-]", function(character) return ("%%%02X"):format(character:byte()) end))
-end
-
-function Visit:language()
-  return self.chosen.lang and q.language(self.chosen.lang)
-end
-
---- Leaves out drafts.
-function Visit:published()
-  return self.shop:has_flag("published") and q.not_(q.is_false "published")
-end
-
---- A promotion comes first, then the customer's own list, then the one for everyone.
-function Visit:prices()
-  local shop, chosen = self.shop, self.chosen
-  return chosen.currency and q.and_(
-    q.price_in_currency(chosen.currency),
-    q.price_in_price_lists(shop.promotions, chosen.list, shop.lists[1], shop.former_lists),
-    q.price_valid_in())
+  return (path:gsub("[^A-Za-z0-9/._~-]", percent_encoded))
 end
 
 --- An attribute or piece of associated data, in the visitor's language if it is localized.
 ---@param part "attributes"|"associated_data"
 function Visit:value(entity, part, name)
-  local localized = entity.localized and entity.localized[self.chosen.lang]
-  local value = localized and localized[part][name]
+  local value = entity[part] and entity[part][name]
   if value == nil then
-    return entity[part][name]
+    local localized = entity.localized and entity.localized[self.chosen.lang]
+    return localized and localized[part] and localized[part][name]
   end
   return value
 end
 
 --- What to call an entity. `fallback` is for one that is not stored, or has no name.
 function Visit:label(entity, fallback)
-  local name = entity and (self:value(entity, "attributes", "name") or entity.attributes.code)
+  local name = entity and (self:value(entity, "attributes", "name") or self:value(entity, "attributes", "code"))
   return type(name) == "string" and name or fallback or ("%s %d"):format(entity.type, entity.pk)
 end
 
@@ -66,31 +59,82 @@ function Visit:named(entity_type, slug)
   return key and q.primary_key(key) or attribute and is_text and q.equals(attribute, slug) or nil
 end
 
---- The URL of a product or category; without one, of the front page. The visitor's language and prices go along.
----@param filtered boolean? so do the filters
-function Visit:link_to(entity, filtered)
-  local path = entity and (entity.type == "product" and "/p/" or "/c/") .. self:slug(entity) or "/"
-  return escaped(path) .. (filtered and self.filtered or self.kept)
+local FOLDERS = { product = "/p/", product_type = "/t/" }
+
+--- The path of a product, a type or a category; without one, of all products.
+function Visit:path_of(entity)
+  return entity and (FOLDERS[entity.type] or "/c/") .. escaped(self:slug(entity)) or "/"
+end
+
+--- Its URL, with only the visitor's language and prices.
+function Visit:link_to(entity, variant)
+  local url = self:path_of(entity) .. self.kept
+  return variant and ("%s%svariant=%d"):format(url, self.kept == "" and "?" or "&", variant) or url
+end
+
+--- Its URL, with the search, the filters and the order too.
+function Visit:filtered_link_to(entity)
+  return (not entity and self.chosen.q and "/search" or self:path_of(entity)) .. self.filtered
+end
+
+local function query_string(self, changes)
+  return (self.omitted and "#ticks" or "") .. self.shop.form:encode(self.linked, changes)
 end
 
 --- The URL of this page with other arguments. A change of anything else leads back to the first page of products.
 function Visit:link_with(changes)
   changes.page = changes.page or false
-  return self.path .. self.shop.form:encode(self.chosen, changes)
+  return self.path .. query_string(self, changes)
+end
+
+--- Some of the arguments, for a form to send along. Defaults are left out.
+---@param names string[]
+function Visit:hidden(names)
+  local inputs = vitrine.array {}
+  for _, name in ipairs(names) do
+    local value = self.chosen[name]
+    if value and value ~= self.defaults[name] then
+      inputs[#inputs + 1] = { name = name, value = value == true and "1" or value }
+    end
+  end
+  return inputs
+end
+
+local function omit_ticks(self)
+  local ticks = {}
+  self.linked = {}
+  for name, value in pairs(self.chosen) do
+    (type(value) == "table" and ticks or self.linked)[name] = value
+  end
+  self.omitted = self.shop.form:encode(ticks):sub(2)
 end
 
 ---@param shop storefront.Profile
 ---@param path string
 ---@param chosen table<string, any>
+---@param is_html boolean? the page can do without whole URLs
 ---@return storefront.Visit
-function visit.new(shop, path, chosen)
-  return setmetatable({
+function visit.new(shop, path, chosen, is_html)
+  local ticks = 0
+  for _, reference in ipairs(shop.facets) do
+    ticks = ticks + (chosen[reference] and #chosen[reference] or 0)
+  end
+  local self = setmetatable({
     shop = shop,
     path = escaped(path),
     chosen = chosen,
+    linked = chosen,
+    defaults = { lang = shop.languages[1], currency = shop.currencies[1], list = shop.lists[1], sort = shop.sorts[1] },
+    ticks = ticks,
+    is_crowded = ticks > MOST_TICKS,
     kept = shop.form:encode { lang = chosen.lang, currency = chosen.currency, list = chosen.list },
-    filtered = shop.form:encode(chosen, { page = false }),
+    filtered = "",
   }, Visit)
+  if self.is_crowded and is_html then
+    omit_ticks(self)
+  end
+  self.filtered = query_string(self, { page = false, open = false, find = false, variant = false, photo = false })
+  return self
 end
 
 return visit

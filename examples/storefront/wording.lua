@@ -3,64 +3,106 @@ local wording = {}
 
 local ENGLISH = {
   thousands = ",", point = ".",
-  all_products = "All products", categories = "Categories", filters = "Filters", price = "Price", apply = "Apply",
-  clear = "Clear filters", in_stock = "In stock only", sold_out = "Sold out", from = "from", to = "to",
-  more = "Show %s more", left_out = "and %s more", nothing = "Nothing matches.", previous = "Previous", next = "Next",
-  sort = "Sort", featured = "Featured", cheapest = "Cheapest", dearest = "Dearest", newest = "Newest", name = "Name",
-  list = "Price list", lang = "Language", currency = "Currency", pages = "Pages", with_tax = "including tax",
+  all_products = "All products", categories = "Categories", breadcrumbs = "You are here", pages = "Pages",
+  previous = "Previous", next = "Next", to_products = "Skip to the products", to_filters = "Skip to the filters",
+  list = "Price list", lang = "Language", currency = "Currency",
+
+  search = "Search", results_for = "Results for “%s”", corrected = "Showing results for “%s”.",
+  ignored = "Nothing has “%s”.", partial = "With only some of your words", not_found = "We found nothing for “%s”.",
+  advice = "Check the spelling, or try fewer or more general words.", nothing = "Nothing matches.",
+  loosen = "Take away a filter to see more.",
+
+  filters = "Filters", price = "Price", apply = "Apply", show = "Show", clear = "Clear filters", close = "Close",
+  stock = "In stock", sale = "On sale", from = "from", to = "to", up_to = "up to", more = "Show more",
+  more_filters = "More filters", find = "Find",
+
+  sort = "Sort", featured = "Featured", relevance = "Best match", cheapest = "Cheapest", dearest = "Dearest",
+  newest = "Newest", name = "Name",
+
+  sold_out = "Sold out", with_tax = "including tax", usually = "Usually", photo = "Photo %d", sku = "SKU",
+
+  sorry = "Sorry", no_page = "There is no such page.", unavailable = "The shop cannot answer just now.",
+  bad_argument = function(message) return message:gsub("^%l", string.upper) .. "." end,
   products = function(count) return count == 1 and "product" or "products" end,
+  names = {},
 }
 
-local CZECH = setmetatable({
+local CZECH = {
   thousands = "\194\160", point = ",", sign_follows = true,
-  all_products = "Všechno zboží", categories = "Kategorie", filters = "Filtry", price = "Cena", apply = "Použít",
-  clear = "Zrušit filtry", in_stock = "Jen skladem", sold_out = "Vyprodáno", from = "od", to = "do",
-  more = "Zobrazit další (%s)", left_out = "a další (%s)", nothing = "Nic neodpovídá.", previous = "Předchozí",
-  next = "Další", sort = "Řazení", featured = "Doporučené", cheapest = "Nejlevnější", dearest = "Nejdražší",
-  newest = "Nejnovější", name = "Název", list = "Ceník", lang = "Jazyk", currency = "Měna", pages = "Stránky",
-  with_tax = "včetně DPH",
+  all_products = "Všechno zboží", categories = "Kategorie", breadcrumbs = "Jste zde", pages = "Stránky",
+  previous = "Předchozí", next = "Další", to_products = "Přeskočit na zboží", to_filters = "Přeskočit na filtry",
+  list = "Ceník", lang = "Jazyk", currency = "Měna",
+
+  search = "Hledat", results_for = "Výsledky pro „%s“", corrected = "Zobrazujeme výsledky pro „%s“.",
+  ignored = "Nic neobsahuje „%s“.", partial = "Jen s některými z hledaných slov",
+  not_found = "Pro „%s“ jsme nic nenašli.", advice = "Zkontrolujte překlepy, nebo zkuste méně slov či obecnější.",
+  nothing = "Nic neodpovídá.", loosen = "Zkuste některý filtr zrušit.",
+
+  filters = "Filtry", price = "Cena", apply = "Použít", show = "Zobrazit", clear = "Zrušit filtry", close = "Zavřít",
+  stock = "Skladem", sale = "Ve slevě", from = "od", to = "do", up_to = "do", more = "Zobrazit další",
+  more_filters = "Další filtry", find = "Najít",
+
+  sort = "Řazení", featured = "Doporučené", relevance = "Nejlepší shoda", cheapest = "Nejlevnější",
+  dearest = "Nejdražší", newest = "Nejnovější", name = "Název",
+
+  sold_out = "Vyprodáno", with_tax = "včetně DPH", usually = "Běžně", photo = "Fotografie %d", sku = "Kód",
+
+  sorry = "Omlouváme se", no_page = "Taková stránka neexistuje.", unavailable = "Obchod teď nemůže odpovědět.",
+  bad_argument = function(message) return ("Parametr „%s“ v adrese není platný."):format(message:match("'(.-)'")) end,
   products = function(count)
     return count == 1 and "produkt" or count >= 2 and count <= 4 and "produkty" or "produktů"
   end,
   names = {
-    basic = "Běžný", member = "Klub", sale = "Akce", brand = "Značka", code = "Kód", series = "Řada",
-    weight = "Hmotnost", released = "V prodeji od",
+    basic = "Běžný", member = "Klub", brand = "Značka", series = "Řada", weight = "Hmotnost",
+    released = "V prodeji od", variant = "Varianta", product_type = "Druh", tag = "Štítek",
   },
-}, { __index = ENGLISH })
+}
+setmetatable(CZECH, { __index = ENGLISH })
 
 local LANGUAGES = { cs = CZECH }
 local SIGNS = { EUR = "€", USD = "$", GBP = "£", CZK = "Kč" }
 local SIGN_LEADS = { EUR = true, USD = true, GBP = true }
 
---- The helpers of the templates. A language without words of its own gets the English ones.
----@param language string?
----@param currency string?
----@return table ui
-function wording.new(language, currency)
-  local words = LANGUAGES[(language or ""):match("^%a*")] or ENGLISH
-  local ui = { words = words, sign = SIGNS[currency] or currency }
+--- The helpers of the templates, for one language and currency.
+---@class storefront.Ui
+local Ui = {}
+Ui.__index = Ui
 
-  function ui.number(digits)
-    local text, found = tostring(digits), 1
-    while found > 0 do
-      text, found = text:gsub("^(%-?%d+)(%d%d%d)", "%1" .. words.thousands .. "%2")
-    end
+---@param digits string|integer
+function Ui:number(digits)
+  local text = tostring(digits)
+  if #text <= (text:sub(1, 1) == "-" and 4 or 3) then
     return text
   end
+  return self:number(text:sub(1, -4)) .. self.words.thousands .. text:sub(-3)
+end
 
-  --- `amount` is exact text, and never becomes a float here.
-  function ui.money(amount)
-    local whole, fraction = amount:match("^([^.]*)%.?(.*)$")
-    local text = ui.number(whole) .. (fraction:find("[1-9]") and words.point .. fraction or "")
-    return SIGN_LEADS[currency] and not words.sign_follows and ui.sign .. text or text .. "\194\160" .. ui.sign
+--- `amount` is exact text, and never becomes a float here.
+function Ui:money(amount)
+  local point = amount:find(".", 1, true) or #amount + 1
+  local text, fraction = self:number(amount:sub(1, point - 1)), amount:sub(point + 1)
+  if (tonumber(fraction) or 0) > 0 then
+    text = text .. self.words.point .. fraction .. (#fraction == 1 and "0" or "")
   end
+  return self.sign_leads and self.sign .. text or text .. "\194\160" .. self.sign
+end
 
-  --- A name from the schema, such as that of a reference or price list, for people.
-  function ui.name(name)
-    return (words.names or {})[name] or name:gsub("_", " "):gsub("^%l", string.upper)
-  end
+--- A name from the schema, such as that of a reference or price list, for people.
+function Ui:name(name)
+  return self.words.names[name] or name:gsub("_", " "):gsub("^%l", string.upper)
+end
 
-  return ui
+--- A language without words of its own gets the English ones.
+---@param language string?
+---@param currency string?
+---@return storefront.Ui
+function wording.new(language, currency)
+  local words = LANGUAGES[(language or ""):match("^%a*")] or ENGLISH
+  return setmetatable({
+    words = words,
+    sign = SIGNS[currency] or currency,
+    sign_leads = SIGN_LEADS[currency] and not words.sign_follows,
+  }, Ui)
 end
 
 return wording

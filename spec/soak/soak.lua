@@ -15,7 +15,14 @@ local SLACK_KB, SLACK_SHARE = 4096, 0.1
 
 local quote = scratch.quote
 
---- The pages that a visitor can reach first from the front page, as HTML and as JSON.
+--- Searches for a product's name, in two orders and with a slip, and suggestions for its beginning.
+local function searches_for(name)
+  local text = name:gsub("[^%w]+", "+")
+  return { { url = "/search?q=" .. text }, { url = "/search?sort=cheapest&q=" .. text:gsub("(%l%l)%l", "%1", 1) },
+    { url = "/suggest?q=" .. text:sub(1, 3) } }
+end
+
+--- The pages that a visitor can reach first from the front page, by links and by searching, as HTML and as JSON.
 local function crawl(server)
   local paths, seen = { "/" }, { ["/"] = true }
   local function collect(value)
@@ -31,6 +38,7 @@ local function crawl(server)
   while paths[#lines + 1] and #lines < PATHS do
     local path = paths[#lines + 1]
     local page = assert(vitrine.decode(server:get("/api" .. path).body))
+    collect(page.search_box and page.products and page.products[1] and searches_for(page.products[1].name) or {})
     collect(page)
     for _, group in ipairs(path:find("?") and {} or page.facets or {}) do
       collect { url = ("%s?%s=%s&max=300"):format(path, group.name, group.boxes[1].value) }
@@ -38,6 +46,8 @@ local function crawl(server)
     -- A product may have no price in another currency, or no text in another language.
     lines[#lines + 1] = page.error and "/" or #lines % 4 == 0 and "/api" .. path or path
   end
+  local searches = select(2, table.concat(lines):gsub("/search%?", ""))
+  print(("%d paths, of which %d are searches"):format(#lines, searches))
   return scratch.write(server.folder .. "/paths", table.concat(lines, "\n") .. "\n")
 end
 

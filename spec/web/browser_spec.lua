@@ -2,21 +2,30 @@
 local browser = require "spec.support.web.browser"
 local fixture = require "spec.catalog.fixture"
 local nginx = require "spec.support.web.nginx"
+local wardrobe = require "spec.support.web.wardrobe"
 
-local MARKUP = [[<script>document.title = "ran"</script><img src="x" id='made'>]]
+local MARKUP = wardrobe.MARKUP
+local PHOTOS = [[location ~ ^/(red|blue|back)\.svg$ {
+  default_type image/svg+xml;
+  return 200 '<svg xmlns="http://www.w3.org/2000/svg" width="64" height="48"/>';
+}
+location / { return 404; }]]
+local DESK, PHONE = { width = 1280, height = 700 }, { width = 360, height = 740 }
 
 describe("the storefront in a browser", function()
-  local server, page
+  local photos, demo, clothes, page
 
   setup(function()
-    local path = fixture.folder() .. "/shop.vitrine"
-    local shop = fixture.example_shop(path)
-    fixture.ok(shop:update("product", 54, function(socks) socks.localized["en-US"].attributes.name = MARKUP end))
+    local folder = fixture.folder()
+    photos = nginx.start { server = PHOTOS }
+    local shop = fixture.example_shop(folder .. "/demo.vitrine")
     fixture.ok(shop:update("brand", 6, function(brand) brand.attributes = { code = MARKUP, name = MARKUP } end))
-    server = nginx.storefront { CATALOG = path }
+    fixture.with(wardrobe.records(photos.url), folder .. "/clothes.vitrine")
+    demo = nginx.storefront { CATALOG = folder .. "/demo.vitrine" }
+    clothes = nginx.storefront { CATALOG = folder .. "/clothes.vitrine" }
   end)
   teardown(function()
-    server:stop()
+    for _, server in ipairs { photos, demo, clothes } do server:stop() end
     fixture.clean_up()
   end)
 
@@ -26,7 +35,7 @@ describe("the storefront in a browser", function()
   end
 
   local function total()
-    return tonumber(page:text("#total"))
+    return tonumber(page:all("#total", "textContent")[1])
   end
 
   local function prices()
@@ -36,45 +45,147 @@ describe("the storefront in a browser", function()
     return amounts
   end
 
+  local function texts(selector)
+    return page:all(selector, "textContent")
+  end
+
   local function box(value)
     return ("label:has([value='%s'])"):format(value)
   end
 
-  describe("on a desk", function()
-    with_browser()
+  local function figure(value)
+    return page:text(box(value) .. " small")
+  end
 
-    it("ticks facets, and the total becomes the impact that was shown", function()
-      page:visit(server.url .. "/c/camping")
-      local all, promised = total(), tonumber(page:text(box "oblaka" .. " small"))
-      page:leave_by("click", box "oblaka")
+  local function has_focus(selector)
+    return page:evaluate("return document.activeElement.matches(arguments[0])", selector)
+  end
+
+  local function focus(selector)
+    page:evaluate("document.querySelector(arguments[0]).focus()", selector)
+  end
+
+  local function argument(name)
+    return page:location():match("[?&]" .. name .. "=([^&]*)")
+  end
+
+  local function assert_photo(name, selector)
+    page:await(("document.querySelector('%s').naturalWidth == 64"):format(selector))
+    assert.equal(photos.url .. "/" .. name, page:all(selector, "src")[1])
+  end
+
+  --- `by` is how a link of the picker is followed: "stay_by" or "leave_by".
+  local function shops_for_a_shirt(by)
+    page:visit(clothes.url .. "/")
+    page:leave_by("type", "[name=q]", "blue linnen shirt\n")
+    assert.equal("Showing results for “blue linen shirt”.", page:text(".notice"))
+    assert.same({ "Linen", "shirt" }, texts ".products li:first-child mark")
+    assert.equal("Linen trousers", texts("#partial + li h3")[1])
+    assert.same({ "from €42 €60", "−30%" }, { page:text(".products .price"), page:text(".products .badge") })
+    assert_photo("blue.svg", ".products img")
+
+    page:leave_by("click", ".products a")
+    assert.same({ "BLUE-M", "€42 €60" }, { page:text("#sku"), page:text("#offer .price") })
+    assert.same({ "Red", "Blue", "M", "L" }, texts ".picker b")
+    assert.same({ "€40", "€42 €60", "€42 €60", "€45" }, texts ".picker .price")
+    assert_photo("blue.svg", ".gallery img")
+
+    page[by](page, "click", ".picker a")
+    assert.same({ "RED-M", "Sold out", "3" }, { page:text("#sku"), page:text("#stock"), argument "variant" })
+    assert.same({ "Red", "Blue", "S", "M", "L" }, texts ".picker b")
+    assert_photo("red.svg", ".gallery img")
+    page[by](page, "click", ".thumbnails a:nth-child(2)")
+    assert_photo("back.svg", ".gallery img")
+    assert.equal("RED-M", page:text("#sku"))
+  end
+
+  describe("on a desk", function()
+    with_browser(DESK)
+
+    it("ticks facets, and the total becomes the figure that was shown", function()
+      page:visit(demo.url .. "/c/camping")
+      local all, promised = total(), tonumber(figure "oblaka")
+      page:stay_by("click", box "oblaka")
       assert.equal(promised, total())
       assert.is_true(promised < all)
 
-      local added = tonumber(page:text(box "tarnwick" .. " small"):match("^%+(%d+)$"))
-      page:leave_by("click", box "tarnwick")
+      local added = tonumber(figure("tarnwick"):match("^%+(%d+)$"))
+      page:stay_by("click", box "tarnwick")
       assert.equal(promised + added, total())
 
-      promised = tonumber(page:text(box "winter" .. " small"))
-      page:leave_by("click", box "winter")
+      promised = tonumber(figure "winter")
+      page:stay_by("click", box "winter")
       assert.equal(promised, total())
 
-      page:leave_by("click", "#clear")
-      assert.same({ all, server.url .. "/c/camping" }, { total(), page:location() })
+      page:stay_by("click", "#clear")
+      assert.same({ all, demo.url .. "/c/camping", {} }, { total(), page:location(), texts "#filter :checked" })
+      page:call("POST", "/back")
+      page:await(("document.getElementById('total').textContent == %d"):format(promised))
+      assert.equal(3, #page:all("#filter :checked", "value"))
     end)
 
-    it("narrows the price with the slider", function()
-      page:visit(server.url .. "/c/camping?sort=dearest")
+    it("stays where it is on a tick, and keeps the focus", function()
+      page:visit(demo.url .. "/")
+      focus "[value=waterproof]"
+      local place = "return Math.round(document.activeElement.getBoundingClientRect().top)"
+      local before = page:evaluate(place)
+      page:stay_by("press", "Space")
+      assert.same({ "waterproof", true }, { argument "parameter", has_focus "[value=waterproof]:checked" })
+      assert.near(before, page:evaluate(place), 1)
+      assert.is_true(page:evaluate("return scrollY > 100"))
+    end)
+
+    it("leads the keyboard past the header and the filters", function()
+      page:visit(demo.url .. "/")
+      page:press("Tab", "Enter")
+      for _ in ipairs(texts "#sort a") do page:press("Tab") end
+      page:press("Tab")
+      assert.is_true(has_focus ".products li:first-child a")
+    end)
+
+    it("moves a handle by keys, in useful steps", function()
+      page:visit(demo.url .. "/c/camping")
+      local highest = tonumber(page:all("[data-for=max]", "max")[1])
+      focus "[data-for=min]"
+      page:stay_by("press", "Tab", "Left")
+      local step = highest - tonumber(argument "max")
+      assert.is_true(step >= highest / 50 and step % 10 == 0)
+      page:stay_by("press", "Left", "Left")
+      assert.same({ highest - 3 * step, true }, { tonumber(argument "max"), has_focus "[data-for=max]" })
+    end)
+
+    it("narrows the price by a handle, and brings back one that went all the way", function()
+      page:visit(demo.url .. "/c/camping?sort=dearest")
       local all = total()
-      page:leave_by("drag", "[data-for=max]", 0.97, 0.4)
-      local limit = tonumber(page:location():match("max=(%d+)"))
-      assert.is_true(total() < all)
+      page:stay_by("drag", "[data-for=min]", 0.03, 1)
+      assert.is_true(total() < 3)
+      page:stay_by("drag", "[data-for=min]", 0.95, 0)
+      assert.same({ all }, { total(), argument "min", argument "max" })
+
+      page:stay_by("drag", "[data-for=max]", 0.97, 0.4)
+      local limit = tonumber(argument "max")
       assert.is_true(prices()[1] <= limit and prices()[1] > limit / 2)
       assert.is_true(#page:all("rect.inside", "id") < #page:all("rect", "id"))
     end)
 
+    it("takes two typed limits, and a click after typing", function()
+      page:visit(demo.url .. "/c/camping")
+      focus "[name=min]"
+      page:stay_by("press", "100", "Tab", "2")
+      page:stay_by("press", "50", "Enter")
+      assert.same({ "100", "250", { "€100 – €250" } }, { argument "min", argument "max", texts ".chip" })
+
+      page:visit(demo.url .. "/c/camping")
+      page:type("[name=min]", ".5")
+      page:stay_by("click", box "oblaka")
+      assert.same({ "Oblaka", "from €0.50" }, texts ".chip")
+      page:stay_by("click", ".chip:nth-child(2)")
+      assert.same({ { "Oblaka" }, { "" } }, { texts ".chip", page:all("[name=min]", "value") })
+    end)
+
     it("sorts, and pages on in that order", function()
-      page:visit(server.url .. "/")
-      page:leave_by("click", "#sort [href*=cheapest]")
+      page:visit(demo.url .. "/")
+      page:stay_by("click", "#sort [href*=cheapest]")
       local seen = prices()
       page:leave_by("click", "[rel=next]")
       assert.equal("2", page:text("#paging [aria-current=true]"))
@@ -84,8 +195,20 @@ describe("the storefront in a browser", function()
       assert.is_true(seen[1] < seen[24])
     end)
 
+    it("keeps the filters and the order up the tree, and the price limit in another currency", function()
+      page:visit(demo.url .. "/c/sleeping-bags?brand=oblaka&max=300&sort=dearest")
+      page:leave_by("click", ".tree .up:last-of-type")
+      assert.equal(demo.url .. "/c/sleeping?brand=oblaka&max=300&sort=dearest", page:location())
+      page:leave_by("click", ".breadcrumbs a")
+      assert.equal(demo.url .. "/?brand=oblaka&max=300&sort=dearest", page:location())
+      local names = texts ".products h3"
+      page:leave_by("click", "#currency [href*=CZK]")
+      assert.near(7500, tonumber(argument "max"), 150)
+      assert.same(names, texts ".products h3")
+    end)
+
     it("switches price list, currency and language, and takes them to the product", function()
-      page:visit(server.url .. "/c/trekking-tents")
+      page:visit(demo.url .. "/c/trekking-tents")
       assert.equal("€229", page:text(".products data"))
       page:leave_by("click", "#list [href*=member]")
       assert.equal("€206.10", page:text(".products data"))
@@ -95,44 +218,130 @@ describe("the storefront in a browser", function()
       assert.same({ "Stan Ridge 1", "5 150 Kč" }, { page:text("h1"), page:text(".price data") })
     end)
 
-    it("shows markup in the catalog and in the URL as text", function()
+    it("strikes through the price that belongs to a member's lowest", function()
+      page:visit(demo.url .. "/c/insulated-jackets?list=member&brand=oblaka")
+      assert.equal("from €152.10 €169", page:text(".products .price"))
+    end)
+
+    it("makes sense of URLs that are a little off", function()
+      page:visit(demo.url .. "/c/tents/")
+      assert.equal("Tents", page:text("h1"))
+      page:visit(demo.url .. "/?page=9")
+      assert.same({ "5", 12 }, { page:text("#paging [aria-current=true]"), #prices() })
+      page:visit(demo.url .. "/?lang=cs-CZ&min=x")
+      assert.equal("Parametr „min“ v adrese není platný.", page:text("#error"))
+    end)
+
+    it("searches, picks a variant and shows its photos", function() shops_for_a_shirt("stay_by") end)
+
+    it("suggests while one types, and goes on to a variant by keyboard alone", function()
+      page:visit(clothes.url .. "/p/flannel")
+      page:press("Tab", "Tab", "linen sh")
+      page:await("document.querySelector('#suggestions a')?.textContent == 'linen shirt'")
+      page:press("Escape")
+      assert.equal("", page:text("#suggestions"))
+      page:press("i")
+      page:await("!document.getElementById('suggestions').hidden")
+      page:leave_by("press", "Down", "Down", "Enter")
+      assert.equal("Linen shirt", page:text("h1"))
+      focus ".picker a"
+      page:stay_by("press", "Tab", "Enter")
+      assert.same({ "BLUE-L", true }, { page:text("#sku"), has_focus ".picker [aria-current=true]" })
+    end)
+
+    it("opens one group in place, and searches it", function()
+      page:visit(clothes.url .. "/t/belts")
+      page:stay_by("click", "#group-brand .more")
+      assert.same({ wardrobe.BELTS, 8 }, { #texts "[name=brand]", #texts "[name=parameter]" })
+      assert.is_true(has_focus "[name=find]")
+      page:stay_by("press", "Maker 177")
+      page:stay_by("press", "Tab", "Space")
+      assert.same({ { "Belt 177" }, { "buckle-177" } }, { texts ".products h3", page:all("[name=parameter]", "value") })
+    end)
+
+    it("runs nothing that is in the catalog or the URL", function()
       local function assert_inert()
-        assert.same({ server.url .. "/static/shop.js" }, page:all("script", "src"))
-        assert.same({}, page:all("#made", "id"))
+        assert.same({}, page:all("#made, body script, [onerror], [onclick], [href^=java], [src^=java]", "outerHTML"))
+        assert.not_equal("ran", page:evaluate("return document.title"))
       end
-      page:visit(server.url .. "/c/socks")
-      assert.equal(MARKUP, page:all(".products h3", "textContent")[1])
+      page:visit(clothes.url .. "/?brand=maker-2&sort=cheapest")
+      assert.same({ "Flannel shirt", MARKUP, "Belt 2" }, texts ".products h3")
       assert_inert()
-      page:leave_by("click", ".products a")
+      page:visit(clothes.url .. "/p/hostile")
       assert.same({ MARKUP, MARKUP .. " · Vitrine" }, { page:text("h1"), page:evaluate("return document.title") })
+      assert.equal(MARKUP, page:evaluate("return JSON.parse(document.querySelector('[type*=json]').text).name"))
       assert_inert()
-      page:visit(server.url .. "/")
-      page:leave_by("click", "label:has([value^='<'])")
+      page:leave_by("type", "[name=q]", MARKUP .. "\n")
+      assert.equal(MARKUP, texts(".products h3")[1])
+      assert_inert()
+      page:visit(clothes.url .. "/p/shirt")
+      assert.same({ "linen", "Cool", "Light" }, texts ".description :is(strong, li)")
+      assert_inert()
+      page:visit(demo.url .. "/")
+      page:stay_by("click", "label:has([value^='<'])")
       assert.equal(MARKUP, page:text(".chip"))
       assert_inert()
     end)
   end)
 
-  describe("on a phone without JavaScript", function()
-    with_browser { width = 360, height = 740, scripts = false }
+  describe("on a phone", function()
+    with_browser(PHONE)
 
-    it("filters through the form, and keeps the other choices", function()
-      page:visit(server.url .. "/c/camping?list=member&sort=dearest")
-      assert.same({ true }, page:all(".handles", "hidden"))
-      assert.equal("", page:text("#filter"))
-      page:click("[for=show-filters]")
-      page:click(box "oblaka")
-      page:type("[name=max]", "170")
-      page:leave_by("click", "#filter button")
-      assert.same({ 169, 161.1, 152.1, 107.1 }, prices())
-      assert.same({ "Oblaka" }, page:all(".chip", "textContent"))
+    it("has figures that follow the ticks, and a count on the button", function()
+      page:visit(demo.url .. "/")
+      page:click("#show-filters + label")
+      local before = tonumber(figure "blue")
+      page:stay_by("click", box "oblaka")
+      local promised = tonumber(figure "blue")
+      assert.is_true(promised < before)
+      page:stay_by("click", box "blue")
+      assert.equal(("Show %d products"):format(promised), page:text(".apply"))
+      page:stay_by("click", ".apply button")
+      assert.same({ "", promised }, { page:text("#filter"), #prices() })
     end)
 
+    it("searches, picks a variant and shows its photos", function() shops_for_a_shirt("stay_by") end)
+
     it("fits the screen", function()
-      for _, path in ipairs { "/", "/c/socks?lang=cs-CZ&currency=CZK", "/p/squall", "/?page=0" } do
-        page:visit(server.url .. path)
-        assert.equal(360, page:evaluate("return document.documentElement.scrollWidth"), path)
+      for _, url in ipairs { demo.url .. "/c/socks?lang=cs-CZ&currency=CZK", demo.url .. "/p/squall",
+        demo.url .. "/?page=0", clothes.url .. "/?page=9", clothes.url .. "/p/hostile" } do
+        page:visit(url)
+        assert.equal(PHONE.width, page:evaluate("return document.documentElement.scrollWidth"), url)
       end
+    end)
+  end)
+
+  describe("on a phone without JavaScript", function()
+    with_browser { width = PHONE.width, height = PHONE.height, scripts = false }
+
+    it("filters through the form, and keeps the other choices", function()
+      page:visit(demo.url .. "/c/camping?list=member&sort=dearest")
+      assert.same({ true }, page:all(".handles", "hidden"))
+      assert.equal("", page:text("#filter"))
+      page:click("#show-filters + label")
+      page:click(box "oblaka")
+      page:type("[name=max]", "170")
+      assert.equal("Apply", page:text(".apply"))
+      page:leave_by("click", ".apply button")
+      assert.same({ 169, 161.1, 152.1, 107.1 }, prices())
+      assert.same({ "Oblaka", "up to €170" }, texts ".chip")
+    end)
+
+    it("searches, picks a variant and shows its photos", function() shops_for_a_shirt("leave_by") end)
+
+    it("opens a group, and searches it", function()
+      page:visit(clothes.url .. "/t/belts")
+      page:click("#show-filters + label")
+      page:leave_by("click", "#group-brand .more")
+      page:leave_by("type", "[name=find]", "177\n")
+      assert.same({ "Maker 177 1" }, texts "#group-brand label")
+    end)
+
+    it("sorts and pages under 400 ticks, and loses none", function()
+      page:visit(clothes.url .. "/" .. wardrobe.all_ticks())
+      page:leave_by("click", "#sort [value*=dearest]")
+      page:leave_by("click", "[rel=next]")
+      assert.same({ wardrobe.BELTS, 288, 400 }, { total(), prices()[1], #texts "#filter :checked" })
     end)
   end)
 end)

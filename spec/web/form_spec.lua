@@ -64,6 +64,10 @@ describe("a form", function()
     assert.equal("userFilter()", tostring(FORM:filter(values)))
   end)
 
+  it("reads a number that begins with its point", function()
+    assert.same({ min = "-0.5", max = "0.5", sort = "name", page = 1 }, FORM:read { min = "-.5", max = ".5" })
+  end)
+
   it("keeps text out of the query's syntax", function()
     local text = "x'), isNotNull('code"
     local filter = FORM:filter(ok(FORM:read { brand = { text, "oblaka" } }))

@@ -6,6 +6,7 @@ local nginx = require "spec.support.web.nginx"
 local process = require "spec.support.web.process"
 local scratch = require "spec.support.scratch"
 local vitrine = require "vitrine"
+local wardrobe = require "spec.support.web.wardrobe"
 
 local ok = fixture.ok
 
@@ -45,6 +46,9 @@ describe("the demo storefront", function()
     assert.same({ reference = "brand", facets = { { pk = 3, count = page.total, requested = false } } },
       listing.facets[1])
     assert.equal(60, data_of(server, "/list/").total)
+    local response = data_of(server, "/response" .. path)
+    assert.same({ each(page.products, "pk"), page.filter.stock.count },
+      { each(response.records, "pk"), response.counts.stock })
     assert.same({ 400, 404 }, { server:get("/api/list/?page=x").status, server:get("/api/list/p/squall").status })
   end)
 
@@ -65,7 +69,24 @@ describe("the demo storefront", function()
     local page = data_of(server, "/c/mats?brand=gone&min=99999")
     assert.same({ 0, "/c/mats" }, { page.total, page.filter.clear_url })
     assert.same({ "Camping", "Sleeping", "Mats" }, each(page.breadcrumbs, "label"))
-    assert.matches("Nothing matches", server:get("/c/mats?page=9").body)
+    assert.matches("Nothing matches", server:get("/c/mats?min=99999").body)
+  end)
+
+  it("tells of a missing page in the visitor's language", function()
+    assert.matches("Taková stránka neexistuje", server:get("/c/gone?lang=cs-CZ").body)
+  end)
+
+  it("gives search engines a canonical link, structured data and a sitemap", function()
+    local function canonical(path) return server:get(path).body:match('rel="canonical" href="(.-)"') end
+    assert.equal(server.url .. "/c/camping?page=2", canonical "/c/camping/?sort=name&list=member&page=2")
+    assert.equal(server.url .. "/p/squall?lang=cs-CZ", canonical "/p/squall?variant=2&lang=cs-CZ")
+    local data = ok(vitrine.decode(server:get("/p/ridge-1").body:match('ld%+json">(.-)</script>')))
+    assert.same({ "Product", "Ridge 1 tent" }, { data["@type"], data.name })
+    assert.same({ { ["@type"] = "Offer", url = server.url .. "/p/ridge-1", price = "229.00", priceCurrency = "EUR",
+      availability = "https://schema.org/InStock", sku = data.offers[1].sku } }, data.offers)
+    local sitemap = server:get(server:get("/robots.txt").body:match("Sitemap: http://[^/]*(%S+)")).body
+    assert.equal(60, select(2, sitemap:gsub("<loc>" .. server.url:gsub("%p", "%%%0") .. "/p/", "")))
+    assert.matches("/c/socks</loc>", sitemap, 1, true)
   end)
 
   it("answers a bad argument with a 400 that names it", function()
@@ -110,10 +131,12 @@ end)
 
 describe("the storefront on another catalog", function()
   local server
-  local function serve(records)
+  local function serve(records, settings)
     local path = fixture.folder() .. "/other.vitrine"
     local catalog = fixture.with(records, path)
-    server = nginx.storefront { CATALOG = path }
+    settings = settings or {}
+    settings.CATALOG = path
+    server = nginx.storefront(settings)
     return catalog
   end
   after_each(function()
@@ -143,6 +166,93 @@ describe("the storefront on another catalog", function()
     local products = data_of(server, "/").products
     assert.equal(2, #products)
     for _, product in ipairs(products) do assert.equal(product.pk, data_of(server, product.url).product.pk) end
+  end)
+
+  it("follows the catalog, however far down a new price is", function()
+    local records = { { schema = "product" } }
+    for pk = 1, 600 do
+      records[pk + 1] = { type = "product", pk = pk,
+        prices = { { list = "basic", currency = "EUR", with_tax = "10" } } }
+    end
+    local catalog = serve(records)
+    assert.is_nil(data_of(server, "/").filter.sale)
+    ok(catalog:update("product", 600, function(product)
+      table.insert(product.prices, { list = "sale", currency = "EUR", with_tax = "8" })
+      table.insert(product.prices, { list = "basic", currency = "USD", with_tax = "12" })
+    end))
+    local page = data_of(server, "/?sale=1")
+    assert.same({ 1, { amount = "8.00", usual = "10.00", list = "sale" } }, { page.total, page.products[1].price })
+    process.await("the new currency", function() return server:get("/?currency=USD").status == 200 end)
+  end)
+
+  it("answers 304 until a commit, and then shows what it renamed", function()
+    local catalog = serve(wardrobe.records "")
+    local function fetch(etag)
+      return scratch.run(("%s -i -H %s %s/t/shirts")
+        :format(http.CURL, scratch.quote("If-None-Match: " .. etag), server.url))
+    end
+    local first = fetch '"none"'
+    local etag = first:match("ETag: (%S+)")
+    assert.matches("^HTTP/1.1 200.*Cache%-Control: max%-age=10\r", first)
+    assert.matches("^HTTP/1.1 304", fetch(etag))
+    ok(catalog:update("brand", 1, function(brand) brand.attributes.name = "Renamed" end))
+    assert.matches("^HTTP/1.1 200.*Renamed", fetch(etag))
+  end)
+
+  it("is browsed by type where it has no categories, with filters that lead somewhere", function()
+    serve(wardrobe.records "")
+    assert.same({ "/t/belts", "/t/shirts" }, each(data_of(server, "/").menu, "url"))
+    local page, labels = data_of(server, "/t/shirts?brand=maker-1"), {}
+    for index, group in ipairs(page.facets) do labels[index] = table.concat(each(group.boxes, "label"), ",") end
+    assert.same({ "Maker 1,Maker 2", "Red,Blue", "S,M,L", "Summer" }, labels)
+    assert.same({ "Shirts", 1, 1 }, { page.title, page.filter.stock.count, page.filter.sale.count })
+    assert.same({ "maker-150" }, each(data_of(server, "/?parameter=buckle-150").facets[1].boxes, "value"))
+    assert.equal(404, server:get("/t/hats").status)
+  end)
+
+  it("says nothing of tags or of tax that it does not know, and draws in the variant's colour", function()
+    serve(wardrobe.records "", { PHOTOS = "https://photos.example" })
+    local html = server:get("/p/shirt").body
+    for _, unwanted in ipairs { "Summer", "feed:google", "including tax" } do assert.not_matches(unwanted, html) end
+    assert.matches('src="https://photos.example/red.svg"', html, 1, true)
+    assert.matches('class="picture tint-blue"', server:get("/p/trousers").body, 1, true)
+  end)
+
+  it("leaves out what has only some of the words, unless by relevance or nothing has all", function()
+    serve(wardrobe.records "")
+    local function found(query) return each(data_of(server, "/search?" .. query).products, "name") end
+    assert.equal(3, #found "q=linen+shirt")
+    assert.same({ "Linen shirt" }, found "q=linen+shirt&sort=cheapest")
+    assert.same({ "Flannel shirt", "Linen trousers" }, found "q=flannel+trousers&sort=cheapest")
+    assert.same({ "Flannel shirt" }, found "q=shirt&max=25")
+    assert.equal(2, data_of(server, "/list/search?q=shirt").total)
+    assert.matches("Nothing has “xyzzy”", server:get("/search?q=shirt+xyzzy").body)
+    assert.matches("We found nothing for “xyzzy”", server:get("/search?q=xyzzy").body)
+    for _, path in ipairs { "/search", "/search?q=%3F", "/suggest?q=%3F", "/search?q=" .. ("a"):rep(3000) } do
+      assert.equal(200, server:get(path).status, path)
+    end
+  end)
+
+  it("keeps a page under 400 ticks small", function()
+    serve(wardrobe.records "")
+    local ticks = wardrobe.all_ticks()
+    assert.is_true(#server:get("/" .. ticks).body < 64 * 1024)
+    local page = data_of(server, "/" .. ticks)
+    assert.same({ wardrobe.BELTS, wardrobe.BELTS }, { page.total, data_of(server, page.paging.next_url).total })
+  end)
+
+  it("splits a long sitemap", function()
+    local records = { { schema = "product" } }
+    for pk = 1, 5001 do records[pk + 1] = { type = "product", pk = pk } end
+    serve(records, { ORIGIN = "https://shop.example" })
+    local last = server:get("/sitemap.xml").body:match("<sitemapindex.*<loc>https://shop.example(.-)</loc>")
+    assert.equal("https://shop.example/p/5001", server:get(last).body:match("<urlset.-<loc>(.-)</loc>"))
+  end)
+
+  it("gives up a query at its deadline", function()
+    serve(wardrobe.records "", { QUERY_TIMEOUT = "0.000000001" })
+    assert.equal(503, server:get("/").status)
+    assert.matches("timeout", server:log())
   end)
 
   it("answers 503 and logs why if the catalog fails", function()

@@ -34,6 +34,7 @@
 ---@field reject_node fun(query: vitrine.core.Query, parameters: table?, ordinal: integer, cause: string): nil, string
 ---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
 ---@field base64 fun(bytes: string): string
+---@field parse_html fun(html: string): (string|{ tag: string, attributes: table, children: table })[]?
 ---@field sheet_row fun(text: string, offset: integer, delimiter: string, goes_on: boolean?): any, any, vitrine.Code?
 ---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
 ---@field split fun(text: string, separators: string): string[]

@@ -22,7 +22,8 @@ local function parse_text(text)
 end
 
 --- It stays text, and so exact.
-local function parse_number(text)
+local function parse_number(given)
+  local text = given:gsub("^(%-?)%.", "%10.")
   local whole, fraction = text:match("^%-?(%d+)%.(%d+)$")
   whole, fraction = whole or text:match("^%-?(%d+)$"), fraction or ""
   return whole and #whole <= MOST_DIGITS and #fraction <= MOST_DIGITS and text or nil
@@ -84,6 +85,16 @@ function fields.flag(attribute)
   }
 end
 
+--- A tick box that keeps what is reduced by that many percent or more. Its query needs `referencePrice`.
+---@param percent integer
+---@return vitrine.resty.Field
+function fields.discounted(percent)
+  expect.key("discounted", 1, percent)
+  local field = fields.flag()
+  field.constraint = function() return q.discount_at_least(percent) end
+  return field
+end
+
 --- Text that a string attribute must contain.
 ---@param attribute string
 ---@return vitrine.resty.Field
@@ -92,23 +103,28 @@ function fields.contains(attribute)
   return { expected = TEXT, parse = parse_text, constraint = function(text) return q.contains(attribute, text) end }
 end
 
---- A search box. A text that is too long is cut, as `search` would cut it.
----@param ... "PREFIX"|"ALL_WORDS"
+--- Any text, cut where it is too long. It filters nothing.
 ---@return vitrine.resty.Field
-function fields.search(...)
-  local options = { ... }
-  for i, option in ipairs(options) do
-    expect.argument("search", i, option, "string")
-  end
+function fields.text()
   return {
     expected = "UTF-8 text",
     parse = function(text)
       local kept = #text > LONGEST_TEXT and text:sub(1, LONGEST_TEXT + 1):match("^(.*)[^\128-\191]")
       return parse_text(kept or text)
     end,
-    constraint = function(text) return q.search(text, options) end,
-    is_fixed = true,
   }
+end
+
+--- A search box.
+---@param ... "PREFIX"|"ALL_WORDS"
+---@return vitrine.resty.Field
+function fields.search(...)
+  local field, options = fields.text(), { ... }
+  for i, option in ipairs(options) do
+    expect.argument("search", i, option, "string")
+  end
+  field.constraint, field.is_fixed = function(text) return q.search(text, options) end, true
+  return field
 end
 
 --- One of a few words, of which the first is the default. It filters nothing.

@@ -1,5 +1,6 @@
 -- URL arguments to checked values and a user filter, and those values back to a URL.
 local expect = require "vitrine.expect"
+local memo = require "vitrine.resty.memo"
 local q = require "vitrine.query"
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -16,6 +17,9 @@ Form.__index = Form
 
 --- The value of one argument, or nil and what is wrong. A blank is what a browser sends for an empty input.
 local function value_of(field, given)
+  if given == nil then
+    return field.default
+  end
   local values, seen = {}, {}
   for _, text in ipairs(type(given) == "table" and given or { given }) do
     if text ~= "" then
@@ -73,9 +77,10 @@ local function percent_encoded(character)
   return ("%%%02X"):format(character:byte())
 end
 
+local escaped = memo(function(text) return (text:gsub("[^A-Za-z0-9._~-]", percent_encoded)) end)
+
 local function encoded(value)
-  local text = value == true and "1" or type(value) == "number" and ("%d"):format(value) or value
-  return (text:gsub("[^A-Za-z0-9._~-]", percent_encoded))
+  return value == true and "1" or type(value) == "number" and ("%d"):format(value) or escaped(value)
 end
 
 --- The query string that reads back as `values` with `changes` on top, where false removes a value. It begins with
@@ -85,17 +90,19 @@ end
 ---@return string
 function Form:encode(values, changes)
   expect.argument("encode", 1, values, "table")
-  expect.argument("encode", 2, changes or {}, "table")
+  expect.argument("encode", 2, changes or values, "table")
   local parts = {}
   for _, name in ipairs(self.names) do
     local value = values[name]
     if changes and changes[name] ~= nil then
       value = changes[name]
     end
-    if value and value ~= self.fields[name].default then
-      for _, item in ipairs(type(value) == "table" and value or { value }) do
-        parts[#parts + 1] = encoded(name) .. "=" .. encoded(item)
+    if type(value) == "table" then
+      for _, item in ipairs(value) do
+        parts[#parts + 1] = escaped(name) .. "=" .. encoded(item)
       end
+    elseif value and value ~= self.fields[name].default then
+      parts[#parts + 1] = escaped(name) .. "=" .. encoded(value)
     end
   end
   return parts[1] and "?" .. table.concat(parts, "&") or ""

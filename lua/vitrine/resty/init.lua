@@ -1,11 +1,24 @@
 -- What every OpenResty handler needs around a catalog. docs/storefront.md is the manual.
 -- It also loads outside nginx, so that a handler's logic can be tested there.
+local caching = require "vitrine.resty.caching"
 local expect = require "vitrine.expect"
 local fields = require "vitrine.resty.fields"
 local form = require "vitrine.resty.form"
+local html = require "vitrine.resty.html"
+local picker = require "vitrine.resty.picker"
 local shared = require "vitrine.resty.shared"
+local templates = require "vitrine.resty.templates"
 
-local resty = { field = fields }
+local resty = {
+  field = fields,
+  safe_html = html.safe_html,
+  safe_url = html.safe_url,
+  highlighted = html.highlighted,
+  structured_data = html.structured_data,
+  cache_headers = caching.headers,
+  is_cached = caching.is_cached,
+  picker = picker,
+}
 
 --- A catalog that each worker opens once. This call opens nothing, so it may stand at the top of a module.
 ---@param location string
@@ -28,6 +41,14 @@ function resty.form(named)
     end
   end
   return form.new(named)
+end
+
+--- Compiles templates, and gives a function that renders one of them.
+---@param sources table<string, string> by name
+---@return fun(name: string, data: any, ui: any): string
+function resty.templates(sources)
+  expect.argument("templates", 1, sources, "table")
+  return templates.renderer(sources)
 end
 
 return resty

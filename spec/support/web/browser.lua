@@ -62,6 +62,31 @@ function Browser:type(selector, text)
   self:on(selector, "POST", "/value", { text = text })
 end
 
+local KEYS = {
+  Tab = "\238\128\132", Enter = "\238\128\135", Escape = "\238\128\140", Left = "\238\128\146",
+  Up = "\238\128\147", Down = "\238\128\149", Space = " ",
+}
+
+--- Presses keys wherever the focus is. Each is one of KEYS, or else ASCII to type.
+function Browser:press(...)
+  local actions = {}
+  for _, keys in ipairs { ... } do
+    for key in KEYS[keys] and KEYS[keys]:gmatch(".+") or keys:gmatch(".") do
+      actions[#actions + 1] = { type = "keyDown", value = key }
+      actions[#actions + 1] = { type = "keyUp", value = key }
+    end
+  end
+  self:call("POST", "/actions", { actions = { { type = "key", id = "keyboard", actions = actions } } })
+end
+
+--- Waits until a JavaScript expression holds in the page, and gives its value.
+function Browser:await(expression)
+  return process.await(expression, function()
+    local value = self:evaluate("return " .. expression)
+    return value ~= vitrine.null and value
+  end)
+end
+
 --- Presses the mouse at one share of an element's width, and lets go at another.
 function Browser:drag(selector, from, to)
   local element, width = self:element(selector), self:on(selector, "GET", "/rect").width
@@ -82,6 +107,14 @@ function Browser:leave_by(method, ...)
       { script = "return !window.left && document.readyState === 'complete'", args = vitrine.array {} })
     return succeeded and loaded
   end)
+end
+
+--- Calls one of the methods above, and waits until the page has changed in place. It must not have been left.
+function Browser:stay_by(method, ...)
+  self:evaluate("window.stayed = true")
+  self[method](self, ...)
+  self:await("!document.documentElement.ariaBusy")
+  assert(self:evaluate("return window.stayed") == true, "the page was loaded anew")
 end
 
 function Browser:close()
