@@ -1,5 +1,4 @@
--- Meilisearch on loopback, with what it needs for the benchmark's page worked out beforehand: each product's selling
--- price, and all the categories above it.
+-- Meilisearch on loopback: the newest that conda-forge has.
 local cjson = require "cjson"
 local client = require "vitrine.cluster.client"
 local core = require "vitrine.core"
@@ -8,7 +7,7 @@ local process = require "spec.support.web.process"
 local scratch = require "spec.support.scratch"
 local settings = require "vitrine.settings"
 
-local meilisearch = { FACETS = { "brand", "category", "parameter", "store" } }
+local meilisearch = {}
 
 local Server = {}
 Server.__index = Server
@@ -25,34 +24,9 @@ function Server:finish(task)
   assert(task.status == "succeeded", cjson.encode(task))
 end
 
-local function documents_of(shop, context)
-  local parents, lines = {}, {}
-  for category in assert(shop:each "query(entities('category'), require(entityBody()))") do
-    parents[category.pk] = category.parent
-  end
-  for product in assert(shop:each(("query(entities('product'), filterBy(%s), require(references(), prices(NONE)))")
-    :format(context))) do
-    local document = { pk = product.pk, price = tonumber(product.selling_price.with_tax) }
-    local function add(name, pk)
-      document[name] = document[name] or {}
-      table.insert(document[name], pk)
-    end
-    for _, reference in ipairs(product.references) do
-      add(reference.name, reference.pk)
-      local node = reference.name == "category" and reference.pk
-      while node do
-        add("within", node)
-        node = parents[node]
-      end
-    end
-    lines[#lines + 1] = cjson.encode(document)
-  end
-  return table.concat(lines, "\n")
-end
-
 --- Makes the index `products`.
 function Server:create(index_settings)
-  index_settings.faceting = { maxValuesPerFacet = 1000 }
+  index_settings.faceting = index_settings.faceting or { maxValuesPerFacet = 1000 }
   self:finish(self:call("POST", "/indexes", { uid = "products", primaryKey = "pk" }))
   self:finish(self:call("PATCH", "/indexes/products/settings", index_settings))
 end
@@ -61,15 +35,6 @@ function Server:add(lines)
   local _, reply = self.client:send { method = "POST", path = "/indexes/products/documents", lines = true,
     body = lines }
   self:finish(cjson.decode(reply))
-end
-
---- Only the products that pass `context` are loaded, so Meilisearch need not filter by language or price list.
-function Server:load(shop, context)
-  self:create {
-    filterableAttributes = { "within", unpack(meilisearch.FACETS) }, sortableAttributes = { "price", "pk" },
-    searchableAttributes = { "pk" }, rankingRules = { "sort" }, pagination = { maxTotalHits = 1e7 },
-  }
-  self:add(documents_of(shop, context))
 end
 
 function Server:stop()
