@@ -5,7 +5,7 @@ local report = require "spec.bench.report"
 local timing = require "spec.bench.timing"
 local usual = require "spec.bench.cluster.usual"
 
-local CASES, REHEARSALS_OF_VITRINE, REHEARSALS_OF_THE_USUAL = 7, 20, 2
+local CASES, REHEARSALS = 15, 20
 local LISTS = { { "vip", "basic" }, { "sellout", "b2b", "basic" }, { "basic" } }
 
 local function case_of(i)
@@ -53,8 +53,10 @@ return function(shop, index)
   print "Milliseconds, the median of the same queries with equal answers. The node's caches are cleared before each.\n"
   local print_row = report.table({ "over the whole catalog", "vitrine", "the usual way", "ratio" }, 24)
   for _, kind in ipairs { "filter", "order", "histogram" } do
-    for i = 1, REHEARSALS_OF_VITRINE do timed(ours, shop, kind, CASES + i) end
-    for i = 1, REHEARSALS_OF_THE_USUAL do timed(usual, index, kind, CASES + i) end
+    for i = 1, REHEARSALS do
+      timed(ours, shop, kind, CASES + i)
+      timed(usual, index, kind, CASES + i)
+    end
     local our_times, usual_times = {}, {}
     for i = 1, CASES do
       local our_answer, usual_answer

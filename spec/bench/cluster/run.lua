@@ -1,4 +1,5 @@
 -- `make bench-cluster`: a catalog on one OpenSearch node, and its mirror. Its settings are those of ../run.lua.
+-- ONLY=variants measures just the shop with variants, and CATALOG is then a file of that shape.
 local vitrine = require "vitrine"
 local catalog_file = require "spec.bench.catalog_file"
 local cluster = require "spec.support.cluster"
@@ -7,6 +8,9 @@ local print_prices = require "spec.bench.cluster.prices"
 local print_scenarios = require "spec.bench.cluster.scenarios"
 local print_scan = require "spec.bench.cluster.scan"
 local print_skipping = require "spec.bench.cluster.skipping"
+local print_variants = require "spec.bench.cluster.variants"
+local read_settings = require "spec.bench.settings"
+local real_shop = require "spec.bench.generate.real_shop"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
 local timing = require "spec.bench.timing"
@@ -65,8 +69,18 @@ local function print_costs(large, small)
   print()
 end
 
+local function generated_shop(settings)
+  scratch.run("mkdir -p -- " .. scratch.quote(settings.folder))
+  real_shop.write(settings.folder .. "/real-shop.jsonl", settings.products)
+  return settings.folder .. "/real-shop.jsonl"
+end
+
 local function main()
   assert(cluster.URL, "there is no cluster")
+  if os.getenv "ONLY" == "variants" then
+    local settings = read_settings { without_workload = true }
+    return print_variants(settings.catalog or generated_shop(settings))
+  end
   local settings, scenarios = inputs()
   local small_file, index = settings.folder .. "/first-products.jsonl", "/" .. cluster.name()
   catalog_file.copy_start(settings.catalog, small_file, settings.small_catalog)
@@ -85,6 +99,7 @@ local function main()
   print_skipping(large.shop, large.mirror)
   print_costs(large, small)
   print_scan(settings.products * 10)
+  print_variants(generated_shop(settings))
 end
 
 local succeeded, problem = pcall(main)
