@@ -9,7 +9,8 @@ typedef struct {
 struct Glossary {
   Arena *arena, *brief;
   const Schema *schema;
-  Analyser analyser; // a term's note is its keys
+  Analyser analyser;
+  VECTOR(Numbers) keys; // by term
   VECTOR(Entry) entries;
 };
 
@@ -26,21 +27,21 @@ void glossary_add(Glossary *glossary, int32_t pk, Record record) {
   EACH(mention, mentions) {
     Term *term = mention->term;
     if (term_kind(term->text) == TERM_NAME || term_kind(term->text) == TERM_TITLE) continue;
-    if (!term->note) term->note = NEW(scratch, Numbers);
-    *PUSH(scratch, *(Numbers *)term->note) = pk;
+    while (glossary->keys.count <= term->number) *PUSH(scratch, glossary->keys) = (Numbers){0};
+    *PUSH(scratch, glossary->keys.items[term->number]) = pk;
   }
   arena_reset(glossary->brief);
 }
 
 const Glossary *glossary_finish(Glossary *glossary) {
   Arena *arena = glossary->arena;
-  glossary->entries.capacity = glossary->analyser.terms.count;
+  glossary->entries.capacity = glossary->keys.count;
   glossary->entries.items = RAW_ARRAY(arena, Entry, glossary->entries.capacity);
-  EACH_ENTRY(entry, glossary->analyser.terms) {
-    const Numbers *keys = ((Term *)entry->pointer)->note;
-    if (keys)
+  EACH(keys, glossary->keys) {
+    Text term = glossary->analyser.dictionary.terms.items[keys - glossary->keys.items]->text;
+    if (keys->count)
       *PUSH(arena, glossary->entries) =
-          (Entry){text_copy(arena, entry->key), letter_signature(term_text(entry->key)), (uint32_t)keys->count,
+          (Entry){text_copy(arena, term), letter_signature(term_text(term)), (uint32_t)keys->count,
                   arena_copy(arena, keys->items, keys->count * sizeof *keys->items)};
   }
   SORT(glossary->entries, text_order);

@@ -20,7 +20,10 @@ enum { HALF_EVIDENCE = 2000 }; // which gives half of the greatest weight
 // How much a token counts in a name or a detail, in percent. Names begin with what matters, so there it fades.
 enum { PLAIN = 100, ENDS_NAME = 150, ENDS_DETAIL = 200, ASIDE = 50, SCRAP = 30, FADING = 4 };
 
-enum { MAX_SPELLING_BYTES = 2 * MAX_TOKEN_BYTES };
+// The traits of a word: the lists of its Grammar that have it.
+enum { BEGINS_ASIDE = 1, SAYS_WITHOUT = 2, SAYS_FREE = 4 };
+
+enum { MAX_SPELLING_BYTES = 2 * MAX_TOKEN_BYTES, USUAL_MENTIONS = 512 };
 
 typedef struct {
   int64_t in_name;        // the best evidence of its mentions there
@@ -95,14 +98,8 @@ Language *analyser_language(Analyser *analyser, const Schema *schema, Text local
   return entry->pointer;
 }
 
-static Term *intern(Analyser *analyser, Text text) {
-  MapEntry *entry = map_entry(analyser->arena, &analyser->terms, text);
-  if (!entry->pointer) entry->pointer = arena_copy(analyser->arena, &(Term){.text = entry->key}, sizeof(Term));
-  return entry->pointer;
-}
-
 static Term *term_here(Collector *of, TermKind kind, Text text) {
-  return intern(of->analyser, term_new(of->arena, kind, of->passage->locale, text));
+  return dictionary_term(&of->analyser->dictionary, term_new(of->arena, kind, of->passage->locale, text));
 }
 
 static int64_t damped(int place, int64_t stress, int64_t length) {
@@ -114,7 +111,7 @@ static int64_t damped(int place, int64_t stress, int64_t length) {
 static Evidence *evidence_for(Collector *of, Term *term, const uint64_t *variants) {
   size_t words = entity_variant_words(of->entity);
   if (term->mention >= of->mentions.count || of->mentions.items[term->mention].term != term) {
-    term->mention = of->mentions.count;
+    term->mention = (uint32_t)of->mentions.count;
     *PUSH(of->arena, of->mentions) = (Mention){.term = term};
     uint64_t *holders = variants ? NEW_ARRAY(of->arena, uint64_t, words) : NULL;
     *PUSH(of->arena, of->evidence) = (Evidence){.lengths = of->lengths, .variants = holders};
@@ -133,53 +130,92 @@ static void mention(Collector *of, Term *term) {
     evidence->counts[of->place] += of->stress;
 }
 
-static Term *mention_word(Collector *of, Text text) {
-  Term *word = term_here(of, TERM_WORD, text);
-  if (!word->stem) word->stem = term_here(of, TERM_STEM, language_stem(of->language, text));
-  mention(of, word);
+static void learn_word(Collector *of, Term *word) {
+  if (word->stem) return;
+  const Grammar *grammar = of->language->grammar;
+  Text text = term_text(word->text);
+  word->stem = term_here(of, TERM_STEM, language_stem(of->language, text));
+  word->traits = (is_listed(grammar->asides, text) ? BEGINS_ASIDE : 0) |
+                 (is_listed(grammar->without, text) ? SAYS_WITHOUT : 0) |
+                 (is_listed(grammar->free, text) ? SAYS_FREE : 0);
+}
+
+static void mention_word(Collector *of, Term *word) {
+  learn_word(of, word);
   mention(of, word->stem);
-  return word;
+  evidence_for(of, word, of->passage->variants);
+}
+
+// One text, with the terms of its tokens.
+typedef struct {
+  const Token *first, *end;
+  Term **words;
+  Term **names; // in a name
+  Term **pairs; // in a name or a detail: of each token and the one before, unless GAP_BOTH parts them
+} Wording;
+
+static bool has_trait(const Wording *wording, const Token *token, int trait) {
+  return wording->words[token - wording->first]->traits & trait;
+}
+
+static Text name_term(Collector *of, Text text, const Token *token) {
+  Text term = term_new(of->arena, TERM_NAME, of->passage->locale, token->text);
+  Text spelling = {text.data + token->from, token->to - token->from};
+  spelling = token->is_number || spelling.size > MAX_SPELLING_BYTES ? token->text : text_lowered(of->arena, spelling);
+  if (text_equal(spelling, token->text)) return term;
+  Buffer longer = {.arena = of->arena};
+  buffer_text(&longer, term);
+  buffer_byte(&longer, ' ');
+  buffer_text(&longer, spelling);
+  return buffer_view(&longer);
+}
+
+static Wording wording_of(Collector *of, Text text, Tokens tokens) {
+  Arena *arena = of->arena;
+  Text locale = of->passage->locale;
+  Texts texts = {RAW_ARRAY(arena, Text, 3 * tokens.count), 0, 3 * tokens.count};
+  EACH(token, tokens) texts.items[texts.count++] = term_new(arena, TERM_WORD, locale, token->text);
+  if (of->place == IN_NAME)
+    EACH(token, tokens) texts.items[texts.count++] = name_term(of, text, token);
+  size_t first_pair = texts.count;
+  if (of->place != IN_TEXT)
+    EACH(token, tokens)
+      if (token->gap != GAP_BOTH) texts.items[texts.count++] = term_of_pair(arena, of->language, locale, token - 1);
+  Term **terms = dictionary_terms(&of->analyser->dictionary, arena, &texts);
+  for (size_t i = 0; i < tokens.count; i++) learn_word(of, terms[i]);
+  return (Wording){tokens.items, tokens.items + tokens.count, terms, terms + tokens.count, terms + first_pair};
 }
 
 // Only the first spelling of a word is kept, and none in a locale if a name without one has the word.
-static void mention_spelling(Collector *of, Text text, const Token *token) {
-  Text locale = of->passage->locale, term = term_new(of->arena, TERM_NAME, locale, token->text);
+static void mention_name(Collector *of, Term *name, const Token *token) {
+  Text locale = of->passage->locale;
   if (locale.size && map_find(&of->named, term_new(of->arena, TERM_NAME, (Text){0}, token->text))) return;
-  if (map_entry(of->arena, &of->named, term)->number++) return;
-  Text spelling = {text.data + token->from, token->to - token->from};
-  spelling = token->is_number || spelling.size > MAX_SPELLING_BYTES ? token->text : text_lowered(of->arena, spelling);
-  if (!text_equal(spelling, token->text)) {
-    Buffer longer = {.arena = of->arena};
-    buffer_text(&longer, term);
-    buffer_byte(&longer, ' ');
-    buffer_text(&longer, spelling);
-    term = buffer_view(&longer);
-  }
-  mention(of, intern(of->analyser, term));
+  if (!map_entry(of->arena, &of->named, term_new(of->arena, TERM_NAME, locale, token->text))->number++)
+    mention(of, name);
 }
 
 // Whether it stands within two tokens after "without", or just before "free".
-static bool is_lacking(const Grammar *grammar, const Tokens *tokens, const Token *token) {
-  const Token *next = token + 1 < tokens->items + tokens->count ? token + 1 : NULL;
-  if (next && next->gap != GAP_BOTH && is_listed(grammar->free, next->text)) return true;
+static bool is_lacking(const Wording *wording, const Token *token) {
+  if (token + 1 < wording->end && token[1].gap != GAP_BOTH && has_trait(wording, token + 1, SAYS_FREE)) return true;
   for (const Token *at = token; at->gap != GAP_BOTH && token - at < 2; at--)
-    if (is_listed(grammar->without, at[-1].text)) return true;
+    if (has_trait(wording, at - 1, SAYS_WITHOUT)) return true;
   return false;
 }
 
 // Joins the token to the one before it, and at the end of a longer run, as in "all-in-one", to all of them.
-static void mention_joined(Collector *of, const Tokens *tokens, const Token *token) {
-  const Token *first = token, *end = tokens->items + tokens->count;
-  mention_word(of, tokens_joined(of->arena, token - 1, 2));
+static void mention_joined(Collector *of, const Token *token, const Token *end) {
+  const Token *first = token;
+  mention_word(of, term_here(of, TERM_WORD, tokens_joined(of->arena, token - 1, 2)));
   if (token + 1 < end && token[1].gap == GAP_PUNCTUATION && tokens_may_join(token)) return;
   while (first->gap == GAP_PUNCTUATION && tokens_may_join(first - 1)) first--;
-  if (token - first > 1) mention_word(of, tokens_joined(of->arena, first, (size_t)(token - first + 1)));
+  if (token - first > 1)
+    mention_word(of, term_here(of, TERM_WORD, tokens_joined(of->arena, first, (size_t)(token - first + 1))));
 }
 
 // The last word of a phrase names the thing, and those before it only describe it: a keyboard *cover*.
-static bool ends_phrase(const Grammar *grammar, const Token *next, const Token *end) {
-  if (next == end || next->gap == GAP_BOTH) return true;
-  return next->gap == GAP_SPACE && is_listed(grammar->asides, next->text);
+static bool ends_phrase(const Wording *wording, const Token *next) {
+  if (next == wording->end || next->gap == GAP_BOTH) return true;
+  return next->gap == GAP_SPACE && has_trait(wording, next, BEGINS_ASIDE);
 }
 
 // As the AA of 4179B001AA.
@@ -200,37 +236,33 @@ static int64_t length_of(Tokens tokens) {
   return length;
 }
 
-static int64_t stress_of(const Collector *of, const Tokens *tokens, const Token *token, bool is_aside) {
-  const Token *end = tokens->items + tokens->count;
+static int64_t stress_of(int place, const Wording *wording, const Token *token, bool is_aside) {
   int64_t stress = PLAIN;
-  if (is_scrap(token, end))
+  if (is_scrap(token, wording->end))
     stress = SCRAP;
   else if (is_aside)
     stress = ASIDE;
-  else if (ends_phrase(of->language->grammar, token + 1, end))
-    stress = of->place == IN_NAME ? ENDS_NAME : ENDS_DETAIL;
-  return of->place == IN_NAME ? stress * 100 / (100 + FADING * (token - tokens->items)) : stress;
+  else if (ends_phrase(wording, token + 1))
+    stress = place == IN_NAME ? ENDS_NAME : ENDS_DETAIL;
+  return place == IN_NAME ? stress * 100 / (100 + FADING * (token - wording->first)) : stress;
 }
 
 static void read_words(Collector *of, Text text, Tokens tokens) {
-  const Grammar *grammar = of->language->grammar;
-  Text locale = of->passage->locale;
+  Wording wording = wording_of(of, text, tokens);
   of->lengths[of->place] += of->name_length = length_of(tokens);
   of->stress = PLAIN;
-  if (of->place == IN_NAME) mention(of, intern(of->analyser, term_of_title(of->arena, locale, tokens)));
+  if (of->place == IN_NAME)
+    mention(of, dictionary_term(&of->analyser->dictionary, term_of_title(of->arena, of->passage->locale, tokens)));
   bool is_aside = false;
-  EACH(token, tokens) {
-    if (of->place != IN_TEXT) {
-      of->stress = stress_of(of, &tokens, token, is_aside);
-      is_aside |= token > tokens.items && is_listed(grammar->asides, token->text);
-    }
-    if (of->place == IN_NAME) mention_spelling(of, text, token);
-    Term *word = mention_word(of, token->text);
-    if (is_lacking(grammar, &tokens, token)) mention(of, term_here(of, TERM_LACK, term_text(word->stem->text)));
-    if (token->gap == GAP_BOTH) continue;
-    if (token->gap == GAP_PUNCTUATION && tokens_may_join(token - 1)) mention_joined(of, &tokens, token);
-    if (of->place != IN_TEXT)
-      mention(of, intern(of->analyser, term_of_pair(of->arena, of->language, locale, token - 1)));
+  for (size_t i = 0; i < tokens.count; i++) {
+    const Token *token = &tokens.items[i];
+    if (of->place != IN_TEXT) of->stress = stress_of(of->place, &wording, token, is_aside);
+    is_aside |= i && has_trait(&wording, token, BEGINS_ASIDE);
+    if (of->place == IN_NAME) mention_name(of, wording.names[i], token);
+    mention_word(of, wording.words[i]);
+    if (is_lacking(&wording, token)) mention(of, term_here(of, TERM_LACK, term_text(wording.words[i]->stem->text)));
+    if (token->gap == GAP_PUNCTUATION && tokens_may_join(token - 1)) mention_joined(of, token, wording.end);
+    if (token->gap != GAP_BOTH && of->place != IN_TEXT) mention(of, *wording.pairs++);
   }
 }
 
@@ -265,7 +297,9 @@ static Term *shorter_start(Collector *of, Term *term) {
   size_t length = text_length(text), size = 0;
   for (size_t kept = term->stem ? MIN(length, START_LETTERS) : length - 1; kept; kept--)
     text_next_character(text, &size);
-  return size ? intern(of->analyser, term_like(of->arena, term->text, TERM_START, (Text){text.data, size})) : term;
+  return size ? dictionary_term(&of->analyser->dictionary,
+                                term_like(of->arena, term->text, TERM_START, (Text){text.data, size}))
+              : term;
 }
 
 // The shortest start is its own.
@@ -281,15 +315,22 @@ static void mention_starts(Collector *of, Mention word) {
 
 Mentions entity_mentions(Analyser *analyser, Arena *arena, const Entity *entity, MentionChoice choice) {
   Collector of = {.analyser = analyser, .arena = arena, .entity = entity};
+  of.mentions.capacity = of.evidence.capacity = USUAL_MENTIONS;
+  of.mentions.items = RAW_ARRAY(arena, Mention, USUAL_MENTIONS);
+  of.evidence.items = RAW_ARRAY(arena, Evidence, USUAL_MENTIONS);
   Passages passages = entity_passages(arena, entity);
   EACH(passage, passages)
     if (choice != OF_NAMES || passage->field->role == ROLE_NAME) read_passage(&of, passage);
-  EACH(item, of.mentions) {
-    const Term *term = item->term;
-    TermKind kind = term_kind(term->text);
+  // A word is weighed by its stem, which was mentioned before it.
+  for (size_t i = 0; i < of.mentions.count; i++) {
+    Mention *item = &of.mentions.items[i];
+    const Term *stem = item->term->stem;
+    TermKind kind = term_kind(item->term->text);
     bool is_whole = kind == TERM_CODE || kind == TERM_NAME || kind == TERM_TITLE;
-    item->weight = is_whole ? MAX_WEIGHT : weight_of(&of.evidence.items[(term->stem ? term->stem : term)->mention]);
-    item->variants = of.evidence.items[term->mention].variants;
+    item->weight = is_whole ? MAX_WEIGHT
+                   : stem   ? of.mentions.items[stem->mention].weight
+                            : weight_of(&of.evidence.items[i]);
+    item->variants = of.evidence.items[i].variants;
   }
   for (size_t i = 0, count = of.mentions.count; choice == OF_ALL_WITH_STARTS && i < count; i++)
     if (of.mentions.items[i].term->stem) mention_starts(&of, of.mentions.items[i]);

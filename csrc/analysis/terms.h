@@ -1,6 +1,7 @@
 // What an entity can be found by. Texts are analysed here and nowhere else: the back ends store finished terms.
 #pragma once
 
+#include "analysis/dictionary.h"
 #include "analysis/language.h"
 #include "analysis/tokens.h"
 #include "model/entity.h"
@@ -43,14 +44,6 @@ static inline bool tokens_may_join(const Token *first) {
          (first[1].gap != GAP_SPACE || first[1].text.size > 1);
 }
 
-typedef struct Term {
-  Text text;
-  struct Term *stem;  // of a word
-  struct Term *start; // of a word or a start: the next shorter start, once it was asked for
-  void *note;         // its user's
-  size_t mention;     // the analyser's
-} Term;
-
 enum { MAX_WEIGHT = 255 };
 
 typedef struct {
@@ -61,15 +54,16 @@ typedef struct {
 
 typedef VECTOR(Mention) Mentions; // each term once
 
-// Start with `analyser_of`. It makes each term once, and keeps it as long as the arena lasts.
+// Start with `analyser_of`. Its terms last as long as the arena.
 typedef struct {
   Arena *arena;
   Tokenizer tokenizer;
-  Map languages, terms;
+  Map languages;
+  Dictionary dictionary;
 } Analyser;
 
 static inline Analyser analyser_of(Arena *arena) {
-  return (Analyser){.arena = arena, .tokenizer = {.arena = arena}};
+  return (Analyser){.arena = arena, .tokenizer = {.arena = arena}, .dictionary = {.arena = arena}};
 }
 
 // Of the fields of a type in one locale, or of those that are not localized.

@@ -42,23 +42,21 @@ Occurrences listing_decode(Arena *arena, const Listing *listing) {
   return all;
 }
 
-Text listing_encode(Arena *arena, const Occurrences *found) {
+void listing_encode(Buffer *out, const Occurrences *found) {
   size_t count = found->rows.count;
-  Buffer out = {.arena = arena};
-  buffer_varint(&out, count);
-  buffer_varint(&out, found->holders.count);
+  buffer_varint(out, count);
+  buffer_varint(out, found->holders.count);
   if (count > MAX_SPARSE_ROWS) {
     uint64_t words[LISTING_WORDS] = {0};
     EACH(one, found->rows) bit_set(words, one->row);
-    buffer_add(&out, words, sizeof words);
+    buffer_add(out, words, sizeof words);
   } else {
-    EACH(one, found->rows) buffer_add(&out, &one->row, sizeof one->row);
+    EACH(one, found->rows) buffer_add(out, &one->row, sizeof one->row);
   }
-  char *weight = buffer_room(&out, count);
+  char *weight = buffer_room(out, count);
   EACH(one, found->rows) *weight++ = (char)one->weight;
-  out.size += count;
-  buffer_add(&out, found->holders.items, found->holders.count * sizeof(ListedVariants));
-  return buffer_view(&out);
+  out->size += count;
+  buffer_add(out, found->holders.items, found->holders.count * sizeof(ListedVariants));
 }
 
 void key_of_term(Key *key, uint32_t type, Text term, bool is_whole) {

@@ -2,6 +2,7 @@
 //
 //   term, 0, span     a listing: the rows of one span that have the term (analysis/terms.h)
 //   'n', locale, ':', byte, 0, span     in place of listings, the words of names that begin so; see name_block.h
+//   'h:', byte, 0, span     the listings of pairs and titles; see packed_listings.h
 //   stem, 0, word     nothing. A stem has no listings: it stands for those of its words
 //   'v', locale, ':', letters, bytes, first byte     the words of that shape; see spellings.h
 //   '#'               the index's state
@@ -65,7 +66,32 @@ typedef struct {
 } Occurrences;
 
 Occurrences listing_decode(Arena *arena, const Listing *listing);
-Text listing_encode(Arena *arena, const Occurrences *found);
+void listing_encode(Buffer *out, const Occurrences *found);
+
+// Some terms share a value, a block, with all others whose texts begin with the same byte.
+typedef struct {
+  Text text;
+  Occurrences found;
+} ListedTerm;
+
+typedef VECTOR(ListedTerm) ListedTerms; // by text
+
+// What the block's key has in place of the term.
+static inline Text block_of_term(Text term) {
+  return (Text){term.data, term.size - term_text(term).size + 1};
+}
+
+typedef struct __attribute__((packed, may_alias)) {
+  uint32_t value;
+} Stored32;
+
+static inline const Stored32 *take_numbers(Text *rest, size_t count) {
+  return (const Stored32 *)take_bytes(rest, count * sizeof(Stored32)).data;
+}
+
+static inline void add_number(Buffer *out, size_t number) {
+  buffer_add(out, &(uint32_t){(uint32_t)number}, sizeof(uint32_t));
+}
 
 // Of all keys that begin with the term, and with `is_whole` of those that go on with a 0.
 void key_of_term(Key *key, uint32_t type, Text term, bool is_whole);

@@ -1,9 +1,5 @@
 #include "embedded/words/name_block.h"
 
-static const Stored32 *take_numbers(Text *rest, size_t count) {
-  return (const Stored32 *)take_bytes(rest, count * sizeof(Stored32)).data;
-}
-
 static void check_offsets(const Stored32 *offsets, size_t count, size_t end) {
   bool rise = offsets[count].value == end;
   for (size_t i = 0; i < count; i++) rise &= offsets[i].value <= offsets[i + 1].value;
@@ -26,8 +22,9 @@ NameBlock name_block_parse(uint32_t span, Text value) {
   return block;
 }
 
-NameWords name_block_decode(Arena *arena, const NameBlock *block) {
-  NameWords words = {NEW_ARRAY(arena, NameWord, block->count), block->count, block->count};
+ListedTerms name_block_decode(Arena *arena, uint32_t span, Text value) {
+  NameBlock parsed = name_block_parse(span, value), *block = &parsed;
+  ListedTerms words = {NEW_ARRAY(arena, ListedTerm, block->count), block->count, block->count};
   for (size_t word = 0; word < block->count; word++) words.items[word].text = name_block_text(block, word);
   for (size_t group = 0; group < LISTING_WORDS; group++)
     for (size_t i = block->first_use[group].value; i < block->first_use[group + 1].value; i++) {
@@ -38,11 +35,7 @@ NameWords name_block_decode(Arena *arena, const NameBlock *block) {
   return words;
 }
 
-static void add_number(Buffer *out, size_t number) {
-  buffer_add(out, &(uint32_t){(uint32_t)number}, sizeof(uint32_t));
-}
-
-Text name_block_encode(Arena *arena, const NameWords *words) {
+Text name_block_encode(Arena *arena, const ListedTerms *words) {
   uint32_t first_use[LISTING_WORDS + 2] = {0};
   EACH(word, *words)
     EACH(one, word->found.rows) first_use[one->row / 64 + 2]++;

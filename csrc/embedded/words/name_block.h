@@ -13,10 +13,6 @@
 
 #include "embedded/words/listing.h"
 
-typedef struct __attribute__((packed, may_alias)) {
-  uint32_t value;
-} Stored32;
-
 typedef struct {
   uint32_t span, count;
   const Stored32 *first_use, *uses, *hashes, *first_byte;
@@ -30,17 +26,5 @@ static inline Text name_block_text(const NameBlock *block, size_t word) {
   return (Text){block->texts + first, block->first_byte[word + 1].value - first};
 }
 
-// What the key of a TERM_NAME's block has in place of the term.
-static inline Text name_block_term(Text term) {
-  return (Text){term.data, term.size - term_text(term).size + 1};
-}
-
-typedef struct {
-  Text text;
-  Occurrences found;
-} NameWord;
-
-typedef VECTOR(NameWord) NameWords; // by text
-
-NameWords name_block_decode(Arena *arena, const NameBlock *block);
-Text name_block_encode(Arena *arena, const NameWords *words);
+ListedTerms name_block_decode(Arena *arena, uint32_t span, Text value);
+Text name_block_encode(Arena *arena, const ListedTerms *words);

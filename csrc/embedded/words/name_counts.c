@@ -24,11 +24,11 @@ typedef struct {
 
 static const NameBlocks *blocks_of(Reader *reader, Text start) {
   Arena *kept = &reader->snapshot->commit_arena;
-  MapEntry *entry = map_entry(kept, &reader->type->words.names, name_block_term(start));
+  MapEntry *entry = map_entry(kept, &reader->type->words.names, block_of_term(start));
   if (entry->pointer) return entry->pointer;
   NameBlocks *blocks = NEW(kept, NameBlocks);
   Key prefix;
-  key_of_term(&prefix, reader->type->id, name_block_term(start), true);
+  key_of_term(&prefix, reader->type->id, block_of_term(start), true);
   EACH_KEY(walk, &reader->snapshot->table, &prefix) {
     Text key = walk.entry.key;
     NameBlock block = name_block_parse(take_span(&key), walk_value(&walk));

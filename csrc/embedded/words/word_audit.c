@@ -1,6 +1,7 @@
 #include "embedded/words/word_audit.h"
 
 #include "embedded/words/name_block.h"
+#include "embedded/words/packed_listings.h"
 #include "embedded/words/spellings.h"
 #include "model/spread.h"
 
@@ -23,6 +24,7 @@ static void expect_entity(WordAudit *of, const Entity *entity) {
   EACH(mention, mentions) {
     Text term = mention->term->text;
     if (term_kind(term) == TERM_STEM) continue;
+    if (term_is_packed(term)) term = packed_term(of->brief, term);
     audit_enter(of->audit, LISTINGS, HASH_OF(term, row, mention->weight), EXPECTED);
     for (size_t word = 0; mention->variants && word < entity_variant_words(entity); word++)
       if (mention->variants[word])
@@ -55,10 +57,11 @@ static void enter_listing(WordAudit *of, Text term, Text value) {
   if (term_kind(term) == TERM_WORD) expect_word(of, term);
 }
 
-static void enter_names(WordAudit *of, Text term, Text value) {
-  NameBlock block = name_block_parse(take_span(&term), value);
-  NameWords words = name_block_decode(of->brief, &block);
-  EACH(word, words) enter_occurrences(of, term_like(of->brief, term, TERM_NAME, word->text), block.span, word->found);
+static void enter_block(WordAudit *of, Text start, Text value) {
+  uint32_t span = take_span(&start);
+  TermKind kind = term_kind(start);
+  ListedTerms terms = (kind == TERM_NAME ? name_block_decode : packed_decode)(of->brief, span, value);
+  EACH(term, terms) enter_occurrences(of, term_like(of->brief, start, kind, term->text), span, term->found);
 }
 
 static void enter_spellings(WordAudit *of, Text term, Text value) {
@@ -92,8 +95,8 @@ void words_audit(Audit *audit, Snapshot *snapshot, StoredType *type) {
       audit_enter(audit, VOCABULARY, text_hash(walk.entry.key), STORED);
     else if (walk.suffix.data[0] == SPELLINGS_KIND)
       enter_spellings(&of, walk.suffix, value);
-    else if (term_kind(walk.suffix) == TERM_NAME)
-      enter_names(&of, walk.suffix, value);
+    else if (term_kind(walk.suffix) == TERM_NAME || walk.suffix.data[0] == PACKED_KIND)
+      enter_block(&of, walk.suffix, value);
     else if (walk.suffix.size > 1)
       enter_listing(&of, walk.suffix, value);
     arena_reset(of.brief);

@@ -1,8 +1,9 @@
 #include "embedded/words/word_indexer.h"
 
 #include "embedded/words/name_block.h"
+#include "embedded/words/occurrence_log.h"
+#include "embedded/words/packed_listings.h"
 #include "embedded/words/spellings.h"
-#include "model/spread.h"
 
 // An entity that leaves a row, or comes to it.
 typedef struct {
@@ -13,18 +14,10 @@ typedef struct {
 
 typedef VECTOR(RowChange) RowChanges;
 
-// A term of the span, with the bytes that it is mostly sorted by at hand.
-typedef struct {
-  uint64_t head;
-  Term *term; // its note is its Occurrences: those that go, and those that come
-} EditedTerm;
-
 typedef struct {
   const Indexer *indexer;
   Arena *arena, *brief;
-  Analyser analyser;
   uint32_t span;
-  VECTOR(EditedTerm) terms;
   WordChanges words;
 } SpanEdit;
 
@@ -55,28 +48,6 @@ static RowChanges changes_by_row(const Indexer *indexer, Arena *arena, const Mov
   return changes;
 }
 
-static Occurrences *edits_of(SpanEdit *edit, Term *term) {
-  if (term->note) return term->note;
-  uint64_t head = 0;
-  memcpy(&head, term->text.data, MIN(term->text.size, sizeof head));
-  *PUSH(edit->arena, edit->terms) = (EditedTerm){__builtin_bswap64(head), term};
-  return term->note = NEW(edit->arena, Occurrences);
-}
-
-static void collect(SpanEdit *edit, const RowChange *change) {
-  const Entity *entity = read_entity(edit->indexer, edit->brief, change->pk, change->leaves);
-  Mentions mentions = entity_mentions(&edit->analyser, edit->brief, entity, OF_ALL_WITH_STARTS);
-  uint16_t row = change->row % LISTING_ROWS;
-  EACH(mention, mentions) {
-    if (term_kind(mention->term->text) == TERM_STEM) continue;
-    Occurrences *edits = edits_of(edit, mention->term);
-    *PUSH(edit->arena, edits->rows) = (Occurrence){row, (uint8_t)mention->weight, change->leaves};
-    for (size_t word = 0; mention->variants && !change->leaves && word < entity_variant_words(entity); word++)
-      if (mention->variants[word])
-        *PUSH(edit->arena, edits->holders) = (ListedVariants){row, (uint16_t)word, mention->variants[word]};
-  }
-}
-
 static Occurrences merge(Arena *arena, const Occurrences *stored, const Occurrences *edits) {
   Occurrences merged = {0};
   uint64_t edited[LISTING_WORDS] = {0};
@@ -99,7 +70,7 @@ static Occurrences merge(Arena *arena, const Occurrences *stored, const Occurren
 }
 
 // After one of its listings has come or gone.
-static void note_word(SpanEdit *edit, const Term *word, bool is_listed_here) {
+static void note_word(SpanEdit *edit, const LoggedTerm *word, bool is_listed_here) {
   Table *table = edit->indexer->table;
   Text text = term_text(word->text);
   if (is_digit(*text.data)) return;
@@ -116,32 +87,35 @@ static void note_word(SpanEdit *edit, const Term *word, bool is_listed_here) {
 }
 
 static void replace(Table *table, const Key *key, Text stored, Text value) {
-  if (!value.data)
+  if (!value.size)
     table_delete(table, key);
   else if (!text_equal(value, stored))
     table_put(table, key, value);
 }
 
-static void write_listing(SpanEdit *edit, const Term *term) {
+static void write_listing(SpanEdit *edit, const LoggedTerm *logged) {
   Table *table = edit->indexer->table;
   Key key;
-  key_of_listing(&key, edit->indexer->type, term->text, edit->span);
+  key_of_listing(&key, edit->indexer->type, logged->text, edit->span);
   Text stored = table_get(table, &key);
-  Occurrences found = *(const Occurrences *)term->note;
+  Occurrences found = logged->found;
   if (stored.data) {
     Listing listing = listing_parse(edit->span, stored);
     Occurrences former = listing_decode(edit->brief, &listing);
     found = merge(edit->brief, &former, &found);
   }
-  replace(table, &key, stored, found.rows.count ? listing_encode(edit->brief, &found) : (Text){0});
-  if (term->stem && (!stored.data || !found.rows.count)) note_word(edit, term, found.rows.count);
+  Buffer value = {.arena = edit->brief};
+  if (found.rows.count) listing_encode(&value, &found);
+  replace(table, &key, stored, buffer_view(&value));
+  if (logged->stem && (!stored.data || !found.rows.count)) note_word(edit, logged, found.rows.count);
 }
 
-static NameWords merge_names(Arena *arena, const NameWords *stored, const EditedTerm *edited, const EditedTerm *end) {
-  NameWords words = {0};
+static ListedTerms merge_block(Arena *arena, const ListedTerms *stored, const LoggedTerm *edited,
+                               const LoggedTerm *end) {
+  ListedTerms words = {0};
   size_t next = 0;
   for (; edited < end; edited++) {
-    NameWord word = {term_text(edited->term->text), *(const Occurrences *)edited->term->note};
+    ListedTerm word = {term_text(edited->text), edited->found};
     while (next < stored->count && text_compare(stored->items[next].text, word.text) < 0)
       *PUSH(arena, words) = stored->items[next++];
     if (next < stored->count && text_equal(stored->items[next].text, word.text))
@@ -153,24 +127,31 @@ static NameWords merge_names(Arena *arena, const NameWords *stored, const Edited
 }
 
 // Returns the first of the terms that is not in its block.
-static const EditedTerm *write_name_block(SpanEdit *edit, const EditedTerm *first) {
+static const LoggedTerm *write_block(SpanEdit *edit, const LoggedTerm *first, const LoggedTerm *last) {
   Table *table = edit->indexer->table;
-  Text start = name_block_term(first->term->text);
-  const EditedTerm *end = first;
-  while (end < edit->terms.items + edit->terms.count && text_starts_with(end->term->text, start)) end++;
+  Text start = block_of_term(first->text);
+  bool has_names = term_kind(start) == TERM_NAME;
+  const LoggedTerm *end = first;
+  while (end < last && text_starts_with(end->text, start)) end++;
   Key key;
   key_of_listing(&key, edit->indexer->type, start, edit->span);
   Text stored = table_get(table, &key);
-  NameBlock block = stored.data ? name_block_parse(edit->span, stored) : (NameBlock){0};
-  NameWords words = stored.data ? name_block_decode(edit->brief, &block) : (NameWords){0};
-  words = merge_names(edit->brief, &words, first, end);
-  replace(table, &key, stored, words.count ? name_block_encode(edit->brief, &words) : (Text){0});
+  ListedTerms terms = {0};
+  if (stored.data) terms = (has_names ? name_block_decode : packed_decode)(edit->brief, edit->span, stored);
+  terms = merge_block(edit->brief, &terms, first, end);
+  replace(table, &key, stored,
+          terms.count ? (has_names ? name_block_encode : packed_encode)(edit->brief, &terms) : (Text){0});
   return end;
 }
 
-static int term_order(const void *left, const void *right) {
-  const EditedTerm *a = left, *b = right;
-  return a->head != b->head ? COMPARE(a->head, b->head) : text_compare(a->term->text, b->term->text);
+static void write_span(SpanEdit *edit, LoggedTerms terms) {
+  const LoggedTerm *end = terms.items + terms.count;
+  for (const LoggedTerm *next = terms.items; next < end; arena_reset(edit->brief))
+    if (term_kind(next->text) == TERM_NAME || next->text.data[0] == PACKED_KIND)
+      next = write_block(edit, next, end);
+    else
+      write_listing(edit, next++);
+  spellings_apply(edit->indexer->table, edit->arena, edit->indexer->type, &edit->words);
 }
 
 void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uint64_t commit) {
@@ -178,19 +159,14 @@ void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uin
   if (!changes.count) return;
   Arena *arena = arena_child(scratch), *brief = arena_child(scratch);
   for (size_t at = 0; at < changes.count; arena_reset(arena)) {
-    SpanEdit edit = {indexer, arena, brief, analyser_of(arena), .span = changes.items[at].row / LISTING_ROWS};
-    for (; at < changes.count && changes.items[at].row / LISTING_ROWS == edit.span; at++) {
-      collect(&edit, &changes.items[at]);
-      arena_reset(brief);
+    SpanEdit edit = {indexer, arena, brief, .span = changes.items[at].row / LISTING_ROWS};
+    OccurrenceLog log = {.analyser = analyser_of(arena)};
+    for (; at < changes.count && changes.items[at].row / LISTING_ROWS == edit.span; at++, arena_reset(brief)) {
+      const RowChange *change = &changes.items[at];
+      log_entity(&log, brief, read_entity(indexer, brief, change->pk, change->leaves), change->row % LISTING_ROWS,
+                 change->leaves);
     }
-    SORT(edit.terms, term_order);
-    for (const EditedTerm *next = edit.terms.items; next && next < edit.terms.items + edit.terms.count;
-         arena_reset(brief))
-      if (term_kind(next->term->text) == TERM_NAME)
-        next = write_name_block(&edit, next);
-      else
-        write_listing(&edit, (next++)->term);
-    spellings_apply(indexer->table, arena, indexer->type, &edit.words);
+    write_span(&edit, log_by_term(&log));
   }
   words_state_write(indexer->table, scratch, indexer->type, (WordsState){analysis_version(), commit});
 }

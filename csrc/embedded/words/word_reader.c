@@ -2,16 +2,20 @@
 
 #include "analysis/glossary.h"
 #include "embedded/read/matcher.h"
+#include "embedded/words/packed_listings.h"
 #include "embedded/words/spellings.h"
 
 typedef VECTOR(Listing) ListingList;
 
 static void add_listings(Reader *reader, Text term, bool is_whole, ListingList *list) {
+  Text packed = term_is_packed(term) ? packed_term(reader->source.arena, term) : (Text){0};
   Key prefix;
-  key_of_term(&prefix, reader->type->id, term, is_whole);
+  key_of_term(&prefix, reader->type->id, packed.size ? block_of_term(packed) : term, is_whole);
   EACH_KEY(walk, &reader->snapshot->table, &prefix) {
-    Text key = walk.entry.key;
-    Listing listing = listing_parse(take_span(&key), walk_value(&walk));
+    Text key = walk.entry.key, value = walk_value(&walk);
+    if (packed.size) value = packed_find(value, term_text(packed));
+    if (!value.data) continue;
+    Listing listing = listing_parse(take_span(&key), value);
     if (listing.span >= listing_span_count(reader)) fail_damaged();
     *PUSH(reader->source.arena, *list) = listing;
   }

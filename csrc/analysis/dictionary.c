@@ -1,0 +1,53 @@
+#include "analysis/dictionary.h"
+
+static DictionarySlot *home_of(const Dictionary *dictionary, uint64_t hash) {
+  return &dictionary->slots[hash & (dictionary->capacity - 1)];
+}
+
+static void make_room(Dictionary *dictionary, size_t more) {
+  Dictionary former = *dictionary;
+  while (dictionary->capacity <= (dictionary->terms.count + more) * 3 / 2)
+    dictionary->capacity = MAX(dictionary->capacity * 4, 256);
+  if (dictionary->capacity == former.capacity) return;
+  dictionary->slots = NEW_ARRAY(dictionary->arena, DictionarySlot, dictionary->capacity);
+  for (size_t i = 0; i < former.capacity; i++) {
+    uint64_t at = former.slots[i].hash;
+    if (!former.slots[i].term) continue;
+    while (home_of(dictionary, at)->term) at++;
+    *home_of(dictionary, at) = former.slots[i];
+  }
+}
+
+static Term *find_or_add(Dictionary *dictionary, uint64_t hash, Text text) {
+  DictionarySlot *slot;
+  for (uint64_t at = hash; (slot = home_of(dictionary, at))->term; at++)
+    if (slot->hash == hash && text_equal(slot->term->text, text)) return slot->term;
+  Term *term = arena_alloc(dictionary->arena, sizeof(Term) + text.size);
+  *term = (Term){{memcpy(term + 1, text.data, text.size), text.size}, .number = (uint32_t)dictionary->terms.count};
+  *slot = (DictionarySlot){hash, term};
+  return *PUSH(dictionary->arena, dictionary->terms) = term;
+}
+
+Term *dictionary_term(Dictionary *dictionary, Text text) {
+  make_room(dictionary, 1);
+  return find_or_add(dictionary, text_hash(text), text);
+}
+
+Term **dictionary_terms(Dictionary *dictionary, Arena *scratch, const Texts *texts) {
+  make_room(dictionary, texts->count);
+  uint64_t *hashes = RAW_ARRAY(scratch, uint64_t, texts->count);
+  Term **terms = RAW_ARRAY(scratch, Term *, texts->count);
+  for (size_t i = 0; i < texts->count; i++)
+    __builtin_prefetch(home_of(dictionary, hashes[i] = text_hash(texts->items[i])));
+  for (size_t i = 0; i < texts->count; i++) {
+    const Term *likely = home_of(dictionary, hashes[i])->term;
+    if (!likely) continue;
+    __builtin_prefetch(likely);
+    __builtin_prefetch(likely + 1);
+  }
+  for (size_t i = 0; i < texts->count; i++) {
+    terms[i] = find_or_add(dictionary, hashes[i], texts->items[i]);
+    if (terms[i]->stem) __builtin_prefetch(&terms[i]->stem->mention);
+  }
+  return terms;
+}
