@@ -1,6 +1,7 @@
 // A span at a time: each clue's weights go into an array with a place for each row in question, and are then added up.
 #include "embedded/words/scores.h"
 
+#include "base/deadline.h"
 #include "embedded/words/word_counts.h"
 
 // Arrays are padded to a multiple of this, so that the compiler makes vector loops of theirs.
@@ -111,6 +112,7 @@ static SpanScores score_span(Reader *reader, Search *search, uint32_t span, cons
   search_add_words(search, rows, scores);
   Weight *weights = NEW_ARRAY(reader->source.arena, Weight, of.strides * STRIDE);
   EACH(merit, search->merits) {
+    deadline_spend(WORK_OF_A_STEP + rows->count);
     if (weigh(&of, merit->clue, weights)) add_weights(scores, weights, of.strides, merit->worth);
     arena_reset(reader->scratch);
   }

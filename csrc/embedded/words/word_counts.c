@@ -1,5 +1,6 @@
 #include "embedded/words/word_counts.h"
 
+#include "base/deadline.h"
 #include "embedded/read/variant_set.h"
 
 typedef struct {
@@ -78,6 +79,7 @@ static void count_span(WordCounts *counts, uint32_t span) {
   SpanMask *at_least = NULL;
   size_t marked = 0;
   EACH(word, *words) {
+    deadline_spend(WORK_OF_A_CHUNK);
     SpanMask rows = {0};
     if (!mark(counts, *word, span, &rows)) continue;
     if (!at_least) at_least = NEW_ARRAY(counts->reader->source.arena, SpanMask, words->count);
@@ -184,6 +186,7 @@ static const uint64_t *count_variants(const UnevenRows *cells, const Clues *word
   uint64_t *at_least = NEW_ARRAY(cells->arena, uint64_t, count * words->count);
   for (size_t word = 0; word < words->count; word++) {
     uint64_t *bits = NEW_ARRAY(cells->arena, uint64_t, count);
+    deadline_spend(count * words->count);
     add_variants(cells, words->items[word], bits);
     for (size_t more = word; more > 0; more--)
       for (size_t i = 0; i < count; i++) at_least[more * count + i] |= at_least[(more - 1) * count + i] & bits[i];

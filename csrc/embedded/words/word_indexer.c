@@ -89,7 +89,7 @@ static void note_word(SpanEdit *edit, const LoggedTerm *word, bool is_listed_her
 static void replace(Table *table, const Key *key, Text stored, Text value) {
   if (!value.size)
     table_delete(table, key);
-  else if (!text_equal(value, stored))
+  else if (!stored.data || !text_equal(value, stored))
     table_put(table, key, value);
 }
 
