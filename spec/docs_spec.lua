@@ -9,7 +9,7 @@
 --   lua      All of a page's Lua is one script, so locals carry over. It runs where its first fence stands, under the
 --            Lua that runs this spec. A comment "--> text" is a line that it must print; any blanks stand for a tab.
 --
--- http://localhost:9200 stands for the specs' cluster, and its `shop` or `reviews` for a new name there.
+-- http://localhost:9200 stands for the specs' cluster, and its `shop`, `shop2` or `reviews` for a new name there.
 -- 127.0.0.1:8080 stands for a free port, and /usr/sbin/nginx finds the library as if it were installed.
 -- In shown output, "..." stands for any text, and alone on a line for any number of lines.
 -- Other fences (`sh`, `text`, `c`) are not run.

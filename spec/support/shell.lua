@@ -71,8 +71,9 @@ function shell.new()
   self:output(("mkdir -p build/bin && cp -R %s ."):format(quote(PROJECT .. "/examples")))
   self:write("build/bin/vitrine",
     ('#!/bin/sh\nexec %s %s "$@"\n'):format(shell.LUA, quote(PROJECT .. "/lua/vitrine/cli/main.lua")))
-  self:write("build/bin/curl",
-    '#!/bin/sh\nunset LD_PRELOAD\nexec /usr/bin/curl "$@"\n') -- it hangs under ASan's runtime
+  for _, tool in ipairs { "curl", "jq" } do -- not ours to sanitize, and curl hangs under ASan's runtime
+    self:write("build/bin/" .. tool, ('#!/bin/sh\nunset LD_PRELOAD\nexec /usr/bin/%s "$@"\n'):format(tool))
+  end
   self:write("build/bin/nginx", NGINX)
   self:output("chmod +x build/bin/*")
   return self
