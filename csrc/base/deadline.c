@@ -6,13 +6,7 @@
 
 enum { WORK_BETWEEN_LOOKS = 50000 };
 
-typedef struct Watch {
-  Deadline deadline;
-  size_t work;
-  struct Watch *outer; // a finalizer can make a query within a query
-} Watch;
-
-static _Thread_local Watch *current;
+static _Thread_local Deadline *current;
 
 double clock_seconds(void) {
   struct timespec now;
@@ -20,21 +14,19 @@ double clock_seconds(void) {
   return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void end_watch(void *watch) {
-  current = ((Watch *)watch)->outer;
+void deadline_begin(Deadline *deadline) {
+  deadline->outer = current;
+  current = deadline;
 }
 
-void deadline_set(Arena *arena, Deadline deadline) {
-  Watch *watch = NEW(arena, Watch);
-  *watch = (Watch){deadline, .outer = current};
-  *arena_defer(arena, end_watch) = watch;
-  current = watch;
+void deadline_end(void *deadline) {
+  current = ((Deadline *)deadline)->outer;
 }
 
 void deadline_spend(size_t work) {
-  Watch *watch = current;
-  if (!watch || (watch->work += work) < WORK_BETWEEN_LOOKS) return;
-  watch->work = 0;
-  if (watch->deadline.is_interrupted(watch->deadline.host)) fail(TIMEOUT, "interrupted!");
-  if (clock_seconds() >= watch->deadline.at) fail(TIMEOUT, "the query has run past its timeout");
+  Deadline *deadline = current;
+  if (!deadline || (deadline->work += work) < WORK_BETWEEN_LOOKS) return;
+  deadline->work = 0;
+  if (deadline->is_interrupted(deadline->host)) fail(TIMEOUT, "interrupted!");
+  if (clock_seconds() >= deadline->at) fail(TIMEOUT, "the query has run past its timeout");
 }

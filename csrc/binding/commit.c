@@ -64,7 +64,10 @@ void watch_call(Call *call) {
   lua_pop(L, 1);
 #endif
   host->hook = lua_gethook(host->main);
-  deadline_set(call->arena, (Deadline){luaL_optnumber(L, 4, INFINITY), has_new_hook, host});
+  Deadline *deadline = NEW(call->arena, Deadline);
+  *deadline = (Deadline){luaL_optnumber(L, 4, INFINITY), has_new_hook, .host = host};
+  *arena_defer(call->arena, deadline_end) = deadline;
+  deadline_begin(deadline);
 }
 
 static Source *source_of(Call *call, const Commit *commit, SourceUse use) {

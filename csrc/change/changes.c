@@ -1,3 +1,5 @@
+#include "change/changes.h"
+
 #include "change/outcomes.h"
 #include "change/type_changes.h"
 #include "model/entity_read.h"

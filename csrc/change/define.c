@@ -1,4 +1,5 @@
 // Defines a type. If its entities would be stored or indexed otherwise, each is read anew under the new schema.
+#include "change/changes.h"
 #include "change/type_changes.h"
 #include "model/entity_read.h"
 #include "model/entity_write.h"

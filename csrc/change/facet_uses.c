@@ -71,7 +71,7 @@ static int use_order(const void *left, const void *right) {
   return COMPARE(facet_key(a->reference, a->pk), facet_key(b->reference, b->pk));
 }
 
-void facet_uses_settle(ChangeSet *set, Arena *scratch, const TypeChanges *type, Settlement *settlement) {
+FacetUses facet_uses_settle(ChangeSet *set, Arena *scratch, const TypeChanges *type, bool *regrouped) {
   FacetUses facets = {0};
   EACH_ENTRY(entry, type->facet_deltas) {
     const FacetDelta *delta = entry->pointer;
@@ -83,7 +83,7 @@ void facet_uses_settle(ChangeSet *set, Arena *scratch, const TypeChanges *type, 
   EACH(facet, facets) {
     FacetUse stored = *facet;
     *facet = final_use(set, scratch, type, stored);
-    settlement->facets_regrouped |= !facet->uses != !stored.uses || facet->group != stored.group;
+    *regrouped |= !facet->uses != !stored.uses || facet->group != stored.group;
   }
-  settlement->facets = facets;
+  return facets;
 }

@@ -2,7 +2,7 @@
 // To tell takes the stored record. A cluster is asked for those a batch at a time, so the verdict may have to wait.
 #pragma once
 
-#include "change/changes.h"
+#include "change/change_set.h"
 
 // Makes an imported record the entity's, unless it says nothing new.
 void outcome_import(ChangeSet *set, TypeChanges *type, Change *change, Record record);

@@ -118,7 +118,7 @@ Settlement settle_type(ChangeSet *set, Arena *scratch, TypeChanges *type) {
   Settlement settlement = {0};
   refuse_varying_nodes(set, type->schema);
   if (type->nodes.count) settle_tree(set, scratch, type, &settlement);
-  facet_uses_settle(set, scratch, type, &settlement);
+  settlement.facets = facet_uses_settle(set, scratch, type, &settlement.facets_regrouped);
   return settlement;
 }
 

@@ -1,7 +1,7 @@
 // The bookkeeping of one type's changes, shared by the files of this folder.
 #pragma once
 
-#include "change/changes.h"
+#include "change/change_set.h"
 #include "hierarchy/family.h"
 
 // The type need not exist.

@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "base/spelling.h"
-#include "model/searchable.h"
 
 const char *const FIELD_KIND_NAMES[] = {"attribute", "associated data", "reference"};
 const char *const EVOLUTION_NAMES[] = {"attributes", "associated_data", "references", "prices",
@@ -42,11 +41,21 @@ unsigned schema_roles(const Schema *schema, bool localized) {
   return roles;
 }
 
+static Synonyms copy_synonyms(Arena *arena, const Synonyms *synonyms) {
+  Synonyms copies = {0};
+  EACH(synonym, *synonyms) {
+    Synonym copy = {.from = text_copy(arena, synonym->from), .language = text_copy(arena, synonym->language)};
+    EACH(phrase, synonym->words) *PUSH(arena, copy.words) = text_copy(arena, *phrase);
+    *PUSH(arena, copies) = copy;
+  }
+  return copies;
+}
+
 Schema *schema_copy(Arena *arena, const Schema *schema) {
   Schema *copy = arena_copy(arena, schema, sizeof *schema);
   copy->name = text_copy(arena, schema->name);
   copy->search_language = text_copy(arena, schema->search_language);
-  copy->synonyms = synonyms_copy(arena, &schema->synonyms);
+  copy->synonyms = copy_synonyms(arena, &schema->synonyms);
   copy->locales = (Texts){0};
   EACH(locale, schema->locales) *PUSH(arena, copy->locales) = text_copy(arena, *locale);
   for (int kind = 0; kind < FIELD_KINDS; kind++) copy->fields[kind] = copy_fields(arena, &schema->fields[kind]);

@@ -77,13 +77,3 @@ void search_settings_write(Output *out, const Schema *schema) {
   }
   close_array(out);
 }
-
-Synonyms synonyms_copy(Arena *arena, const Synonyms *synonyms) {
-  Synonyms copies = {0};
-  EACH(synonym, *synonyms) {
-    Synonym copy = {.from = text_copy(arena, synonym->from), .language = text_copy(arena, synonym->language)};
-    EACH(phrase, synonym->words) *PUSH(arena, copy.words) = text_copy(arena, *phrase);
-    *PUSH(arena, copies) = copy;
-  }
-  return copies;
-}

@@ -10,5 +10,3 @@ void searchable_write(Output *out, const Field *field);
 // Each may be NULL.
 void search_settings_read(const Reading *reading, const Json *language, const Json *synonyms, Schema *schema);
 void search_settings_write(Output *out, const Schema *schema);
-
-Synonyms synonyms_copy(Arena *arena, const Synonyms *synonyms);

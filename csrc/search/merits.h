@@ -1,7 +1,7 @@
 // What ranks the entities that have equally many of the words. analysis/terms.c has the other half: the terms' weights.
 #pragma once
 
-#include "search/understand.h"
+#include "search/understanding.h"
 
 // How far a way of matching a token is to be trusted.
 enum {

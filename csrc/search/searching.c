@@ -1,7 +1,7 @@
 #include "search/searching.h"
 
+#include "search/completions.h"
 #include "search/highlights.h"
-#include "search/suggestions.h"
 
 enum { ENOUGH_RESULTS = 10 };
 

@@ -9,16 +9,6 @@ static Arena *arena_of(const Understanding *it) {
   return it->vocabulary->source->arena;
 }
 
-Text word_text(const Understanding *understanding, const Word *word) {
-  const Token *first = &understanding->tokens.items[word->first], *last = &understanding->tokens.items[word->end - 1];
-  return (Text){understanding->text.data + first->from, last->to - first->from};
-}
-
-Texts token_readings(const Understanding *understanding, size_t position) {
-  Texts mends = understanding->senses[position].mends;
-  return mends.count ? mends : (Texts){&understanding->tokens.items[position].text, 1, 1};
-}
-
 static void find_words(Understanding *it) {
   size_t kept = 0;
   for (; kept < MIN(it->tokens.count, MAX_SEARCH_TOKENS); kept++) {

@@ -2,6 +2,8 @@
 // a tally, and LANE_SLACK bytes.
 #include "embedded/index/chunk.h"
 
+#include "embedded/index/lane_scan.h"
+
 static const char NO_DISTANCES[LANE_SLACK];
 
 static size_t take_at_most(Text *rest, size_t limit) {

@@ -63,20 +63,7 @@ INLINE Lane lane_from(const Lane *lane, size_t first) {
 void lane_encode(Buffer *buffer, const int64_t *numbers, size_t count);
 Lane lane_take(Text *rest, size_t count);
 
-// Fails unless the first `count` numbers lie within the lane's bounds, so that a distance may serve as an index.
-void lane_check_bounds(const Lane *lane, size_t count);
-
-// Writes a bit for each of the first `count` numbers: whether it lies in `wanted`. The rest of the last word is clear.
-void lane_match(const Lane *lane, size_t count, Interval wanted, uint64_t *bits);
-
-// The same for numbers in memory, whose count is a multiple of 64.
-void numbers_match(const int64_t *numbers, size_t count, Interval wanted, uint64_t *bits);
-
 // What is below `low` wraps around, to beyond all that is not.
 INLINE int64_t lower_from(int64_t low, int64_t a, int64_t b) {
   return (int64_t)(MIN((uint64_t)a - (uint64_t)low, (uint64_t)b - (uint64_t)low) + (uint64_t)low);
 }
-
-// Each number becomes `lower_from` of it and its other. The counts of these two are multiples of 64 as well.
-void numbers_lower(int64_t *numbers, const int64_t *others, size_t count, int64_t low);
-void numbers_fill(int64_t *numbers, size_t count, int64_t number);

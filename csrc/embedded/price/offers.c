@@ -1,6 +1,7 @@
 #include "embedded/price/offers.h"
 
 #include "base/deadline.h"
+#include "embedded/index/lane_scan.h"
 #include "embedded/price/variant_offers.h"
 #include "model/offer.h"
 

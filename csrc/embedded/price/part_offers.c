@@ -1,6 +1,7 @@
 #include "embedded/price/part_offers.h"
 
 #include "base/limits.h"
+#include "embedded/index/lane_scan.h"
 
 // Joining one part by itself takes about as long as joining this many slots straight through.
 enum { SLOTS_FOR_A_PART = 12 };

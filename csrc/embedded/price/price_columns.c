@@ -1,5 +1,7 @@
 #include "embedded/price/price_columns.h"
 
+#include "embedded/index/lane_scan.h"
+
 static void add_column(Reader *reader, ListColumns *columns, ColumnId id, size_t list) {
   const Column *column = reader_column(reader, id);
   if (column->count) *PUSH(reader->source.arena, *columns) = (PriceColumn){column, id.kind == COLUMN_PLAIN_PRICE, list};

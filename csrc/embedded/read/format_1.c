@@ -19,16 +19,14 @@ static Cell *sift(CellSink *sink, ColumnId id) {
   return cell;
 }
 
-static const Chunk *chunk_from_records(Reader *reader, Arena *scratch, ColumnId id, uint32_t number) {
-  Snapshot *snapshot = reader->snapshot;
-  const Chunk *keys = column_chunk(reader->keys, number);
-  if (!keys) return NULL;
+const Chunk *chunk_from_records(Snapshot *snapshot, const StoredType *type, Arena *scratch, ColumnId id,
+                                const Chunk *keys) {
   Sieve sieve = {{scratch, &snapshot->collators, sift}, .wanted = id};
   EACH_ROW(row, &keys->present) {
     sieve.row = (uint32_t)row;
-    int32_t pk = reader_key(reader, number * CHUNK_ROWS + sieve.row);
-    const Entity *entity = record_decode(scratch, reader->type->schema, pk,
-                                         stored_record_read(&snapshot->table, reader->type->id, pk), PART_PRICES);
+    int32_t pk = (int32_t)lane_at(&keys->lanes[LANE_VALUE], chunk_cells(keys, row).first);
+    const Entity *entity =
+        record_decode(scratch, type->schema, pk, stored_record_read(&snapshot->table, type->id, pk), PART_PRICES);
     if (!entity) fail_damaged();
     price_cells(&sieve.sink, scratch, entity);
   }
@@ -36,15 +34,4 @@ static const Chunk *chunk_from_records(Reader *reader, Arena *scratch, ColumnId 
   Chunk *chunk = RAW_ARRAY(&snapshot->commit_arena, Chunk, 1);
   chunk_parse(text_copy(&snapshot->commit_arena, chunk_encode(scratch, &sieve.cells, 0)), chunk);
   return chunk;
-}
-
-const Column *column_from_records(Reader *reader, ColumnId id) {
-  Arena *arena = &reader->snapshot->commit_arena, *scratch = arena_child(reader->source.arena);
-  Column *column = NEW(arena, Column);
-  *column = (Column){reader->snapshot, 0, reader->chunk_count, NEW_ARRAY(arena, ChunkSlot, reader->chunk_count)};
-  for (uint32_t number = 0; number < reader->chunk_count; number++) {
-    column->slots[number].parsed = chunk_from_records(reader, scratch, id, number);
-    arena_reset(scratch);
-  }
-  return column;
 }

@@ -1,7 +1,10 @@
 // Stands in for the columns that a file of format 1 lacks, until a write upgrades it.
 #pragma once
 
-#include "embedded/read/reader.h"
+#include "embedded/index/chunk.h"
+#include "embedded/index/column_id.h"
+#include "embedded/read/snapshot.h"
 
-// Reads all the records of the type. The column lasts as a stored one does.
-const Column *column_from_records(Reader *reader, ColumnId id);
+// Reads the records of the rows of a chunk of COLUMN_KEY. The result lasts as a stored chunk does; NULL if it is empty.
+const Chunk *chunk_from_records(Snapshot *snapshot, const StoredType *type, Arena *scratch, ColumnId id,
+                                const Chunk *keys);

@@ -22,6 +22,18 @@ static const Column *read_column(Reader *reader, const Key *prefix) {
   return column;
 }
 
+static const Column *column_from_records(Reader *reader, ColumnId id) {
+  Arena *arena = &reader->snapshot->commit_arena, *scratch = arena_child(reader->source.arena);
+  Column *column = NEW(arena, Column);
+  *column = (Column){reader->snapshot, 0, reader->chunk_count, NEW_ARRAY(arena, ChunkSlot, reader->chunk_count)};
+  for (uint32_t number = 0; number < reader->chunk_count; number++) {
+    const Chunk *keys = column_chunk(reader->keys, number);
+    if (keys) column->slots[number].parsed = chunk_from_records(reader->snapshot, reader->type, scratch, id, keys);
+    arena_reset(scratch);
+  }
+  return column;
+}
+
 const Column *reader_column(Reader *reader, ColumnId id) {
   if (id.name.size > MAX_NAME_BYTES) return &EMPTY_COLUMN;
   Key key;

@@ -1,5 +1,6 @@
 #include "embedded/read/sort_keys.h"
 
+#include "embedded/index/lane_scan.h"
 #include "embedded/price/offers.h"
 #include "embedded/read/matcher.h"
 #include "embedded/read/variant_set.h"

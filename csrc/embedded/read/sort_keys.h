@@ -1,15 +1,8 @@
-// What rows are compared by under one ordering.
+// Makes the sort keys of rows, a chunk at a time.
 #pragma once
 
+#include "embedded/index/sort_key.h"
 #include "embedded/read/reader.h"
-
-// Compared by `number`, and then by the rest. The lowest comes first, whichever way the ordering goes.
-typedef struct {
-  int64_t number; // of a text, its first bytes
-  const char *text;
-  int64_t rest; // the size of the text, or the end of a range
-  uint32_t row;
-} SortKey;
 
 typedef struct {
   Reader *reader;
@@ -23,13 +16,6 @@ typedef struct {
 } KeyMaker;
 
 KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const RowSet *scope);
-
-INLINE int sort_key_compare(const SortKey *a, const SortKey *b, bool descending) {
-  if (a->number != b->number) return a->number < b->number ? -1 : 1;
-  int order = a->text ? text_compare((Text){a->text, (size_t)a->rest}, (Text){b->text, (size_t)b->rest})
-                      : COMPARE(a->rest, b->rest);
-  return descending ? -order : order;
-}
 
 // The lowest `number` that a row of the chunk can have.
 int64_t key_maker_bound(const KeyMaker *maker, uint32_t chunk);

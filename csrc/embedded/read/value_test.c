@@ -2,6 +2,7 @@
 
 #include "base/deadline.h"
 #include "embedded/index/column_id.h"
+#include "embedded/index/lane_scan.h"
 
 enum {
   FEW_VALUES = 8,         // that are each worth a pass over the lane
