@@ -34,6 +34,7 @@ local BUSY = { [REJECTED] = true, [502] = true, [503] = true, [504] = true }
 ---@field session vitrine.curl.Session
 ---@field hurry number? seconds for the one try that each host gets
 ---@field deadline number|false|nil on `core.clock`, for all requests and their repeats
+---@field after_try fun()? is called whenever a request has been tried
 ---@field product vitrine.cluster.Product? once it is known
 ---@field contexts table<vitrine.cluster.Request, table> see context.lua
 ---@field discovered_at number
@@ -161,6 +162,9 @@ function Client:send(request)
     local has_failed = status == NO_REPLY or BUSY[status] or false
     self.host, tries = host, tries + 1
     self.hosts:report(host, has_failed)
+    if self.after_try then
+      self.after_try()
+    end
     local answered = (not has_failed or status == REJECTED) and 1 or 0
     if sendings > answered then
       request.may_have_arrived, request.may_still_arrive = true, true

@@ -86,8 +86,9 @@ local function look(self, lock_timeout, for_head, for_changes)
   if not note.is_at(note.read(self.local_copy.reader) or {}, target) then
     if not lock_timeout then
       return false
-    elseif is_slow then
-      self:amend { slow_at = core.wall_clock() }
+    elseif is_slow then -- catching up may outlast the reads' rest
+      function self.cluster.client.after_try() self:amend { slow_at = core.wall_clock() } end
+      self.cluster.client.after_try()
     end
     target = catch_up(for_changes, self.local_copy, target, lock_timeout)
   end
@@ -104,6 +105,7 @@ end
 function Follower:look(lock_timeout, cluster, for_changes)
   local asked_at = core.wall_clock()
   local is_current, message, code = failure.from_pcall(pcall(look, self, lock_timeout, cluster, for_changes or cluster))
+  self.cluster.client.after_try = nil
   self:report(asked_at, message, code)
   return is_current, message, code
 end
