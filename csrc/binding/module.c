@@ -14,6 +14,7 @@
 #include "binding/to_lua.h"
 #include "binding/walk.h"
 #include "binding/writing.h"
+#include "binding/writing_import.h"
 #include "embedded/store/layout.h"
 #include "query/parser.h"
 #include "query/printer.h"
@@ -92,7 +93,7 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   lua_setfield(L, -2, "null");
   bitmap_register(L);
   commit_register(L);
-  writing_register(L);
+  writing_register(L, IMPORT_METHODS);
   walk_register(L);
   syntax_register(L);
   sheet_register(L);

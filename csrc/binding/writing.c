@@ -6,7 +6,6 @@
 #include "binding/number.h"
 #include "binding/query_tree.h"
 #include "binding/to_lua.h"
-#include "binding/writing_import.h"
 #include "change/type_changes.h"
 #include "model/schema_json.h"
 
@@ -195,7 +194,7 @@ static int writing_add_versions(Call *call) {
   return writing_finish_call(call, writing, 0);
 }
 
-void writing_register(lua_State *L) {
+void writing_register(lua_State *L, const Function *more) {
   static const Function methods[] = {
       {"get", writing_get},
       {"schema", writing_schema},
@@ -215,15 +214,12 @@ void writing_register(lua_State *L) {
       {"reserve_keys", writing_reserve_keys},
       {"versions", writing_versions},
       {"add_versions", writing_add_versions},
-      {"begin_source", writing_begin_source},
-      {"import_text", writing_import_text},
-      {"import_record", writing_import_record},
-      {"import_entity", writing_import_entity},
-      {"split_text", writing_split_text},
-      {"end_source", writing_end_source},
-      {"take_outcomes", writing_take_outcomes},
       {"commit", writing_commit},
       {0},
   };
   handle_define(L, WRITING_KIND, methods);
+  luaL_getmetatable(L, WRITING_KIND);
+  lua_getfield(L, -1, "__index");
+  set_functions(L, more);
+  lua_pop(L, 2);
 }

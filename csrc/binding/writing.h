@@ -21,7 +21,8 @@ struct Writing {
   bool unusable; // it was committed, or failed halfway through a batch
 };
 
-void writing_register(lua_State *L);
+// `more` are methods besides its own.
+void writing_register(lua_State *L, const Function *more);
 void writing_push(Call *call, Handle *handle, Writing *writing);
 
 // The one that a method is called on. Fails if it cannot go on.

@@ -7,7 +7,8 @@
 #include "binding/writing.h"
 #include "change/settle.h"
 
-int writing_begin_source(Call *call) {
+// (place), which a line's number is to follow in messages.
+static int writing_begin_source(Call *call) {
   Writing *writing = writing_use(call);
   writing->import = import_begin(writing->changes, check_text(call->L, 2));
   return writing_finish_call(call, writing, 0);
@@ -19,7 +20,8 @@ static Import *use_import(Call *call, const Writing *writing) {
   return writing->import;
 }
 
-int writing_import_text(Call *call) {
+// (block) and (record) give how many entities the source has had.
+static int writing_import_text(Call *call) {
   Writing *writing = writing_use(call);
   Import *import = use_import(call, writing);
   import_add_text(import, check_text(call->L, 2));
@@ -32,21 +34,23 @@ static Json *record_from_lua(Arena *arena, void *context) {
   return json_from_lua(context, 2, INVALID_ENTITY);
 }
 
-int writing_import_record(Call *call) {
+static int writing_import_record(Call *call) {
   Writing *writing = writing_use(call);
   Import *import = use_import(call, writing);
   import_record(import, call->arena, record_from_lua, call);
   return writing_finish_call(call, writing, writing->import->entities);
 }
 
-int writing_import_entity(Call *call) {
+// (entity, line) gives the key. It may be one that the source has had before.
+static int writing_import_entity(Call *call) {
   Writing *writing = writing_use(call);
   size_t line = (size_t)luaL_checkinteger(call->L, 3);
   return writing_finish_call(call, writing,
                              import_entity(use_import(call, writing), call->arena, line, record_from_lua, call));
 }
 
-int writing_split_text(Call *call) {
+// (block) imports nothing, but gives the records that are whole, each as {line, record}. An empty block ends the text.
+static int writing_split_text(Call *call) {
   Import *import = use_import(call, writing_use(call));
   Text block = check_text(call->L, 2);
   Output *out = lua_output(call);
@@ -58,7 +62,8 @@ int writing_split_text(Call *call) {
   return 1;
 }
 
-int writing_end_source(Call *call) {
+// Gives how many entities and schemas the source has had.
+static int writing_end_source(Call *call) {
   Writing *writing = writing_use(call);
   Import *import = use_import(call, writing);
   import_read_lines(import, call->arena, true);
@@ -80,7 +85,8 @@ static void push_outcomes(lua_State *L, TypeChanges *type) {
   }
 }
 
-int writing_take_outcomes(Call *call) {
+// Gives, by type, the keys that were `added`, `changed` and left `unchanged` since it was last called.
+static int writing_take_outcomes(Call *call) {
   ChangeSet *set = writing_use(call)->changes;
   EACH(type, set->types) settle_load(set, call->arena, *type);
   lua_newtable(call->L);
@@ -93,3 +99,10 @@ int writing_take_outcomes(Call *call) {
   }
   return 1;
 }
+
+const Function IMPORT_METHODS[] = {
+    {"begin_source", writing_begin_source},   {"import_text", writing_import_text},
+    {"import_record", writing_import_record}, {"import_entity", writing_import_entity},
+    {"split_text", writing_split_text},       {"end_source", writing_end_source},
+    {"take_outcomes", writing_take_outcomes}, {0},
+};
