@@ -201,15 +201,22 @@ install_for = for file in $(LUA_FILES:lua/%=%); do install -D -m 644 lua/$$file 
 lua_folder = $(PREFIX)/share/lua/$(version_$(1))
 c_folder = $(PREFIX)/lib/lua/$(version_$(1))
 
+# $(call install_printed,OPTIONS OF THE COMMAND,PATH BELOW share)
+install_printed = $(BUILD)/bin/vitrine $(1) > $(BUILD)/printed && install -D -m 644 $(BUILD)/printed '$(DESTDIR)$(PREFIX)/share/$(2)'
+
 install-rock: module
 	@$(call install_for,$(LUAS),$(LUADIR),$(LIBDIR))
 
-install: module ## into PREFIX, for each Lua
+install: all ## into PREFIX, for each Lua, with a manual page and completions
 	@$(foreach lua,$(LUAS),$(call install_for,$(lua),$(DESTDIR)$(call lua_folder,$(lua)),$(DESTDIR)$(call c_folder,$(lua))))
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	@$(call launcher,$(call lua_folder,$(firstword $(LUAS))),$(call c_folder,$(firstword $(LUAS)))) \
 	  > '$(DESTDIR)$(PREFIX)/bin/vitrine'
 	chmod +x '$(DESTDIR)$(PREFIX)/bin/vitrine'
+	@$(call install_printed,--manual,man/man1/vitrine.1)
+	@$(call install_printed,--completion bash,bash-completion/completions/vitrine)
+	@$(call install_printed,--completion zsh,zsh/site-functions/_vitrine)
+	@$(call install_printed,--completion fish,fish/vendor_completions.d/vitrine.fish)
 
 # A source rock is a zip of an archive and a rockspec that names it. `luarocks pack` would want the archive's full path there.
 RELEASE := $(basename $(wildcard vitrine-*.rockspec))

@@ -63,6 +63,15 @@ describe("vitrine", function()
 
   it("tells its version", function()
     assert.equal("vitrine " .. vitrine._VERSION .. "\n", sh:output("vitrine --version"))
+    has(sh:run("vitrine --version").stderr, "formats 1 to 2")
+  end)
+
+  it("prints a manual page and completions that know each command's options", function()
+    has(sh:output("vitrine --manual"), ".SS vitrine import\n")
+    has(sh:output("vitrine --manual"), "\\-\\-variants")
+    for _, shell_name in ipairs { "bash", "zsh", "fish" } do
+      has(sh:output("vitrine --completion " .. shell_name), "delete-limit")
+    end
   end)
 
   it("exits with 2 for a wrong command line", function()

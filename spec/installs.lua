@@ -73,6 +73,14 @@ describe("make install", function()
     assert_works("prefix/bin/vitrine")
   end)
 
+  it("gives a manual page, completions and the annotations for editors", function()
+    assert.matches("\n.SS vitrine import\n", output("cat prefix/share/man/man1/vitrine.1"), 1, true)
+    assert.equal("explain export\n", output([[bash -c '. prefix/share/bash-completion/completions/vitrine
+      COMP_WORDS=(vitrine ex) COMP_CWORD=1; _vitrine; echo "${COMPREPLY[@]}"']]))
+    output("test -s prefix/share/zsh/site-functions/_vitrine -a -s prefix/share/fish/vendor_completions.d/vitrine.fish")
+    output("test -s prefix/share/lua/5.4/vitrine/meta/query.lua")
+  end)
+
   for lua, version in pairs(VERSIONS) do
     it("gives modules for " .. lua .. ", which export nothing but luaopen_*", function()
       local paths = ("LUA_PATH='prefix/share/lua/V/?.lua;prefix/share/lua/V/?/init.lua' "

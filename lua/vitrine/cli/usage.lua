@@ -1,6 +1,7 @@
--- Reads the command line, and answers --help and --version.
+-- Reads the command line, and answers the options that describe the command itself.
 local argparse = require "argparse"
 local vitrine = require "vitrine"
+local core = require "vitrine.core"
 local failure = require "vitrine.cli.failure"
 local output = require "vitrine.cli.output"
 
@@ -24,8 +25,9 @@ local DESCRIPTION = [[
 A catalog engine for web shops. A catalog is one file, or a URL on Elasticsearch
 or OpenSearch: fill it from JSON Lines or CSV, then ask one evitaQL query for a
 whole category page. Credentials come from VITRINE_USERNAME and
-VITRINE_PASSWORD, or VITRINE_API_KEY; certificates from VITRINE_CA_FILE. VITRINE_AWS_REGION
-signs requests with AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN.]]
+VITRINE_PASSWORD, or VITRINE_API_KEY; certificates from VITRINE_CA_FILE.
+With VITRINE_AWS_REGION, requests are signed with AWS_ACCESS_KEY_ID,
+AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN.]]
 
 local EXAMPLES = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
@@ -53,14 +55,28 @@ local function describe(parser, description, examples)
   parser:add_help { description = "Show this help.", action = function() finish_with(parser:get_help()) end }
 end
 
+--- Scripts read the one line of standard output, so the formats go to standard error.
+local function show_version()
+  output.lines { "vitrine " .. vitrine._VERSION }
+  output.flush()
+  io.stderr:write(("reads catalogs of formats 1 to %d, as a file, on a cluster or in a mirror\n"):format(core.FORMAT))
+  os.exit(0)
+end
+
 local function build_parser()
-  local parser = argparse("vitrine"):command_target("command")
+  local parser, subparsers = argparse("vitrine"):command_target("command"), {}
   parser:usage_max_width(80):help_max_width(80):help_usage_margin(2):help_description_margin(16)
   describe(parser, DESCRIPTION, EXAMPLES)
-  parser:flag("--version", "Show the version."):action(function() finish_with("vitrine " .. vitrine._VERSION) end)
+  parser:flag("--version", "Show the version, and the formats that it reads."):action(show_version)
+  parser:option("--completion", "Print a completion script for that shell."):choices { "bash", "zsh", "fish" }
+    :action(function(_, _, shell) finish_with(parser["get_" .. shell .. "_complete"](parser)) end)
+  parser:flag("--manual", "Print the manual page, in roff."):action(function()
+    finish_with(require "vitrine.cli.manual"(parser, subparsers, COMMANDS, vitrine._VERSION))
+  end)
   for _, name in ipairs(COMMANDS) do
     local command = command_named(name)
     local subparser = parser:command(name):summary(command.summary):target("is_" .. name)
+    subparsers[name] = subparser
     describe(subparser, command.description, command.examples)
     subparser:argument("CATALOG", "The path or URL of the catalog."):target("catalog")
     local mirror = not command.has_own_mirror
