@@ -212,6 +212,15 @@ describe("vitrine query", function()
         ask "query(entities('cap'), filterBy(equals('grams', 50)))")
     end)
 
+    it("names their options in the order of the groups, whatever their keys", function()
+      local function variant(grams, colour)
+        return { attributes = { grams = grams },
+          references = { { name = "option", group = 1, pk = colour }, { name = "option", group = 2, pk = 20 } } }
+      end
+      import { { type = "cap", pk = 3, variants = { variant(90, 10), variant(90, 30), variant(95, 40) } } }
+      has(ask "query(entities('cap'), filterBy(equals('grams', 90)))", " 3  10 20, 30 20\n")
+    end)
+
     it("gives each a row if they are required, with its discount", function()
       has(ask [[query(entities('cap'), filterBy(priceInCurrency('EUR'), priceInPriceLists('sale', 'basic'),
         discountAtLeast(1)), require(variants(), prices(NONE), referencePrice('basic')))]], [[

@@ -26,8 +26,19 @@ local function variants_query(about, page)
     q.require(q.page(1, #page), q.variants(), requirements))
 end
 
+--- So that all variants name their options in one order: the colour, say, and then the size.
+local function by_group(a, b)
+  if a.name ~= b.name then
+    return a.name < b.name
+  elseif a.group ~= b.group then
+    return (a.group or 0) < (b.group or 0)
+  end
+  return a.pk < b.pk
+end
+
 --- What sets a variant apart: its options, such as "Blue M", else its SKU, else its id.
 local function label(about, variant)
+  table.sort(variant.references or {}, by_group)
   local options = text.join(variant.references or {}, " ", function(reference)
     return about:label(reference.name, reference.pk)
   end)
