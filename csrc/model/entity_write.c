@@ -109,7 +109,8 @@ static void write_references(const Writing *writing, const EntityReferences *ref
     const Field *field = references->items[first].field;
     while (end < references->count && references->items[end].field == field) end++;
     if (!is_chosen(content->fields[REFERENCE], field)) continue;
-    ReferencedContent wanted = content->referenced ? content->referenced[field->id] : (ReferencedContent){0};
+    ReferencedContent wanted = {0};
+    if (writing->referents && content->referenced) wanted = content->referenced[field->id];
     EntityReferences listed = {references->items + first, end - first, 0};
     if (wanted.related) listed = writing->referents->choose(writing->referents, wanted.related, listed);
     EACH(reference, listed) write_reference(writing, reference, wanted);

@@ -89,9 +89,10 @@ static void mark_variants(Matching *matching, const Matcher *matcher, const Cand
 static void narrow_varying(Matching *matching, const Matcher *matcher, Candidates *candidates) {
   Mask undecided = candidates->rows, passed = candidates->rows;
   match_rows(&matching->run, matcher->children.items[0], &passed);
-  mask_remove(&undecided, &passed);
-  mask_keep(&undecided, matching->slots ? &matching->slots->words->present : &(Mask){0});
   candidates->rows = passed;
+  if (!matching->slots) return;
+  mask_remove(&undecided, &passed);
+  mask_keep(&undecided, &matching->slots->words->present);
   if (mask_is_empty(&undecided)) return;
 
   VariantSet passing = take_set(matching);

@@ -123,9 +123,9 @@ static int stretch_order(const void *left, const void *right) {
 static Stretches read_stretches(const Placing *placing) {
   Fences fences = fences_read(placing->of->table, placing->arena, placing->of->type);
   if (!fences.count) *PUSH(placing->arena, fences) = (Fence){0, 0};
-  Stretches stretches = {0};
+  Stretches stretches = {NEW_ARRAY(placing->arena, Stretch, fences.count), 0, fences.count};
   EACH(fence, fences)
-    *PUSH(placing->arena, stretches) =
+    stretches.items[stretches.count++] =
         (Stretch){*fence, fence->node ? tree_find(placing->of->tree, fence->node) : NO_POSITION,
                   (uint32_t)(fence - fences.items)};
   SORT(stretches, stretch_order);
