@@ -109,7 +109,9 @@ function product.choose(here, record)
   local offers, names, groups = offers_of(here, record)
   local shown, current, rows = cards.shown_variant(record), nil, vitrine.array {}
   for _, one in ipairs(offers) do
-    current = (one.id == here.chosen.variant or not current and shown and one.id == shown.id) and one or current
+    if tostring(one.id) == here.chosen.variant or not current and shown and one.id == shown.id then
+      current = one
+    end
   end
   current = current or offers[1] or offer(here, record)
   for index, row in ipairs(resty.picker(offers, names, current)) do
@@ -134,7 +136,7 @@ function product.gallery(here, record, current, offers)
   for _, one in ipairs(offers) do
     add(one.photo)
   end
-  local shown = photos[here.chosen.photo] or photos[places[current.photo or false] or 1]
+  local shown = photos[tonumber(here.chosen.photo or "") or 0] or photos[places[current.photo or false] or 1]
   if shown then
     shown.current = true
   end

@@ -7,7 +7,7 @@ local survey = require "storefront.survey"
 
 local field = resty.field
 
-local LAST_PAGE, LAST_KEY = 1000000, 2147483647
+local LAST_PAGE = 1000000
 --- The lists that imports write. Queries name them even while they are empty, so a first sale shows at once.
 local SALE, FORMER = "sale", "compare_at"
 
@@ -27,6 +27,7 @@ local SALE, FORMER = "sale", "compare_at"
 ---@field sorts string[]
 ---@field orderings table<string, vitrine.Constraint> by sort
 ---@field has_stock boolean?
+---@field on_sale vitrine.resty.Field? the tick box "On sale", unless a reference has taken its name
 ---@field has_search boolean
 ---@field has_freshness boolean
 ---@field edition string differs between profiles that give different pages
@@ -146,18 +147,21 @@ local function make_form(self)
     stock = self.has_stock and field.flag("in_stock") or nil,
     min = priced and field.at_least(),
     max = priced and field.at_most(),
+    q = self.has_search and field.text() or nil,
+    open = field.text(), -- the group that shows all of its boxes
+    find = field.text(), -- among those
+    groups = field.flag(),
+    variant = field.text(), -- one that is gone, or another platform's from an old link, is no error
+    photo = field.text(),
   }
   for _, name in ipairs(sorted_keys(self.references)) do
     if name ~= self.tree and self.references[name].faceted and not fields[name] then
       self.facets[#self.facets + 1] = name
+      fields[name] = field.facet(name, self:slug_attribute(self:target(name)))
     end
   end
-  fields.q, fields.sale = self.has_search and field.text() or nil, priced and field.discounted(1)
-  fields.open, fields.find, fields.groups = field.text(), field.text(), field.flag()
-  fields.variant, fields.photo = field.integer(0, LAST_KEY), field.integer(0, LAST_KEY)
-  for _, name in ipairs(self.facets) do
-    fields[name] = field.facet(name, self:slug_attribute(self:target(name)))
-  end
+  self.on_sale = priced and not fields.sale and field.discounted(1) or nil
+  fields.sale = fields.sale or self.on_sale
   self.form = resty.form(fields)
 end
 
@@ -212,10 +216,10 @@ function profile.of(catalog)
   end
   state.checked = now
   local info, message, code = catalog:info()
-  if info and not (state.profile and state.survey:is_current(info.commit)) then
+  if info and not (state.is_sound and state.survey:is_current(info.commit)) then
     local found
     found, message, code = discover(catalog, info, state.survey)
-    state.profile = found or state.profile
+    state.profile, state.is_sound = found or state.profile, found ~= nil
   end
   return state.profile, message, code
 end

@@ -79,7 +79,7 @@ function queries.listing(here, scope, option)
       is_category and q.current_node(),
       shop.tree and q.hierarchy_statistics(shop.tree, q.depth(MENU_DEPTH + (is_category and 1 or 0))),
       shop.has_stock and q.count("stock", q.is_true "in_stock"),
-      chosen.currency and q.count("sale", q.discount_at_least(1)),
+      shop.on_sale and q.count("sale", shop.on_sale.constraint(true)),
       chosen.currency and q.price_histogram(BARS, "ALL_OFFERS"),
       freshness(here),
       card_content(here)))

@@ -9,6 +9,7 @@ local SLICE, MOST_CHOICES = 500, 6
 ---@field rates table<string, number> by "EUR CZK": one product's price in the second, over that in the first
 ---@field package commit integer?
 ---@field package page integer the slice to read next
+---@field package pages integer how many there are
 ---@field package read integer how many were read since that commit
 local Survey = {}
 Survey.__index = Survey
@@ -60,13 +61,18 @@ function Survey:step(catalog, commit, tree)
     q.require(q.page(page, SLICE), q.prices "ALL", q.data_in_language(), tree and q.references(tree))))
   if not response then
     return nil, message, code
+  elseif page ~= self.page then
+    return true -- another request read this slice while this one waited for a cluster
   end
   self.slices[page], self.pages = tally(response.records, self.rates), response.page.last
   for beyond = #self.slices, self.pages + 1, -1 do
     self.slices[beyond] = nil
   end
-  self.page, self.read, self.commit = page < self.pages and page + 1 or 1,
-    (commit == self.commit and self.read or 0) + (page <= self.pages and 1 or 0), commit
+  if commit ~= self.commit then
+    self.commit, self.read = commit, 0
+  end
+  self.read = self.read + (page <= self.pages and 1 or 0)
+  self.page = page < self.pages and page + 1 or 1
   return true
 end
 

@@ -63,6 +63,8 @@ describe("the demo storefront", function()
     assert.same({ amount = "149.00", highest = "159.00", list = "basic" }, page.product.price)
     assert.same({ "Clothing", "Jackets", "Rain jackets" }, each(page.breadcrumbs, "label"))
     assert.matches("Taped seams", server:get("/p/squall").body)
+    assert.same({ 6, 1 }, { data_of(server, "/p/squall?variant=6").variant.id,
+      data_of(server, "/p/squall?variant=39072856367300&photo=x").variant.id })
   end)
 
   it("keeps the breadcrumbs and a way back where nothing matches", function()
@@ -265,7 +267,8 @@ describe("the storefront on another catalog", function()
 end)
 
 cluster.describe("the storefront on a cluster", function()
-  local PATHS = { "/", "/c/tents?brand=tarnwick&parameter=waterproof&min=50&sort=name&lang=cs-CZ", "/p/squall" }
+  local PATHS = { "/", "/c/tents?brand=tarnwick&parameter=waterproof&min=50&sort=name&lang=cs-CZ", "/p/squall",
+    "/search?q=rain+jakcet&parameter=blue", "/suggest?q=sq" }
 
   after_each(fixture.clean_up)
 
