@@ -26,10 +26,12 @@ bool cluster_knows(Source *source, Clue *leaf) {
 
 // By their texts, of the terms that match a regular expression. Those that it is made of have only letters, digits and
 // points.
-static NameCounts count_terms(ClusterReader *reader, Text query, const char *field, Text pattern) {
+static NameCounts count_terms(ClusterReader *reader, Text query, const char *field, Text pattern, bool few_documents) {
   Arena *arena = reader->source.arena;
   Buffer search = {.arena = arena};
   dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{'terms':{'terms':{'field':'%s'", query, field);
+  // Otherwise the node tries the pattern on every term of the field, and not on those of each document.
+  if (few_documents) dsl(&search, "'execution_hint':'map'");
   dsl(&search, "'include':%t,'size':%d,'shard_size':%d}}}}", pattern, (int64_t)MAX_AGGREGATED_TERMS,
       (int64_t)MAX_AGGREGATED_TERMS);
   const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
@@ -44,18 +46,23 @@ static NameCounts count_terms(ClusterReader *reader, Text query, const char *fie
 }
 
 // The fuzzy clause finds the documents that have such a word. Of all their words, the pattern leaves those of about the
-// same length that have few other letters.
+// same length that have few other letters. This is asked before it is known whether the token is a typo. If a document
+// has a form of it, it is none, so those documents are passed over; few others have anything near a long word.
 Texts cluster_near_words(Source *source, Text locale, Text token) {
   ClusterReader *reader = (ClusterReader *)source;
   Typo typo = typo_of(token);
   Text term = term_new(source->arena, TERM_WORD, locale, token);
   int tag = (int)(term.size - token.size), size = (int)token.size;
   Buffer query = open_query(reader), pattern = {.arena = source->arena};
-  dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]}}",
+  dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]",
       field_of_term(term), term, (int64_t)typo.allowed, (int64_t)tag);
+  Analyser analyser = analyser_of(source->arena);
+  Text stem = language_stem(analyser_language(&analyser, source->plan->schema, locale), token);
+  dsl(&query, "'must_not':{'term':{'words':%t}}}}", term_new(source->arena, TERM_STEM, locale, stem));
   buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*){0,%d})&(.{%d,%d}))", tag, term.data, size, token.data, size,
                 token.data, typo.allowed, typo.length - typo.allowed, typo.length + typo.allowed);
-  NameCounts counts = count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern));
+  NameCounts counts =
+      count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern), typo.allowed > 1);
   Texts words = {0};
   EACH(count, counts) *PUSH(source->arena, words) = count->text;
   return words;
@@ -67,7 +74,7 @@ NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_
   Buffer pattern = {.arena = source->arena};
   EACH(start, starts) buffer_format(&pattern, "%s\"%.*s\".*", pattern.size ? "|" : "", (int)start->size, start->data);
   if (!starts.count) return (NameCounts){0};
-  return count_terms(reader, query_of_scope(reader, scope), field_of_term(*starts.items), buffer_view(&pattern));
+  return count_terms(reader, query_of_scope(reader, scope), field_of_term(*starts.items), buffer_view(&pattern), false);
 }
 
 typedef struct {
