@@ -26,7 +26,7 @@
 --- Some variant of the product passes these.
 ---@field any_variant fun(...: vitrine.Child): vitrine.Constraint
 --- Finds words; takes "PREFIX" and "ALL_WORDS".
----@field search fun(text: any, ...: string): vitrine.Constraint
+---@field search fun(text: any, ...: string|string[]): vitrine.Constraint
 ---@field equals fun(attribute: string, value: any): vitrine.Constraint
 ---@field eq fun(attribute: string, value: any): vitrine.Constraint
 ---@field in_set fun(attribute: string, ...: any): vitrine.Constraint
