@@ -4,6 +4,10 @@
 #include "base/spelling.h"
 #include "binding/bitmap.h"
 #include "binding/query_tree.h"
+#include "query/bind/bind.h"
+#include "query/bind/foreign.h"
+
+enum { NODES = 3 }; // the place on the stack of a table that has each node's table by its address
 
 static void push_node(lua_State *L, const Node *node, lua_Integer *ordinal) {
   static const char *const kinds[] = {
@@ -19,6 +23,9 @@ static void push_node(lua_State *L, const Node *node, lua_Integer *ordinal) {
   lua_setfield(L, -2, "text");
   lua_pushinteger(L, (*ordinal)++);
   lua_setfield(L, -2, "ordinal");
+  lua_pushlightuserdata(L, (void *)node);
+  lua_pushvalue(L, -2);
+  lua_rawset(L, NODES);
   if (node->kind == NODE_KEYS) {
     bitmap_push_keys(L, node->keys);
     lua_setfield(L, -2, "keys");
@@ -29,8 +36,130 @@ static void push_node(lua_State *L, const Node *node, lua_Integer *ordinal) {
   }
 }
 
-static int syntax(Call *call) {
-  push_node(call->L, &filled_query_from_lua(call, 1)->root, &(lua_Integer){0});
+static void push_known(lua_State *L, const Node *node) {
+  lua_pushlightuserdata(L, (void *)node);
+  lua_rawget(L, NODES);
+}
+
+static void append(lua_State *L) {
+  lua_rawseti(L, -2, (int)lua_rawlen(L, -2) + 1);
+}
+
+static void set_integer(lua_State *L, const char *name, int64_t value) {
+  lua_pushinteger(L, value);
+  lua_setfield(L, -2, name);
+}
+
+static void set_flag(lua_State *L, const char *name, bool value) {
+  lua_pushboolean(L, value);
+  lua_setfield(L, -2, name);
+}
+
+static void push_mention(lua_State *L, const Field *field) {
+  const Mention *mention = mention_of(field);
+  lua_newtable(L);
+  push_known(L, mention->constraint);
+  lua_setfield(L, -2, "constraint");
+  push_known(L, mention->name);
+  lua_setfield(L, -2, "name");
+  for (const Node *value = mention->values; value != mention->values_end; value++) {
+    push_known(L, value);
+    lua_rawseti(L, -2, (int)(value - mention->values) + 1);
+  }
+}
+
+static void push_filter(lua_State *L, const Filter *filter) {
+  luaL_checkstack(L, 4, NULL);
+  if (filter->kind == FILTER_ATTRIBUTE) {
+    push_mention(L, filter->attribute);
+    return;
+  }
+  lua_newtable(L);
+  lua_pushstring(L, filter->kind == FILTER_AND ? "and" : filter->kind == FILTER_OR ? "or" : "not");
+  lua_setfield(L, -2, "junction");
+  EACH(child, filter->children) {
+    push_filter(L, *child);
+    append(L);
+  }
+}
+
+static void push_conjuncts(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  EACH(filter, plan->fixed) {
+    push_filter(L, *filter);
+    append(L);
+  }
+  EACH(chosen, plan->user) {
+    push_filter(L, chosen->filter);
+    set_flag(L, "is_slider", chosen->attribute);
+    append(L);
+  }
+}
+
+static void push_order(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  EACH(ordering, plan->order) {
+    push_mention(L, ordering->attribute);
+    set_flag(L, "descending", ordering->descending);
+    append(L);
+  }
+}
+
+static void push_distinct(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  EACH(attribute, plan->distinct) {
+    push_mention(L, *attribute);
+    append(L);
+  }
+}
+
+static void push_histograms(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  EACH(request, plan->attribute_histograms) {
+    push_mention(L, request->attribute);
+    set_integer(L, "buckets", request->buckets);
+    set_flag(L, "equal_counts", request->equal_counts);
+    append(L);
+  }
+}
+
+static void push_paging(lua_State *L, const Plan *plan) {
+  lua_newtable(L);
+  if (!plan->paging.is_strip) set_integer(L, "number", plan->paging.number);
+  set_integer(L, "offset", plan->paging.offset);
+  set_integer(L, "limit", plan->paging.limit);
+  set_flag(L, "is_given", query_has_paging(plan->query));
+}
+
+// bind_foreign(query, parameters) gives a vitrine.core.ForeignPlan.
+static int bind_foreign(Call *call) {
+  static const struct {
+    const char *name;
+    void (*push)(lua_State *L, const Plan *plan);
+  } parts[] = {{"conjuncts", push_conjuncts},
+               {"order", push_order},
+               {"distinct", push_distinct},
+               {"histograms", push_histograms},
+               {"paging", push_paging}};
+  lua_State *L = call->L;
+  Query *query = filled_query_from_lua(call, 1);
+  const ForeignPlan *foreign = query_bind_foreign(query);
+  lua_newtable(L);
+  lua_insert(L, NODES);
+  push_node(L, &query->root, &(lua_Integer){0});
+  lua_newtable(L);
+  for (size_t i = 0; i < COUNT_OF(parts); i++) {
+    parts[i].push(L, foreign->plan);
+    lua_setfield(L, -2, parts[i].name);
+  }
+  push_known(L, foreign->index);
+  lua_setfield(L, -2, "index");
+  lua_newtable(L);
+  EACH(requirement, foreign->content) {
+    push_known(L, *requirement);
+    append(L);
+  }
+  lua_setfield(L, -2, "content");
   return 1;
 }
 
@@ -70,6 +199,6 @@ static int base64(Call *call) {
 
 void syntax_register(lua_State *L) {
   static const Function functions[] = {
-      {"syntax", syntax}, {"reject_node", reject_node}, {"hint", hint}, {"base64", base64}, {0}};
+      {"bind_foreign", bind_foreign}, {"reject_node", reject_node}, {"hint", hint}, {"base64", base64}, {0}};
   set_functions(L, functions);
 }

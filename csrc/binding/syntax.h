@@ -1,4 +1,4 @@
-// What Lua needs to bind a query itself, to schemas that the engine does not know: lua/vitrine/attach.
+// What Lua needs to run a query on indexes whose schemas the engine does not know: lua/vitrine/attach.
 #pragma once
 
 #include "binding/call.h"

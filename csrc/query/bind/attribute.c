@@ -15,9 +15,9 @@ static noreturn void reject_type(const Arguments *arguments, const Field *attrib
                keyword_name(arguments->constraint->keyword), SHOW(attribute->name), TYPE_NAMES[attribute->type.kind]);
 }
 
-static Test text_set(Arguments *arguments, const Field *attribute, bool only_one) {
+static Test text_set(Arguments *arguments, const Field *attribute) {
   Texts texts = {0};
-  while (only_one ? !texts.count : arguments_left(arguments)) {
+  while (arguments_left(arguments)) {
     Text text = next_text(arguments, attribute->type, attribute->name);
     *PUSH(arguments->binder->arena, texts) = text;
   }
@@ -45,7 +45,7 @@ static Test text_test(Arguments *arguments, const Field *attribute) {
   Keyword keyword = arguments->constraint->keyword;
   switch (keyword) {
     case KW_EQUALS:
-    case KW_IN_SET: return text_set(arguments, attribute, keyword == KW_EQUALS);
+    case KW_IN_SET: return text_set(arguments, attribute);
     case KW_GREATER_THAN:
     case KW_GREATER_THAN_EQUALS:
       return (Test){.kind = TEST_TEXT_SPAN, .low = text_bound(arguments, attribute, keyword == KW_GREATER_THAN)};
@@ -65,11 +65,11 @@ static Test text_test(Arguments *arguments, const Field *attribute) {
   }
 }
 
-static Test number_set(Arguments *arguments, const Field *attribute, bool only_one) {
+static Test number_set(Arguments *arguments, const Field *attribute, bool takes_bitmaps) {
   Arena *arena = arguments->binder->arena;
   Numbers numbers = {0};
-  for (bool first = true; only_one ? first : arguments_left(arguments); first = false) {
-    if (!only_one && attribute->type.kind == TYPE_INTEGER && next_is(arguments, NODE_KEYS)) {
+  while (arguments_left(arguments)) {
+    if (takes_bitmaps && attribute->type.kind == TYPE_INTEGER && next_is(arguments, NODE_KEYS)) {
       const Numbers *keys = arguments->next++->keys;
       EACH(key, *keys) *PUSH(arena, numbers) = *key;
       continue;
@@ -96,7 +96,7 @@ static Test number_comparison(Keyword keyword, Rounded number) {
 
 static Test number_test(Arguments *arguments, const Field *attribute) {
   Keyword keyword = arguments->constraint->keyword;
-  if (keyword == KW_EQUALS || keyword == KW_IN_SET) return number_set(arguments, attribute, keyword == KW_EQUALS);
+  if (keyword == KW_EQUALS || keyword == KW_IN_SET) return number_set(arguments, attribute, keyword == KW_IN_SET);
   if (keyword == KW_GREATER_THAN || keyword == KW_GREATER_THAN_EQUALS || keyword == KW_LESS_THAN ||
       keyword == KW_LESS_THAN_EQUALS)
     return number_comparison(keyword, next_number(arguments, attribute->type, attribute->name));
@@ -164,14 +164,40 @@ static Filter *about(Arena *arena, const Field *attribute, const Filter *filter)
   return copy;
 }
 
+// Takes as many values as the constraint has, whatever the attribute's type, and gives those.
+static Arguments next_values(Arguments *arguments, const char *expected) {
+  Arguments values = *arguments;
+  switch (arguments->constraint->keyword) {
+    case KW_IS_TRUE:
+    case KW_IS_FALSE:
+    case KW_IS_NULL:
+    case KW_IS_NOT_NULL: break;
+    case KW_BETWEEN: next_two_ends(arguments); break;
+    case KW_IN_SET:
+      while (arguments_left(arguments)) next_value(arguments, expected);
+      break;
+    case KW_IN_RANGE:
+      if (arguments_left(arguments)) next_value(arguments, expected);
+      break;
+    default: next_value(arguments, expected);
+  }
+  values.end = arguments->next;
+  return values;
+}
+
 const Filter *bind_attribute_filter(Arguments *arguments, const Field *reference) {
   Arena *arena = arguments->binder->arena;
   Keyword keyword = arguments->constraint->keyword;
   const Field *attribute = next_attribute(arguments, reference, TO_FILTER);
+  if (arguments->binder->foreign) {
+    Arguments values = next_values(arguments, "a value");
+    return foreign_test(keyword == KW_BETWEEN ? next_two_ends(&values) : values, mention_of(attribute)->name);
+  }
+  Arguments values = next_values(arguments, type_description(attribute->type));
   if (keyword == KW_IS_NULL || keyword == KW_IS_NOT_NULL) {
     const Filter *present = testing(arena, attribute, (Test){.kind = TEST_PRESENT});
     return keyword == KW_IS_NULL ? about(arena, attribute, filter_not(arena, present)) : present;
   }
-  if (type_is_range(attribute->type)) return about(arena, attribute, range_filter(arguments, reference, attribute));
-  return testing(arena, attribute, (type_is_text(attribute->type) ? text_test : number_test)(arguments, attribute));
+  if (type_is_range(attribute->type)) return about(arena, attribute, range_filter(&values, reference, attribute));
+  return testing(arena, attribute, (type_is_text(attribute->type) ? text_test : number_test)(&values, attribute));
 }

@@ -39,33 +39,56 @@ Occasion occasion_now(void) {
   return (Occasion){(int64_t)now.tv_sec * 1000, (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec};
 }
 
-Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
+static Binder binder_new(Query *query) {
   Plan *plan = NEW(query->arena, Plan);
   plan->query = query;
-  plan->now = occasion.now;
   plan->fixed_amounts = plan->amounts = ALL_NUMBERS;
   plan->paging = (Paging){.number = 1, .limit = DEFAULT_PAGE_SIZE};
-  Binder *binder = &(Binder){.arena = query->arena,
-                             .query = query,
-                             .schemas = schemas,
-                             .chance = occasion.chance,
-                             .plan = plan,
-                             .whole = plan};
-  const Node *parts[KEYWORD_COUNT] = {0};
-  find_parts(binder, parts);
+  return (Binder){.arena = query->arena, .query = query, .plan = plan, .whole = plan};
+}
 
-  Arguments entities = arguments_of(binder, parts[KW_ENTITIES]);
-  binder->filtered = plan->schema = bind_type(binder, next_name(&entities, "an entity type"));
-  arguments_end(&entities);
+static const Node *type_name(Binder *binder, const Node *entities) {
+  Arguments arguments = arguments_of(binder, entities);
+  const Node *name = next_name(&arguments, "an entity type");
+  arguments_end(&arguments);
+  return name;
+}
+
+static void bind_parts(Binder *binder, const Node *parts[KEYWORD_COUNT]) {
   if (parts[KW_FILTER_BY]) bind_filter_by(binder, parts[KW_FILTER_BY]);
   if (parts[KW_ORDER_BY]) bind_order_by(binder, parts[KW_ORDER_BY]);
   if (parts[KW_REQUIRE]) bind_require(binder, parts[KW_REQUIRE]);
-  check_context(binder);
+}
+
+Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
+  Binder binder = binder_new(query);
+  Plan *plan = binder.plan;
+  binder.schemas = schemas;
+  binder.chance = occasion.chance;
+  plan->now = occasion.now;
+  const Node *parts[KEYWORD_COUNT] = {0};
+  find_parts(&binder, parts);
+  binder.filtered = plan->schema = bind_type(&binder, type_name(&binder, parts[KW_ENTITIES]));
+  bind_parts(&binder, parts);
+  check_context(&binder);
   EACH(having, plan->havings) having->plan->language = plan->language;
   if (plan->search && !plan->order.count)
     *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_RELEVANCE, .descending = true};
   *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_KEY};
   return plan;
+}
+
+const ForeignPlan *query_bind_foreign(Query *query) {
+  Binder binder = binder_new(query);
+  const Node *parts[KEYWORD_COUNT] = {0};
+  find_parts(&binder, parts);
+  binder.foreign = NEW(query->arena, ForeignPlan);
+  *binder.foreign = (ForeignPlan){.plan = binder.plan, .index = type_name(&binder, parts[KW_ENTITIES])};
+  refuse_what_is_not_offered(&binder, parts[KW_FILTER_BY], "filter");
+  refuse_what_is_not_offered(&binder, parts[KW_ORDER_BY], "ordering");
+  refuse_what_is_not_offered(&binder, parts[KW_REQUIRE], "requirement");
+  bind_parts(&binder, parts);
+  return binder.foreign;
 }
 
 bool query_has_paging(const Query *query) {

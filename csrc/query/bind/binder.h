@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/decimal.h"
+#include "query/bind/foreign.h"
 #include "query/plan.h"
 #include "query/syntax.h"
 
@@ -9,6 +10,7 @@ typedef struct {
   Arena *arena;
   Query *query;
   const Schemas *schemas;
+  ForeignPlan *foreign; // NULL for a catalog
   uint64_t chance;
   Plan *plan;
   Plan *whole;            // that of the query, also within an entityHaving
@@ -128,6 +130,9 @@ bool is_content_requirement(const Node *node);
 // All the arguments that are left, which must be content requirements.
 Requirements next_content_requirements(Arguments *arguments);
 
+// Only their arguments, whatever they name.
+void check_content(Binder *binder, const Requirements *requirements);
+
 // Of entities of one type.
 Content bind_content(Binder *binder, const Schema *schema, const Requirements *requirements);
 
@@ -153,6 +158,21 @@ void bind_order_by(Binder *binder, const Node *order_by);
 void bind_require(Binder *binder, const Node *require);
 void bind_facet_summary(Arguments *arguments);
 void bind_tree_requirement(Arguments *arguments);
+
+// foreign.c
+
+// All within `parent`, which may be NULL. `kind` is what its constraints are called.
+void refuse_what_is_not_offered(Binder *binder, const Node *parent, const char *kind);
+const Field *foreign_field(const Arguments *arguments, const Node *name);
+const Filter *foreign_test(Arguments values, const Node *name);
+const Filter *bind_foreign_ids(Arguments *arguments);
+const Filter *bind_foreign_clause(Arguments *arguments);
+
+// Whether userFilter and distinct may stand only once, and orderings and distinct have a limit. Programs rely on an
+// attached index to take more.
+static inline bool limits_repeats(const Binder *binder) {
+  return !binder->foreign;
+}
 
 // related.c: filterBy, orderBy and top within references().
 

@@ -207,6 +207,10 @@ static Content content_of(Binder *binder, const Schema *schema, const Requiremen
   return draft.content;
 }
 
+void check_content(Binder *binder, const Requirements *requirements) {
+  check_requirements(binder, &(Schemas){0}, requirements, 0);
+}
+
 Content bind_content(Binder *binder, const Schema *schema, const Requirements *requirements) {
   check_requirements(binder, &(Schemas){&schema, 1, 1}, requirements, 0);
   return content_of(binder, schema, requirements);

@@ -101,11 +101,13 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
     case KW_USER_FILTER:
       if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);
       return NULL;
-    case KW_PRIMARY_KEY: return filter_keys(binder->arena, NULL, next_keys(arguments));
+    case KW_PRIMARY_KEY:
+      return binder->foreign ? bind_foreign_ids(arguments) : filter_keys(binder->arena, NULL, next_keys(arguments));
     case KW_ANY_VARIANT:
       if (!reference) return bind_any_variant(arguments);
       break;
     case KW_ES_QUERY:
+      if (binder->foreign) return bind_foreign_clause(arguments);
       query_reject(binder->query, constraint, "esQuery works only on the indexes of vitrine.attach, not on a catalog");
     case KW_ENTITY_HAVING:
       if (reference) return bind_having_target(arguments, reference);
@@ -161,7 +163,7 @@ static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
     } else if (constraint->keyword == KW_USER_FILTER && !by_user) {
       size_t before = binder->user_constraints;
       bind_conjuncts(binder, constraint, true);
-      if (binder->user_constraints > before) bind_once(binder, constraint);
+      if (binder->user_constraints > before && limits_repeats(binder)) bind_once(binder, constraint);
     } else if (constraint->keyword == KW_SEARCH && !by_user) {
       Arguments inner = arguments_of(binder, constraint);
       bind_search(&inner);

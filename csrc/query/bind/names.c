@@ -36,6 +36,7 @@ void check_attribute_use(const Arguments *arguments, const Node *name, const Fie
 const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use) {
   Binder *binder = arguments->binder;
   const Node *name = next_name(arguments, "an attribute's name");
+  if (binder->foreign) return foreign_field(arguments, name);
   const Field *field = reference ? find_field(binder, reference->name, &reference->attributes, ATTRIBUTE, name)
                                  : bind_field(binder, binder->plan->schema, ATTRIBUTE, name);
   check_attribute_use(arguments, name, field, use);

@@ -20,9 +20,9 @@ static void bind_paging(Arguments *arguments) {
 
 static void bind_distinct(Arguments *arguments) {
   Binder *binder = arguments->binder;
-  bind_once(binder, arguments->constraint);
+  if (limits_repeats(binder)) bind_once(binder, arguments->constraint);
   do {
-    if (binder->plan->distinct.count == MAX_ORDERINGS)
+    if (binder->plan->distinct.count == MAX_ORDERINGS && limits_repeats(binder))
       query_reject_over_limit(binder->query, arguments->next, "distinct takes %d attributes at most", MAX_ORDERINGS);
     const Node *name = arguments->next;
     const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
@@ -44,21 +44,29 @@ static int64_t next_bucket_count(Arguments *arguments) {
   return next_integer(arguments, "a number of buckets", 1, MAX_BUCKETS);
 }
 
+// Only the host can tell whether a string names a field of a foreign index.
+static bool next_if_equal_counts(Arguments *arguments) {
+  const Binder *binder = arguments->binder;
+  if (binder->foreign) return next_is(arguments, NODE_WORD) && next_if_word(arguments, "EQUAL_COUNTS", NULL);
+  return next_if_word(arguments, "EQUAL_COUNTS", &binder->plan->schema->fields[ATTRIBUTE]);
+}
+
 static void bind_attribute_histograms(Arguments *arguments) {
   Binder *binder = arguments->binder;
   int64_t buckets = next_bucket_count(arguments);
-  bool equal_counts = next_if_word(arguments, "EQUAL_COUNTS", &binder->plan->schema->fields[ATTRIBUTE]);
+  bool equal_counts = next_if_equal_counts(arguments);
   do {
     const Node *name = arguments->next;
     const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
-    if (!type_is_number(attribute->type))
+    if (!binder->foreign && !type_is_number(attribute->type))
       query_reject(binder->query, name, "a histogram takes numbers, and the type of " QUOTED " is %s",
                    SHOW(attribute->name), TYPE_NAMES[attribute->type.kind]);
     bool repeated = false;
     EACH(earlier, binder->plan->attribute_histograms) {
-      if (earlier->attribute == attribute && (earlier->buckets != buckets || earlier->equal_counts != equal_counts))
+      if (!text_equal(earlier->attribute->name, attribute->name)) continue;
+      if (earlier->buckets != buckets || earlier->equal_counts != equal_counts)
         query_reject(binder->query, name, "the attribute " QUOTED " already has a histogram", SHOW(attribute->name));
-      repeated |= earlier->attribute == attribute;
+      repeated = true;
     }
     if (!repeated)
       *PUSH(binder->arena, binder->plan->attribute_histograms) =
@@ -147,6 +155,11 @@ void bind_require(Binder *binder, const Node *require) {
     Arguments arguments = arguments_of(binder, constraint);
     bind_requirement(&parent, &arguments);
     arguments_end(&arguments);
+  }
+  if (binder->foreign) {
+    check_content(binder, &content);
+    EACH(requirement, content) *PUSH(binder->arena, binder->foreign->content) = *requirement;
+    return;
   }
   plan->content = bind_content(binder, plan->schema, &content);
   if (plan->search && plan->search->highlights) {

@@ -1,6 +1,6 @@
 -- Answers a plan: with a response, a walk or a set of keys. Failures are raised.
 local core = require "vitrine.core"
-local binder = require "vitrine.attach.binder"
+local resolver = require "vitrine.attach.resolver"
 local combinations = require "vitrine.attach.combinations"
 local distinct = require "vitrine.attach.distinct"
 local failure = require "vitrine.failure"
@@ -12,7 +12,7 @@ local scan = require "vitrine.attach.scan"
 
 local answer = {}
 
-local FIRST_PAGE, EVERYTHING = { number = 1, offset = 0, limit = 20 }, { offset = 0, limit = 2 ^ 31 - 1 }
+local EVERYTHING = { offset = 0, limit = 2 ^ 31 - 1 }
 
 local function find(searcher, plan, paging)
   return (plan.distinct[1] and distinct or page)(searcher, plan, paging.offset, paging.limit)
@@ -25,7 +25,7 @@ function answer.response(searcher, plan)
   if plan.histograms[1] then
     searcher:pin()
   end
-  local paging = plan.paging or FIRST_PAGE
+  local paging = plan.paging
   local total, found = find(searcher, plan, paging)
   local response = { total = total, records = setmetatable(found, core.array_metatable) }
   if paging.number then
@@ -50,10 +50,10 @@ end
 ---@param plan vitrine.attach.Plan
 ---@return vitrine.core.Walk
 function answer.walk(searcher, plan)
-  if not (plan.paging or plan.distinct[1] or (plan.order[1] and are_few(searcher, plan))) then
+  if not (plan.paging.is_given or plan.distinct[1] or (plan.order[1] and are_few(searcher, plan))) then
     return scan.open(searcher, plan)
   end
-  local batches = { (select(2, find(searcher, plan, plan.paging or EVERYTHING))) }
+  local batches = { (select(2, find(searcher, plan, plan.paging.is_given and plan.paging or EVERYTHING))) }
   return { next_records = function() return table.remove(batches) or false end, close = function() end }
 end
 
@@ -67,12 +67,12 @@ local function add_key(keys, field, value)
 end
 
 local function add_keys_of_records(searcher, plan, field, keys)
-  plan.fields, plan.all_fields = field ~= binder.ID and { field } or nil, nil
+  plan.fields, plan.all_fields = field ~= resolver.ID and { field } or nil, nil
   local walk = answer.walk(searcher, plan)
   local succeeded, problem = pcall(function()
     for batch in function() return failure.check(walk:next_records()) or nil end do
       for _, record in ipairs(batch) do
-        local value = field == binder.ID and record.id or record.attributes[field.name]
+        local value = field == resolver.ID and record.id or record.attributes[field.name]
         for _, item in ipairs(records.is_list(value) and value or { value }) do
           add_key(keys, field, item)
         end
@@ -91,13 +91,13 @@ end
 ---@param name string
 ---@return vitrine.Bitmap
 function answer.keys(searcher, plan, name)
-  local field, keys = plan.type.fields[name] or (name == "id" or name == "_id") and binder.ID, core.bitmap {}
+  local field, keys = plan.type.fields[name] or (name == "id" or name == "_id") and resolver.ID, core.bitmap {}
   local flaw = not field and "is unknown" .. core.hint(name, plan.type.names)
     or field.conflict and "is mapped differently: " .. field.conflict
     or field.type ~= "integer" and field.type ~= "string" and "has the type " .. field.type
   if flaw then
     failure.raise(("keys needs whole numbers, and the attribute '%s' %s"):format(name, flaw), "invalid_query")
-  elseif field.same_in_doc_values and not (plan.paging or plan.distinct[1]) then
+  elseif field.same_in_doc_values and not (plan.paging.is_given or plan.distinct[1]) then
     combinations(searcher, plan.query, { field }, nil, function(bucket)
       if bucket.key.field1 ~= core.null then
         add_key(keys, field, bucket.key.field1)

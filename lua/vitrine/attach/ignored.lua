@@ -39,7 +39,7 @@ end
 ---@param among table
 ---@return string?
 function ignored.find(searcher, plan, field, among)
-  local query = having_ignored(field, plan.binder.product, among)
+  local query = having_ignored(field, plan.resolver.product, among)
   local hit = searcher:run { query = query, size = 1, _source = false, track_total_hits = false }.hits.hits[1]
   return hit and hit._id
 end
@@ -48,7 +48,7 @@ local function refuse_any(searcher, plan, risks, among)
   for field, constraint in pairs(risks) do
     local id = ignored.find(searcher, plan, field, among)
     if id then
-      plan.binder:reject(constraint,
+      plan.resolver:reject(constraint,
         ("%s cannot be exact: '%s' of the document '%s' is longer than its ignore_above of %d,"
         .. " and is not indexed; filter such documents out, or use esQuery")
           :format(constraint.text, field.name, id, field.ignore_above))

@@ -24,7 +24,7 @@ end
 local converters = {}
 
 function converters.string(node)
-  return (node.kind == "string" or node.kind == "number" or node.kind == "boolean") and { value = node.text }
+  return node.kind ~= "null" and node.kind ~= "word" and { value = node.text }
 end
 
 function converters.ip(node)
@@ -70,15 +70,15 @@ local EXPECTED = {
   datetime = "a date, a datetime with an offset and no finer than the field, or text in the field's format",
 }
 
----@param binder vitrine.attach.Binder
+---@param resolver vitrine.attach.Resolver
 ---@param constraint vitrine.core.Node
----@param node vitrine.core.Node?
+---@param node vitrine.core.Node
 ---@param field vitrine.attach.Field
 ---@return vitrine.attach.Literal
-function literals.convert(binder, constraint, node, field)
-  local is_value = node and node.kind ~= "constraint" and node.kind ~= "range" and node.kind ~= "keys"
+function literals.convert(resolver, constraint, node, field)
+  local is_value = node.kind ~= "range" and node.kind ~= "keys"
   return is_value and converters[field.type](node, field)
-    or binder:reject_argument(constraint, node, ("%s for '%s'"):format(EXPECTED[field.type], field.name))
+    or resolver:reject_value(constraint, node, ("%s for '%s'"):format(EXPECTED[field.type], field.name))
 end
 
 --- Its length as Java counts it, which is what `ignore_above` limits.

@@ -1,5 +1,5 @@
 -- The order of hits: as the server is asked for it, and as the client compares their sort values.
-local binder = require "vitrine.attach.binder"
+local resolver = require "vitrine.attach.resolver"
 local decimal = require "vitrine.decimal"
 local core = require "vitrine.core"
 
@@ -7,7 +7,7 @@ local order = {}
 
 local function sort_by(field, descending)
   local direction = descending and "desc" or "asc"
-  return { [field.exact] = field == binder.ID and direction
+  return { [field.exact] = field == resolver.ID and direction
     or { order = direction, missing = "_last", unmapped_type = field.type == "string" and "keyword" or field.mapped } }
 end
 

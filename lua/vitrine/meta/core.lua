@@ -30,7 +30,8 @@
 ---@field constraint_names string[]
 ---@field bitmap fun(keys: integer[]): vitrine.Bitmap
 ---@field deserialize_bitmap fun(bytes: string): vitrine.Bitmap?, string?, vitrine.Code?
----@field syntax fun(query: vitrine.core.Query, parameters: table?): vitrine.core.Node?, string?, vitrine.Code?
+---@field bind_foreign fun(query: vitrine.core.Query, parameters: table?): vitrine.core.ForeignPlan?,
+---  string?, vitrine.Code?
 ---@field reject_node fun(query: vitrine.core.Query, parameters: table?, ordinal: integer, cause: string): nil, string
 ---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
 ---@field base64 fun(bytes: string): string
