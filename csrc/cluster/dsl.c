@@ -24,7 +24,7 @@ static void add_numbers(Buffer *out, const Numbers *numbers) {
   buffer_byte(out, ']');
 }
 
-void dsl(Buffer *out, const char *template, ...) {
+void dsl_unchecked(Buffer *out, const char *template, ...) {
   if (out->size && !strchr("[{:", out->data[out->size - 1]) && !strchr("]}", *template)) buffer_byte(out, ',');
   va_list arguments;
   va_start(arguments, template);

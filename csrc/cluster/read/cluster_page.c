@@ -26,7 +26,7 @@ typedef struct {
 static const Json *ask_stretch(ClusterReader *reader, Scope *scope, const Orderings *order, Stretch stretch) {
   Buffer search = {.arena = reader->source.arena};
   dsl(&search, "{'from':%d,'size':%d,'query':%j", stretch.from, stretch.size, query_of_scope(reader, scope));
-  dsl(&search, stretch.with_records ? RECORD_FIELDS : "'stored_fields':'_none_'");
+  write_fetched_fields(&search, stretch.with_records);
   if (stretch.with_matches) write_matches_field(reader, &search, scope);
   if (stretch.size) translate_order(&reader->translator, &search, scope, order);
   if (stretch.after.size)

@@ -8,6 +8,13 @@ enum { MAX_HITS = 10000, RECORDS_IN_A_SEARCH = 1000 };
 
 #define RECORD_FIELDS "'_source':['pk','version','record']"
 
+static inline void write_fetched_fields(Buffer *search, bool with_records) {
+  if (with_records)
+    dsl(search, RECORD_FIELDS);
+  else
+    dsl(search, "'stored_fields':'_none_'");
+}
+
 typedef struct {
   Text id; // of the document
   int32_t pk;

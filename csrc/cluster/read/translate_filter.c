@@ -56,12 +56,15 @@ static void write_terms(Clauses *clauses, const char *field, const Numbers *numb
   if (count > MAX_TERMS) dsl(out, "{'bool':{'should':[");
   for (size_t i = 0; i < count; i++) {
     // A set of one costs a node more to prepare than a term.
-    if (i % MAX_TERMS == 0) dsl(out, count == 1 ? "{'term':{'%s':" : "{'terms':{'%s':[", field);
+    if (i % MAX_TERMS == 0) dsl(out, "{'%s':{'%s':%s", count == 1 ? "term" : "terms", field, count == 1 ? "" : "[");
     if (numbers)
       dsl(out, "%d", numbers->items[i]);
     else
       dsl(out, "%t", join_texts(out->arena, tag, texts->items[i]));
-    if (i % MAX_TERMS == MAX_TERMS - 1 || i == count - 1) dsl(out, count == 1 ? "}}" : "]}}");
+    if (count == 1)
+      dsl(out, "}}");
+    else if (i % MAX_TERMS == MAX_TERMS - 1 || i == count - 1)
+      dsl(out, "]}}");
   }
   if (count > MAX_TERMS) dsl(out, "]}}");
   clauses->leaves += (int)(count / MAX_TERMS);

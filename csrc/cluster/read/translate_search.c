@@ -24,9 +24,10 @@ static void write_alternatives(Buffer *out, const Clues *clues) {
       write_clue_clause(out, clue);
   }
   if (terms.size) dsl(out, "{'terms':{'words':[%j]}}", buffer_view(&terms));
-  for (size_t first = 0; first < targets.count; first += MAX_TARGETS_IN_A_CLAUSE)
-    dsl(out, "{'terms':{'targets':%n}}",
-        &(Numbers){targets.items + first, MIN(targets.count - first, MAX_TARGETS_IN_A_CLAUSE), 0});
+  for (size_t first = 0; first < targets.count; first += MAX_TARGETS_IN_A_CLAUSE) {
+    Numbers some = {targets.items + first, MIN(targets.count - first, MAX_TARGETS_IN_A_CLAUSE), 0};
+    dsl(out, "{'terms':{'targets':%n}}", &some);
+  }
   dsl(out, "]}}");
 }
 
