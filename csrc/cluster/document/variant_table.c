@@ -42,7 +42,7 @@ static void add_section(Buffer *out, const Entry *first, const Entry *end, int w
   add_big_endian(out, (end - first) * (9 + width), 4);
   int64_t position = 0;
   for (const Entry *entry = first; entry < end; entry++) {
-    position += entry > first && entry->term.data && !text_equal(entry[-1].term, entry->term);
+    position += entry > first && entry->term.data && entry[-1].term.data && !text_equal(entry[-1].term, entry->term);
     add_big_endian(out, entry->term.data ? position : entry->number, 8);
     add_big_endian(out, entry->holders.word, 1);
     add_big_endian(out, (int64_t)entry->holders.bits, width);

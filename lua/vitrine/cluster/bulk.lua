@@ -42,7 +42,8 @@ local function send_once(cluster, path, actions, sending)
   local request = { method = "POST", path = path, body = table.concat(actions), lines = true }
   local again, cause = {}, nil
   for i, item in ipairs(fetch_items(cluster, request, #actions, sending)) do
-    local kind, outcome = next(item)
+    local kind = next(item)
+    local outcome = item[kind]
     if outcome.status == REJECTED or outcome.status == SHARD_UNAVAILABLE then
       again[#again + 1], cause = actions[i], outcome.error
     elseif outcome.error and not has_succeeded(kind, outcome.status, sending) then
