@@ -1,6 +1,7 @@
 -- An open catalog. A call that fails returns `nil, message, code`; misuse raises.
 local core = require "vitrine.core"
 local alter = require "vitrine.alter"
+local dry_run = require "vitrine.import.dry_run"
 local expect = require "vitrine.expect"
 local export = require "vitrine.export"
 local failure = require "vitrine.failure"
@@ -326,7 +327,7 @@ function Catalog:import(source, options)
     expect.argument("import", 1, one, "path, file or function")
   end
   if options and options.dry_run then
-    return require("vitrine.import.dry_run")(backend.reader, self.location, sources, options)
+    return dry_run(backend.reader, self.location, sources, options)
   end
   return write(self, options and options.lock_timeout, import.run, sources, options or {})
 end

@@ -38,7 +38,7 @@ end
 ---@return string
 function wait.obstacle()
   return YIELDING_PHASES[phase()] and "within `require`; at the top of a module, use "
-    .. 'require("vitrine.resty").shared(location), and its get() in the handler' or "in the phase " .. phase()
+    .. "shared(location) of vitrine.resty, and its get() in the handler" or "in the phase " .. phase()
 end
 
 ---@param seconds number

@@ -26,7 +26,8 @@ for _, name in ipairs(require("vitrine.core").constraint_names) do
   seed("query", ("query(entities('product'), filterBy(%s('weight', 1)), require(%s('brand')))"):format(name, name))
 end
 for line in io.lines(EXAMPLE_SHOP) do seed("values", line) end
-for _, text in ipairs { "Women's T-Shirt for Kids, 1,5l ½ no cord", "Žlutý spacák ＦＵＬＬ", "軽量テント กระเป๋า", "AB-12/x.7" } do
+for _, text in ipairs { "Women's T-Shirt for Kids, 1,5l ½ no cord", "Žlutý spacák ＦＵＬＬ",
+  "軽量テント กระเป๋า", "AB-12/x.7" } do
   for _, language in ipairs { "en", "de", "ru", "" } do seed("words", language .. "\0" .. text) end
   seed("html", ("<ul><li class='a'>%s&nbsp;&#x17E;<br></ul><script>1 < 2</script><!-- c -->"):format(text))
 end

@@ -1,13 +1,14 @@
 -- An import into a temporary copy of a catalog. It takes no lock, and meets every check that a commit would.
 local copy = require "vitrine.copy"
 local failure = require "vitrine.failure"
+local file_backend = require "vitrine.backend.file"
 local import = require "vitrine.import"
 
 local check = failure.check
 
 local function on_copy(reader, name, sources, options, opened)
-  local shop, backend = check(require("vitrine.temporary")(name))
-  opened[1] = shop
+  local backend = check(file_backend.open_temporary())
+  opened[1] = backend
   opened[2] = check(reader:export())
   opened[3] = check(backend:lock(0))
   copy(opened[2], opened[3], name)
