@@ -1,5 +1,6 @@
-// The rule that picks the price a customer pays, on one entity. The back ends have it on their indexes: a file in
-// embedded/price, and a cluster in lua/vitrine/cluster/painless/prices.lua.
+// The rule that picks the price a customer pays, on one entity.
+// A price is also chosen in csrc/embedded/price/offers.h (a file), lua/vitrine/cluster/painless/prices.lua (a cluster)
+// and spec/support/oracle/prices.lua (the oracle). They must agree.
 #pragma once
 
 #include "base/decimal.h"

@@ -1,5 +1,8 @@
 // Applies a matcher to one chunk after another. Each constraint looks only at the rows that are still in question, and
 // a row's variants are told apart only from the first constraint on which some of them differ.
+// Filters are also evaluated in csrc/cluster/read/translate_filter.c (a cluster's clauses),
+// lua/vitrine/cluster/painless/match.lua (a cluster's script), csrc/query/related.c (a record's references) and
+// spec/support/oracle/filter.lua (the oracle). They must agree.
 #include "embedded/price/variant_offers.h"
 #include "embedded/read/match_rows.h"
 #include "embedded/read/variant_set.h"

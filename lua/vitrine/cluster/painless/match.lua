@@ -1,4 +1,7 @@
 -- Finds the variants that pass the steps of a filter (csrc/cluster/read/translate_script.c).
+-- Filters are also evaluated in csrc/embedded/read/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
+-- cluster's clauses), csrc/query/related.c (a record's references) and spec/support/oracle/filter.lua (the oracle).
+-- They must agree.
 return [[
 boolean within(String value, Map step) {
   if (step['low'] != null && compare(value, step['low']) < ((boolean) step['low_excluded'] ? 1 : 0)) return false;
