@@ -18,7 +18,8 @@ local function product(pk, count)
   local variants, prices = {}, { { list = "basic", currency = "EUR", with_tax = 900 } }
   for id = 1, count do
     variants[id] = { id = id, attributes = { sku = ("s%d-%d"):format(id * 37 % 10007, pk), stock = id % 5 },
-      references = { { name = "option", pk = id % 70 + 1, group = 1 }, { name = "option", pk = 100 + id % 3, group = 2 } } }
+      references = { { name = "option", pk = id % 70 + 1, group = 1 },
+        { name = "option", pk = 100 + id % 3, group = 2 } } }
     prices[#prices + 1] = { list = id % 4 == 0 and "member" or "basic", currency = "EUR", inner_record = id,
       with_tax = 1000 - id * 7 % 991, sellable = id % 9 ~= 0 }
   end
