@@ -23,7 +23,7 @@ local function output(command)
   return printed
 end
 
-local RIDGE_FOR_TWO = "query(entities('product'), filterBy(search('ridge tnet'), equals('size', '2 person')), "
+local RIDGE_FOR_TWO = "query(entities('product'), filterBy(search('ridge tnet'), equals('sku', 'RIDGE-2')), "
   .. "require(variants(MATCHING)))"
 
 local function assert_found(json)
