@@ -60,7 +60,7 @@ cluster.describe("a query on an attached index", function()
     "require(distinct('size', 'size'))", "orderBy(desc('size'), asc('size'), asc('name'))",
     "filterBy(equals('name', 2024-01-03))", "filterBy(between('name', [2024-01-27, null]))",
     "filterBy(or(equals('size', 1), userFilter(and())))", "filterBy(not(), or(), not(and()))",
-    "filterBy(" .. ("not("):rep(41) .. "equals('size', 1)" .. (")"):rep(41) .. ")",
+    "filterBy(not(not(equals('size', 1))))", "filterBy(not(and(not(or(not(equals('size', 1)))))))",
     "filterBy(primaryKey())", "filterBy(not(inSet('size')))",
   } do
     it("answers " .. parts:sub(1, 80) .. " as a catalog does", function()

@@ -165,6 +165,8 @@ void bind_tree_requirement(Arguments *arguments);
 void refuse_what_is_not_offered(Binder *binder, const Node *parent, const char *kind);
 const Field *foreign_field(const Arguments *arguments, const Node *name);
 const Filter *foreign_test(Arguments values, const Node *name);
+// Keeps a double negation, as the limit on a foreign filter's depth counts the levels that are written.
+const Filter *foreign_not(Arena *arena, const Filter *child);
 const Filter *bind_foreign_ids(Arguments *arguments);
 const Filter *bind_foreign_clause(Arguments *arguments);
 

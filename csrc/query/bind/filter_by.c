@@ -96,7 +96,7 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
     case KW_OR: return bind_children(arguments, FILTER_OR, reference);
     case KW_NOT: {
       const Filter *child = arguments_left(arguments) ? bind_filter(arguments, reference) : NULL;
-      return child ? filter_not(binder->arena, child) : NULL;
+      return child ? (binder->foreign ? foreign_not : filter_not)(binder->arena, child) : NULL;
     }
     case KW_USER_FILTER:
       if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);

@@ -40,7 +40,7 @@ local translate
 --- A child of the same kind gives its own children.
 local function add_children(resolver, bound, clauses, risks, depth)
   for _, child in ipairs(bound) do
-    if child.junction == bound.junction then
+    if child.junction == bound.junction and child.junction ~= "not" then
       add_children(resolver, child, clauses, risks, depth)
     else
       clauses[#clauses + 1] = translate(resolver, child, risks, depth)
