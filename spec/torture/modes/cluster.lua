@@ -20,10 +20,11 @@ function mode.set_up(stage)
   stage:start("reader", { pause = 0.02 })
 end
 
---- Each of its actions is a request of its own, so that it can be caught halfway through the documents.
+--- Each of its actions is a request of its own, so that it can be caught halfway through the documents. One that is
+--- to be killed goes on until it gets that far, as on a busy machine it may lose its lease first.
 local function victim(stage, step, signal)
   local skip = step == "documents" and math.random(0, 7) or 0
-  return stage:start("writer", { after = step, skip = skip, signal = signal, times = step == "trim" and 500 or 3,
+  return stage:start("writer", { after = step, skip = skip, signal = signal, times = signal and 3 or 500,
     options = { bulk_bytes = 1, history = step == "trim" and 1 or nil } })
 end
 

@@ -73,7 +73,7 @@ faults["a file replaced under open handles"] = function(stage)
   end))
 end
 
-faults["a file renamed into place while another process has it open"] = function(stage)
+faults["a file renamed into place while a process has it open"] = function(stage)
   local new = stage.folder .. "/new.vitrine"
   local holder
   assert(stage.shop:transaction(function()
