@@ -27,7 +27,7 @@ local function figures_for(folder, products)
   local catalog = assert(vitrine.open(path))
   local seconds = timing.of(function() assert(catalog:import(source)) end)
   local reader = table.concat({ arg[-1], arg[0], scratch.quote(path), scratch.quote(texts) }, " ")
-  local figures = cjson.decode(scratch.run(reader))
+  local figures = cjson.decode((scratch.run(reader)))
   figures.import, figures.size = seconds, catalog:info().size / 1e6
   catalog:close()
   vitrine.drop(path)
