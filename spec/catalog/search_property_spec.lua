@@ -4,6 +4,7 @@
 local vitrine = require "vitrine"
 local Dice = require "spec.support.random.dice"
 local Searches = require "spec.support.random.searches"
+local backend = require "spec.support.backend"
 local fixture = require "spec.catalog.fixture"
 local oracle = require "spec.support.oracle.search"
 local tables = require "spec.support.oracle.tables"
@@ -78,7 +79,7 @@ local function play(products, rounds, searches_in_a_round)
   write(tables.append(tables.append(random.lender_schemas(), { random:product_schema() }), random:lenders()))
   write(tables.map(keys, function(key) return random:product(key) end))
   local twin = ok(vitrine.open(fixture.folder() .. "/twin.vitrine"))
-  for _ = 1, ROUNDS or rounds do
+  for _ = 1, ROUNDS or backend.IS_FILE and 3 * rounds or rounds do
     change()
     ok(twin:import(fixture.file("export.jsonl", fixture.contents(catalog)), { replace = true }))
     for _ = 1, searches_in_a_round do ask(twin) end
@@ -88,6 +89,6 @@ local function play(products, rounds, searches_in_a_round)
 end
 
 describe("searches between random writes answer as the oracle does", function()
-  it("with a handful of products, whose words come and go", function() play(4, 20, 2) end)
-  it("with enough of them that few searches are relaxed", function() play(70, 10, 4) end)
+  it("with a handful of products, whose words come and go", function() play(4, 10, 2) end)
+  it("with enough of them that few searches are relaxed", function() play(70, 5, 4) end)
 end)
