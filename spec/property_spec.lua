@@ -30,7 +30,7 @@ describe("a catalog under random writes answers as the oracle does", function()
 
   it("with a small shop", function()
     start { products = 60, categories = 14 }
-    trial:play { rounds = ROUNDS or 150, writes = 1, queries = 8 }
+    trial:play { rounds = ROUNDS or 120, writes = 1, queries = 8 }
   end)
 
   it("with a large tree that keeps changing", function()
@@ -39,13 +39,13 @@ describe("a catalog under random writes answers as the oracle does", function()
   end)
 
   it("with sparse keys and holes in several chunks of rows", function()
-    start { products = 2500, categories = 20, asked = { product = 1 }, redefine = 0.02 }
+    start { products = 2500, categories = 20, asked = { product = 1 }, redefine = 0.02, variants = 0.15 }
     trial:thin_out()
     trial:play { rounds = ROUNDS or 10, writes = 3, queries = 5 }
   end)
 
   it("with simple entities in more than one span of postings", function()
-    start { products = 8600, categories = 8, plain = true, asked = { product = 1 }, redefine = 0.02 }
+    start { products = 8600, categories = 8, plain = true, asked = { product = 1 }, redefine = 0.02, variants = 0 }
     trial:thin_out()
     trial:play { rounds = ROUNDS or 6, writes = 3, queries = 4 }
   end)

@@ -10,6 +10,7 @@ function Draft.new(shop, catalog, type_name)
   local has_locales = tables.any(tables.values(catalog[type_name].schema.attributes), function(definition)
     return definition.localized
   end)
+  local priced = dice:chance(type_name == "product" and 0.45 or 0.1)
   return setmetatable({
     shop = shop,
     dice = dice,
@@ -18,7 +19,8 @@ function Draft.new(shop, catalog, type_name)
     collection = catalog[type_name],
     schema = catalog[type_name].schema,
     language = dice:maybe(has_locales and 0.4 or 0.02, dice:pick(values.LOCALES)),
-    priced = dice:chance(type_name == "product" and 0.45 or 0.1),
+    priced = priced,
+    discounted = priced and dice:chance(0.4),
   }, Draft)
 end
 

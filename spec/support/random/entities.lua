@@ -39,10 +39,14 @@ local function fields(shop, definitions, localized, make)
   return made
 end
 
+local function document(shop)
+  return values.document(shop.dice)
+end
+
 local function part(shop, schema, localized)
   return {
     attributes = fields(shop, schema.attributes, localized, entities.attribute),
-    associated_data = fields(shop, schema.associated_data, localized, function() return values.document(shop.dice) end),
+    associated_data = fields(shop, schema.associated_data, localized, document),
   }
 end
 
@@ -59,11 +63,17 @@ local function settled_group(pk)
   return pk % 4 > 0 and pk % 4 or nil
 end
 
-function entities.references(shop, schema)
+function entities.rare_parameter(shop)
+  local pk = Shop.SETTLED_PARAMETERS + shop.dice:between(1, 3)
+  return { name = "parameter", pk = pk, group = settled_group(shop.dice:between(1, 4)) }
+end
+
+--- `most` is how many there may be of a name that has groups.
+local function references_to(shop, definitions, most)
   local references = {}
-  for _, name in ipairs(sorted_names(schema.references)) do
-    local definition, taken = schema.references[name], {}
-    for _, pk in ipairs(shop:some_keys(0, definition.group and 6 or 2, definition.target)) do
+  for _, name in ipairs(tables.keys(definitions)) do
+    local definition, taken = definitions[name], {}
+    for _, pk in ipairs(shop:some_keys(0, definition.group and most or 2, definition.target)) do
       if not taken[pk] and not (definition.group and pk > Shop.SETTLED_PARAMETERS) then
         taken[pk] = true
         references[#references + 1] = {
@@ -83,6 +93,8 @@ local SCHEDULES = {
   { false }, { false }, { false }, { false },
   { { from = "2024-02-29T23:30:00+00:00" } },
   { { to = "2024-03-01T00:30:00+01:00" } },
+  { { to = "2199-12-31T12:00:00.125+00:00" }, { from = "2199-12-31T23:30:00+00:00" } },
+  { { from = "2199-12-31T00:30:00.001+01:00" } },
   { { to = "2020-01-01T12:00:00+00:00" }, { from = "2020-01-01T12:00:00.001+00:00" } },
   { { from = "2020-01-01T00:00:00+00:00", to = "2024-02-29T23:59:59+00:00" }, { from = "2024-03-01T00:00:00+00:00" } },
 }
@@ -102,10 +114,17 @@ local function price(dice, places, slot)
   })
 end
 
-function entities.prices(shop, schema)
-  local dice, prices, taken = shop.dice, {}, {}
-  for _ = 1, dice:between(0, shop.size.plain and 1 or 7) do
-    local list, inner_record = dice:pick(values.PRICE_LISTS), dice:maybe(0.8, dice:between(1, 3))
+local function inner_records(variants)
+  local ids = {}
+  for position, variant in ipairs(variants or {}) do ids[position] = variant.id or position end
+  return ids[1] and ids or { 1, 2, 3 }
+end
+
+--- Some are shared by the `variants`, some are their own, and a variant may be left with none.
+function entities.prices(shop, schema, variants)
+  local dice, prices, taken, ids = shop.dice, {}, {}, inner_records(variants)
+  for _ = 1, dice:between(0, (shop.size.plain and 1 or 7) + #(variants or {})) do
+    local list, inner_record = dice:pick(values.PRICE_LISTS), dice:maybe(0.8, dice:pick(ids))
     local currency = dice:chance(0.8) and "EUR" or "USD"
     local slot = list .. currency .. tostring(inner_record)
     for _, validity in ipairs(taken[slot] and {} or dice:pick(SCHEDULES)) do
@@ -131,22 +150,60 @@ local function parent(dice, pk)
   return dice:pick { pk - 1, dice:between(1, math.min(pk - 1, 3)), dice:between(1, math.min(pk - 1, 1000)) }
 end
 
-function entities.new(shop, schema, pk)
+local varying = tables.memoize(function(definitions)
+  local kept = {}
+  for name, definition in pairs(definitions) do kept[name] = definition.varies and definition end
+  return kept
+end)
+
+--- A variant that has some values of its own, and inherits the rest.
+function entities.variant(shop, schema, id)
+  local dice, attributes = shop.dice, {}
+  for _, name in ipairs(sorted_names(varying(schema.attributes))) do
+    if dice:chance(0.5) then attributes[name] = entities.attribute(shop, name, schema.attributes[name]) end
+  end
+  return {
+    id = id,
+    attributes = dice:maybe(0.9, attributes),
+    references = dice:maybe(0.8, references_to(shop, varying(schema.references), 3)),
+    associated_data = dice:chance(0.2) and fields(shop, schema.associated_data, nil, document) or nil,
+  }
+end
+
+--- A crowd is around the 64 and the 128 variants that fill one and two words of a bit mask.
+local function variant_count(shop)
   local dice = shop.dice
+  if dice:chance(math.min(0.025, 15 / shop.size.products)) then return dice:pick { 63, 64, 65, 70, 128, 129, 140 } end
+  return dice:between(0, 5)
+end
+
+function entities.variants(shop, schema)
+  local dice = shop.dice
+  if not dice:chance(shop.size.variants or 0.5) then return nil end
+  local count = variant_count(shop)
+  local ids = dice:chance(0.4) and dice:shuffled(dice:list(count, count, function(index)
+    return index == 4 and Shop.LAST_KEY or index * 2 - 1
+  end)) or {}
+  return dice:list(count, count, function(index) return entities.variant(shop, schema, ids[index]) end)
+end
+
+function entities.new(shop, schema, pk)
+  local dice, variants = shop.dice, entities.variants(shop, schema)
   return tables.with(part(shop, schema), {
     type = schema.schema,
     pk = pk,
     parent = schema.hierarchy and parent(dice, pk),
     order = schema.hierarchy and dice:maybe(0.6, dice:between(-1, 2)),
     localized = locales(shop, schema),
-    references = entities.references(shop, schema),
+    references = references_to(shop, schema.references, 6),
     price_handling = schema.prices and entities.price_handling(dice) or nil,
-    prices = schema.prices and entities.prices(shop, schema) or nil,
+    prices = schema.prices and entities.prices(shop, schema, variants) or nil,
+    variants = variants,
   })
 end
 
 local function add_price(written, more)
-  local added = { list = "added", currency = "EUR", with_tax = "1", id = 100 + #(written.prices or {}) }
+  local added = { list = "added", currency = "EUR", with_tax = "1", id = 1000 + #(written.prices or {}) }
   written.prices = tables.append(written.prices or tables.list(), { tables.with(added, more) })
 end
 
@@ -163,8 +220,7 @@ entities.GROWTHS = {
   function(_, written) written.parent = written.type == "brand" and 1 or written.parent end,
   function(shop, written)
     if written.type ~= "product" or shop.size.plain then return end
-    local rare = Shop.SETTLED_PARAMETERS + shop.dice:between(1, 3)
-    table.insert(written.references, { name = "parameter", pk = rare, group = settled_group(shop.dice:between(1, 4)) })
+    table.insert(written.references, entities.rare_parameter(shop))
   end,
 }
 
@@ -185,8 +241,8 @@ entities.FLAWS = {
     add_price(written, { validity = { from = "2024-03-01T01:00:00+01:00" } })
   end,
   function(_, written)
-    add_price(written, { id = 500 })
-    add_price(written, { id = 500, list = "other" })
+    add_price(written, { id = 5000 })
+    add_price(written, { id = 5000, list = "other" })
   end,
   function(_, written)
     tables.append(written.references, { { name = "brand", pk = 9 }, { name = "brand", pk = 9 } })

@@ -6,6 +6,7 @@ local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local value = require "spec.support.oracle.value"
 local values = require "spec.support.random.values"
+local variants = require "spec.support.oracle.variants"
 
 local filters = {}
 
@@ -20,6 +21,7 @@ local function comparison(draft, name, reference)
   local definition = (draft.schema.references[reference] or draft.schema).attributes[name]
   return comparisons.new(draft.dice, name, definition, function()
     local holder = draft.shop:stored(draft.collection)
+    holder = holder and draft.dice:pick(variants.of(holder))
     if holder and reference then holder = entity.references(holder, reference)[1] end
     return holder and draft.dice:pick(value.items(holder, name, definition, draft.language))
   end)
@@ -69,19 +71,22 @@ function LEAVES.keys(draft)
   return node("primaryKey", draft.shop:run_of_keys(draft.type, 0.8))
 end
 
-function LEAVES.reference(draft)
-  local dice, reference = draft.dice, draft.dice:pick(tables.keys(draft.schema.references))
-  if not reference then return nil end
-  local names = draft:attributes(draft.schema.references[reference], is_filterable)
+--- Filters on the references of one name.
+function filters.on_reference(draft, reference)
+  local dice, names = draft.dice, draft:attributes(draft.schema.references[reference], is_filterable)
   local function leaf()
     local having = dice:chance(0.25) and entity_having(draft, reference)
     if having then return having end
     if names[1] and dice:chance(0.8) then return comparison(draft, dice:pick(names), reference) end
     return node("primaryKey", draft.shop:some_keys(1, 4, draft:target(reference)))
   end
-  return node("referenceHavingAttribute", tables.append({ reference }, dice:list(1, 2, function()
-    return logic(dice, 2, leaf)
-  end)))
+  return dice:list(1, 2, function() return logic(dice, 2, leaf) end)
+end
+
+function LEAVES.reference(draft)
+  local reference = draft.dice:pick(tables.keys(draft.schema.references))
+  if not reference then return nil end
+  return node("referenceHavingAttribute", tables.append({ reference }, filters.on_reference(draft, reference)))
 end
 
 function LEAVES.facet(draft)
@@ -98,14 +103,26 @@ end
 function LEAVES.price(draft)
   if not draft.priced then return nil end
   local dice = draft.dice
+  if draft.discounted and dice:chance(0.4) then
+    return node("discountAtLeast", { dice:pick { 0, 1, 25, 50, 100, { bare = "33.33" }, { bare = "33.331" } } })
+  end
   return node("priceBetween", comparisons.ends(dice, "decimal", entities.amount(dice, 1), entities.amount(dice, 1)))
 end
 
-local function free_constraint(draft)
-  return logic(draft.dice, 3, function()
-    local kind = draft.dice:weighted { comparison = 10, keys = 1, reference = 3, facet = 1, price = 2 }
+local function free_constraint(draft, depth)
+  return logic(draft.dice, depth or 3, function()
+    local kind = draft.dice:weighted { comparison = 10, keys = 1, reference = 3, facet = 1, price = 2, any_variant = 2 }
     return LEAVES[kind](draft) or LEAVES.comparison(draft) or LEAVES.keys(draft)
   end)
+end
+
+--- The filters of `anyVariant`, `first` or `count`.
+function filters.beside(draft)
+  return draft.dice:list(draft.dice:chance(0.05) and 0 or 1, 2, function() return free_constraint(draft, 1) end)
+end
+
+function LEAVES.any_variant(draft)
+  return node("anyVariant", filters.beside(draft))
 end
 
 local function hierarchy_constraint(draft)
@@ -121,16 +138,16 @@ local function hierarchy_constraint(draft)
   options[#options + 1] = dice:maybe(0.2, node("directRelation"))
   options[#options + 1] = root and dice:maybe(0.25, node("excludingRoot"))
   options[#options + 1] = dice:maybe(0.35, node("excluding", excluded))
-  draft.tree_reference = reference
+  draft.tree_reference, draft.current_tree = reference, root and tree
   local arguments = tables.append(tables.append({ reference }, { root }), dice:shuffled(options))
   return node(root and "withinHierarchy" or "withinRootHierarchy", arguments)
 end
 
 local function price_context(draft)
   local dice = draft.dice
-  local moment = dice:maybe(0.8, { bare = values.item(dice, { type = "datetime" }) })
+  local moment = dice:maybe(0.7, { bare = values.item(dice, { type = "datetime" }) })
   local currency = node("priceInCurrency", { dice:chance(0.85) and "EUR" or "USD" })
-  local lists = node("priceInPriceLists", dice:several(1, 5, tables.append({ "unknown" }, values.PRICE_LISTS)))
+  local lists = node("priceInPriceLists", tables.append({ dice:maybe(0.3, { bare = "LOWEST" }) }, values.lists(dice)))
   local validity = node("priceValidIn", { moment })
   if draft.priced then return { currency, lists, dice:maybe(0.6, validity) } end
   return dice:chance(0.1) and { dice:pick { currency, lists }, dice:maybe(0.5, validity) }

@@ -14,7 +14,9 @@ local SHORT_NAMES = {
 local KEYWORDS = { ["and"] = "and_", ["or"] = "or_", ["not"] = "not_" }
 
 --- Where the list begins, in the constraints that end in one.
-local LIST_START = { primaryKey = 1, excluding = 1, priceInPriceLists = 1, inSet = 2, facet = 2 }
+local LIST_START = {
+  primaryKey = 1, keyOrder = 1, excluding = 1, priceInPriceLists = 1, referencePrice = 1, inSet = 2, facet = 2,
+}
 
 local function literal_text(literal, quote)
   if literal == nil then return "" end
@@ -46,10 +48,13 @@ local function varied_text(dice, tree)
   end
   local function phrase(argument)
     if not syntax.is_node(argument) then
-      return dice:chance(0.3) and parameter(lua_value(argument)) or literal_text(argument, dice:pick { "'", '"' })
+      -- As the value of a parameter, LOWEST is the name of a list.
+      local is_bound = dice:chance(0.3) and not syntax.says({ argument }, "LOWEST")
+      return is_bound and parameter(lua_value(argument)) or literal_text(argument, dice:pick { "'", '"' })
     end
     local list_start = dice:maybe(0.5, LIST_START[argument.name])
     if #syntax.children(argument) > 0 then list_start = nil end
+    if list_start and syntax.says(argument, "LOWEST") then list_start = 2 end
     local texts = tables.map(tables.slice(argument, 1, list_start and list_start - 1), phrase)
     if list_start then
       local list = vitrine.array(tables.slice(tables.map(argument, lua_value), list_start))

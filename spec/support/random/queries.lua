@@ -26,12 +26,23 @@ local MISTAKES = {
   function() return "filterBy", node("withinRootHierarchy", { "unknown" }) end,
   function() return "filterBy", node("entityHaving", { node("primaryKey", { 1 }) }) end,
   function() return "filterBy", node("facet", { "parameter", node("entityHaving", { node("primaryKey", { 1 }) }) }) end,
+  function() return "filterBy", node("anyVariant", { node("language", { "de" }) }) end,
+  function()
+    return "filterBy", node("referenceHavingAttribute", { "brand", node("anyVariant", { node("primaryKey", { 1 }) }) })
+  end,
   function() return "require", node("references", { "brand", node("attributes", { "unknown" }) }) end,
   function() return "require", node("facetSummary", { "brand", node("ascending", { "unknown" }) }) end,
   function(draft) return "orderBy", node("ascending", { some_attribute(draft) }) end,
   function() return "orderBy", node("priceAscending") end,
   function() return "require", node("attributeHistogram", { 3, "boolean" }) end,
   function() return "require", node("parentsOfType", { "unknown" }) end,
+  function() return "filterBy", node("discountAtLeast", { 5 }) end,
+  function() return "orderBy", node("discountDescending") end,
+  function() return "orderBy", node("first", { node("language", { "de" }) }) end,
+  function() return "require", node("referencePrice", { "basic" }) end,
+  function() return "require", node("count", { node("primaryKey", { 1 }) }) end,
+  function() return "require", node("references", { node("top", { 1 }) }) end,
+  function() return "require", node("hierarchyStatistics", { "category", node("depth", { 0 }) }) end,
 }
 
 function queries.of(type_name, constraints)
@@ -39,7 +50,18 @@ function queries.of(type_name, constraints)
 end
 
 function queries.filter_only(shop, catalog, type_name)
-  return queries.of(type_name, filters.new(Draft.new(shop, catalog, type_name)))
+  local draft = Draft.new(shop, catalog, type_name)
+  draft.discounted = false
+  return queries.of(type_name, filters.new(draft))
+end
+
+--- For products in a fixed order, with their variants and prices.
+function queries.to_walk(shop, catalog)
+  local draft = Draft.new(shop, catalog, "product")
+  local tree = queries.of("product", filters.new(draft))
+  local orderings = tables.filter(requirements.orderings(draft), function(found) return found.name ~= "random" end)
+  local required = { node("variants"), node("prices"), draft.discounted and node("referencePrice", { "basic" }) or nil }
+  return tables.append(tree, { node("orderBy", orderings), node("require", required) })
 end
 
 function queries.new(shop, catalog)

@@ -1,4 +1,5 @@
 -- Random orderings and requirements: the children of `orderBy` and `require`.
+local filters = require "spec.support.random.filters"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local values = require "spec.support.random.values"
@@ -14,7 +15,8 @@ end
 local function by_attribute(draft, owner)
   local dice = draft.dice
   local names = draft:attributes(owner, function(definition) return definition.sortable end)
-  local name = dice:chance(0.3) and tables.index_of(names, "name") and "name" or dice:pick(names)
+  local texts = tables.filter(names, function(name) return name == "name" or owner.attributes[name].natural end)
+  local name = dice:chance(0.3) and dice:pick(texts) or dice:pick(names)
   return name and node(dice:pick { "ascending", "descending" }, { name })
 end
 
@@ -32,6 +34,9 @@ function requirements.orderings(draft)
   local dice = draft.dice
   local orderings = dice:list(0, 3, function()
     if draft.priced and dice:chance(0.4) then return node(dice:pick { "priceAscending", "priceDescending" }) end
+    if draft.discounted and dice:chance(0.5) then return node("discountDescending") end
+    if dice:chance(0.15) then return node("first", filters.beside(draft)) end
+    if dice:chance(0.1) then return node("keyOrder", draft.shop:some_keys(0, 12, draft.type)) end
     return dice:chance(0.2) and by_reference(draft) or by_attribute(draft, draft.schema)
   end)
   draft.shuffled = dice:chance(0.04)
@@ -56,12 +61,30 @@ local function some_target(draft, schema, references)
   return target and target.schema
 end
 
+--- What chooses and orders the references of one name.
+local function choices(draft, schema, reference)
+  local dice, own = draft.dice, tables.with(draft, { schema = schema, collection = draft.catalog[schema.schema] })
+  setmetatable(own, getmetatable(draft))
+  return dice:several(1, 3, {
+    node("filterBy", filters.on_reference(own, reference)),
+    node("orderBy", dice:list(1, 2, function() return by_attribute(draft, schema.references[reference]) end)),
+    node("top", { dice:between(0, 3) }),
+  })
+end
+
+local function some_variants(dice)
+  return node("variants", { dice:maybe(0.5, word("MATCHING")) })
+end
+
 --- `depth` is how many more levels of referenced content it may have.
 local function content(draft, schema, depth)
-  local dice = draft.dice
-  local function names(fields) return dice:chance(0.6) and {} or dice:several(1, 2, tables.keys(fields)) end
+  local dice, is_chosen = draft.dice, {}
+  local function names(fields) return dice:chance(0.5) and {} or dice:several(1, 2, tables.keys(fields)) end
   local function references(named)
     local target = depth > 0 and dice:chance(0.6) and some_target(draft, schema, named)
+    local chosen = #named == 1 and not is_chosen[named[1]] and dice:chance(0.6) and choices(draft, schema, named[1])
+    if chosen then is_chosen[named[1]] = true end
+    tables.append(named, chosen or {})
     return node("references", tables.append(named, target and content(draft, target, depth - 1) or {}))
   end
   local locales = node("dataInLanguage", dice:several(0, 2, values.LOCALES))
@@ -79,6 +102,7 @@ local function content(draft, schema, depth)
     references(names(schema.references)),
     node("prices", { dice:maybe(0.5, word(dice:pick { "ALL", "NONE" })) }),
     locales,
+    some_variants(dice),
   })
 end
 
@@ -87,27 +111,33 @@ local function with_node_content(draft, name, references)
   return node(name, tables.append(references, draft.dice:chance(0.3) and content(draft, tree.schema, 1) or {}))
 end
 
+local function statistics(draft, name)
+  local dice, made = draft.dice, with_node_content(draft, "hierarchyStatistics", { name })
+  local options = { dice:maybe(0.3, word("WHOLE_TREE")) }
+  options[#options + 1] = dice:maybe(0.3, node("depth", { dice:between(1, 3) }))
+  return node(made.name, tables.append({ name }, dice:shuffled(tables.append(options, tables.slice(made, 2)))))
+end
+
 local function tree_requirements(draft)
   local dice, made = draft.dice, {}
   local references = draft:tree_references()
   local counted = dice:maybe(0.6, draft.tree_reference) or dice:pick(references)
-  if counted and dice:chance(0.3) then
-    made[#made + 1] = with_node_content(draft, "hierarchyStatistics", { counted })
+  if counted and dice:chance(0.3) then made[#made + 1] = statistics(draft, counted) end
+  if draft.current_tree and dice:chance(0.4) then
+    local tree = draft.catalog[draft.current_tree].schema
+    made[#made + 1] = node("currentNode", dice:chance(0.3) and content(draft, tree, 1) or {})
   end
   if counted and dice:chance(0.15) then
     local alike = tables.filter(references, function(name) return draft:target(name) == draft:target(counted) end)
     made[#made + 1] = with_node_content(draft, "parentsOfType", dice:several(1, 2, alike))
   end
-  if draft.schema.hierarchy and dice:chance(0.4) then
-    made[#made + 1] = with_node_content(draft, "hierarchyStatistics", { draft.type })
-  end
+  if draft.schema.hierarchy and dice:chance(0.4) then made[#made + 1] = statistics(draft, draft.type) end
   if draft.schema.hierarchy and dice:chance(0.3) then made[#made + 1] = with_node_content(draft, "parents", {}) end
   return made
 end
 
-local function facet_summary(draft)
+local function facet_summary(draft, named)
   local dice, arguments = draft.dice, {}
-  local named = dice:chance(0.3) and dice:several(1, 2, draft:faceted_references()) or {}
   local target = some_target(draft, draft.schema, named[1] and named or draft:faceted_references())
   arguments[#arguments + 1] = dice:maybe(0.6, word("IMPACT"))
   arguments[#arguments + 1] = dice:maybe(0.5, word("REFINED"))
@@ -127,35 +157,52 @@ local function facet_requirements(draft)
       made[#made + 1] = dice:maybe(0.2, node("facetGroups" .. relation, tables.append({ reference }, groups)))
     end
   end
-  made[#made + 1] = dice:maybe(0.35, facet_summary(draft))
+  if dice:chance(0.65) then return made end
+  local named = dice:chance(0.4) and dice:several(1, 3, draft:faceted_references()) or {}
+  local apart = named[2] and dice:chance(0.7) and table.remove(named)
+  made[#made + 1] = facet_summary(draft, named)
+  made[#made + 1] = apart and facet_summary(draft, { apart }) or nil
   return made
 end
 
 local function histograms(draft)
   local dice, made = draft.dice, {}
-  local function buckets() return dice:pick { 1, 2, 3, 5, 20 } end
+  local function buckets() return { dice:pick { 1, 2, 3, 5, 20 }, dice:maybe(0.4, word("EQUAL_COUNTS")) } end
   local names = dice:several(1, 2, draft:single_valued(true))
   if draft.slider and not tables.index_of(names, draft.slider) then names[1] = draft.slider end
   if names[1] and dice:chance(draft.slider and 0.7 or 0.15) then
-    made[#made + 1] = node("attributeHistogram", tables.append({ buckets() }, names))
+    made[#made + 1] = node("attributeHistogram", tables.append(buckets(), names))
   end
   if draft.priced and dice:chance(0.35) then
-    made[#made + 1] = node("priceHistogram", { buckets(), dice:maybe(0.5, word("ALL_OFFERS")) })
+    made[#made + 1] = node("priceHistogram", tables.append(buckets(), { dice:maybe(0.5, word("ALL_OFFERS")) }))
   end
   return made
+end
+
+local function counts(draft)
+  return draft.dice:list(0, draft.dice:chance(0.2) and 3 or 0, function(index)
+    return node("count", tables.append({ "count " .. index }, filters.beside(draft)))
+  end)
 end
 
 function requirements.new(draft)
   local dice, made = draft.dice, {}
   made[#made + 1] = dice:maybe(0.7, window(draft))
-  local combination = dice:several(1, 2, draft:single_valued())
+  local combination = dice:several(1, 2, tables.filter(draft:single_valued(), function(name)
+    return not draft.schema.attributes[name].varies or dice:chance(0.03)
+  end))
   made[#made + 1] = combination[1] and dice:maybe(0.12, node("distinct", combination))
   if draft.priced and dice:chance(0.35) then
     made[#made + 1] = node("useOfPrice", { word(dice:chance(0.7) and "WITHOUT_TAX" or "WITH_TAX") })
   end
   local shown = dice:chance(0.4) and content(draft, draft.schema, 2)
   tables.append(made, shown or { draft.priced and dice:maybe(0.6, node("prices")) or nil })
-  for _, more in ipairs { tree_requirements, facet_requirements, histograms } do tables.append(made, more(draft)) end
+  made[#made + 1] = dice:maybe(0.2, some_variants(dice))
+  made[#made + 1] = draft.discounted and node("referencePrice", values.lists(dice)) or nil
+  made[#made + 1] = dice:maybe(0.2, node("freshness"))
+  for _, more in ipairs { tree_requirements, facet_requirements, histograms, counts } do
+    tables.append(made, more(draft))
+  end
   return dice:shuffled(made)
 end
 

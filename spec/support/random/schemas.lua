@@ -18,34 +18,37 @@ local function any_attribute(dice, type_name, more)
   return indexed(type_name, tables.with({ places = places }, more))
 end
 
-local function plain_product()
+local function plain_product(dice)
   return {
     schema = "product",
     attributes = {
       code = { type = "string", unique = true, sortable = true },
-      integer = indexed("integer"),
-      boolean = indexed("boolean"),
+      integer = indexed("integer", { varies = dice:chance(0.5) }),
+      boolean = indexed("boolean", { varies = true }),
     },
-    references = { brand = { faceted = true }, category = {} },
+    references = { brand = { faceted = true, varies = true }, category = {} },
   }
 end
 
 local function rich_product(dice)
   local attributes = {
     code = { type = "string", unique = true, sortable = true },
-    serials = { type = "integer", unique = true, array = true },
+    serials = { type = "integer", unique = true, array = true, varies = dice:chance(0.5) },
+    sku = { type = "string", unique = true, sortable = true, varies = true },
     slug = { type = "string", unique = true, localized = true },
-    name = indexed("string", { localized = true }),
+    name = indexed("string", { localized = true, natural = dice:chance(0.5) }),
+    size = indexed("string", { natural = true, varies = true, array = dice:chance(0.2) }),
+    on_offer = indexed("datetime_range", { varies = true }),
     keywords = indexed("string", { localized = true, array = true }),
     local_size = indexed("integer", { localized = true }),
-    huge = indexed("integer"),
-    rank = { type = "integer", sortable = true },
-    weight = { type = "decimal", filterable = true },
+    huge = indexed("integer", { varies = dice:chance(0.5) }),
+    rank = { type = "integer", sortable = true, varies = true },
+    weight = { type = "decimal", filterable = true, varies = true },
     note = { type = "string" },
   }
-  for _, name in ipairs(VALUE_TYPES) do attributes[name] = any_attribute(dice, name) end
+  for _, name in ipairs(VALUE_TYPES) do attributes[name] = any_attribute(dice, name, { varies = dice:chance(0.6) }) end
   for _, name in ipairs(dice:several(4, 4, VALUE_TYPES)) do
-    attributes[name .. "_array"] = any_attribute(dice, name, { array = true })
+    attributes[name .. "_array"] = any_attribute(dice, name, { array = true, varies = dice:chance(0.6) })
   end
   return {
     schema = "product",
@@ -53,13 +56,15 @@ local function rich_product(dice)
     attributes = attributes,
     associated_data = { gallery = {}, description = { localized = true } },
     references = {
-      brand = { faceted = true },
-      parameter = { faceted = true, group = "parameter_group" },
+      brand = { faceted = true, varies = dice:chance(0.4) },
+      parameter = { faceted = true, group = "parameter_group", varies = true },
+      depot = { target = "stock", varies = true },
       category = { faceted = dice:chance(0.5), attributes = { priority = indexed("integer") } },
       shelf = { target = "category" },
       stock = {
         attributes = {
           market = indexed("string"),
+          aisle = indexed("string", { natural = true }),
           detail = any_attribute(dice, dice:pick(VALUE_TYPES)),
           details = any_attribute(dice, dice:pick(VALUE_TYPES), { array = true }),
         },
@@ -70,15 +75,20 @@ end
 
 function schemas.initial(dice, plain)
   return {
-    { schema = "brand", prices = false, locales = { "de" }, attributes = { title = indexed("string") } },
+    {
+      schema = "brand",
+      prices = false,
+      locales = { "de" },
+      attributes = { title = indexed("string", { varies = true, natural = dice:chance(0.5) }) },
+    },
     {
       schema = "category",
       hierarchy = true,
-      attributes = { name = indexed("string", { localized = true }), level = indexed("integer") },
+      attributes = { name = indexed("string", { localized = true }), level = indexed("integer", { varies = true }) },
       associated_data = { banner = {} },
       references = { brand = { faceted = true } },
     },
-    plain and plain_product() or rich_product(dice),
+    plain and plain_product(dice) or rich_product(dice),
   }
 end
 
@@ -95,7 +105,9 @@ local CHANGES = {
   function(dice, schema) toggle(some_attribute(dice, schema), "filterable") end,
   function(dice, schema) toggle(some_attribute(dice, schema), "sortable") end,
   function(dice, schema) toggle(some_attribute(dice, schema), dice:pick { "unique", "array", "localized" }) end,
-  function(dice, schema) toggle(dice:pick(tables.values(schema.references)), "faceted") end,
+  function(dice, schema) toggle(some_attribute(dice, schema), "varies") end,
+  function(_, schema) toggle(schema.attributes.name, "natural") end,
+  function(dice, schema) toggle(dice:pick(tables.values(schema.references)), dice:pick { "faceted", "varies" }) end,
   function(dice, schema)
     toggle(some_attribute(dice, dice:pick(tables.values(schema.references))), dice:pick { "filterable", "sortable" })
   end,

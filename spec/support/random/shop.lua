@@ -5,6 +5,7 @@ local Shop = {}
 Shop.__index = Shop
 
 local LAST_KEY = 2147483647
+Shop.LAST_KEY = LAST_KEY
 
 --- The parameters up to this key each keep one group. Those above are rare, and may turn up in any group.
 Shop.SETTLED_PARAMETERS = 9

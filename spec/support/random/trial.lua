@@ -11,7 +11,9 @@ local queries = require "spec.support.random.queries"
 local query = require "spec.support.oracle.query"
 local refusal = require "spec.support.oracle.refusal"
 local schemas = require "spec.support.random.schemas"
+local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local time = require "spec.support.oracle.time"
 local vitrine = require "vitrine"
 local writes = require "spec.support.random.writes"
 
@@ -25,7 +27,8 @@ local function describe(call)
   return call[1] .. " " .. (subject or vitrine.encode(for_library(tables.slice(call, 2)))):sub(1, 3000)
 end
 
---- `size` has the numbers of `products` and `categories`; `plain` makes products simple; `asked` weighs queried types.
+--- `size` has the numbers of `products` and `categories`; `plain` makes products simple; `asked` weighs queried types;
+--- `variants` is the share of entities that have some.
 function Trial.new(seed, size)
   local dice, location = Dice.new(seed), backend.location()
   return setmetatable({
@@ -37,6 +40,7 @@ function Trial.new(seed, size)
     catalog = assert(backend.open(location)),
     model = {},
     last_write = {},
+    tagged = {},
   }, Trial)
 end
 
@@ -57,15 +61,38 @@ function Trial:expect_outcome(expected, actual, subject)
   self:expect(expected[1], actual[1], "result", subject)
 end
 
+--- A tag may be any text that has not stood for other data. Leaves `freshness` in the oracle's form.
+function Trial:check_freshness(freshness)
+  self:expect("string", type(freshness.tag), "the type of the tag")
+  local before = self.tagged[freshness.tag] or self.model
+  if before ~= self.model then self:expect(before, for_library(self.model), "the data of " .. freshness.tag) end
+  self.tagged[freshness.tag], freshness.tag = self.model, nil
+  freshness.valid_until = freshness.valid_until and math.floor(time.datetime(freshness.valid_until) / 1000)
+end
+
 function Trial:check_query(tree)
   local form, phrased, parameters = phrasing.any(self.dice, tree)
   local method = self.dice:pick { "query", "query_json" }
   local actual = { self.catalog[method](self.catalog, phrased, parameters) }
   if method == "query_json" and actual[1] then actual[1] = assert(vitrine.decode(actual[1])) end
+  if actual[1] and actual[1].freshness then self:check_freshness(actual[1].freshness) end
   local page = tables.map(actual[1] and actual[1].records or {}, function(record) return record.pk end)
   self:expect_outcome({ refusal.catch(query.response, self.model, tree, page) }, actual, function()
     return ("%s, as %s: %s"):format(method, form, phrasing.text(tree))
   end)
+end
+
+--- `each` gives the records of one page that holds them all, and `explain` takes what `query` takes.
+function Trial:check_walk()
+  local tree = queries.to_walk(self.shop, self.model)
+  local text = phrasing.text(tree)
+  local walk, message, code = self.catalog:each(text)
+  local records = walk and vitrine.array {}
+  for record in walk or function() end do records[#records + 1] = record end
+  table.insert(syntax.find(tree, "require"), syntax.node("strip", { 0, #self.shop.keys.product * 100 }))
+  local expected = { refusal.catch(function() return query.response(self.model, tree).records end) }
+  self:expect_outcome(expected, { records, message, code }, function() return "each: " .. text end)
+  self:expect(code, (select(3, self.catalog:explain(text))), "the error code of explain", function() return text end)
 end
 
 function Trial:check_types()
@@ -248,6 +275,7 @@ function Trial:play(plan)
     for _ = 1, plan.writes do ACTIONS[self.dice:weighted(WEIGHTS)](self) end
     self:check_types()
     for _ = 1, plan.queries do self:check_query(queries.new(self.shop, self.model)) end
+    if self.dice:chance(0.2) then self:check_walk() end
   end
   self:check_entities()
   assert(self.catalog:check())

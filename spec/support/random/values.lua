@@ -18,6 +18,7 @@ local STRINGS = {
 }
 local FRAGMENTS = { "", "a", "A", "b", "ab", "*", "?", "\\", "'", "ä", "é", "1", "eight byt", LONG, "g a" }
 local LETTERS = { "a", "A", "ä", "Ä", "b", "B", "o", "ö", "Ö", "z", "Z" }
+local NUMERALS = { "0", "1", "2", "9", "10", "007", "100", " " }
 local EXTREME_INTEGERS = {
   "-9223372036854775808", "-9007199254740993", "-2147483649", "4294967296", "9007199254740992", "9007199254740993",
   "9223372036854775807",
@@ -30,8 +31,10 @@ local OFFSETS = { "+00:00", "+00:00", "+01:00", "-05:30" }
 local SCALARS = {}
 
 function SCALARS.string(dice, definition)
-  if definition.localized then
-    return table.concat(dice:list(0, dice:pick { 2, 3, 12 }, function() return dice:pick(LETTERS) end))
+  if definition.localized or definition.natural then
+    return table.concat(dice:list(0, dice:pick { 2, 3, 12 }, function()
+      return dice:pick(dice:chance(definition.natural and 0.5 or 0.1) and NUMERALS or LETTERS)
+    end))
   end
   return dice:chance(0.8) and dice:pick(STRINGS) or "a" .. dice:between(1, 3000)
 end
@@ -79,6 +82,11 @@ function values.written(dice, definition)
   end
   if definition.array then return dice:list(0, 3, item) end
   return item()
+end
+
+--- Price lists for a query to name.
+function values.lists(dice)
+  return dice:several(1, 5, tables.append({ "unknown" }, values.PRICE_LISTS))
 end
 
 --- A piece of text for `contains`, `startsWith` and `endsWith`.

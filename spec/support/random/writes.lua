@@ -8,6 +8,7 @@ local schemas = require "spec.support.random.schemas"
 local refusal = require "spec.support.oracle.refusal"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
+local variants = require "spec.support.random.variants"
 
 local writes = {}
 
@@ -32,14 +33,14 @@ end
 
 function KINDS.growing_upsert(shop, catalog)
   local written = new_entity(shop, some_collection(shop, catalog).schema)
-  shop.dice:pick(entities.GROWTHS)(shop, written)
+  shop.dice:pick((shop.dice:chance(0.3) and variants or entities).GROWTHS)(shop, written)
   return { { "upsert", written } }
 end
 
 function KINDS.flawed_upsert(shop, catalog)
   local collection = some_collection(shop, catalog)
   local written = new_entity(shop, collection.schema)
-  shop.dice:pick(entities.FLAWS)(shop, written, collection)
+  shop.dice:pick((shop.dice:chance(0.5) and variants or entities).FLAWS)(shop, written, collection)
   return { { "upsert", written } }
 end
 
@@ -51,6 +52,7 @@ end
 function KINDS.update(shop, catalog)
   local collection = some_collection(shop, catalog)
   local fresh = new_entity(shop, collection.schema)
+  local stored = shop:stored(collection) or fresh
   local name = shop.dice:pick(tables.keys(collection.schema.attributes)) or "note"
   local locale = shop.dice:pick { "de", "sv-SE" }
   local edits = shop.dice:several(1, 2, {
@@ -58,10 +60,33 @@ function KINDS.update(shop, catalog)
     { path = { "localized", locale }, value = fresh.localized[locale] },
     { path = { "associated_data" }, value = fresh.associated_data },
     { path = { "references" }, value = fresh.references },
-    { path = { "prices" }, value = fresh.prices },
+    { path = { "prices" }, value = fresh.prices and entities.prices(shop, collection.schema, stored.variants) },
+    { path = { "variants" }, value = fresh.variants },
     { path = { "price_handling" }, value = fresh.price_handling },
   })
-  return { { "update", fresh.type, (shop:stored(collection) or fresh).pk, edits }, { "get", fresh.type, fresh.pk } }
+  return { { "update", fresh.type, stored.pk, edits }, { "get", fresh.type, fresh.pk } }
+end
+
+local function product_with_variants(shop, catalog)
+  return shop.dice:list(4, 4, function()
+    local stored = shop:stored(catalog.product)
+    return stored and stored.variants and stored
+  end)[1]
+end
+
+function KINDS.change_variants(shop, catalog)
+  local stored = product_with_variants(shop, catalog)
+  return { stored and update(stored, { "variants" }, variants.changed(shop, catalog.product.schema, stored)) }
+end
+
+--- Gives a product the sku of a variant. Unless the variant gives it up, the commit must fail.
+function KINDS.take_sku(shop, catalog)
+  local giver, taker = product_with_variants(shop, catalog), shop:stored(catalog.product)
+  local index = giver and shop.dice:between(1, #giver.variants)
+  local sku = index and (giver.variants[index].attributes or {}).sku
+  if not (sku and taker) then return {} end
+  local given_up = update(giver, { "variants", index, "attributes", "sku" }, nil)
+  return { update(taker, { "attributes", "sku" }, sku), shop.dice:maybe(0.7, given_up) }
 end
 
 function KINDS.update_any_key(shop)
@@ -82,16 +107,21 @@ function KINDS.take_code(shop, catalog)
   return { update(first, path, second.attributes.code), shop.dice:maybe(0.7, in_turn) }
 end
 
---- Moves a rare facet to another group, in every product that has it.
+--- Moves a rare facet to another group, in every product and variant that names it.
 function KINDS.regroup(shop, catalog)
   local facet, group = Shop.SETTLED_PARAMETERS + shop.dice:between(1, 3), shop.dice:maybe(0.8, shop.dice:between(1, 5))
   return tables.map(tables.values(catalog.product.entities), function(stored)
-    for index, reference in ipairs(stored.references) do
-      if reference.name == "parameter" and reference.pk == facet then
-        return update(stored, { "references", index, "group" }, group)
+    local edits = {}
+    local function regroup(holder, path)
+      for index, reference in ipairs(holder.references or {}) do
+        if reference.name == "parameter" and reference.pk == facet then
+          edits[#edits + 1] = { path = tables.append(path, { "references", index, "group" }), value = group }
+        end
       end
     end
-    return nil
+    regroup(stored, {})
+    for index, variant in ipairs(stored.variants or {}) do regroup(variant, { "variants", index }) end
+    return edits[1] and { "update", stored.type, stored.pk, edits }
   end)
 end
 
@@ -126,9 +156,9 @@ function KINDS.query(shop, _, began)
 end
 
 local WEIGHTS = {
-  upsert = 24, growing_upsert = 6, flawed_upsert = 2, write_back = 2, update = 16, update_any_key = 2, move = 8,
+  upsert = 24, growing_upsert = 6, flawed_upsert = 3, write_back = 2, update = 16, update_any_key = 2, move = 8,
   take_code = 3, regroup = 2, delete = 6, delete_and_restore = 2, delete_subtree = 1, delete_run = 1, delete_where = 1,
-  query = 1,
+  query = 1, change_variants = 8, take_sku = 2,
 }
 
 --- A few calls that belong together. `began` is the catalog before the transaction, which queries see.
