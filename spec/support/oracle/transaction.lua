@@ -156,6 +156,15 @@ function Transaction:commit()
   return self.catalog
 end
 
+--- The catalog after its own export has been imported: in its place, which retires every key, or as a new one.
+function Transaction.imported_anew(catalog, in_place)
+  local self = Transaction.begin(catalog)
+  if not in_place then pasts[self.catalog] = {} end
+  for _, past in pairs(pasts[self.catalog]) do past.retired, past.floor = tables.with(past.used), past.highest end
+  for type_name, collection in pairs(catalog) do self:remember(type_name, collection.entities) end
+  return self.catalog
+end
+
 --- Whether an entity that it wrote breaks a rule too, so that a refusal may blame either that or the schema.
 function Transaction:has_written_a_clash()
   for type_name, collection in pairs(self.catalog) do

@@ -237,6 +237,7 @@ function ACTIONS.export_and_import(self)
   end
   self.last_write = { { "export and import", { replace = replace } } }
   assert(self.catalog:import(records, { replace = replace }))
+  self.model = Transaction.imported_anew(self.model, replace)
   self:check_entities()
 end
 
