@@ -5,7 +5,7 @@
 #include "binding/bitmap.h"
 #include "binding/query_tree.h"
 #include "query/bind/bind.h"
-#include "query/bind/foreign.h"
+#include "query/bind/foreign_plan.h"
 
 enum { NODES = 3 }; // the place on the stack of a table that has each node's table by its address
 

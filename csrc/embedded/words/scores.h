@@ -1,7 +1,8 @@
 // The relevance of the rows of a scope, as query/clue.h defines it but for a constant.
 #pragma once
 
-#include "embedded/read/sort_keys.h"
+#include "embedded/index/sort_key.h"
+#include "embedded/read/reader.h"
 
 typedef struct Scores Scores;
 

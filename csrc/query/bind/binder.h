@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/decimal.h"
-#include "query/bind/foreign.h"
+#include "query/bind/foreign_plan.h"
 #include "query/plan.h"
 #include "query/syntax.h"
 
