@@ -8,7 +8,7 @@ local timing = require "spec.bench.timing"
 local view = require "storefront.view"
 local visit = require "storefront.visit"
 
-local ROUNDS = 5
+local ROUNDS = 11 -- in the first few, LuaJIT is still compiling
 
 --- Seconds for each of the visits: of the page's query as JSON text, of the same as tables, and of the whole HTML page.
 --- Each is the median of some rounds, and has its share of the collector's work.
