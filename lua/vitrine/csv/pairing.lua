@@ -136,7 +136,7 @@ local function pair_by(text_of, all, variants, is_taken, may_share)
   for _, listed in ipairs(all) do
     local text = not listed.stands_for and text_of(listed)
     local found = text and free[text]
-    if found and found[1] then
+    if text and found and found[1] then
       local takes_all = may_share and not listed.options
       local taken = takes_all and found or { table.remove(found, 1) }
       listed.stands_for, free[text] = taken, not takes_all and found or nil
