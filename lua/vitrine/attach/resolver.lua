@@ -1,5 +1,5 @@
 -- Looks up the fields that a query names, and rejects what the mappings cannot do with its line and column.
--- The query comes bound by the engine (csrc/query/bind/foreign.h), which has checked all that needs no mapping.
+-- The query comes bound by the engine (csrc/query/bind/foreign_plan.h), which has checked all that needs no mapping.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 

@@ -1,5 +1,5 @@
 ---@meta
--- A query on an attached index, as the engine's binder gives it. See csrc/query/bind/foreign.h.
+-- A query on an attached index, as the engine's binder gives it. See csrc/query/bind/foreign_plan.h.
 
 --- One use of a field, with the values that it is tested against.
 ---@class vitrine.core.Mention
