@@ -98,7 +98,9 @@ demo: all ## import a small shop and show a category page
 
 SUITES ?= $(LUAS:%=test-%) test-on-cluster test-faults
 test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS=spec/cli_spec.lua` picks some
-	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(SUITES)
+	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(SUITES) ONCE=yes
+# The shop in the browser runs on nginx's LuaJIT, whichever Lua runs its specs, so a whole run does those once.
+$(patsubst %,test-%,$(filter-out $(firstword $(LUAS)),$(LUAS))): SPEC_FLAGS += $(if $(ONCE),--exclude-tags=browser)
 
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
@@ -126,7 +128,7 @@ keep-format: all
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
 # They reserve terabytes of addresses, so the specs under a cap on memory are left to the plain build.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
-sanitized = --no-print-directory SPEC_FLAGS=--exclude-tags=capped BUILD=$(BUILD)/sanitize \
+sanitized = --no-print-directory SPEC_FLAGS=--exclude-tags=capped,browser BUILD=$(BUILD)/sanitize \
   CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
   SPEC_ENV="$(1) LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=intercept_tls_get_addr=0"
 sanitize: ## the specs under ASan and UBSan with the portable twins of the vector code, and some with that code

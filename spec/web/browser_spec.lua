@@ -12,7 +12,7 @@ local PHOTOS = [[location ~ ^/(red|blue|back)\.svg$ {
 location / { return 404; }]]
 local DESK, PHONE = { width = 1280, height = 700 }, { width = 360, height = 740 }
 
-describe("the storefront in a browser", function()
+describe("the storefront in a #browser", function()
   local photos, demo, clothes, page
 
   setup(function()
