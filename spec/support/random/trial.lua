@@ -104,10 +104,12 @@ function Trial:check_types()
   end
 end
 
+--- A `get` costs a cluster two round trips, so there it is asked for at most about 200 of a type.
 function Trial:check_entities()
   for name, collection in pairs(self.model) do
-    for pk, stored in pairs(collection.entities) do
-      self:expect(stored, self.catalog:get(name, pk), name .. " " .. pk)
+    local keys = tables.keys(collection.entities)
+    for i = 1, #keys, backend.IS_FILE and 1 or math.floor(#keys / 200) + 1 do
+      self:expect(collection.entities[keys[i]], self.catalog:get(name, keys[i]), name .. " " .. keys[i])
     end
   end
 end
