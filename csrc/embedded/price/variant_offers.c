@@ -109,7 +109,7 @@ static Comparisons read_comparisons(Reader *reader, Arena *scratch, const RowBlo
   size_t room = offers.count + references.count;
   Comparisons comparisons = {RAW_ARRAY(scratch, Compared, room), 0, room};
   EACH(offer, offers) {
-    for (uint32_t at = chains.first[offer->slot]; at; at = chains.next[at - 1]) {
+    for (uint32_t at = chains.first[offer->slot]; at && references.count; at = chains.next[at - 1]) {
       Compared both = {*offer, references.items[at - 1].amount};
       both.offer.holders &= references.items[at - 1].holders;
       offer->holders &= ~both.offer.holders;
