@@ -27,7 +27,7 @@ while #kept.answers < 150 do
   end
 end
 
---- The trial's types have no texts to search, so those get a type of their own. search_property_spec checks such answers.
+--- The trial's types have no texts, so searches get a type of their own. search_property_spec checks such answers.
 local function keep_searches()
   local random = Searches.new(Dice.new(7))
   local schema = tables.with(random:product_schema(), { schema = "article" })
