@@ -107,12 +107,13 @@ local function insert_group(groups, group)
   table.insert(groups, place, group)
 end
 
---- The groups that speak of the most products, and a link to the rest.
+--- The groups that speak of the most products, and a link to the rest. A program gets them all.
 ---@param here storefront.Visit
 ---@param groups table[] of a facet summary
 ---@return table[] shown, string? more_url
 function filters.facets(here, groups, total)
-  local is_cut, reaches, least = #groups > FEW_GROUPS and not here.chosen.all and not here.chosen.groups, {}, 0
+  local is_cut = here.is_html and #groups > FEW_GROUPS and not here.chosen.all and not here.chosen.groups
+  local reaches, least = {}, 0
   if is_cut then
     local sorted = {}
     for index, group in ipairs(groups) do

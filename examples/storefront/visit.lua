@@ -13,6 +13,7 @@ local MOST_TICKS = 30
 ---@field chosen table<string, any> the checked URL arguments
 ---@field ticks integer how many facets are ticked
 ---@field is_crowded boolean
+---@field is_html boolean? or else its data goes to a program
 ---@field omitted string? the ticks as a query string, if links leave them out; see `view.render`
 ---@field package linked table<string, any> the arguments that links have
 ---@field package kept string the query string that goes along to every page
@@ -127,6 +128,7 @@ function visit.new(shop, path, chosen, is_html)
     defaults = { lang = shop.languages[1], currency = shop.currencies[1], list = shop.lists[1], sort = shop.sorts[1] },
     ticks = ticks,
     is_crowded = ticks > MOST_TICKS,
+    is_html = is_html,
     kept = shop.form:encode { lang = chosen.lang, currency = chosen.currency, list = chosen.list },
     filtered = "",
   }, Visit)

@@ -5,6 +5,7 @@ local http = require "spec.support.web.http"
 local nginx = require "spec.support.web.nginx"
 local process = require "spec.support.web.process"
 local scratch = require "spec.support.scratch"
+local tables = require "spec.support.oracle.tables"
 local vitrine = require "vitrine"
 local wardrobe = require "spec.support.web.wardrobe"
 
@@ -157,6 +158,18 @@ describe("the storefront on another catalog", function()
     assert.same({ "/c/4" }, each(data_of(server, "/").menu, "url"))
     assert.same({ "product 7" }, each(data_of(server, "/?maker=2").products, "name"))
     for _, path in ipairs { "/", "/c/4", "/p/7", "/p/8" } do assert.equal(200, server:get(path).status, path) end
+  end)
+
+  it("puts the least used groups behind a link on a page, and gives all of them as data", function()
+    local records = { { schema = "product", references = { option = { faceted = true, group = "kind" } } } }
+    local references = {}
+    for pk = 1, 14 do
+      references[pk] = { name = "option", group = pk, pk = pk }
+      records[pk + 1] = { type = "product", pk = pk, references = tables.copy(references) }
+    end
+    serve(records)
+    local function boxes(path) return select(2, server:get(path).body:gsub('name="option"', "")) end
+    assert.same({ 12, 14, 14 }, { boxes "/", boxes "/?groups=1", #data_of(server, "/").facets })
   end)
 
   it("links to any code, and to a product that has none", function()
