@@ -5,7 +5,7 @@
 #include "binding/to_lua.h"
 #include "binding/walk.h"
 #include "embedded/file_audit.h"
-#include "embedded/read/file_source.h"
+#include "embedded/source/file_source.h"
 #include "model/schema_json.h"
 
 #define FILE_KIND "catalog"

@@ -1,5 +1,5 @@
 // Runs a filter on the references of a record that has been read, where no index can help.
-// Filters are also evaluated in csrc/embedded/read/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
+// Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
 // cluster's clauses), lua/vitrine/cluster/painless/match.lua (a cluster's script) and spec/support/oracle/filter.lua
 // (the oracle). They must agree.
 #include "query/related.h"

@@ -1,8 +1,8 @@
 // A stored chunk: whatever chunk_parse accepts must be safe to read in every way.
 #include "harness.h"
 
+#include "embedded/filter/value_test.h"
 #include "embedded/index/chunk_write.h"
-#include "embedded/read/value_test.h"
 
 enum { MOST_CELLS = 1 << 18 }; // with lanes of no width, a few bytes can claim billions
 

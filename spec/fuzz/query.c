@@ -3,7 +3,7 @@
 
 #include "answer/answer.h"
 #include "answer/explain.h"
-#include "embedded/read/file_source.h"
+#include "embedded/source/file_source.h"
 #include "query/bind/bind.h"
 #include "query/parser.h"
 #include "query/printer.h"

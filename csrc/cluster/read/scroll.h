@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "cluster/cluster_audit.h"
+#include "cluster/read/cluster_audit.h"
 
 typedef enum {
   SCROLL_MADE,  // those of the view that were written after the commit `since`

@@ -1,7 +1,7 @@
 // A filter as a clause that holds if some variant of a document passes it. A document has the terms of all its
 // variants, so that is exact for one constraint and for `or`. Under `and` and `not` it matters which variant has which
 // term, and a script is asked, but only about documents that are marked as differing in what is tested.
-// Filters are also evaluated in csrc/embedded/read/matcher_run.c (a file), lua/vitrine/cluster/painless/match.lua (a
+// Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), lua/vitrine/cluster/painless/match.lua (a
 // cluster's script), csrc/query/related.c (a record's references) and spec/support/oracle/filter.lua (the oracle). They
 // must agree.
 #include "cluster/read/translate.h"

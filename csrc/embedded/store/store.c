@@ -103,7 +103,9 @@ bool store_is_replaced(Store *store) {
   if (!is_same_file(&status, &environment->file)) return true;
   // LMDB never shortens a file.
   if (status.st_size < environment->largest)
-    fail(INVALID_FILE, "%s: the file was truncated while it was open; replace a catalog by renaming", store->path);
+    fail(INVALID_FILE,
+         "%s: the file was truncated while it was open; put another in its place with `vitrine backup --replace`",
+         store->path);
   environment->largest = status.st_size;
   return false;
 }

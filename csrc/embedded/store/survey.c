@@ -1,7 +1,7 @@
 #include "embedded/store/survey.h"
 
+#include "base/bits.h"
 #include "base/buffer.h"
-#include "embedded/index/bits.h"
 #include "embedded/store/pages.h"
 #include "embedded/store/table.h"
 

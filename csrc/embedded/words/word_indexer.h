@@ -1,6 +1,6 @@
 // Brings the search index of one type in line with a commit, a span at a time. Only listings that differ are written.
 #pragma once
 
-#include "embedded/write/indexer.h"
+#include "embedded/index/indexer.h"
 
 void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uint64_t commit);

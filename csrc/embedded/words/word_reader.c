@@ -1,7 +1,7 @@
 #include "embedded/words/word_reader.h"
 
 #include "analysis/glossary.h"
-#include "embedded/read/matcher.h"
+#include "embedded/filter/matcher.h"
 #include "embedded/words/packed_listings.h"
 #include "embedded/words/spellings.h"
 

@@ -1,8 +1,8 @@
 #include "embedded/write/written_type.h"
 
+#include "embedded/index/indexer.h"
 #include "embedded/index/unique.h"
 #include "embedded/words/word_indexer.h"
-#include "embedded/write/indexer.h"
 #include "embedded/write/placement.h"
 #include "model/variants.h"
 

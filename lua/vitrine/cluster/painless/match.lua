@@ -1,5 +1,5 @@
 -- Finds the variants that pass the steps of a filter (csrc/cluster/read/translate_script.c).
--- Filters are also evaluated in csrc/embedded/read/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
+-- Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
 -- cluster's clauses), csrc/query/related.c (a record's references) and spec/support/oracle/filter.lua (the oracle).
 -- They must agree.
 return [[

@@ -1,7 +1,7 @@
-#include "embedded/read/distinct.h"
+#include "embedded/source/distinct.h"
 
 #include "base/deadline.h"
-#include "embedded/read/sort.h"
+#include "embedded/source/sort.h"
 
 enum { SORTED_AT_FIRST = 8, SORTED_GROWTH = 8 };
 

@@ -3,8 +3,8 @@
 // Filters are also evaluated in csrc/cluster/read/translate_filter.c (a cluster's clauses),
 // lua/vitrine/cluster/painless/match.lua (a cluster's script), csrc/query/related.c (a record's references) and
 // spec/support/oracle/filter.lua (the oracle). They must agree.
+#include "embedded/filter/match_rows.h"
 #include "embedded/price/variant_offers.h"
-#include "embedded/read/match_rows.h"
 #include "embedded/read/variant_set.h"
 
 typedef struct {

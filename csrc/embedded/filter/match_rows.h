@@ -1,7 +1,7 @@
 // Applies one constraint to rows of one chunk, by what each row has as a whole.
 #pragma once
 
-#include "embedded/read/matcher.h"
+#include "embedded/filter/matcher.h"
 
 typedef struct {
   Reader *reader;

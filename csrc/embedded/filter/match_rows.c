@@ -1,8 +1,8 @@
-#include "embedded/read/match_rows.h"
+#include "embedded/filter/match_rows.h"
 
 #include "base/deadline.h"
+#include "embedded/filter/value_test.h"
 #include "embedded/price/offers.h"
-#include "embedded/read/value_test.h"
 
 static const Mask *posted_rows(const Run *run, Matcher *matcher) {
   uint32_t span = run->chunk / SPAN_CHUNKS;

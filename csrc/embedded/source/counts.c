@@ -1,4 +1,4 @@
-#include "embedded/read/counts.h"
+#include "embedded/source/counts.h"
 
 #include "embedded/index/vector.h"
 #include "embedded/price/offers.h"

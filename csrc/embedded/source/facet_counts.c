@@ -1,5 +1,5 @@
 // Facets are counted in one pass over the matching rows, or where they are few, over each one's postings.
-#include "embedded/read/facet_counts.h"
+#include "embedded/source/facet_counts.h"
 
 #include "embedded/read/variant_set.h"
 

@@ -1,8 +1,8 @@
-#include "embedded/read/sort_keys.h"
+#include "embedded/source/sort_keys.h"
 
+#include "embedded/filter/matcher.h"
 #include "embedded/index/lane_scan.h"
 #include "embedded/price/offers.h"
-#include "embedded/read/matcher.h"
 #include "embedded/read/variant_set.h"
 #include "embedded/words/scores.h"
 

@@ -1,8 +1,8 @@
 // Each ordering is asked only about the rows that those before it left tied, and only where the tie touches the page.
-#include "embedded/read/sort.h"
+#include "embedded/source/sort.h"
 
 #include "base/deadline.h"
-#include "embedded/read/sort_keys.h"
+#include "embedded/source/sort_keys.h"
 
 typedef struct {
   Reader *reader;

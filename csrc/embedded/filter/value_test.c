@@ -1,4 +1,4 @@
-#include "embedded/read/value_test.h"
+#include "embedded/filter/value_test.h"
 
 #include "base/deadline.h"
 #include "embedded/index/column_id.h"

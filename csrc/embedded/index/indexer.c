@@ -1,4 +1,4 @@
-#include "embedded/write/indexer.h"
+#include "embedded/index/indexer.h"
 
 #include "embedded/index/cells.h"
 #include "embedded/index/chunk_write.h"

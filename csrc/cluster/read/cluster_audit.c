@@ -1,4 +1,4 @@
-#include "cluster/cluster_audit.h"
+#include "cluster/read/cluster_audit.h"
 
 #include "cluster/document/document.h"
 #include "cluster/document/terms.h"

@@ -1,4 +1,4 @@
-#include "embedded/read/turns.h"
+#include "embedded/source/turns.h"
 
 // INT64_MAX if the lane has no number from `low` on.
 static int64_t lowest_from(const Column *column, size_t lane, int64_t low) {

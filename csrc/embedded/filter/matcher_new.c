@@ -1,7 +1,7 @@
 // Chooses how each constraint is matched.
+#include "embedded/filter/matcher.h"
 #include "embedded/index/unique.h"
 #include "embedded/price/price_columns.h"
-#include "embedded/read/matcher.h"
 
 enum {
   COST_LOOKUP = 0,
