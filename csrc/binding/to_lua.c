@@ -83,6 +83,10 @@ static void on_open_with(Output *out, Text key, const Member *members, const int
 static void on_json(Output *out, Text key, Text encoded) {
   LuaOutput *lua = (LuaOutput *)out;
   char first = encoded.data[0];
+  if (first == '"' && encoded.size > 1 && !memchr(encoded.data, '\\', encoded.size)) {
+    on_string(out, key, (Text){encoded.data + 1, encoded.size - 2});
+    return;
+  }
   if (first == '{' || first == '[' || first == '"') {
     lua->in_json = true;
     write_json(out, key, json_parse(lua->call->arena, encoded, STORAGE));

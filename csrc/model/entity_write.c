@@ -210,9 +210,17 @@ static void write_body(Writing *writing) {
   if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
 }
 
+// About. A Lua table that is made too small is built a second time.
+static size_t member_count(const Content *content) {
+  if (!content->body) return 2;
+  size_t count = 4 + wants_sections(content) + (content->prices ? 2 : 0) + wants_offers(content);
+  for (int kind = 0; kind < FIELD_KINDS; kind++) count += content->fields[kind].wanted;
+  return count + (content->variants ? 1 : 0);
+}
+
 void entity_write_with(const Referents *referents, Arena *arena, Output *out, Text key, const Entity *entity,
                        const uint64_t *matching, const Content *content) {
-  out->open(out, key, JSON_OBJECT, content->body ? 8 : 2);
+  out->open(out, key, JSON_OBJECT, member_count(content));
   out->string(out, TEXT("type"), entity->schema->name);
   out->integer(out, TEXT("pk"), entity->pk);
   if (content->body) write_body(&(Writing){referents, arena, out, entity, matching, content, {0}});

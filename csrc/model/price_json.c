@@ -132,13 +132,13 @@ static void write_amounts(Output *out, Type amount_type, Amounts amounts) {
 }
 
 static void write_amounts_under(Output *out, Text key, Type amount_type, Amounts amounts) {
-  open_object(out, key);
+  out->open(out, key, JSON_OBJECT, 2);
   write_amounts(out, amount_type, amounts);
   close_object(out);
 }
 
 void selling_price_write(Output *out, Type amount_type, Text currency, const Offer *offer, const Offer *highest) {
-  open_object(out, TEXT("selling_price"));
+  out->open(out, TEXT("selling_price"), JSON_OBJECT, highest || offer->discount != NO_DISCOUNT ? 8 : 4);
   out->string(out, TEXT("currency"), currency);
   write_amounts(out, amount_type, offer->amounts);
   if (offer->price) out->string(out, TEXT("list"), offer->price->list);

@@ -1,7 +1,7 @@
 #include "embedded/index/known_chunks.h"
 
 typedef struct {
-  size_t size; // as it is stored; 0 if it has no checksum to be known by
+  Text stored; // empty if it has no checksum to be known by
   Checksum checksum;
   Chunk chunk;
 } KnownChunk;
@@ -10,16 +10,20 @@ static Checksum stored_checksum(Text stored) {
   return *(const Stored64 *)(stored.data + stored.size - sizeof(Checksum));
 }
 
+static bool is_still(const KnownChunk *kept, Text stored) {
+  return kept->stored.size && kept->stored.data == stored.data && kept->stored.size == stored.size &&
+         kept->checksum == stored_checksum(stored);
+}
+
 const Chunk *known_chunk(KnownChunks *known, const Table *table, Entry entry) {
-  Text stored = entry.unverified;
-  MapEntry *place = map_number_entry(known->arena, &known->by_address, (uintptr_t)stored.data);
+  MapEntry *place = map_entry(known->arena, &known->by_key, entry.key);
   if (!place->pointer) place->pointer = NEW(known->arena, KnownChunk);
   KnownChunk *kept = place->pointer;
-  if (kept->size && kept->size == stored.size && kept->checksum == stored_checksum(stored)) return &kept->chunk;
-  kept->size = 0;
+  if (is_still(kept, entry.unverified)) return &kept->chunk;
+  kept->stored = (Text){0};
   chunk_parse(entry_value(table, entry), &kept->chunk);
   if (table->is_format_1) return &kept->chunk;
-  kept->size = stored.size;
-  kept->checksum = stored_checksum(stored);
+  kept->stored = entry.unverified;
+  kept->checksum = stored_checksum(entry.unverified);
   return &kept->chunk;
 }

@@ -9,7 +9,7 @@
 // Start with `{.arena = arena}`.
 typedef struct {
   Arena *arena;
-  Map by_address;
+  Map by_key; // a chunk that moves takes its old place here, so commits do not make this grow
 } KnownChunks;
 
 // It is good until the table is at another commit, or is written to.

@@ -37,7 +37,7 @@ static void snapshot_give_back(void *resource) {
   if (snapshot->commit_arena.size + snapshot->chunk_arena.size > MAX_PARSED_BYTES) {
     forget_commit(snapshot);
     arena_free(&snapshot->chunk_arena);
-    snapshot->chunks.by_address = (Map){0};
+    snapshot->chunks.by_key = (Map){0};
   }
   store_give_spare(store, &snapshot->spare);
   store_release(store);
