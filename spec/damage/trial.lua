@@ -16,6 +16,7 @@ local QUERIES = {
   [[query(entities('product'), filterBy(language('cs-CZ'), priceInCurrency('EUR'), priceInPriceLists('basic')),
     orderBy(ascending('name')), require(facetSummary(), priceHistogram(5), hierarchyStatistics('category')))]],
   "query(entities('brand'), require(attributes()))",
+  "query(entities('product'), filterBy(language('en-US'), search('ligth tent')), require(facetSummary()))",
 }
 
 local function changed(bytes, at, replacement)

@@ -12,6 +12,8 @@ local RELOAD_EVERY = math.min(60, SECONDS / 2)
 local PATHS = 300
 --- The collector's sawtooth and the JIT's traces stay within this.
 local SLACK_KB, SLACK_SHARE = 4096, 0.1
+--- nginx's master runs no request, so it gets less.
+local MASTER_SLACK_KB = 1024
 
 local quote = scratch.quote
 
@@ -56,15 +58,18 @@ local function private_memory(pid)
   return tonumber(process.read("/proc/" .. pid .. "/status"):match("RssAnon:%s*(%d+)")) or 0
 end
 
---- For each generation of workers, the memory of the master and the workers in each second.
+--- For each generation of workers, the memory of the master and the workers in each second; and as it last was, that
+--- of the master alone and the number of workers.
 local function watch(server, load)
   local generations, began = { {} }, core.clock()
   while true do
     core.sleep(1)
     if not load:is_running() then return generations end
-    local sum = private_memory(server.master.pid)
-    for _, pid in ipairs(server.master:children()) do sum = sum + private_memory(pid) end
-    table.insert(generations[#generations], sum)
+    local generation, workers = generations[#generations], server.master:children()
+    generation.master, generation.workers = private_memory(server.master.pid), #workers
+    local sum = generation.master
+    for _, pid in ipairs(workers) do sum = sum + private_memory(pid) end
+    table.insert(generation, sum)
     local due = #generations * RELOAD_EVERY
     if core.clock() - began >= due and due + RELOAD_EVERY <= SECONDS then
       server:reload()
@@ -79,19 +84,19 @@ local function peak(samples, from, to)
   return highest
 end
 
-local function has_grown(before, after)
-  return after > before + math.max(SLACK_KB, before * SLACK_SHARE)
-end
-
+--- Workers are compared only with themselves: on the same requests, one new worker settles at twice another's memory.
+--- What outlives a reload is the master, and any worker that does not end.
 local function check_memory(generations, complain)
-  for number, samples in ipairs(generations) do
-    local early, late = peak(samples, 0, 0.5), peak(samples, 0.5, 1)
-    print(("generation %d: private memory peaks at %d kB in its first half, and %d kB in its second")
-      :format(number, early, late))
-    if has_grown(early, late) then complain("memory grew within generation " .. number) end
-  end
-  if has_grown(peak(generations[1], 0, 1), peak(generations[#generations], 0, 1)) then
-    complain("memory grew from reload to reload")
+  local first = generations[1]
+  for number, generation in ipairs(generations) do
+    local early, late = peak(generation, 0, 0.5), peak(generation, 0.5, 1)
+    print(("generation %d: private memory peaks at %d kB in its first half, and %d kB in its second; the master has %d")
+      :format(number, early, late, generation.master))
+    if late > early + math.max(SLACK_KB, early * SLACK_SHARE) then
+      complain("memory grew within generation " .. number)
+    end
+    if generation.master > first.master + MASTER_SLACK_KB then complain("the master grew by generation " .. number) end
+    if generation.workers ~= first.workers then complain("a worker outlived generation " .. number - 1) end
   end
 end
 
