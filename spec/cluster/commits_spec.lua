@@ -195,7 +195,7 @@ cluster.describe("a commit on a cluster", function()
     end)
 
     it("or one of its documents", function()
-      leaves_no_number({ request = "entities/_bulk", edit = { '"status":20%d', '"status":429' } }, fixture.url)
+      leaves_no_number({ request = "entities/_bulk", edit = { '"status":%d+', '"status":429' } }, fixture.url)
     end)
 
     it("or everything from its commit on", function()
