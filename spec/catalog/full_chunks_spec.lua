@@ -40,6 +40,29 @@ describe("among thousands of products", function()
     end
   end)
 
+  it("facets are counted exactly, whether their keys lie close or far apart", function()
+    local dice, expected = Dice.new(3), { near = {}, far = {} }
+    local records = { { schema = "product", attributes = { shown = { type = "boolean", filterable = true } },
+      references = { near = { faceted = true }, far = { faceted = true } } } }
+    for pk = 1, PRODUCTS do
+      local shown, references = dice:chance(pk <= 2048 and 0.95 or 0.3), {}
+      for _, name in ipairs { "near", "far" } do
+        local scale = name == "far" and 1000003 or 1
+        for _, facet in ipairs { dice:between(1, 100) * scale, dice:between(101, 200) * scale } do
+          references[#references + 1] = { name = name, pk = facet }
+          if shown then expected[name][facet] = (expected[name][facet] or 0) + 1 end
+        end
+      end
+      records[pk + 1] = { type = "product", pk = pk, attributes = { shown = shown }, references = references }
+    end
+    local counted, shop = { near = {}, far = {} }, fixture.with(records)
+    local response = ok(shop:query "query(entities('product'), filterBy(isTrue('shown')), require(facetSummary()))")
+    for _, group in ipairs(response.facets) do
+      for _, facet in ipairs(group.facets) do counted[group.reference][facet.pk] = facet.count end
+    end
+    assert.same(expected, counted)
+  end)
+
   it("a set costs the sum of its parts, and variants the lowest price that is asked for", function()
     local dice, records, amounts_of = Dice.new(2), { { schema = "product", price_places = 0 } }, {}
     for pk = 1, PRODUCTS do

@@ -87,19 +87,30 @@ static uint32_t *counters_by_distance(Tally tally, const Lane *targets) {
   return tally.counts + targets->bounds.low;
 }
 
+// As count_distances, where keys are not dense.
+static void count_keys(const Chunk *chunk, Mask rows, Tally tally) {
+  ChunkTally stored = is_most_of(&rows, &chunk->present) ? chunk_tally(chunk) : (ChunkTally){0};
+  for (size_t i = 0; i < stored.count; i++)
+    *counter_of(tally, lane_at(&stored.numbers, i)) += (uint32_t)lane_at(&stored.cells, i);
+  Mask others = chunk->present;
+  mask_remove(&others, &rows);
+  const Mask *counted = stored.count ? &others : &rows;
+  uint32_t step = stored.count ? UINT32_MAX : 1;
+  EACH_ROW(row, counted)
+    EACH_CELL(cell, chunk, row) *counter_of(tally, lane_at(&chunk->lanes[LANE_VALUE], cell)) += step;
+}
+
 static void count_by_rows(Reader *reader, const RowSet *rows, const Column *column, Tally tally) {
   EACH(block, *rows) {
     Mask having;
     const Chunk *chunk = block_cells(column, block, &having);
     if (!chunk || mask_is_empty(&having)) continue;
-    const Lane *targets = &chunk->lanes[LANE_VALUE];
-    uint32_t *counts = counters_by_distance(tally, targets);
+    uint32_t *counts = counters_by_distance(tally, &chunk->lanes[LANE_VALUE]);
     arena_reset(reader->scratch);
     if (counts)
       count_distances(reader->scratch, chunk, &having, counts);
     else
-      EACH_ROW(row, &having)
-        EACH_CELL(cell, chunk, row) ++*counter_of(tally, lane_at(targets, cell));
+      count_keys(chunk, having, tally);
   }
 }
 
