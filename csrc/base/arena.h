@@ -30,6 +30,11 @@ static inline void *arena_zeroed(Arena *arena, size_t size) {
   return memset(arena_alloc(arena, size), 0, size);
 }
 
+// Of one that has not been reset. The rest of its last block has not been touched, so it takes no memory.
+static inline size_t arena_used(const Arena *arena) {
+  return arena->size - (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next);
+}
+
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 
 // Reserves a call of `release` for when the arena is reset or freed, last first. It is made only if a resource has

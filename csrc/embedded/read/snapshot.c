@@ -2,7 +2,8 @@
 
 #include "model/schema_json.h"
 
-enum { MAX_PARSED_BYTES = 32 << 20 };
+// What a snapshot may keep between queries. A large catalog's queries would overrun a fixed amount again and again.
+enum { PARSED_BYTES = 32 << 20, FILE_BYTES_FOR_ONE_MORE = 16 };
 
 static void snapshot_destroy(Spare *spare) {
   Snapshot *snapshot = (Snapshot *)spare;
@@ -34,7 +35,7 @@ static void snapshot_give_back(void *resource) {
     return;
   }
   table_pause(&snapshot->table);
-  if (snapshot->commit_arena.size + snapshot->chunk_arena.size > MAX_PARSED_BYTES) {
+  if (arena_used(&snapshot->commit_arena) + arena_used(&snapshot->chunk_arena) > snapshot->most_kept) {
     forget_commit(snapshot);
     arena_free(&snapshot->chunk_arena);
     snapshot->chunks.by_key = (Map){0};
@@ -85,6 +86,7 @@ Snapshot *snapshot_take(Arena *arena, Store *store) {
     forget_commit(snapshot);
     Head head = head_read(&snapshot->table);
     if (head.schema_stamp != snapshot->head.schema_stamp) read_schemas(snapshot, arena);
+    snapshot->most_kept = PARSED_BYTES + (size_t)store_size(store) / FILE_BYTES_FOR_ONE_MORE;
     snapshot->head = head;
     snapshot->txn_id = txn_id;
   }

@@ -37,6 +37,7 @@ typedef struct {
   size_t epoch;       // grows whenever `commit_arena` is reset
   Arena commit_arena; // what points into the file
   Arena chunk_arena;  // what `chunks` knows
+  size_t most_kept;   // in those two
   KnownChunks chunks;
   Arena schema_arena, scratch;
   Schemas schemas;
