@@ -67,6 +67,19 @@ describe("a file's search index #file", function()
     check()
   end)
 
+  it("gives the same answers after more words than a reader keeps", function()
+    local shop = fixture.with { SCHEMAS[1], SCHEMAS[2], product(2), product(3) }
+    local function keys_for(text)
+      return fixture.keys(ok(shop:query("query(entities('product'), filterBy(search(?)))", { text })))
+    end
+    for round = 1, 1500 do
+      local words = { "tent" }
+      for i = 2, 30 do words[i] = "x" .. word_for(round * 100 + i) .. "aeiouaeiou" end
+      assert.same({ 2 }, keys_for(table.concat(words, " ")))
+      assert.same({ 3 }, keys_for("tarp"))
+    end
+  end)
+
   it("is not touched by a write that changes no searchable text", function()
     local path = fixture.location()
     local shop = fixture.with({ SCHEMAS[1], SCHEMAS[2], product(5) }, path)

@@ -81,8 +81,10 @@ const Postings *reader_postings(Reader *reader, const Field *reference, int32_t 
     Posting posting = {(int32_t)key_number(walk.entry.key, target_at, 4),
                        (uint32_t)key_number(walk.entry.key, target_at + 4, 4), walk_value(&walk)};
     if (posting.span >= reader_span_count(reader)) fail_damaged();
-    *PUSH(arena, postings) = posting;
+    *PUSH(reader->source.arena, postings) = posting;
   }
+  postings.items = arena_copy(arena, postings.items, postings.count * sizeof *postings.items);
+  postings.capacity = postings.count;
   const Postings *kept = postings.count ? arena_copy(arena, &postings, sizeof postings) : &none;
   return map_number_entry(arena, &reader->type->postings, name)->pointer = (void *)kept;
 }

@@ -5,11 +5,15 @@
 // What a snapshot may keep between queries. A large catalog's queries would overrun a fixed amount again and again.
 enum { PARSED_BYTES = 32 << 20, FILE_BYTES_FOR_ONE_MORE = 16 };
 
+// Visitors never run out of words, so no amount would hold all their listings.
+enum { LISTING_BYTES = 8 << 20 };
+
 static void snapshot_destroy(Spare *spare) {
   Snapshot *snapshot = (Snapshot *)spare;
   if (!store_is_inherited(snapshot->store)) table_end(&snapshot->table);
   arena_free(&snapshot->commit_arena);
   arena_free(&snapshot->chunk_arena);
+  arena_free(&snapshot->listing_arena);
   arena_free(&snapshot->schema_arena);
   arena_free(&snapshot->scratch);
   free(snapshot);
@@ -22,7 +26,16 @@ static void snapshot_discard(void *resource) {
   store_release(store);
 }
 
+static void forget_listings(Snapshot *snapshot) {
+  arena_free(&snapshot->listing_arena);
+  EACH_ENTRY(entry, snapshot->types) {
+    StoredWords *words = &((StoredType *)entry->pointer)->words;
+    words->terms = words->starts = (Map){0};
+  }
+}
+
 static void forget_commit(Snapshot *snapshot) {
+  forget_listings(snapshot);
   arena_free(&snapshot->commit_arena);
   snapshot->epoch++;
 }
@@ -35,6 +48,7 @@ static void snapshot_give_back(void *resource) {
     return;
   }
   table_pause(&snapshot->table);
+  if (arena_used(&snapshot->listing_arena) > LISTING_BYTES) forget_listings(snapshot);
   if (arena_used(&snapshot->commit_arena) + arena_used(&snapshot->chunk_arena) > snapshot->most_kept) {
     forget_commit(snapshot);
     arena_free(&snapshot->chunk_arena);

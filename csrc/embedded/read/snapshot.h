@@ -8,7 +8,8 @@
 
 // What has been read of a type's search index (embedded/words).
 typedef struct {
-  Map terms, starts, spellings, names;
+  Map terms, starts; // in the snapshot's `listing_arena`
+  Map spellings, names;
   const struct WordsState *state;
 } StoredWords;
 
@@ -38,6 +39,7 @@ typedef struct {
   Arena commit_arena; // what points into the file
   Arena chunk_arena;  // what `chunks` knows
   size_t most_kept;   // in those two
+  Arena listing_arena;
   KnownChunks chunks;
   Arena schema_arena, scratch;
   Schemas schemas;

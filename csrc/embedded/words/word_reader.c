@@ -60,13 +60,13 @@ static const Listings *read_listings(Reader *reader, const Clue *leaf) {
   } else {
     add_listings(reader, leaf->term, leaf->kind == CLUE_TERM, &list);
   }
-  return by_span(&reader->snapshot->commit_arena, &list, listing_span_count(reader));
+  return by_span(&reader->snapshot->listing_arena, &list, listing_span_count(reader));
 }
 
 const Listings *clue_listings(Reader *reader, Clue *leaf) {
   if (leaf->memo) return leaf->memo;
   Map *kept = leaf->kind == CLUE_TERM ? &reader->type->words.terms : &reader->type->words.starts;
-  MapEntry *entry = map_entry(&reader->snapshot->commit_arena, kept, leaf->term);
+  MapEntry *entry = map_entry(&reader->snapshot->listing_arena, kept, leaf->term);
   if (!entry->pointer) entry->pointer = (void *)read_listings(reader, leaf);
   return leaf->memo = entry->pointer;
 }
