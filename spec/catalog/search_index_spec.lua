@@ -72,7 +72,7 @@ describe("a file's search index #file", function()
     local function keys_for(text)
       return fixture.keys(ok(shop:query("query(entities('product'), filterBy(search(?)))", { text })))
     end
-    for round = 1, 1500 do
+    for round = 1, 2500 do
       local words = { "tent" }
       for i = 2, 30 do words[i] = "x" .. word_for(round * 100 + i) .. "aeiouaeiou" end
       assert.same({ 2 }, keys_for(table.concat(words, " ")))

@@ -5,7 +5,7 @@
 // What a snapshot may keep between queries. A large catalog's queries would overrun a fixed amount again and again.
 enum { PARSED_BYTES = 32 << 20, FILE_BYTES_FOR_ONE_MORE = 16 };
 
-// Visitors never run out of words, so no amount would hold all their listings.
+// Visitors never run out of words, so their listings get only this, or what the rest leaves of PARSED_BYTES.
 enum { LISTING_BYTES = 8 << 20 };
 
 static void snapshot_destroy(Spare *spare) {
@@ -48,8 +48,10 @@ static void snapshot_give_back(void *resource) {
     return;
   }
   table_pause(&snapshot->table);
-  if (arena_used(&snapshot->listing_arena) > LISTING_BYTES) forget_listings(snapshot);
-  if (arena_used(&snapshot->commit_arena) + arena_used(&snapshot->chunk_arena) > snapshot->most_kept) {
+  size_t parsed = arena_used(&snapshot->commit_arena) + arena_used(&snapshot->chunk_arena);
+  size_t listings = arena_used(&snapshot->listing_arena);
+  if (listings > LISTING_BYTES && parsed + listings > PARSED_BYTES) forget_listings(snapshot);
+  if (parsed > snapshot->most_kept) {
     forget_commit(snapshot);
     arena_free(&snapshot->chunk_arena);
     snapshot->chunks.by_key = (Map){0};

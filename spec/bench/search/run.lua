@@ -121,7 +121,8 @@ local function main()
 
   servers[1] = meilisearch.start(settings.folder .. "/meilisearch")
   print_imports(settings, path, seconds, catalog, peers.load_meilisearch(servers[1], documents))
-  servers[2] = nginx.start { workers = scratch.run("nproc"):match "%d+", server = HANDLER:format(path, shop.PAGE) }
+  servers[2] = nginx.start { workers = scratch.run("nproc"):match "%d+", server = HANDLER:format(path, shop.PAGE),
+    listen = "reuseport" } -- or one worker may get all connections
   print_over_http(settings.folder, servers[1], servers[2], texts)
 end
 

@@ -97,18 +97,18 @@ http {
   client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; scgi_temp_path temp; uwsgi_temp_path temp;
   $http
   server {
-    listen 127.0.0.1:$port;
+    listen 127.0.0.1:$port $listen;
     $server
   }
 }
 ]]
 
---- `parts` has directives for the `server` and perhaps for `http`, and perhaps a number of `workers`.
+--- `parts` has directives for the `server` and perhaps for `http`, and perhaps `workers` and more for `listen`.
 function nginx.start(parts)
   return start(function(folder, port)
     scratch.write(folder .. "/nginx.conf", (CONFIGURATION:gsub("%$(%a+)", {
       port = port, workers = parts.workers or 1, http = parts.http or "", server = parts.server,
-      user = scratch.run("id -u") == "0\n" and "user root;" or "",
+      listen = parts.listen or "", user = scratch.run("id -u") == "0\n" and "user root;" or "",
     })))
     return "/usr/sbin/nginx -e stderr -c nginx.conf -p " .. scratch.quote(folder .. "/")
   end, { LUA_PATH = PROJECT .. "/lua/?.lua;" .. PROJECT .. "/lua/?/init.lua;;", LUA_CPATH = BUILD .. "/luajit/?.so;;" })
