@@ -9,7 +9,7 @@ local report = require "spec.bench.report"
 local survey = require "spec.bench.shop.survey"
 local timing = require "spec.bench.timing"
 
-local REHEARSALS, CASES = 300, 100
+local REHEARSALS, CASES = 1000, 100 -- with fewer, the node is still compiling, and both sides take twice as long
 
 local function our_page(shop, visit, depth)
   local response = assert(shop:query((pages.counted(visit, depth):gsub("prices%(NONE%)", "%0, attributes('name')"))))
