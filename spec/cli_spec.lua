@@ -63,7 +63,7 @@ describe("vitrine", function()
 
   it("tells its version", function()
     assert.equal("vitrine " .. vitrine._VERSION .. "\n", sh:output("vitrine --version"))
-    has(sh:run("vitrine --version").stderr, "formats 1 to 2")
+    assert.equal("", sh:run("vitrine --version").stderr)
   end)
 
   it("prints a manual page and completions that know each command's options", function()

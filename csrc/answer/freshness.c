@@ -6,9 +6,6 @@ enum { SECOND = 1000 };
 
 void freshness_write(Source *source, Output *out) {
   const Plan *plan = source->plan;
-  if (!source->commit_token)
-    fail(UNSUPPORTED_FORMAT,
-         "freshness() needs a catalog of format version 2; any write makes it one, as does `vitrine upgrade`");
   int64_t last = INT64_MAX;
   EACH(clock, plan->clocks) {
     int64_t turn = source->next_turn(source, *clock, plan->now);

@@ -42,7 +42,7 @@ static Source *cluster_source(const Commit *commit, Arena *arena, const Plan *pl
   return cluster_source_ready(arena, &((Viewing *)commit->store)->view, plan, use);
 }
 
-// cache:view(commit, aborted, state, scripts, takes_bitmaps, format, token)
+// cache:view(commit, aborted, state, scripts, takes_bitmaps, token)
 static int cache_view(Call *call) {
   lua_State *L = call->L;
   Cache *cache = handle_use(call, CACHE_KIND);
@@ -57,8 +57,7 @@ static int cache_view(Call *call) {
                          .state = state_decode(arena, check_text(L, 4)),
                          .scripts = text_copy(arena, check_text(L, 5))};
   viewing->view.takes_bitmaps = lua_toboolean(L, 6);
-  viewing->view.format = luaL_checkinteger(L, 7);
-  viewing->view.token = text_hash(check_text(L, 8)) | 1;
+  viewing->view.token = text_hash(check_text(L, 7)) | 1;
   luaL_checktype(L, 3, LUA_TTABLE);
   for (size_t i = 1; i <= lua_rawlen(L, 3); i++) {
     lua_rawgeti(L, 3, (int)i);
@@ -159,12 +158,12 @@ static int view_count(Call *call) {
   return 1;
 }
 
-// Each type's name, count and last key, and its schema as a line of a catalog file.
 static int view_versions(Call *call) {
   push_text(call->L, use_view(call)->view.state.versions);
   return 1;
 }
 
+// Each type's name, count and last key, and its schema as a line of a catalog file.
 static int view_types(Call *call) {
   const View *view = &use_view(call)->view;
   Output *out = lua_output(call);
@@ -243,12 +242,6 @@ static int view_take_batch(Call *call) {
   return 1;
 }
 
-static int view_take_upgrade(Call *call) {
-  ClusterWriter *writer = use_writer(call);
-  if (!cluster_writer_take_upgrade(writer, call->arena, lua_output(call))) lua_pushboolean(call->L, false);
-  return 1;
-}
-
 void cluster_register(lua_State *L) {
   static const Function functions[] = {{"cluster_cache", new_cache}, {"indent_json", indent_json}, {0}};
   static const Function cache_methods[] = {{"view", cache_view}, {0}};
@@ -272,7 +265,6 @@ void cluster_register(lua_State *L) {
       {"begin", view_begin},
       {"has_full_batch", view_has_full_batch},
       {"take_batch", view_take_batch},
-      {"take_upgrade", view_take_upgrade},
       {0},
   };
   set_functions(L, functions);

@@ -116,7 +116,7 @@ static int file_info(Call *call) {
   Snapshot *snapshot = use_snapshot(call);
   Output *out = lua_output(call);
   open_object(out, NO_KEY);
-  out->integer(out, TEXT("format_version"), snapshot->table.is_format_1 ? 1 : FORMAT_VERSION);
+  out->integer(out, TEXT("format_version"), FORMAT_VERSION);
   out->integer(out, TEXT("size"), store_size(snapshot->store));
   out->integer(out, TEXT("commit"), (int64_t)snapshot->head.commit);
   open_array(out, TEXT("types"), snapshot->schemas.count);

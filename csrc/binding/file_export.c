@@ -41,7 +41,7 @@ static bool write_next(Export *export, Arena *arena, Output *out) {
     export->walk = walk_from(&snapshot->table, &export->prefix, export->prefix.size);
   }
   int32_t pk = (int32_t)key_number(export->walk.suffix, 0, 4);
-  Record record = stored_record_of(&snapshot->table, walk_value(&export->walk));
+  Record record = stored_record_of(walk_value(&export->walk));
   const Entity *entity = record_decode(arena, schemas->items[export->types_begun - 1], pk, record, ALL_PARTS);
   entity_write(arena, out, NO_KEY, entity, &WHOLE_ENTITY);
   walk_on(&export->walk);

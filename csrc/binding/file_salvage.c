@@ -8,7 +8,7 @@
 
 static int open_salvage(Call *call) {
   Handle *handle = handle_new(call);
-  handle_push(call, handle, SALVAGE_KIND, salvage_open(&handle->arena, check_path(call->L, 1)));
+  handle_push(call, handle, SALVAGE_KIND, salvage_open(&handle->arena, check_path(call->L, 1), NULL));
   return 1;
 }
 

@@ -16,13 +16,13 @@ static void spill(Writing *writing, Arena *scratch, bool all) {
   writer_spill(((FileWriting *)writing)->writer, scratch, all);
 }
 
-// A follower gives its note and its cluster's token. `true` in their place makes sure of today's format.
+// A follower gives its note and its cluster's token.
 static void commit(Writing *writing, Call *call) {
   Writer *writer = ((FileWriting *)writing)->writer;
   lua_State *L = call->L;
   if (lua_isstring(L, 2))
     writer_note_upstream(writer, check_text(L, 2), lua_isstring(L, 3) ? check_text(L, 3) : (Text){0});
-  writer_commit(writer, call->arena, lua_toboolean(L, 2));
+  writer_commit(writer, call->arena);
 }
 
 int writer_push(Call *call, Store *store) {

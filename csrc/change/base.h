@@ -33,8 +33,6 @@ struct Base {
   NodeList (*nodes)(Base *base, Arena *arena, Text type);
   // Fills in the group and uses of each facet.
   void (*facets)(Base *base, Text type, FacetUses *facets);
-  // No entity of the type has a higher one. It is asked only of a type that is older than `versions`.
-  int64_t (*highest_version)(Base *base, Text type);
   Text versions;  // see versions.h; may be empty
   int64_t commit; // that is being changed
 };

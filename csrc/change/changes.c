@@ -98,12 +98,7 @@ int64_t changes_delete_subtree(ChangeSet *set, Arena *scratch, TypeChanges *type
 }
 
 void changes_drop(ChangeSet *set, TypeChanges *type) {
-  TypeVersions *versions = type->versions;
-  if (versions->lacks_highest) {
-    int64_t highest = set->base->highest_version(set->base, type->name);
-    versions->highest = MAX(versions->highest, highest);
-  }
-  versions_retire_all(set->arena, versions);
+  versions_retire_all(set->arena, type->versions);
   type_set_schema(set, type, NULL);
   type->changes.count = type->origins.count = 0;
   type->positions = (Map){0};

@@ -9,7 +9,7 @@ TypeChanges *type_changes(ChangeSet *set, Text name) {
   TypeChanges *type = NEW(set->arena, TypeChanges);
   *type = (TypeChanges){.name = text_copy(set->arena, name), .schema = schema};
   type->last_key = schema ? set->base->last_key(set->base, name) : 0;
-  type->versions = versions_of(&set->versions, name, type->last_key);
+  type->versions = versions_of(&set->versions, name);
   for (size_t i = 0; i < COUNT_OF(type->schema_arenas); i++) type->schema_arenas[i] = arena_child(set->arena);
   *PUSH(set->arena, set->types) = type;
   return type;

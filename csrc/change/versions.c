@@ -65,8 +65,7 @@ static void raise_to_next(int64_t *number, Text *rest) {
 void versions_add(Versions *versions, Text encoded) {
   if (encoded.size) raise_to_next(&versions->commit, &encoded);
   while (encoded.size) {
-    TypeVersions *type = versions_of(versions, take_sized(&encoded), 0);
-    type->lacks_highest |= take_varint(&encoded) != 0;
+    TypeVersions *type = versions_of(versions, take_sized(&encoded));
     raise_to_next(&type->highest, &encoded);
     raise_to_next(&type->floor, &encoded);
     take_ranges(versions->arena, &type->used, &encoded);
@@ -81,7 +80,6 @@ Text versions_encode(Arena *arena, const Versions *versions) {
     const TypeVersions *type = entry->pointer;
     if (!type->used.count) continue;
     buffer_sized(&out, entry->key);
-    buffer_varint(&out, type->lacks_highest);
     buffer_varint(&out, (uint64_t)type->highest);
     buffer_varint(&out, (uint64_t)type->floor);
     write_ranges(&out, &type->used);
@@ -90,13 +88,10 @@ Text versions_encode(Arena *arena, const Versions *versions) {
   return buffer_view(&out);
 }
 
-TypeVersions *versions_of(Versions *versions, Text type, int32_t last_key) {
+TypeVersions *versions_of(Versions *versions, Text type) {
   MapEntry *entry = map_entry(versions->arena, &versions->types, type);
-  if (entry->pointer) return entry->pointer;
-  TypeVersions *made = NEW(versions->arena, TypeVersions);
-  if (last_key) *PUSH(versions->arena, made->used) = (Interval){1, last_key};
-  made->lacks_highest = last_key > 0;
-  return entry->pointer = made;
+  if (!entry->pointer) entry->pointer = NEW(versions->arena, TypeVersions);
+  return entry->pointer;
 }
 
 static int place_in_range(const void *key, const void *range) {
@@ -123,5 +118,4 @@ void versions_retire(Arena *arena, TypeVersions *type, Arena *scratch, const Num
 void versions_retire_all(Arena *arena, TypeVersions *type) {
   unite(arena, &type->retired, arena, &type->used);
   type->floor = MAX(type->floor, type->highest);
-  type->lacks_highest = false;
 }

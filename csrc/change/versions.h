@@ -12,7 +12,6 @@ typedef VECTOR(Interval) KeyRanges; // ascending, with gaps between them
 typedef struct {
   KeyRanges used, retired;
   int64_t highest, floor;
-  bool lacks_highest; // the type is older than this record of it
 } TypeVersions;
 
 typedef struct {
@@ -25,8 +24,7 @@ typedef struct {
 void versions_add(Versions *versions, Text encoded);
 Text versions_encode(Arena *arena, const Versions *versions);
 
-// `last_key` is that of the stored type, for a catalog that kept no such record.
-TypeVersions *versions_of(Versions *versions, Text type, int32_t last_key);
+TypeVersions *versions_of(Versions *versions, Text type);
 
 // `stored` is 0 for an entity that is new.
 int64_t version_after(const TypeVersions *type, int32_t pk, int64_t stored);

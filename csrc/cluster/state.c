@@ -6,11 +6,6 @@
 
 #include <inttypes.h>
 
-// Format 1 lacks it.
-static int64_t newer_integer(const Json *object, const char *key) {
-  return json_get(object, key) ? member_integer(object, key) : 0;
-}
-
 State state_decode(Arena *arena, Text json) {
   const Json *root = json_parse(arena, text_copy(arena, json), STORAGE);
   State state = {.schema_stamp = member_integer(root, "schemas")};
@@ -24,10 +19,10 @@ State state_decode(Arena *arena, Text json) {
         .tree_stamp = member_integer(type, "tree"),
         .facet_stamp = member_integer(type, "facets"),
         .collation = member_integer(type, "collation"),
-        .analysis = newer_integer(type, "analysis"),
-        .words_stamp = newer_integer(type, "words"),
+        .analysis = member_integer(type, "analysis"),
+        .words_stamp = member_integer(type, "words"),
         .wide_prices = member_integer(type, "wide_prices"),
-        .has_variants = newer_integer(type, "has_variants"),
+        .has_variants = member_integer(type, "has_variants"),
     };
     *PUSH(arena, state.types) = decoded;
   }

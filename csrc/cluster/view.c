@@ -21,12 +21,6 @@ const ClusterType *view_type(const View *view, const Schema *schema) {
   return type;
 }
 
-void view_require_format_2(const View *view, const char *what) {
-  if (view->format < 2)
-    fail(UNSUPPORTED_FORMAT,
-         "%s needs a catalog of format version 2; any write makes it one, as does `vitrine upgrade`", what);
-}
-
 typedef struct {
   View *view;
   const ClusterType *type;

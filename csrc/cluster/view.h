@@ -15,16 +15,12 @@ typedef struct {
   State state;
   Text scripts;       // what the ids of the stored scripts begin with
   bool takes_bitmaps; // the server does, in a terms query on an integer field
-  int64_t format;
-  uint64_t token; // as a Source's `commit_token`
+  uint64_t token;     // as a Source's `commit_token`
   const Schemas *schemas;
 } View;
 
 const Schemas *view_schemas(View *view);
 const ClusterType *view_type(const View *view, const Schema *schema);
-
-// `what` needs fields that the documents of format 1 lack.
-void view_require_format_2(const View *view, const char *what);
 
 // It lasts until `holder` is reset.
 const Tree *view_tree(View *view, Arena *holder, const ClusterType *type);

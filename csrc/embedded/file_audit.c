@@ -65,7 +65,6 @@ static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
 }
 
 static void enter_cell(TypeAudit *of, ColumnId id, uint32_t row, const Cell *cell, int side) {
-  if (of->snapshot->table.is_format_1 && !column_is_in_format_1(id.kind)) return;
   if (has_sort_keys(id.kind) && of->snapshot->head.collation != collation_version()) return;
   const int64_t *lanes = cell->lanes;
   uint64_t hash = HASH_OF(cell->text, id.kind, id.owner, row, cell->text.data ? 0 : lanes[0], lanes[1], lanes[2],
@@ -82,7 +81,7 @@ static Cell *add_cell(CellSink *sink, ColumnId column) {
 static void expect_entity(TypeAudit *of, uint32_t row, const Entity *entity) {
   Audit *audit = of->audit;
   audit_expect_entity(audit, entity);
-  if (!of->snapshot->table.is_format_1) audit_enter(audit, ROWS, HASH_OF(NO_KEY, entity->pk, row), EXPECTED);
+  audit_enter(audit, ROWS, HASH_OF(NO_KEY, entity->pk, row), EXPECTED);
   of->row = row;
   of->cells.count = of->cells.capacity = 0;
   entity_cells(&of->sink, of->sink.arena, entity);
@@ -116,7 +115,7 @@ static void expect_records(TypeAudit *of) {
   key_start(&prefix, type->id, KEY_RECORD);
   EACH_KEY(walk, table, &prefix) {
     int32_t pk = (int32_t)key_number(walk.suffix, 0, 4);
-    Record record = stored_record_of(table, walk_value(&walk));
+    Record record = stored_record_of(walk_value(&walk));
     uint32_t row = row_directory_find(&type->directory, pk);
     if (pk > type->state.last_key) audit_complain(of->audit, type->schema, "the key %d could be generated again", pk);
     if (row <= last_row && !type->state.keys_shuffled)
@@ -197,7 +196,7 @@ void file_audit(Audit *audit, Snapshot *snapshot) {
     enter_all(&of, KEY_POSTING, enter_posting);
     enter_all(&of, KEY_UNIQUE, enter_unique);
     enter_all(&of, KEY_FACET, enter_facet);
-    if (!snapshot->table.is_format_1) enter_all(&of, KEY_ROWS, enter_rows);
+    enter_all(&of, KEY_ROWS, enter_rows);
     words_audit(audit, snapshot, of.type);
     audit_close_type(audit, *schema, of.type->state.count, snapshot_tree(snapshot, of.type));
   }

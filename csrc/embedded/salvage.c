@@ -78,7 +78,7 @@ static void note_finding(void *context) {
   }
 }
 
-// Only in format 1, which has no checksums, can a value that was thought sound fail to parse.
+// A value that the verifier has passed can still fail to parse.
 static bool succeeds(void (*body)(void *), void *context) {
   Error error;
   if (attempt(&error, body, context)) return true;
@@ -100,10 +100,10 @@ static int record_order(const void *a, const void *b) {
   return COMPARE(((const FoundRecord *)a)->pk, ((const FoundRecord *)b)->pk);
 }
 
-Salvage *salvage_open(Arena *arena, const char *path) {
+Salvage *salvage_open(Arena *arena, const char *path, Verifier *verifier) {
   Salvage *salvage = NEW(arena, Salvage);
   void **closed = arena_defer(arena, close_file);
-  salvage->survey = (Survey){arena, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), .take = take};
+  salvage->survey = (Survey){arena, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), .take = take, .verifier = verifier};
   if (salvage->survey.descriptor < 0) fail_system(path);
   *closed = &salvage->survey;
   mark_set(salvage->survey.descriptor, COMMIT_MARKS); // as a guest that reads the oldest commit
@@ -129,7 +129,7 @@ static void recover(void *context) {
   const FoundRecord *found = recovery->found;
   char *bytes = arena_alloc(recovery->scratch, found->size);
   if (pread(survey->descriptor, bytes, found->size, found->at) != (ssize_t)found->size) fail_damaged();
-  Record record = stored_record_of(&(Table){.is_format_1 = survey->is_format_1}, (Text){bytes, found->size});
+  Record record = stored_record_of((Text){bytes, found->size});
   recovery->entity = record_decode(recovery->scratch, recovery->schema, found->pk, record, ALL_PARTS);
 }
 

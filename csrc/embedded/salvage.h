@@ -2,11 +2,12 @@
 #pragma once
 
 #include "base/output.h"
+#include "embedded/store/survey.h"
 
 typedef struct Salvage Salvage;
 
 // Writers wait until the arena is reset. Fails with INVALID_FILE if nothing there looks like a catalog.
-Salvage *salvage_open(Arena *arena, const char *path);
+Salvage *salvage_open(Arena *arena, const char *path, Verifier *verifier);
 
 // The schemas, and then each type's entities by key. False at the end.
 bool salvage_write_next(Salvage *salvage, Arena *scratch, Output *out);

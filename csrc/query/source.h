@@ -88,7 +88,7 @@ struct Source {
   int64_t (*next_turn)(Source *source, Clock clock, int64_t from);
   // The source of the same commit for another plan.
   Source *(*about)(Source *source, const Plan *plan);
-  uint64_t commit_token; // is the same for no two commits, but for a mirror's and its cluster's; 0 if there is none
+  uint64_t commit_token; // is the same for no two commits, but for a mirror's and its cluster's
 
   // Not the back end's:
   const Numbers *found;   // what `find` has given

@@ -23,7 +23,7 @@ function present.entities(path)
   return map(path, function(node) return node.entity end)
 end
 
---- What the page depends on. A catalog of format 1 does not tell.
+--- What the page depends on.
 local function caching(here, response)
   return response.freshness and { freshness = response.freshness, edition = here.shop.edition }
 end

@@ -29,7 +29,6 @@ local SALE, FORMER = "sale", "compare_at"
 ---@field has_stock boolean?
 ---@field on_sale vitrine.resty.Field? the tick box "On sale", unless a reference has taken its name
 ---@field has_search boolean
----@field has_freshness boolean
 ---@field edition string differs between profiles that give different pages
 ---@field form vitrine.resty.Form
 local Profile = {}
@@ -192,7 +191,6 @@ local function discover(catalog, info, found)
   take_findings(self, found)
   choose_sorts(self)
   make_form(self)
-  self.has_freshness = info.format_version >= 2
   local traits = { tostring(self.by_type), tostring(self.has_search) }
   for _, list in ipairs { self.languages, self.currencies, self.lists, self.promotions, self.facets, self.sorts } do
     traits[#traits + 1] = table.concat(list, ",")

@@ -34,10 +34,6 @@ local function struck_price(here)
   return here.chosen.currency and q.reference_price(here.shop.struck_lists)
 end
 
-local function freshness(here)
-  return here.shop.has_freshness and q.freshness()
-end
-
 --- What a card shows, and no more: each value of a response takes time to build.
 local function card_content(here)
   local shop = here.shop
@@ -81,7 +77,7 @@ function queries.listing(here, scope, option)
       shop.has_stock and q.count("stock", q.is_true "in_stock"),
       shop.on_sale and q.count("sale", shop.on_sale.constraint(true)),
       chosen.currency and q.price_histogram(BARS, "ALL_OFFERS"),
-      freshness(here),
+      q.freshness(),
       card_content(here)))
 end
 
@@ -97,7 +93,7 @@ end
 --- Completions of the text that is being typed, and its best products.
 function queries.suggestions(here)
   return q.query(q.entities "product", q.filter_by(on_offer(here), found(here, "PREFIX")),
-    q.require(q.page(1, SUGGESTED_PRODUCTS), q.suggestions(SUGGESTED_TEXTS), freshness(here), card_content(here)))
+    q.require(q.page(1, SUGGESTED_PRODUCTS), q.suggestions(SUGGESTED_TEXTS), q.freshness(), card_content(here)))
 end
 
 ---@param named vitrine.Constraint
@@ -105,7 +101,7 @@ function queries.product(here, named)
   local tree = here.shop.tree
   return q.query(q.entities "product", q.filter_by(on_offer(here), named),
     q.require(q.attributes(), q.associated_data(), q.prices "NONE", struck_price(here), q.references(q.attributes()),
-      q.variants(), tree and q.parents_of_type(tree, q.attributes()), freshness(here)))
+      q.variants(), tree and q.parents_of_type(tree, q.attributes()), q.freshness()))
 end
 
 ---@param named vitrine.Constraint
@@ -120,7 +116,7 @@ function queries.sitemap(here)
   return q.query(q.entities "product", q.filter_by(on_offer(here)),
     q.require(q.page(here.chosen.page, queries.SITEMAP_SIZE), shop:slug_attribute "product" and q.attributes "code",
       is_first and shop.tree and q.hierarchy_statistics(shop.tree, q.attributes()),
-      is_first and shop.by_type and q.facet_summary("product_type", q.attributes()), freshness(here)))
+      is_first and shop.by_type and q.facet_summary("product_type", q.attributes()), q.freshness()))
 end
 
 return queries

@@ -2,7 +2,7 @@
 local core = require "vitrine.core"
 
 -- The C module stays loaded in nginx's master, so a reload after an upgrade would pair it with newer Lua.
-if core.FORMAT ~= 2 then
+if core.FORMAT ~= 3 then
   error("vitrine's C module and its Lua are of different releases; after an upgrade, restart nginx, as a reload keeps"
     .. " the old module", 0)
 end

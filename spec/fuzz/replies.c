@@ -22,7 +22,6 @@ static void ask(void *context) {
 
 void try_input(Arena *arena, Text input) {
   Asking asking = {{arena, cache_new(arena), {.arena = arena}, .commit = 1, .scripts = TEXT("")}, take_part(&input)};
-  asking.view.format = 2;
   asking.view.token = 1;
   asking.view.state = state_decode(arena, take_part(&input));
   Exchange *exchange = &asking.view.exchange;

@@ -133,16 +133,6 @@ Text document_of(Arena *arena, Collators *collators, const ClusterType *type, co
   return buffer_view(&out);
 }
 
-bool outgrows_format_1(const Entity *entity) {
-  EACH(price, entity->prices)
-    if (!price->sellable || price_is_timed(price)) return true;
-  return false;
-}
-
-bool is_new_in_format_2(Text field) {
-  return text_equal(field, TEXT("turns")) || (field.size == 2 && field.data[0] == 'r');
-}
-
 bool has_wide_prices(const Entity *entity) {
   int64_t total = 0;
   EACH(price, entity->prices) total += MAX(llabs(price->with_tax), llabs(price->without_tax));

@@ -9,9 +9,5 @@
 Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
                  int64_t commit);
 
-// Whether its document has more than it had in format 1, which knew no variants.
-bool outgrows_format_1(const Entity *entity);
-bool is_new_in_format_2(Text field); // one of those that such a document has gained
-
 // Whether a sum of its prices could be beyond what a double holds.
 bool has_wide_prices(const Entity *entity);

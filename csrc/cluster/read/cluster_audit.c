@@ -27,17 +27,16 @@ static bool has_sort_keys(Text field) {
          (text_starts_with(field, TEXT("a")) && take_decimal(&number) >= PLAIN_FIELDS);
 }
 
-static bool is_comparable(const View *view, const ClusterType *type, Text field) {
+static bool is_comparable(const ClusterType *type, Text field) {
   if (text_equal(field, TEXT("ended"))) return false;
-  if (view->format == 1 && is_new_in_format_2(field)) return false;
   if (is_word_field(field)) return type->analysis == analysis_version();
   return type->collation == collation_version() || !has_sort_keys(field);
 }
 
-static uint64_t hash_of_fields(const View *view, Arena *scratch, const ClusterType *type, const Json *document) {
+static uint64_t hash_of_fields(Arena *scratch, const ClusterType *type, const Json *document) {
   uint64_t sum = 0;
   EACH_CHILD(field, document)
-    if (is_comparable(view, type, field->key))
+    if (is_comparable(type, field->key))
       sum += scramble(text_hash(field->key) ^ text_hash(json_encode(scratch, field)));
   return sum;
 }
@@ -55,8 +54,7 @@ void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const 
     audit_complain(&of->audit, schema, "%d has variants, and the head says that none has", found.pk);
   of->last_pk = found.pk;
   Text expected = document_of(scratch, &of->collators, type, entity, found.record, member_integer(stored, "made"));
-  if (hash_of_fields(view, scratch, type, json_parse(scratch, expected, STORAGE)) !=
-      hash_of_fields(view, scratch, type, stored))
+  if (hash_of_fields(scratch, type, json_parse(scratch, expected, STORAGE)) != hash_of_fields(scratch, type, stored))
     audit_complain(&of->audit, schema, "the terms of %d do not match its record", found.pk);
 }
 

@@ -121,7 +121,7 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .walk = cluster_walk,
                             .next_turn = cluster_next_turn,
                             .about = source_about,
-                            .commit_token = view->format > 1 ? view->token : 0,
+                            .commit_token = view->token,
                             .rehearsing = true};
   reader->translator = (Translator){view, plan, view_type(view, plan->schema)};
   return reader;

@@ -45,12 +45,6 @@ static const Json *page_after(Lookup lookup, int64_t last) {
   return page;
 }
 
-Hits lookup_after(Lookup lookup, int32_t last) {
-  Hits hits = {0};
-  add_hits(lookup.arena, &hits, page_after(lookup, last));
-  return hits;
-}
-
 Hits lookup_all(Lookup lookup) {
   VECTOR(const Json *) pages = {0};
   for (int64_t last = 0;;) {

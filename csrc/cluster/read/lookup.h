@@ -45,9 +45,6 @@ Hits lookup_hits(Lookup lookup, const char *field, const Numbers *values);
 // All of them, by key. Waits.
 Hits lookup_all(Lookup lookup);
 
-// The next few after that key; none only at the end. Waits.
-Hits lookup_after(Lookup lookup, int32_t last);
-
 typedef struct {
   Text term;
   int64_t count;

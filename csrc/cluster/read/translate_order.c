@@ -34,7 +34,6 @@ static void write_ordering(const Translator *translator, Buffer *out, const Scop
       break;
     case ORDER_BY_DISCOUNT:
     case ORDER_BY_PRICE:
-      if (ordering->kind == ORDER_BY_DISCOUNT) view_require_format_2(translator->view, "discountDescending()");
       dsl(out, "'by':'%s','low':%d,'high':%d", ordering->kind == ORDER_BY_PRICE ? "price" : "discount",
           plan->amounts.low, plan->amounts.high);
       write_script_needs(translator, out, (ScriptNeeds){scope, .prices = true});

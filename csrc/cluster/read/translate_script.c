@@ -133,7 +133,6 @@ static void write_steps(Steps *steps, const Field *reference, const Filter *filt
       break;
     case FILTER_DISCOUNT:
     case FILTER_OFFER:
-      if (filter->kind == FILTER_DISCOUNT) view_require_format_2(steps->translator->view, "discountAtLeast()");
       steps->reads_prices = true;
       dsl(out, "{'op':'%s','low':%d,'high':%d}", filter->kind == FILTER_OFFER ? "offer" : "discount",
           filter->amounts.low, filter->amounts.high);

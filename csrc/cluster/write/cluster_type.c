@@ -46,10 +46,6 @@ StoredEntities cluster_type_read_all(WrittenClusterType *type, Arena *arena) {
   return all;
 }
 
-Hits cluster_type_read_after(WrittenClusterType *type, Arena *arena, int32_t last) {
-  return lookup_after(current(type, arena), last);
-}
-
 NodeList cluster_type_nodes(WrittenClusterType *type, Arena *arena) {
   NodeList nodes = {0};
   if (!type->stored) return nodes;

@@ -21,9 +21,6 @@ StoredEntities cluster_type_read_all(WrittenClusterType *type, Arena *arena);
 NodeList cluster_type_nodes(WrittenClusterType *type, Arena *arena);
 void cluster_type_facets(WrittenClusterType *type, FacetUses *facets);
 
-// The next few of its entities after that key, with the batches that were sent. Waits.
-Hits cluster_type_read_after(WrittenClusterType *type, Arena *arena, int32_t last);
-
 // Notes which entities may share a unique value with one of the batch. Waits.
 void cluster_type_find_suspects(WrittenClusterType *type, Arena *scratch, const TypeChanges *changes);
 void cluster_type_check_suspects(WrittenClusterType *type, Arena *scratch, ChangeSet *set, TypeChanges *changes);

@@ -26,8 +26,6 @@ struct ClusterWriter {
   Batch batch;
   int64_t ids; // given out so far
   bool changed, schemas_changed, dropped;
-  size_t upgraded_types; // an upgrade has come this far, and in the next type up to that key
-  int32_t upgraded_key;
 };
 
 static Text new_id(ClusterWriter *writer, Arena *arena) {
@@ -64,15 +62,9 @@ static void base_facets(Base *base, Text name, FacetUses *facets) {
   cluster_type_facets(written_type((ClusterWriter *)base, name), facets);
 }
 
-// No commit raises a version by more than one. An import may have given higher ones, which only a search would find.
-static int64_t base_highest_version(Base *base, Text name) {
-  (void)name;
-  return base->commit;
-}
-
 ClusterWriter *cluster_writer_new(View *view, int64_t number) {
-  Base base = {view_schemas(view),   base_last_key,        base_read,   base_read_all, base_nodes, base_facets,
-               base_highest_version, view->state.versions, view->commit};
+  Base base = {view_schemas(view), base_last_key,        base_read,   base_read_all, base_nodes,
+               base_facets,        view->state.versions, view->commit};
   ClusterWriter *writer = NEW(view->arena, ClusterWriter);
   *writer = (ClusterWriter){.base = base, .view = view, .number = number, .collators = {.arena = view->arena}};
   writer->batch_arena = arena_child(view->arena);
@@ -249,28 +241,6 @@ static void hand_over_batch(ClusterWriter *writer, Output *out) {
   write_texts(out, TEXT("ended"), &writer->batch.ended);
   writer->batch = (Batch){0};
   arena_reset(writer->batch_arena);
-}
-
-bool cluster_writer_take_upgrade(ClusterWriter *writer, Arena *scratch, Output *out) {
-  const Schemas *schemas = &writer->changes->schemas;
-  if (writer->upgraded_types == schemas->count) return false;
-  const Schema *schema = schemas->items[writer->upgraded_types];
-  WrittenClusterType *type = written_type(writer, schema->name);
-  Hits hits = type->stored ? cluster_type_read_after(type, scratch, writer->upgraded_key) : (Hits){0};
-  Arena *brief = arena_child(scratch);
-  EACH(hit, hits) {
-    if (outgrows_format_1(record_decode(brief, schema, hit->pk, hit->record, PART_PRICES))) {
-      cluster_type_swap_document(type, hit->pk, hit->id);
-      add_change(writer, brief, type, schema, &(Change){hit->pk, .after = hit->record});
-    }
-    arena_reset(brief);
-  }
-  writer->upgraded_types += !hits.count;
-  writer->upgraded_key = hits.count ? hits.items[hits.count - 1].pk : 0;
-  open_object(out, NO_KEY);
-  hand_over_batch(writer, out);
-  close_object(out);
-  return true;
 }
 
 void cluster_writer_take_batch(ClusterWriter *writer, Arena *scratch, bool last, Output *out) {

@@ -17,7 +17,3 @@ bool cluster_writer_is_full(const ClusterWriter *writer);
 // The last batch checks the rules between entities first, and adds `{ blobs, state, kept_blobs, types, changed,
 // dropped }`: what the head is to say, what that names, and whether the documents of a whole type are now dead.
 void cluster_writer_take_batch(ClusterWriter *writer, Arena *scratch, bool last, Output *out);
-
-// After the last batch has been sent to a catalog of format 1: the next batch, which may be empty, of the documents
-// that format 2 stores otherwise. The entities keep their versions. False, and nothing is written, at the end. Waits.
-bool cluster_writer_take_upgrade(ClusterWriter *writer, Arena *scratch, Output *out);

@@ -46,11 +46,6 @@ static inline bool column_has_slots(ColumnKind kind) {
   }
 }
 
-// Of those that an entity without variants can have cells in.
-static inline bool column_is_in_format_1(ColumnKind kind) {
-  return kind != COLUMN_REFERENCE_PRICE && kind != COLUMN_TURNS;
-}
-
 typedef struct {
   ColumnKind kind;
   uint32_t owner; // a field or a currency

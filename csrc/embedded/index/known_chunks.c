@@ -1,7 +1,7 @@
 #include "embedded/index/known_chunks.h"
 
 typedef struct {
-  Text stored; // empty if it has no checksum to be known by
+  Text stored; // empty unless `chunk` was parsed from it
   Checksum checksum;
   Chunk chunk;
 } KnownChunk;
@@ -22,7 +22,6 @@ const Chunk *known_chunk(KnownChunks *known, const Table *table, Entry entry) {
   if (is_still(kept, entry.unverified)) return &kept->chunk;
   kept->stored = (Text){0};
   chunk_parse(entry_value(table, entry), &kept->chunk);
-  if (table->is_format_1) return &kept->chunk;
   kept->stored = entry.unverified;
   kept->checksum = stored_checksum(entry.unverified);
   return &kept->chunk;

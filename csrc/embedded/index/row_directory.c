@@ -2,14 +2,6 @@
 
 #include "embedded/index/chunk_write.h"
 
-// Format 1 has no directory: each record begins with its row.
-static uint32_t row_in_record(const RowDirectory *directory, int32_t pk) {
-  Key key;
-  key_of_number(&key, directory->type, KEY_RECORD, (uint32_t)pk);
-  Text value = table_get(directory->table, &key);
-  return value.data ? (uint32_t)take_varint(&value) : NO_ROW;
-}
-
 typedef struct {
   const Chunk *rows;
   Text *records; // by cell, once one is read
@@ -36,7 +28,6 @@ static KeyChunk *find_cell(RowDirectory *directory, int32_t pk, size_t *cell) {
 }
 
 uint32_t row_directory_find(RowDirectory *directory, int32_t pk) {
-  if (directory->table->is_format_1) return row_in_record(directory, pk);
   size_t cell;
   const KeyChunk *chunk = find_cell(directory, pk, &cell);
   return chunk ? (uint32_t)lane_at(&chunk->rows->lanes[0], cell) : NO_ROW;
@@ -44,7 +35,7 @@ uint32_t row_directory_find(RowDirectory *directory, int32_t pk) {
 
 Record row_directory_record(RowDirectory *directory, int32_t pk) {
   size_t cell;
-  KeyChunk *chunk = directory->table->is_format_1 ? NULL : find_cell(directory, pk, &cell);
+  KeyChunk *chunk = find_cell(directory, pk, &cell);
   if (!chunk) return stored_record_read(directory->table, directory->type, pk);
   if (!chunk->records) chunk->records = NEW_ARRAY(directory->arena, Text, chunk->rows->count);
   if (!chunk->records[cell].data) {
@@ -52,13 +43,13 @@ Record row_directory_record(RowDirectory *directory, int32_t pk) {
     key_of_number(&key, directory->type, KEY_RECORD, (uint32_t)pk);
     chunk->records[cell] = table_get(directory->table, &key);
   }
-  return stored_record_of(directory->table, chunk->records[cell]);
+  return stored_record_of(chunk->records[cell]);
 }
 
 void row_directory_prefetch(RowDirectory *directory, int32_t pk) {
   enum { MOST_BYTES = 768, CACHE_LINE = 64 };
   size_t cell;
-  const KeyChunk *chunk = directory->table->is_format_1 ? NULL : find_cell(directory, pk, &cell);
+  const KeyChunk *chunk = find_cell(directory, pk, &cell);
   if (!chunk || !chunk->records) return;
   __builtin_prefetch(chunk->rows->lanes[0].distances + cell * chunk->rows->lanes[0].width);
   Text record = chunk->records[cell];

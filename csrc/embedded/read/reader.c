@@ -1,7 +1,6 @@
 #include "embedded/read/reader.h"
 
 #include "base/limits.h"
-#include "embedded/read/format_1.h"
 
 static const Column EMPTY_COLUMN = {0};
 
@@ -22,26 +21,12 @@ static const Column *read_column(Reader *reader, const Key *prefix) {
   return column;
 }
 
-static const Column *column_from_records(Reader *reader, ColumnId id) {
-  Arena *arena = &reader->snapshot->commit_arena, *scratch = arena_child(reader->source.arena);
-  Column *column = NEW(arena, Column);
-  *column = (Column){reader->snapshot, 0, reader->chunk_count, NEW_ARRAY(arena, ChunkSlot, reader->chunk_count)};
-  for (uint32_t number = 0; number < reader->chunk_count; number++) {
-    const Chunk *keys = column_chunk(reader->keys, number);
-    if (keys) column->slots[number].parsed = chunk_from_records(reader->snapshot, reader->type, scratch, id, keys);
-    arena_reset(scratch);
-  }
-  return column;
-}
-
 const Column *reader_column(Reader *reader, ColumnId id) {
   if (id.name.size > MAX_NAME_BYTES) return &EMPTY_COLUMN;
   Key key;
   key_of_column(&key, reader->type->id, id);
   MapEntry *entry = map_entry(&reader->snapshot->commit_arena, &reader->type->columns, key_text(&key));
-  if (entry->pointer) return entry->pointer;
-  bool is_stored = !reader->snapshot->table.is_format_1 || column_is_in_format_1(id.kind);
-  entry->pointer = (void *)(is_stored ? read_column(reader, &key) : column_from_records(reader, id));
+  if (!entry->pointer) entry->pointer = (void *)read_column(reader, &key);
   return entry->pointer;
 }
 

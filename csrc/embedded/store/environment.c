@@ -164,7 +164,7 @@ static void open_environment(void *context) {
   if (made->standing != MEMBER) mark_set(made->descriptor, COMMIT_MARKS + (off_t)environment_latest(made));
   file_check_length(made->env, path);
   table_begin(&opening->table, made->env, path, true);
-  head_read(&opening->table);
+  format_read(&opening->table);
   marks_clear(made->descriptor, COMMIT_MARKS, MARK_RANGE);
 }
 

@@ -2,34 +2,48 @@
 
 #include <inttypes.h>
 
-#define SIGNATURE TEXT("vitrine")
-
 static void put_numbers(Table *table, const Key *key, Buffer value, const uint64_t *numbers, size_t count, Text tail) {
   for (size_t i = 0; i < count; i++) buffer_varint(&value, numbers[i]);
   buffer_text(&value, tail);
   table_put(table, key, buffer_view(&value));
 }
 
-Head head_read(Table *table) {
-  Key key = {0};
-  if (!walk_from(table, &key, 0).suffix.data) return (Head){.token = 1};
+static bool is_blank(Table *table) {
+  return !walk_from(table, &(Key){0}, 0).suffix.data;
+}
+
+uint64_t format_read(Table *table) {
+  if (is_blank(table)) return FORMAT_VERSION;
+  Key key;
   key_start(&key, 0, KEY_HEAD);
   Entry entry = table_find(table, &key);
-  if (!text_starts_with(entry.unverified, SIGNATURE))
+  if (!text_starts_with(entry.unverified, FILE_SIGNATURE))
     fail(INVALID_FILE, "%s: not a vitrine catalog, but some other LMDB database", table->path);
-  Text rest = text_after(entry.unverified, SIGNATURE.size);
+  Text rest = text_after(entry.unverified, FILE_SIGNATURE.size);
   uint64_t format = take_varint(&rest);
   if (format > FORMAT_VERSION)
     fail(UNSUPPORTED_FORMAT,
          "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it", table->path,
          format, FORMAT_VERSION);
-  table->is_format_1 = format == 1;
-  entry_value(table, entry);
+  if (format == FORMAT_VERSION) entry_value(table, entry);
+  return format;
+}
+
+Head head_read(Table *table) {
+  if (is_blank(table)) return (Head){.token = 1};
+  uint64_t format = format_read(table);
+  if (format < FORMAT_VERSION)
+    fail(UNSUPPORTED_FORMAT, "%s: the catalog has format version %" PRIu64 "; run `vitrine upgrade` to bring it to %d",
+         table->path, format, FORMAT_VERSION);
+  Key key;
+  key_start(&key, 0, KEY_HEAD);
+  Text rest = text_after(table_get(table, &key), FILE_SIGNATURE.size);
+  take_varint(&rest); // the format
   Head head = {.commit = take_varint(&rest)};
   head.schema_stamp = take_varint(&rest);
   head.last_type = (uint32_t)take_varint(&rest);
   head.collation = (uint32_t)take_varint(&rest);
-  if (!table->is_format_1) head.token = take_varint(&rest);
+  head.token = take_varint(&rest);
   return head;
 }
 
@@ -37,7 +51,7 @@ void head_write(Table *table, Arena *scratch, const Head *head) {
   Key key;
   key_start(&key, 0, KEY_HEAD);
   Buffer value = {.arena = scratch};
-  buffer_text(&value, SIGNATURE);
+  buffer_text(&value, FILE_SIGNATURE);
   uint64_t numbers[] = {FORMAT_VERSION,  head->commit,    head->schema_stamp,
                         head->last_type, head->collation, head->token};
   put_numbers(table, &key, value, numbers, COUNT_OF(numbers), (Text){0});
@@ -78,7 +92,7 @@ TypeState state_read(Table *table, uint32_t type) {
   state.keys_shuffled = take_varint(&rest);
   state.tree_stamp = take_varint(&rest);
   state.facet_stamp = take_varint(&rest);
-  if (!table->is_format_1) state.home = (uint32_t)take_varint(&rest);
+  state.home = (uint32_t)take_varint(&rest);
   return state;
 }
 
@@ -121,8 +135,7 @@ void fences_write(Table *table, Arena *scratch, uint32_t type, const Fences *fen
     table_delete(table, &key);
 }
 
-Record stored_record_of(const Table *table, Text value) {
-  if (table->is_format_1) take_varint(&value); // the row
+Record stored_record_of(Text value) {
   int64_t version = (int64_t)take_varint(&value);
   return (Record){version, value};
 }
@@ -131,7 +144,7 @@ Record stored_record_read(Table *table, uint32_t type, int32_t pk) {
   Key key;
   key_of_number(&key, type, KEY_RECORD, (uint32_t)pk);
   Text value = table_get(table, &key);
-  return value.data ? stored_record_of(table, value) : (Record){0};
+  return value.data ? stored_record_of(value) : (Record){0};
 }
 
 void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, Record record) {

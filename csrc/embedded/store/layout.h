@@ -6,7 +6,7 @@
 #include "embedded/store/table.h"
 #include "facets/facet_list.h"
 
-enum { FORMAT_VERSION = 2 };
+enum { FORMAT_VERSION = 3 };
 
 // A key begins with the id of an entity type and one of these. The catalog's own keys have the id 0.
 typedef enum {
@@ -40,11 +40,16 @@ static inline void key_of_number(Key *key, uint32_t type, KeyKind kind, uint32_t
 typedef struct {
   uint64_t commit, schema_stamp;
   uint32_t last_type, collation;
-  uint64_t token; // see Source; 0 in format 1
+  uint64_t token; // see Source
 } Head;
 
-// All zeros in a file that was never written. Refuses a newer format, and another program's database.
-// Read it first: it tells the table its format.
+// The head begins with this and the format version, in every format.
+#define FILE_SIGNATURE TEXT("vitrine")
+
+// Today's for a file that was never written. Refuses a newer format, and another program's database.
+uint64_t format_read(Table *table);
+
+// All zeros in a file that was never written. Also refuses an older format.
 Head head_read(Table *table);
 void head_write(Table *table, Arena *scratch, const Head *head);
 
@@ -80,7 +85,7 @@ typedef VECTOR(Fence) Fences;
 Fences fences_read(Table *table, Arena *arena, uint32_t type);
 void fences_write(Table *table, Arena *scratch, uint32_t type, const Fences *fences);
 
-Record stored_record_of(const Table *table, Text value);
+Record stored_record_of(Text value);
 Record stored_record_read(Table *table, uint32_t type, int32_t pk); // with no bytes if there is none
 void stored_record_write(Table *table, Arena *scratch, uint32_t type, int32_t pk, Record record);
 

@@ -3,7 +3,6 @@
 #include "base/bits.h"
 #include "base/buffer.h"
 #include "embedded/store/pages.h"
-#include "embedded/store/table.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -70,12 +69,11 @@ static void take_free_pages(Surveyor *surveyor, size_t page, Text key, Text valu
 
 static void take_data(Surveyor *surveyor, size_t page, Entry entry, size_t at) {
   Survey *survey = surveyor->survey;
-  if (!surveyor->entries) survey->is_format_1 = text_starts_with(entry.unverified, TEXT("vitrine\1"));
-  Text value = survey->is_format_1 ? entry.unverified : entry_sound_value(entry);
+  Text value = survey->verifier ? survey->verifier->sound_value(survey->verifier, entry) : entry_sound_value(entry);
   if (!value.data)
     complain(surveyor, page, "has a value that does not match its checksum");
   else if (survey->take)
-    survey->take(survey, entry.key, value, (off_t)at);
+    survey->take(survey, entry.key, value, (off_t)at + (value.data - entry.unverified.data));
 }
 
 static bool read_overflow(Surveyor *surveyor, size_t first, Text *value) {
@@ -183,7 +181,6 @@ static bool visit_tree(Surveyor *surveyor, const TreeHeader *tree) {
 
 // What is neither free nor in a tree has been cut off.
 static void visit_stray_leaves(Surveyor *surveyor) {
-  surveyor->entries++; // so that none is taken for the head
   for (size_t number = META_PAGES; number < surveyor->page_count; number++)
     if (!bit_get(surveyor->claimed, number) && read_page(surveyor, number, PAGE_LEAF, surveyor->pages))
       visit(surveyor, number, 1, (KeySpan){0});

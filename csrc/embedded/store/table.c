@@ -85,7 +85,7 @@ static noreturn void fail_as_damaged(const Table *table, const char *cause) {
 }
 
 Text entry_value(const Table *table, Entry entry) {
-  if (table->is_format_1 || !entry.key.data) return entry.unverified;
+  if (!entry.key.data) return entry.unverified;
   deadline_spend(entry.unverified.size / BYTES_IN_A_NANOSECOND);
   trap_set(table->path);
   Text value = entry_sound_value(entry);
@@ -102,14 +102,13 @@ static void check_place(Table *table, const char *in_page) {
   table->map = map;
 }
 
-// What it gives can be read: its key, and in format 1, where no checksum comes first, its value.
+// The key that it gives can be read.
 static Entry move(Table *table, MDB_cursor *cursor, Text wanted, MDB_cursor_op operation) {
   MDB_val key = val_of(wanted), value = {0};
   deadline_spend(NANOSECONDS_FOR_A_MOVE);
   trap_set(table->path);
   int status = mdb_cursor_get(cursor, &key, &value, operation);
   if (!status && key.mv_size) (void)((volatile const char *)key.mv_data)[key.mv_size - 1];
-  if (!status && value.mv_size && table->is_format_1) (void)((volatile const char *)value.mv_data)[value.mv_size - 1];
   trap_clear();
   if (!found(table, status)) return (Entry){0};
   if (table->page_size) check_place(table, key.mv_data);
@@ -119,7 +118,7 @@ static Entry move(Table *table, MDB_cursor *cursor, Text wanted, MDB_cursor_op o
 // A damaged key would hide its entry, or lead a search astray. So a reader believes that nothing lies between two
 // neighbours only if both are sound, and lie on either side. True if the cursor is left on the one before.
 static bool confirm_gap(Table *table, MDB_cursor *cursor, Text at) {
-  if (!table->read_only || table->is_format_1 || !at.size) return false;
+  if (!table->read_only || !at.size) return false;
   Entry after = move(table, cursor, at, MDB_SET_RANGE);
   Entry before = move(table, cursor, (Text){0}, after.key.data ? MDB_PREV : MDB_LAST);
   entry_value(table, before);

@@ -42,7 +42,6 @@ typedef struct {
   const char *path;
   bool read_only;
   uintptr_t page_size, map; // where the first page that was read says that the map begins; 0 until then
-  bool is_format_1;         // whose values have no checksum; head_read tells
 } Table;
 
 // Fails with STORAGE unless `status` is success.

@@ -80,7 +80,7 @@ void words_audit(Audit *audit, Snapshot *snapshot, StoredType *type) {
   key_start(&prefix, type->id, KEY_RECORD);
   size_t entities = 0;
   EACH_KEY(walk, table, &prefix) {
-    Record record = stored_record_of(table, walk_value(&walk));
+    Record record = stored_record_of(walk_value(&walk));
     expect_entity(
         &of, record_decode(of.brief, type->schema, (int32_t)key_number(walk.suffix, 0, 4), record, SEARCHED_PARTS));
     arena_reset(of.brief);

@@ -135,8 +135,7 @@ const Glossary *words_glossary(Source *source, const Schema *schema) {
   Key prefix;
   key_start(&prefix, type->id, KEY_RECORD);
   EACH_KEY(walk, &snapshot->table, &prefix)
-    glossary_add(glossary, (int32_t)key_number(walk.suffix, 0, 4),
-                 stored_record_of(&snapshot->table, walk_value(&walk)));
+    glossary_add(glossary, (int32_t)key_number(walk.suffix, 0, 4), stored_record_of(walk_value(&walk)));
   type->glossary = glossary_finish(glossary);
   type->glossary_stamp = stamp;
   arena_free(scratch);

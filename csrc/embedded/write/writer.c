@@ -4,7 +4,6 @@
 #include <sys/random.h>
 
 #include "embedded/words/listing.h"
-#include "embedded/write/upgrade.h"
 #include "embedded/write/written_type.h"
 #include "model/schema_json.h"
 
@@ -62,7 +61,7 @@ static StoredEntities base_read_all(Base *base, Arena *arena, Text name) {
   Key prefix;
   key_start(&prefix, type->id, KEY_RECORD);
   EACH_KEY(walk, type->table, &prefix) {
-    Record record = record_copy(arena, stored_record_of(type->table, walk_value(&walk)));
+    Record record = record_copy(arena, stored_record_of(walk_value(&walk)));
     *PUSH(arena, all) = (StoredEntity){(int32_t)key_number(walk.suffix, 0, 4), record};
   }
   return all;
@@ -76,18 +75,6 @@ static NodeList base_nodes(Base *base, Arena *arena, Text name) {
 static void base_facets(Base *base, Text name, FacetUses *facets) {
   WrittenType *type = written_type((Writer *)base, name);
   EACH(use, *facets) facet_use_read(type->table, type->id, use);
-}
-
-static int64_t base_highest_version(Base *base, Text name) {
-  WrittenType *type = written_type((Writer *)base, name);
-  int64_t highest = 0;
-  Key prefix;
-  key_start(&prefix, type->id, KEY_RECORD);
-  EACH_KEY(walk, type->table, &prefix) {
-    int64_t version = stored_record_of(type->table, walk_value(&walk)).version;
-    highest = MAX(highest, version);
-  }
-  return highest;
 }
 
 static void writer_end(void *resource) {
@@ -112,14 +99,12 @@ Writer *writer_try_begin(Arena *arena, Store *store) {
   writer->head.commit++;
   table_check(writer->table.path, getentropy(&writer->head.token, sizeof writer->head.token) ? errno : 0);
   writer->head.token |= 1;
-  writer->table.is_format_1 = writer->snapshot->table.is_format_1;
   writer->base = (Base){&writer->snapshot->schemas,
                         base_last_key,
                         base_read,
                         base_read_all,
                         base_nodes,
                         base_facets,
-                        base_highest_version,
                         versions_read(&writer->snapshot->table),
                         (int64_t)writer->snapshot->head.commit};
   writer->changes = changes_new(arena, &writer->base);
@@ -150,17 +135,14 @@ static bool has_outdated_terms(Writer *writer, const Schema *schema) {
   return schema_is_searchable(schema) && words_are_outdated(&writer->table, written_type(writer, schema->name)->id);
 }
 
-// Before the first write, the file gets today's format. Sort keys of two ICU versions do not compare, nor do search
-// terms, so those too are made anew.
-static void begin_changing(Writer *writer, Arena *scratch) {
+// Sort keys of two ICU versions do not compare, nor do search terms, so the first write makes them anew.
+static void begin_changing(Writer *writer) {
   if (writer->changed) return;
   writer->changed = true;
-  bool upgrades = writer->table.is_format_1, recollates = writer->head.collation != collation_version();
-  writer->table.is_format_1 = false;
+  bool recollates = writer->head.collation != collation_version();
   writer->head.collation = collation_version();
-  if (upgrades) upgrade_from_format_1(&writer->snapshot->table, &writer->table, scratch);
   EACH(schema, *writer->base.schemas)
-    if (upgrades || (recollates && is_collated(*schema)) || has_outdated_terms(writer, *schema))
+    if ((recollates && is_collated(*schema)) || has_outdated_terms(writer, *schema))
       written_type_reindex(written_type(writer, (*schema)->name));
 }
 
@@ -181,7 +163,7 @@ void writer_spill(Writer *writer, Arena *scratch, bool all) {
   EACH(item, set->types) {
     const TypeChanges *changes = *item;
     if (!changes->cleared && !changes->schema_changed && !changes->changes.count) continue;
-    begin_changing(writer, scratch);
+    begin_changing(writer);
     WrittenType *type = written_type(writer, changes->name);
     if (changes->cleared) written_type_clear(type);
     if (changes->schema_changed) write_schema(writer, scratch, type, changes->schema);
@@ -191,7 +173,7 @@ void writer_spill(Writer *writer, Arena *scratch, bool all) {
 }
 
 void writer_note_upstream(Writer *writer, Text note, Text token) {
-  begin_changing(writer, arena_child(writer->arena));
+  begin_changing(writer);
   upstream_write(&writer->table, note);
   if (token.data) writer->head.token = text_hash(token) | 1;
 }
@@ -216,13 +198,12 @@ static void index_type(Writer *writer, Arena *scratch, WrittenType *type, const 
   written_type_index(type, scratch, schema, NULL, NULL);
 }
 
-void writer_commit(Writer *writer, Arena *scratch, bool upgrade) {
+void writer_commit(Writer *writer, Arena *scratch) {
   ChangeSet *set = writer->changes;
   writer_spill(writer, scratch, true);
-  if (upgrade && writer->table.is_format_1) begin_changing(writer, scratch);
   EACH(item, set->types)
     if ((*item)->schema && written_type(writer, (*item)->name)->state.last_key != (*item)->last_key)
-      begin_changing(writer, scratch);
+      begin_changing(writer);
   if (!writer->changed) return;
 
   EACH(item, set->types)

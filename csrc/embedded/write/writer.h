@@ -19,5 +19,5 @@ Snapshot *writer_snapshot(Writer *writer);
 void writer_spill(Writer *writer, Arena *scratch, bool all);
 // For a mirror: what it holds, and the text that its cluster's commit token is made from, if that is known.
 void writer_note_upstream(Writer *writer, Text note, Text token);
-// One that has changed nothing makes no commit, unless it is to `upgrade` a file of an earlier format.
-void writer_commit(Writer *writer, Arena *scratch, bool upgrade);
+// One that has changed nothing makes no commit.
+void writer_commit(Writer *writer, Arena *scratch);

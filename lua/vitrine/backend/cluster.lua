@@ -37,11 +37,6 @@ function Cluster:begin(timeout)
   return failure.from_pcall(pcall(writer.begin, self, timeout))
 end
 
----@param timeout number
-function Cluster:upgrade(timeout)
-  return failure.from_pcall(pcall(writer.upgrade, self, timeout))
-end
-
 local function through(self, other_client)
   local derived = setmetatable({ client = other_client }, { __index = self, __newindex = self })
   return rawset(derived, "reader", reader.new(derived))
@@ -59,6 +54,11 @@ end
 ---@return vitrine.Cluster
 function Cluster:by(deadline)
   return deadline and through(self, self.client:by(deadline)) or self
+end
+
+function Cluster:upgrade()
+  local info, message, code = self.reader:info()
+  return info and true, message, code
 end
 
 function Cluster:close()

@@ -63,15 +63,9 @@ function Backend:begin(timeout)
   return self:lock(timeout)
 end
 
-function Backend:upgrade(timeout)
-  local writer, message, code = self:lock(timeout)
-  if not writer then
-    return nil, message, code
-  end
-  local upgraded
-  upgraded, message, code = writer:commit(true)
-  writer:close()
-  return upgraded, message, code
+function Backend:upgrade()
+  local info, message, code = self.reader:info()
+  return info and true, message, code
 end
 
 function Backend:close()

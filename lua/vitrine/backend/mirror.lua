@@ -21,15 +21,6 @@ function Mirror:begin(timeout)
   return self.cluster:begin(timeout)
 end
 
---- The file is upgraded as it takes the cluster's commit.
-function Mirror:upgrade(timeout)
-  local upgraded, message, code = self.cluster:upgrade(timeout)
-  if not upgraded then
-    return nil, message, code
-  end
-  return self:sync()
-end
-
 function Mirror:sync()
   return self.follower:sync()
 end
@@ -45,6 +36,11 @@ function Mirror:status()
   end
   local lag = held.uuid and news.current_at and core.wall_clock() - news.current_at or nil
   return { commit = held.commit, lag = lag, error = news.error }
+end
+
+function Mirror:upgrade()
+  local info, message, code = self.reader:info()
+  return info and true, message, code
 end
 
 function Mirror:close()

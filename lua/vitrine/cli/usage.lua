@@ -1,7 +1,6 @@
 -- Reads the command line, and answers the options that describe the command itself.
 local argparse = require "argparse"
 local vitrine = require "vitrine"
-local core = require "vitrine.core"
 local failure = require "vitrine.cli.failure"
 local output = require "vitrine.cli.output"
 
@@ -55,19 +54,11 @@ local function describe(parser, description, examples)
   parser:add_help { description = "Show this help.", action = function() finish_with(parser:get_help()) end }
 end
 
---- Scripts read the one line of standard output, so the formats go to standard error.
-local function show_version()
-  output.lines { "vitrine " .. vitrine._VERSION }
-  output.flush()
-  io.stderr:write(("reads catalogs of formats 1 to %d, as a file, on a cluster or in a mirror\n"):format(core.FORMAT))
-  os.exit(0)
-end
-
 local function build_parser()
   local parser, subparsers = argparse("vitrine"):command_target("command"), {}
   parser:usage_max_width(80):help_max_width(80):help_usage_margin(2):help_description_margin(16)
   describe(parser, DESCRIPTION, EXAMPLES)
-  parser:flag("--version", "Show the version, and the formats that it reads."):action(show_version)
+  parser:flag("--version", "Show the version."):action(function() finish_with("vitrine " .. vitrine._VERSION) end)
   parser:option("--completion", "Print a completion script for that shell."):choices { "bash", "zsh", "fish" }
     :action(function(_, _, shell) finish_with(parser["get_" .. shell .. "_complete"](parser)) end)
   parser:flag("--manual", "Print the manual page, in roff."):action(function()

@@ -3,8 +3,7 @@
 --   2. write the recipe
 --   3. make the new documents and end the old ones, under that number
 --   4. move the head to that number
--- A large transaction repeats 2 and 3 for each batch. The first to change a catalog of an older format also stores anew
--- what today's stores otherwise, so step 4 is the upgrade too. Failures are raised.
+-- A large transaction repeats 2 and 3 for each batch. Failures are raised.
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
@@ -31,18 +30,10 @@ local function if_possible(work, ...)
   failure.from_pcall(pcall(work, ...))
 end
 
----@return boolean
-function Commit:is_upgrade()
-  return self.lease.head.format < indexes.FORMAT
-end
-
 ---@param batch vitrine.core.Batch
 function Commit:send(batch)
   if self.parts == 0 and not batch.state then -- the first of several
     indexes.await_health(self.lease.cluster, self.lease.head.uuid)
-  end
-  if self.parts == 0 and self:is_upgrade() then
-    indexes.add_new_fields(self.lease.cluster, self.lease.head.uuid)
   end
   self.parts, self.garbage = self.parts + 1, self.garbage + trim.garbage_of(batch)
   recipe.write(self.lease, self.parts, batch)
@@ -77,21 +68,13 @@ end
 
 --- Returns whether anything was changed.
 ---@param batch vitrine.core.Batch the last
----@param next_of_upgrade fun(): vitrine.core.Batch|false
 ---@return boolean
-function Commit:finish(batch, next_of_upgrade)
+function Commit:finish(batch)
   if not batch.changed then
     return false
   end
   local horizon = self.lease.head.horizon
   self:send(batch)
-  local more = self:is_upgrade() and next_of_upgrade()
-  while more do
-    if #more.made > 0 then
-      self:send(more)
-    end
-    more = next_of_upgrade()
-  end
   if self:move_head(batch) then
     if_possible(sweep.unfinished, self.lease.cluster, self.lease.head)
     if self.lease.head.horizon > horizon then

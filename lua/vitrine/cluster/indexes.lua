@@ -6,7 +6,7 @@ local failure = require "vitrine.failure"
 local json = require "vitrine.cluster.json"
 local product = require "vitrine.cluster.product"
 
-local indexes = { FORMAT = 2 }
+local indexes = { FORMAT = core.FORMAT }
 
 local ATTRIBUTE_FIELDS, PRICE_FIELDS = 64, 8 -- as in csrc/cluster/document/terms.h
 
@@ -103,6 +103,16 @@ function indexes.check_format(cluster, format)
     failure.raise(("%s: the index %s is not a vitrine catalog's"):format(cluster.location, index), "invalid_file")
   elseif format > indexes.FORMAT then
     failure.raise(("%s has format version %d, and this vitrine reads up to version %d; upgrade vitrine")
+      :format(cluster.location, format, indexes.FORMAT), "unsupported_format")
+  end
+end
+
+--- Only the head of an older format can be read.
+---@param cluster vitrine.Cluster
+---@param format integer
+function indexes.refuse_older(cluster, format)
+  if format < indexes.FORMAT then
+    failure.raise(("%s: the catalog has format version %d; run `vitrine upgrade` to bring it to %d")
       :format(cluster.location, format, indexes.FORMAT), "unsupported_format")
   end
 end

@@ -111,12 +111,13 @@ end
 ---@param head vitrine.cluster.Head
 ---@return vitrine.cluster.View
 function view.open(cluster, head)
+  indexes.refuse_older(cluster, head.format)
   if cluster.cached_uuid ~= head.uuid then
     cluster.cache, cluster.cached_uuid = failure.check(core.cluster_cache()), head.uuid
   end
   local bitmaps = product.of(cluster.client).takes_bitmaps
   local opened = failure.check(
-    cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix, bitmaps, head.format, head.token))
+    cluster.cache:view(head.commit, head.aborted, head.state, painless.prefix, bitmaps, head.token))
   return setmetatable({ cluster = cluster, head = head, core = opened }, View)
 end
 

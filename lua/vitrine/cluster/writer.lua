@@ -12,7 +12,6 @@ local writer = {}
 ---@field changes vitrine.core.Writer
 ---@field holds_batch boolean?
 ---@field has_written boolean?
----@field is_upgrade boolean? it commits even if it changes nothing
 ---@field is_broken boolean? a batch was taken and not all of it sent
 local Writer = {}
 Writer.__index = Writer
@@ -59,9 +58,7 @@ end
 local function finish(self)
   local pending = pending_of(self)
   local cluster, uuid = pending.lease.cluster, pending.lease.head.uuid
-  local last = take_batch(self, true)
-  last.changed = last.changed or self.is_upgrade
-  if pending:finish(last, function() return (self.view:ask(self.view.core, "take_upgrade")) end) then
+  if pending:finish(take_batch(self, true)) then
     cluster.last_written = { uuid = uuid, commit = pending.lease.number }
     self.has_written = true
   end
@@ -110,18 +107,6 @@ function writer.begin(cluster, timeout)
     error(problem, 0)
   end
   return self
-end
-
---- Commits nothing but what brings the catalog to today's format, if it is not there. Raises a failure.
----@param cluster vitrine.Cluster
----@param timeout number
----@return true
-function writer.upgrade(cluster, timeout)
-  local self = writer.begin(cluster, timeout)
-  self.is_upgrade = pending_of(self):is_upgrade()
-  local committed, message, code = self:commit()
-  self:close()
-  return (failure.check(committed, message, code))
 end
 
 return writer
