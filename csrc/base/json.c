@@ -15,6 +15,12 @@ Json *json_add(Arena *arena, Json *parent, Text key, JsonKind kind, Text text) {
   return json;
 }
 
+Json *json_add_copy(Arena *arena, Json *parent, Text key, const Json *value) {
+  Json *copy = json_add(arena, parent, key, value->kind, value->text);
+  EACH_CHILD(child, value) json_add_copy(arena, copy, child->key, child);
+  return copy;
+}
+
 const Json *json_get(const Json *object, const char *key) {
   if (!object || object->kind != JSON_OBJECT) return NULL;
   Text wanted = text_of(key);

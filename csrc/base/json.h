@@ -19,6 +19,9 @@ typedef struct Json {
 // Appends a value to `parent`, or makes a root if that is NULL.
 Json *json_add(Arena *arena, Json *parent, Text key, JsonKind kind, Text text);
 
+// Appends a copy of a value, with all that is in it.
+Json *json_add_copy(Arena *arena, Json *parent, Text key, const Json *value);
+
 // The tree may point into `text`. Fails with `code` unless the text is exactly one JSON value in UTF-8.
 Json *json_parse(Arena *arena, Text text, ErrorCode code);
 

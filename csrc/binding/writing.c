@@ -142,12 +142,16 @@ static int writing_delete_where(Call *call) {
   return writing_finish_call(call, writing, changes_delete(writing->changes, type, &keys));
 }
 
-// A field's edit may follow the schema.
+// It replaces the stored schema if `true` or a field's edit follows.
 static int writing_define(Call *call) {
   Writing *writing = writing_use(call);
-  bool has_edit = !lua_isnoneornil(call->L, 3);
+  bool has_edit = lua_istable(call->L, 3), replaces = lua_toboolean(call->L, 3);
   FieldEdit edit = has_edit ? field_edit_read(call->arena, json_from_lua(call, 3, INVALID_SCHEMA)) : (FieldEdit){0};
-  changes_define(writing->changes, call->arena, json_from_lua(call, 2, INVALID_SCHEMA), has_edit ? &edit : NULL);
+  Json *schema = json_from_lua(call, 2, INVALID_SCHEMA);
+  if (replaces)
+    changes_redefine(writing->changes, call->arena, schema, has_edit ? &edit : NULL);
+  else
+    changes_define(writing->changes, call->arena, schema);
   return writing_finish_call(call, writing, 1);
 }
 

@@ -7,10 +7,11 @@
 #include "binding/writing.h"
 #include "change/settle.h"
 
-// (place), which a line's number is to follow in messages.
+// (place, is_copy). The place is what a line's number is to follow in messages.
 static int writing_begin_source(Call *call) {
   Writing *writing = writing_use(call);
   writing->import = import_begin(writing->changes, check_text(call->L, 2));
+  writing->import->is_copy = lua_toboolean(call->L, 3);
   return writing_finish_call(call, writing, 0);
 }
 

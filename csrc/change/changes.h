@@ -20,7 +20,10 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
 int64_t changes_delete(ChangeSet *set, TypeChanges *type, const Numbers *keys);
 int64_t changes_delete_subtree(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk);
 
-// With an `edit`, the type is there already.
-void changes_define(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit);
+// Of a type that is there already, it changes what it names (model/schema_merge.h).
+void changes_define(ChangeSet *set, Arena *scratch, Json *json);
+
+// Replaces the whole schema. With an `edit`, the type is there already.
+void changes_redefine(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit);
 
 void changes_drop(ChangeSet *set, TypeChanges *type);

@@ -4,6 +4,7 @@
 #include "model/entity_read.h"
 #include "model/entity_write.h"
 #include "model/schema_json.h"
+#include "model/schema_merge.h"
 
 // Returns the record's new bytes, in `keep`. What the entity adds to the schema is left in `schema`, in `keep` too.
 static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, const Schema **schema, const FieldEdit *edit,
@@ -23,7 +24,8 @@ static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, const 
   return text_copy(keep, record_encode(scratch, &entity));
 }
 
-static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Schema *schema, const FieldEdit *edit) {
+static void convert_all(ChangeSet *set, Arena *scratch, TypeChanges *type, const Schema *schema,
+                        const FieldEdit *edit) {
   type_load_all(set, type);
   Text *converted = NEW_ARRAY(scratch, Text, type->changes.count);
   Arena *temporary = arena_child(scratch);
@@ -38,7 +40,7 @@ static void redefine(ChangeSet *set, Arena *scratch, TypeChanges *type, const Sc
   if (schema->hierarchy) type_note_all_nodes(set, scratch, type);
 }
 
-void changes_define(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit) {
+void changes_redefine(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit) {
   const Schema *wanted = schema_read(scratch, json);
   TypeChanges *type = type_changes(set, wanted->name);
   set->has_defined = true;
@@ -49,7 +51,13 @@ void changes_define(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit 
   }
   const Schema *extended = schema_extend(scratch, type->schema, wanted);
   if (!extended)
-    redefine(set, scratch, type, wanted, edit);
+    convert_all(set, scratch, type, wanted, edit);
   else if (!text_equal(schema_encode(scratch, extended), schema_encode(scratch, type->schema)))
     type_set_schema(set, type, extended);
+}
+
+void changes_define(ChangeSet *set, Arena *scratch, Json *json) {
+  const Json *name = json_get(json, "schema");
+  const Schema *stored = name && name->kind == JSON_STRING ? schemas_find(&set->schemas, name->text) : NULL;
+  changes_redefine(set, scratch, stored ? schema_merge(scratch, stored, json) : json, NULL);
 }

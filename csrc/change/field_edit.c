@@ -37,11 +37,6 @@ static void take_out(Json *node) {
   parent->count--;
 }
 
-static void add_copy(Arena *arena, Json *parent, Text key, const Json *value) {
-  Json *copy = json_add(arena, parent, key, value->kind, value->text);
-  EACH_CHILD(child, value) add_copy(arena, copy, child->key, child);
-}
-
 // `holder` is an entity, or one of its locales, variants or references.
 static void edit_value(Arena *arena, const FieldEdit *edit, Json *holder) {
   Text part = text_of(EVOLUTION_NAMES[edit->kind]);
@@ -49,12 +44,12 @@ static void edit_value(Arena *arena, const FieldEdit *edit, Json *holder) {
   if (!value) return;
   take_out(value);
   Json *values = value->parent;
-  if (edit->action == EDIT_RENAME) add_copy(arena, values, edit->to, value);
+  if (edit->action == EDIT_RENAME) json_add_copy(arena, values, edit->to, value);
   if (edit->action == EDIT_WRAP)
-    add_copy(arena, json_add(arena, values, edit->name, JSON_ARRAY, TEXT("")), (Text){0}, value);
+    json_add_copy(arena, json_add(arena, values, edit->name, JSON_ARRAY, TEXT("")), (Text){0}, value);
   if (edit->action == EDIT_LOCALIZE) {
     Json *section = object_in(arena, object_in(arena, holder, TEXT("localized")), edit->to);
-    add_copy(arena, object_in(arena, section, part), edit->name, value);
+    json_add_copy(arena, object_in(arena, section, part), edit->name, value);
   }
 }
 

@@ -61,7 +61,10 @@ static void take_record(void *context) {
     return;
   }
   if (json_get(json, "schema")) {
-    changes_define(import->set, record->scratch, json, NULL);
+    if (import->is_copy)
+      changes_redefine(import->set, record->scratch, json, NULL);
+    else
+      changes_define(import->set, record->scratch, json);
     import->schemas++;
     return;
   }

@@ -15,6 +15,7 @@ typedef struct {
   size_t read;
   TextForm form;
   Output *split; // if set, records are not imported, but written there, each as {"line", "record"}
+  bool is_copy;  // of another catalog: a schema replaces the stored one
   int64_t schemas, entities;
 } Import;
 

@@ -49,7 +49,10 @@ static const Field *add_field(Evolving *evolving, FieldKind kind, Fields *fields
                               Field field) {
   const Field *defined = former ? fields_find(former, field.name) : NULL;
   if (!defined && kind == ATTRIBUTE) infer_attribute(&evolving->reading, at, &field);
-  return fields_add(evolving->reading.arena, fields, defined ? defined : &field);
+  if (defined) field = *defined;
+  bool is_own = fields == &evolving->grown->fields[ATTRIBUTE]; // and not a reference's
+  field.publishes = is_own && !fields->publisher && (defined ? defined->publishes : field_publishes_by_default(&field));
+  return fields_add(evolving->reading.arena, fields, &field);
 }
 
 const Field *evolve_field(Evolving *evolving, FieldKind kind, const Json *at, bool localized) {

@@ -24,6 +24,11 @@ void read_members(const Reading *reading, const Json *object, const char *const 
 // Returns `member`, unless it is NULL.
 const Json *require_member(const Reading *reading, const Json *object, const Json *member, const char *key);
 
+// NULL for `false`, which switches off an option that is no flag.
+static inline const Json *unless_false(const Json *json) {
+  return json && json->kind == JSON_FALSE ? NULL : json;
+}
+
 bool read_flag(const Reading *reading, const Json *json, bool if_absent);
 int64_t read_integer(const Reading *reading, const Json *json, int64_t lowest, int64_t highest);
 int32_t read_key(const Reading *reading, const Json *json);

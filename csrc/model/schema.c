@@ -29,8 +29,19 @@ Field *fields_add(Arena *arena, Fields *fields, const Field *field) {
   copy->target = text_copy(arena, field->target);
   copy->group = text_copy(arena, field->group);
   copy->attributes = copy_fields(arena, &field->attributes);
+  if (copy->publishes) fields->publisher = copy;
+  fields->has_private |= copy->is_private;
   *PUSH(arena, *fields) = copy;
   return copy;
+}
+
+bool field_publishes_by_default(const Field *attribute) {
+  return text_equal(attribute->name, TEXT("published")) && attribute->type.kind == TYPE_BOOLEAN && !attribute->array &&
+         !attribute->localized;
+}
+
+bool schema_list_is_private(const Schema *schema, Text list) {
+  return text_equal(list, TEXT("cost")) || texts_have(&schema->private_lists, list);
 }
 
 unsigned schema_roles(const Schema *schema, bool localized) {
@@ -41,11 +52,17 @@ unsigned schema_roles(const Schema *schema, bool localized) {
   return roles;
 }
 
+static Texts copy_texts(Arena *arena, const Texts *texts) {
+  Texts copies = {0};
+  EACH(text, *texts) *PUSH(arena, copies) = text_copy(arena, *text);
+  return copies;
+}
+
 static Synonyms copy_synonyms(Arena *arena, const Synonyms *synonyms) {
   Synonyms copies = {0};
   EACH(synonym, *synonyms) {
     Synonym copy = {.from = text_copy(arena, synonym->from), .language = text_copy(arena, synonym->language)};
-    EACH(phrase, synonym->words) *PUSH(arena, copy.words) = text_copy(arena, *phrase);
+    copy.words = copy_texts(arena, &synonym->words);
     *PUSH(arena, copies) = copy;
   }
   return copies;
@@ -56,8 +73,10 @@ Schema *schema_copy(Arena *arena, const Schema *schema) {
   copy->name = text_copy(arena, schema->name);
   copy->search_language = text_copy(arena, schema->search_language);
   copy->synonyms = copy_synonyms(arena, &schema->synonyms);
-  copy->locales = (Texts){0};
-  EACH(locale, schema->locales) *PUSH(arena, copy->locales) = text_copy(arena, *locale);
+  copy->locales = copy_texts(arena, &schema->locales);
+  copy->default_locale = text_copy(arena, schema->default_locale);
+  copy->private_lists = copy_texts(arena, &schema->private_lists);
+  copy->imports = text_copy(arena, schema->imports);
   for (int kind = 0; kind < FIELD_KINDS; kind++) copy->fields[kind] = copy_fields(arena, &schema->fields[kind]);
   return copy;
 }
@@ -67,7 +86,7 @@ static bool stored_alike(const Field *a, const Field *b) {
   return a->localized == b->localized && a->type.kind == b->type.kind && a->type.places == b->type.places &&
          a->array == b->array && a->filterable == b->filterable && a->sortable == b->sortable &&
          a->unique == b->unique && a->natural == b->natural && a->faceted == b->faceted && a->role == b->role &&
-         a->varies <= b->varies;
+         a->publishes == b->publishes && a->varies <= b->varies;
 }
 
 static bool extend_fields(Arena *arena, const Fields *old, const Fields *wanted, Fields *result) {

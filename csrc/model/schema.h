@@ -31,17 +31,21 @@ typedef struct {
   Field **items; // by id
   size_t count, capacity;
   Map by_name;
+  const Field *publisher; // the attribute that `publishes`, or NULL
+  bool has_private;
 } Fields;
 
 struct Field {
   Text name;
   uint16_t id; // its position, which records and indexes store; so fields are only ever appended
   bool localized;
-  bool varies; // a variant may have its own
+  bool varies;     // a variant may have its own
+  bool is_private; // a query gets it only by naming it
   SearchRole role;
   // An attribute's:
   Type type;
   bool array, filterable, sortable, unique, natural;
+  bool publishes; // see publishing.h
   // A reference's:
   Text target, group;
   bool faceted;
@@ -58,8 +62,11 @@ typedef struct {
   Texts locales;
   bool evolves[EVOLUTIONS];
   Fields fields[FIELD_KINDS];
+  Text default_locale; // of the localized fields in a query that names no language
+  Texts private_lists;
   Text search_language;
   Synonyms synonyms;
+  Text imports; // a JSON object, in which the importer remembers its settings
 } Schema;
 
 static inline const Field *fields_find(const Fields *fields, Text name) {
@@ -71,6 +78,9 @@ const char *fields_hint(Arena *arena, const Fields *fields, Text wrong);
 
 // Appends a copy of `field`, whose name is new.
 Field *fields_add(Arena *arena, Fields *fields, const Field *field);
+
+// Whether an attribute is given `publishes` unless it says otherwise.
+bool field_publishes_by_default(const Field *attribute);
 
 static inline bool field_is_indexed(const Field *attribute) {
   return attribute->filterable || attribute->sortable;
@@ -88,6 +98,8 @@ static inline Text field_sort_key(Collators *collators, Arena *arena, const Fiel
 static inline Type schema_price_type(const Schema *schema) {
   return (Type){TYPE_DECIMAL, schema->price_places};
 }
+
+bool schema_list_is_private(const Schema *schema, Text list);
 
 // A bit for each SearchRole among the fields that are localized, or among those that are not.
 unsigned schema_roles(const Schema *schema, bool localized);

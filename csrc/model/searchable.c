@@ -5,7 +5,8 @@
 static const char *const ROLE_NAMES[] = {"name", "detail", "text", "html", "code", NULL}; // from ROLE_NAME
 
 void searchable_read(const Reading *reading, const Json *json, FieldKind kind, Field *field) {
-  if (!json || json->kind == JSON_FALSE) return;
+  if (!unless_false(json)) return;
+  if (field->is_private) reject(reading, json, "a private field cannot be searchable, as a search would give it away");
   if (kind == REFERENCE) {
     field->lends = read_flag(reading, json, false);
     return;

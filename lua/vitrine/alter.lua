@@ -60,7 +60,7 @@ end
 
 local function define(writer, schema, field, action, to)
   local edit = { part = field.part, name = field.name, reference = field.reference, action = action, to = to }
-  check(writer:define(schema, action and edit))
+  check(writer:define(schema, action and edit or true))
 end
 
 ---@param writer vitrine.core.Writer

@@ -242,12 +242,15 @@ local function write_one(self, method, first, second, third)
   end)
 end
 
+--- Of a stored type, it changes only what it names, unless it is to `replace` the schema.
 ---@param schema table
+---@param options { replace: boolean? }?
 ---@return true? defined, string? message, vitrine.Code? code
-function Catalog:define(schema)
+function Catalog:define(schema, options)
   backend_of(self)
   expect.argument("define", 1, schema, "table")
-  return write_one(self, "define", schema)
+  expect.options("define", 2, options, transaction.DEFINE_OPTIONS)
+  return write_one(self, "define", schema, options)
 end
 
 ---@param entity table

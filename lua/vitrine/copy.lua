@@ -11,7 +11,7 @@ local BLOCK_LINES = 200
 ---@param place string what messages call the source
 ---@return { schemas: integer, entities: integer }
 return function(export, writer, place)
-  check(writer:begin_source(place .. ": record "))
+  check(writer:begin_source(place .. ": record ", true))
   repeat
     local block = {}
     for i = 1, BLOCK_LINES do

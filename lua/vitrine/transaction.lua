@@ -8,7 +8,7 @@ local import = require "vitrine.import"
 
 local check = failure.check
 
-local transaction = {}
+local transaction = { DEFINE_OPTIONS = { replace = "boolean" } }
 
 ---@class vitrine.Transaction
 ---@field package writer vitrine.core.Writer? nil once it has ended
@@ -127,11 +127,13 @@ function Transaction:delete_where(query, parameters)
 end
 
 ---@param schema table
+---@param options { replace: boolean? }?
 ---@return true
-function Transaction:define(schema)
+function Transaction:define(schema, options)
   local writer = writer_of(self)
   expect.argument("define", 1, schema, "table")
-  check(writer:define(schema))
+  expect.options("define", 2, options, transaction.DEFINE_OPTIONS)
+  check(writer:define(schema, options and options.replace))
   return true
 end
 

@@ -68,9 +68,9 @@ describe("a field of a type that has entities", function()
   it("is not dropped by a definition that leaves it out #file", function()
     local schema = shop:schema("product")
     schema.attributes.doors = nil
-    fails("invalid_schema", "doors", shop:define(schema))
+    fails("invalid_schema", "doors", shop:define(schema, { replace = true }))
     schema.evolve = nil
-    ok(shop:define(schema))
+    ok(shop:define(schema, { replace = true }))
     assert.same({ type = "integer", filterable = true }, shop:schema("product").attributes.doors)
   end)
 

@@ -95,7 +95,7 @@ describe("define on a type with entities", function()
 
   it("stops filtering by what is no longer filterable", function()
     ok(shop:define(definition { colour = { type = "string", filterable = true } }))
-    ok(shop:define(definition {}))
+    ok(shop:define(schema_with { colour = { filterable = false } }))
     fails("invalid_query", "filterable", shop:query("query(entities('product'), filterBy(equals('colour', 'red')))"))
   end)
 
@@ -120,8 +120,83 @@ describe("define on a type with entities", function()
 
   it("refuses to seal a schema that leaves out an attribute in use", function()
     fails("invalid_schema", "weight",
-      shop:define { schema = "product", evolve = {}, attributes = { colour = { type = "string" } } })
+      shop:define({ schema = "product", evolve = {}, attributes = { colour = { type = "string" } } },
+        { replace = true }))
     assert.equal("2.25", shop:get("product", 1).attributes.weight)
+  end)
+end)
+
+describe("define on a stored type", function()
+  local STORED = {
+    schema = "product", price_places = 3, search_language = "en", locales = { "de" }, private_lists = { "purchase" },
+    synonyms = { { words = { "tent", "tipi" } } },
+    attributes = {
+      code = { type = "string", unique = true, sortable = true, searchable = "code" },
+      weight = { type = "decimal", places = 3, filterable = true },
+    },
+    associated_data = { notes = { private = true } },
+    references = { depot = { faceted = true, group = "region", attributes = { aisle = { type = "integer" } } } },
+  }
+  local shop, expected
+
+  before_each(function()
+    shop = fixture.with { STORED, product(1, { code = "A" }) }
+    expected = shop:schema("product")
+  end)
+
+  it("changes only the options that it names, and a list as a whole", function()
+    ok(shop:define {
+      schema = "product", synonyms = { { words = { "pan", "skillet" } } },
+      attributes = { weight = { sortable = true }, colour = { type = "string" } },
+      references = { depot = { attributes = { aisle = { filterable = true } } } },
+    })
+    expected.synonyms = { { words = { "pan", "skillet" } } }
+    expected.attributes.weight.sortable, expected.attributes.colour = true, { type = "string" }
+    expected.references.depot.attributes.aisle.filterable = true
+    assert.same(expected, shop:schema("product"))
+  end)
+
+  it("does the same as a line of an import", function()
+    ok(shop:import(fixture.file("more.jsonl", { '{"schema": "product", "attributes": {"weight": {"places": null}}}' })))
+    expected.attributes.weight.places = 2
+    assert.same(expected, shop:schema("product"))
+  end)
+
+  it("switches any option off with false, and returns it to its default with null", function()
+    local null = require("vitrine").null
+    ok(shop:define {
+      schema = "product", synonyms = false, locales = false, private_lists = null, price_places = null,
+      attributes = { code = { searchable = false, sortable = null } }, references = { depot = { group = false } },
+    })
+    expected.synonyms, expected.locales, expected.private_lists, expected.price_places = nil, nil, nil, 2
+    expected.attributes.code.searchable, expected.attributes.code.sortable = nil, nil
+    expected.references.depot.group = nil
+    assert.same(expected, shop:schema("product"))
+  end)
+
+  it("drops a decimal's places with its type", function()
+    ok(shop:define { schema = "product", attributes = { weight = { type = "integer" } } })
+    assert.same({ type = "integer", filterable = true }, shop:schema("product").attributes.weight)
+  end)
+
+  it("names the place of a slip", function()
+    fails("invalid_schema", { "schema 'product': attributes.code.uniqe", "'unique'" },
+      shop:define { schema = "product", attributes = { code = { uniqe = false } } })
+    fails("invalid_schema", "given twice", shop:import(fixture.file("twice.jsonl",
+      { '{"schema": "product", "attributes": {"code": {"unique": true, "unique": false}}}' })))
+  end)
+
+  it("replaces the schema when it is told to, and keeps the fields that have values", function()
+    ok(shop:define({ schema = "product" }, { replace = true }))
+    local schema = shop:schema("product")
+    assert.same({ { code = expected.attributes.code }, {} }, { schema.attributes, schema.references })
+    assert.is_nil(schema.synonyms)
+    assert.equal("A", shop:get("product", 1).attributes.code)
+  end)
+
+  it("takes an option away on every back end", function()
+    ok(shop:define { schema = "product", attributes = { weight = { filterable = false } } })
+    fails("invalid_query", "filterable", shop:query("query(entities('product'), filterBy(isNull('weight')))"))
   end)
 end)
 

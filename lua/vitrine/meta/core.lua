@@ -112,13 +112,13 @@ local core = {}
 ---@field delete fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
 ---@field delete_subtree fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
 ---@field delete_where fun(self, query: vitrine.core.Query, parameters: table?): integer?, string?, vitrine.Code?
----@field define fun(self, schema: table, edit: vitrine.FieldEdit?): integer?, string?, vitrine.Code?
+---@field define fun(self, schema: table, replace: boolean|vitrine.FieldEdit?): integer?, string?, vitrine.Code?
 ---@field drop_type fun(self, type: string): integer?, string?, vitrine.Code?
 ---@field drop_all fun(self): integer?, string?, vitrine.Code?
 ---@field reserve_keys fun(self, type: string, last_key: integer): integer?, string?, vitrine.Code?
 ---@field versions fun(self): string?, string?, vitrine.Code?
 ---@field add_versions fun(self, versions: string): integer?, string?, vitrine.Code?
----@field begin_source fun(self, place: string): integer?, string?, vitrine.Code?
+---@field begin_source fun(self, place: string, is_copy: boolean?): integer?, string?, vitrine.Code?
 ---@field import_text fun(self, block: string): integer?, string?, vitrine.Code? the source's entities so far
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
 ---@field import_entity fun(self, entity: table, line: integer): integer?, string?, vitrine.Code?

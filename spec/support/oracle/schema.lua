@@ -22,6 +22,10 @@ local function need(condition, reason)
   refusal.unless(condition, "invalid_schema", reason)
 end
 
+local function is_plain_boolean(given)
+  return given.type == "boolean" and not given.array and not given.localized
+end
+
 local function complete_attribute(given)
   need(tables.index_of(TYPES, given.type), "an unknown value type")
   need(not (given.varies and given.localized), "what varies is not localized")
@@ -36,18 +40,39 @@ local function complete_attribute(given)
     sortable = given.sortable or nil,
     natural = given.natural or nil,
     varies = given.varies or nil,
+    private = given.private or nil,
   }
+end
+
+--- `publishes` stays false where it would otherwise be true.
+local function complete_own_attribute(given, name)
+  local attribute = complete_attribute(given)
+  need(not given.publishes or is_plain_boolean(given), "only a plain boolean publishes")
+  attribute.publishes = given.publishes or nil
+  if name == "published" and is_plain_boolean(given) then attribute.publishes = given.publishes ~= false end
+  return attribute
+end
+
+--- The name of the attribute that publishes, if there is one.
+function schema.publisher(complete)
+  local names = tables.filter(tables.keys(complete.attributes), function(name)
+    return complete.attributes[name].publishes
+  end)
+  need(#names <= 1, "several attributes publish")
+  return names[1]
 end
 
 local function complete_reference(given, name)
   for _, attribute in pairs(given.attributes or {}) do
     need(not (given.varies or attribute.varies), "what varies has no reference attributes")
+    need(not (attribute.private or attribute.publishes), "an attribute of a reference is private or publishes")
   end
   return {
     target = given.target or name,
     group = given.group,
     faceted = given.faceted or nil,
     varies = given.varies or nil,
+    private = given.private or nil,
     attributes = each(given.attributes, complete_attribute),
   }
 end
@@ -58,17 +83,37 @@ end
 
 --- A copy with every default filled in and false flags left out, so that equal schemas are equal tables.
 function schema.complete(given)
-  return {
+  local complete = {
     schema = given.schema,
     hierarchy = given.hierarchy or nil,
     price_places = given.price_places or 2,
     prices = given.prices ~= false,
     locales = given.locales and sorted_names(given.locales),
     evolve = sorted_names(given.evolve or schema.EVOLUTIONS),
-    attributes = each(given.attributes, complete_attribute),
-    associated_data = each(given.associated_data, function(field) return { localized = field.localized or nil } end),
+    default_locale = given.default_locale or nil,
+    private_lists = sorted_names(given.private_lists or {}),
+    attributes = each(given.attributes, complete_own_attribute),
+    associated_data = each(given.associated_data, function(field)
+      return { localized = field.localized or nil, private = field.private or nil }
+    end),
     references = each(given.references, complete_reference),
   }
+  schema.publisher(complete)
+  return complete
+end
+
+local HOLDS_FIELDS = { attributes = true, associated_data = true, references = true }
+
+--- The options of `stored`, a schema or a field, with those of `given` laid over them.
+function schema.merged(stored, given)
+  local merged = tables.with(stored, given)
+  for part in pairs(HOLDS_FIELDS) do
+    merged[part] = tables.with(stored[part] or {})
+    for name, field in pairs(given[part] or {}) do
+      merged[part][name] = merged[part][name] and schema.merged(merged[part][name], field) or field
+    end
+  end
+  return merged
 end
 
 local function inferred_attribute(written)

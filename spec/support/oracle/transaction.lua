@@ -123,8 +123,9 @@ function Transaction:drop_type(type_name)
 end
 
 --- Every stored entity is written again under the new schema, at the version it has.
-function Transaction:define(given)
+function Transaction:define(given, options)
   local former = self.catalog[given.schema] or { entities = {} }
+  if former.schema and not (options and options.replace) then given = schema.merged(former.schema, given) end
   local collection = { schema = schema.complete(given), entities = {} }
   local _, reason = refusal.catch(function()
     for pk, stored in pairs(former.entities) do

@@ -172,7 +172,7 @@ function writes.schema_calls(shop, catalog)
   if schema.schema == "brand" and shop.dice:chance(0.5) then
     return { { "drop_type", "brand" }, { "define", schemas.initial(shop.dice, true)[1] } }
   end
-  return { { "define", schemas.changed(shop.dice, schema) } }
+  return { { "define", schemas.changed(shop.dice, schema), shop.dice:chance(0.3) and { replace = true } or nil } }
 end
 
 --- A call that a catalog takes outside a transaction too.
