@@ -1,4 +1,5 @@
--- Each way to build and install, tried outside the checkout. `make test-installs` needs luarocks, clang and micromamba.
+-- Each way to build and install, tried outside the checkout. `make test-installs`
+-- needs luarocks, clang, musl-tools and micromamba.
 local vitrine = require "vitrine"
 local nginx = require "spec.support.web.nginx"
 local scratch = require "spec.support.scratch"
@@ -138,14 +139,20 @@ for lua, version in pairs(VERSIONS) do
 end
 
 describe("a build", function()
-  local ROARING_4 = "CPPFLAGS=-isystem$PWD/roaring/include LDFLAGS='-L'$PWD/roaring/lib' -Wl,-rpath,'$PWD/roaring/lib"
+  --- The newest that conda-forge has. LMDB has no pkg-config file there, and is found first all the same.
+  local NEWEST = "PKG_CONFIG_PATH=$PWD/newest/lib/pkgconfig CPPFLAGS=-isystem$PWD/newest/include "
+    .. "LDFLAGS='-L'$PWD/newest/lib' -Wl,-rpath,'$PWD/newest/lib "
   local PAGE = [[ "$(cat source/examples/shop/category-page.evitaql)" --json]]
 
-  setup(function() output("micromamba create -y -q -p $PWD/roaring -c conda-forge 'croaring=4'") end)
+  setup(function()
+    output("micromamba create -y -q -p $PWD/newest -c conda-forge croaring icu libxml2-devel 'lmdb<0.9.90'")
+  end)
 
-  it("with clang and CRoaring 4 has no warnings, and shares files and bitmaps with this one", function()
-    output("make -s -C source CC=clang CFLAGS='-O1 -Werror' LUAS=lua5.4 BUILD=$PWD/other " .. ROARING_4)
-    assert.matches("/roaring/lib/libroaring", output("ldd other/lua5.4/vitrine/core.so"))
+  it("with clang and the newest libraries has no warnings, and shares files and bitmaps with this one", function()
+    output(NEWEST .. "make -s -C source CC=clang CFLAGS='-O1 -Werror' LUAS=lua5.4 BUILD=$PWD/other")
+    for _, library in ipairs { "roaring", "icuuc", "xml2", "lmdb" } do
+      assert.matches("/newest/lib/lib" .. library, output("ldd other/lua5.4/vitrine/core.so"))
+    end
     scratch.write(place .. "/write.lua",
       'io.open("keys", "wb"):write(require("vitrine").bitmap { 1, 2, 3, 70000 }:serialize()):close()')
     scratch.write(place .. "/read.lua",
@@ -160,13 +167,29 @@ describe("a build", function()
     end
   end)
 
-  it("has no warnings in the other two pairs of compiler and CRoaring", function()
-    local objects = ("engine/base/portable_bitmap engine/change/import lua5.4/binding/bitmap")
+  it("has no warnings in the other two pairs of compiler and libraries", function()
+    local objects = ("engine/base/portable_bitmap engine/change/import lua5.4/binding/bitmap engine/analysis/html")
       :gsub("%S+", "$PWD/pair/%0.o")
     assert.equal(3, select(2, output("grep -rl roaring_bitmap_ source/csrc --include '*.c'"):gsub("\n", "")))
-    for _, pair in ipairs { "CC=clang", "CC=gcc " .. ROARING_4 } do
-      output(("make -s -C source CFLAGS='-O2 -Werror' BUILD=$PWD/pair %s %s"):format(pair, objects))
+    for _, pair in ipairs { "CC=clang ", "CC=gcc " .. NEWEST } do
+      output(("%s make -s -C source CFLAGS='-O2 -Werror' BUILD=$PWD/pair %s"):format(pair, objects))
     end
+  end)
+
+  it("against musl's headers has no warnings", function()
+    local headers = "csv.h libstemmer.h lmdb.h roaring unicode xxhash.h yajl zconf.h zlib.h"
+    output(("mkdir musl && for name in %s $(cc -dumpmachine)/curl $(cc -dumpmachine)/lua5.4-deb-multiarch.h; do "
+      .. "ln -s /usr/include/$name musl; done"):format(headers))
+    output("find source/csrc -name '*.c' | xargs -n 20 -P $(nproc) musl-gcc -fsyntax-only -std=c11 -D_GNU_SOURCE "
+      .. "-Wall -Wextra -Werror -Isource/csrc -isystem musl -isystem /usr/include/libxml2 -I/usr/include/lua5.4")
+  end)
+
+  it("with LMDB 1.0 is refused by name", function()
+    output("mkdir lmdb1 && sed 's/^Version:.*/Version: 1.0.0/' $(pkg-config --variable pcfiledir lmdb)/lmdb.pc"
+      .. " > lmdb1/lmdb.pc")
+    local printed, status = run("PKG_CONFIG_PATH=$PWD/lmdb1 make -s -C source BUILD=$PWD/refused")
+    assert.not_equal(0, status)
+    assert.matches("vitrine needs LMDB 0.9, and found 1.0.0", printed)
   end)
 
   it("that lacks a library says in one line which package has it", function()

@@ -8,7 +8,7 @@ typedef struct {
   htmlParserCtxtPtr parser;
   char *text;
   size_t size, capacity;
-  int hidden; // open elements whose content is not shown
+  int depth, hidden; // open elements, and those of them whose content is not shown
 } Shown;
 
 static bool is_among(const xmlChar *name, const char *const *names) {
@@ -46,11 +46,12 @@ static void start_element(void *context, const xmlChar *name, const xmlChar **at
   part_words(shown, name);
   shown->hidden += is_hidden(name);
   // Each end tag is looked for among all that are open.
-  if (shown->parser->nameNr > MAX_HTML_DEPTH) xmlStopParser(shown->parser);
+  if (++shown->depth > MAX_HTML_DEPTH) xmlStopParser(shown->parser);
 }
 
 static void end_element(void *context, const xmlChar *name) {
   Shown *shown = context;
+  shown->depth -= shown->depth > 0;
   shown->hidden -= shown->hidden && is_hidden(name);
   part_words(shown, name);
 }
@@ -79,4 +80,8 @@ Text html_text(Arena *arena, Text html) {
   shown.parser->userData = &shown;
   htmlParseDocument(shown.parser);
   return (Text){shown.text, shown.size};
+}
+
+uint32_t html_version(void) {
+  return (uint32_t)strtoul(xmlParserVersion, NULL, 10);
 }

@@ -1,5 +1,6 @@
 #include "analysis/language.h"
 
+#include "analysis/html.h"
 #include "base/collation.h"
 
 #include <libstemmer.h>
@@ -83,5 +84,6 @@ bool language_covers(Text language, Text tag) {
 uint32_t analysis_version(void) {
   uint32_t algorithms = 0;
   for (const char **name = sb_stemmer_list(); *name; name++) algorithms++;
-  return (uint32_t)RULES_VERSION << 24 | (algorithms & 0xff) << 16 | collation_version();
+  uint32_t versions[] = {RULES_VERSION, algorithms, collation_version(), html_version()};
+  return (uint32_t)text_hash((Text){(const char *)versions, sizeof versions}) | 1; // 0 stands for none
 }

@@ -30,5 +30,5 @@ bool grammar_is_without(const Grammar *grammar, Text token);
 // Whether "de" or "de-AT" covers the tag "de-AT".
 bool language_covers(Text language, Text tag);
 
-// Terms are comparable only with terms of the same version: that of ICU, of Snowball and of this folder's rules.
+// Terms are comparable only with terms of the same version: that of ICU, Snowball, libxml2 and this folder's rules.
 uint32_t analysis_version(void);

@@ -3,7 +3,6 @@
 #include "binding/handle.h"
 #include "binding/number.h"
 #include "binding/to_lua.h"
-#include "binding/walk.h"
 #include "embedded/file_audit.h"
 #include "embedded/source/file_source.h"
 #include "model/schema_json.h"
@@ -131,24 +130,8 @@ static int file_info(Call *call) {
   return 1;
 }
 
-typedef struct {
-  Snapshot *snapshot;
-  const Arena *arena; // the walk's own; any other is that of a later call
-} Walked;
-
-static Source *walked_source(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use) {
-  (void)use;
-  const Walked *walked = commit->store;
-  if (arena != walked->arena) snapshot_go_on(arena, walked->snapshot);
-  return file_source_new(arena, walked->snapshot, plan);
-}
-
 static int file_walk(Call *call) {
-  Store *store = use_store(call);
-  Handle *handle = handle_new(call);
-  Walked *walked = NEW(&handle->arena, Walked);
-  *walked = (Walked){snapshot_take(&handle->arena, store), &handle->arena};
-  return walk_push(call, handle, (Commit){walked, &walked->snapshot->schemas, file_occasion, walked_source});
+  return file_walk_push(call, use_store(call));
 }
 
 static int file_upstream(Call *call) {
@@ -207,6 +190,7 @@ void file_register(lua_State *L) {
   set_functions(L, functions);
   handle_define(L, PLACE_KIND, place_methods);
   handle_define(L, FILE_KIND, methods);
+  file_walk_register(L);
   export_register(L);
   salvage_register(L);
 }

@@ -1,4 +1,4 @@
-// The Lua objects of an embedded catalog: the open file, a write transaction on it, and an export from it.
+// The Lua objects of an embedded catalog: the open file, a write transaction on it, and a walk or an export.
 #pragma once
 
 #include "binding/commit.h"
@@ -8,6 +8,9 @@
 void file_register(lua_State *L);
 
 int writer_push(Call *call, Store *store); // or false, while another holds the lock
+
+void file_walk_register(lua_State *L);
+int file_walk_push(Call *call, Store *store);
 
 void export_register(lua_State *L);
 int export_push(Call *call, Store *store);

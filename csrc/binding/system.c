@@ -9,7 +9,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { NANOSECONDS = 1000000000, USUAL_COLUMNS = 80, LONGEST_SLEEP = 3600 };
+enum { NANOSECONDS = 1000000000, USUAL_COLUMNS = 80, LONGEST_SLEEP = 3600, BALLAST_BYTES = 4 << 20 };
 
 static int push_time(lua_State *L, clockid_t clock) {
   struct timespec now;
@@ -83,6 +83,17 @@ static int escape_text(Call *call) {
   return 1;
 }
 
+// Memory that is never touched. It tells the collector what the object that keeps it costs elsewhere.
+static int ballast(lua_State *L) {
+  lua_newuserdata(L, BALLAST_BYTES);
+  return 1;
+}
+
+// A handler for nginx to call (finally.lua).
+static void raise_flag(void *flag) {
+  *(bool *)flag = true;
+}
+
 void system_register(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"clock", system_clock},
@@ -93,9 +104,12 @@ void system_register(lua_State *L) {
       {"read_input", read_input},
       {"terminal_width", terminal_width},
       {"text_width", width_of_text},
+      {"ballast", ballast},
       {NULL, NULL},
   };
   luaL_setfuncs(L, functions, 0);
+  lua_pushlightuserdata(L, (void *)raise_flag);
+  lua_setfield(L, -2, "raise_flag");
   static const Function with_arena[] = {{"escape_text", escape_text}, {0}};
   set_functions(L, with_arena);
 }

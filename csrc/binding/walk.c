@@ -7,7 +7,7 @@
 #define WALK_KIND "walk"
 enum { RECORDS_IN_A_CALL = 500, BYTES_IN_A_CALL = 16 << 20 };
 
-typedef struct {
+struct Walking {
   Plan plan; // first, so that a source's plan leads here
   Commit commit;
   const Filter *filter;
@@ -19,15 +19,14 @@ typedef struct {
   Numbers keys;   // of the current step, that are not yet written
   size_t written; // of those, by the last call
   bool has_stepped;
-} Walking;
+};
 
 static void resolve(Source *source, Output *out) {
   (void)out;
   resolve_plan(source);
 }
 
-int walk_push(Call *call, Handle *handle, Commit commit) {
-  Arena *arena = &handle->arena;
+Walking *walk_new(Call *call, Arena *arena, Commit commit) {
   Query *query = filled_query_from_lua(&(Call){call->L, arena}, 2);
   query_keep_texts(query);
   Walking *walking = NEW(arena, Walking);
@@ -42,7 +41,11 @@ int walk_push(Call *call, Handle *handle, Commit commit) {
   walking->filter = resolution_filter(arena, &resolution, resolution.fixed);
   walking->order = resolution.order;
   walking->found = source->found;
-  handle_push(call, handle, WALK_KIND, walking);
+  return walking;
+}
+
+int walk_push(Call *call, Handle *handle, Commit commit) {
+  handle_push(call, handle, WALK_KIND, walk_new(call, &handle->arena, commit));
   return 1;
 }
 
@@ -83,21 +86,21 @@ static void write_records(Source *source, Output *out) {
   close_array(out);
 }
 
-// False at the end.
-static int walk_next_records(Call *call) {
-  Walking *walking = handle_use(call, WALK_KIND);
+bool walk_write_next(Walking *walking, Arena *scratch, Output *out) {
   if (!walking->keys.count) {
     walking->keys = (Numbers){0};
-    step(walking, call->arena);
+    step(walking, scratch);
   }
-  if (!walking->keys.count) {
-    lua_pushboolean(call->L, false);
-    return 1;
-  }
-  Source *source = walking->commit.source(&walking->commit, call->arena, &walking->plan, write_records);
-  write_records(source, lua_output(call));
+  if (!walking->keys.count) return false;
+  write_records(walking->commit.source(&walking->commit, scratch, &walking->plan, write_records), out);
   walking->keys.items += walking->written;
   walking->keys.count -= walking->written;
+  return true;
+}
+
+// False at the end.
+static int walk_next_records(Call *call) {
+  if (!walk_write_next(handle_use(call, WALK_KIND), call->arena, lua_output(call))) lua_pushboolean(call->L, false);
   return 1;
 }
 

@@ -49,8 +49,8 @@ void account_of_text(const Searching *searching, Buffer *out) {
                 it->needed, it->is_code ? ", as it is a whole code" : "");
   for (size_t i = 0; i < it->tokens.count; i++) describe_sense(out, &it->tokens.items[i], &it->senses[i]);
   if (source->analysis(source) != analysis_version())
-    buffer_text(out,
-                TEXT("  its terms were made by other versions of ICU or Snowball, until this client writes to it\n"));
+    buffer_text(out, TEXT("  its terms were made by other versions of ICU, Snowball or libxml2, "
+                          "until this client writes to it\n"));
 }
 
 // The heaviest leaf that a clue holds by, for one variant or for any.

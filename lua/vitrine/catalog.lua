@@ -5,6 +5,7 @@ local dry_run = require "vitrine.import.dry_run"
 local expect = require "vitrine.expect"
 local export = require "vitrine.export"
 local failure = require "vitrine.failure"
+local finally = require "vitrine.finally"
 local import = require "vitrine.import"
 local iterate = require "vitrine.iterate"
 local observe = require "vitrine.observe"
@@ -49,8 +50,6 @@ local function read(reader, call, query, parameters, deadline)
   local result, message, code = reader[call](reader, query, parameters, deadline)
   if result then
     return result
-  elseif iterate.makes_room(message) then
-    return reader[call](reader, query, parameters, deadline)
   end
   return nil, message, code
 end
@@ -195,15 +194,15 @@ local function work_and_commit(writer, work, ...)
   return commit_after(writer, work(writer, ...))
 end
 
-local function end_writing(self, writer, ...)
-  self.writers[writer] = nil
-  writer:close()
-  return failure.from_pcall(...)
+local function end_writing(writing)
+  writing.writers[writing.writer] = nil
+  writing.writer:close()
 end
 
 --- Takes the write lock, and commits what `work(writer, ...)` does unless that raises.
 ---@return any ...
 local function write(self, lock_timeout, work, ...)
+  finally.sweep() -- nginx gives the coroutine of an ended request to another
   local thread = coroutine.running() or true
   for _, writing in pairs(self.writers) do
     if writing == thread then
@@ -213,13 +212,13 @@ local function write(self, lock_timeout, work, ...)
   if self.settings.read_only then
     return refuse_read_only(self)
   end
-  iterate.note_commit()
   local writer, message, code = self.backend:begin(lock_timeout or self.settings.lock_timeout)
   if not writer then
     return nil, message, code
   end
   self.writers[writer] = thread
-  return end_writing(self, writer, pcall(work_and_commit, writer, work, ...))
+  local writing = { writers = self.writers, writer = writer, close = end_writing }
+  return failure.from_pcall(finally.pcall({ writing }, work_and_commit, writer, work, ...))
 end
 
 local TRANSACTION_OPTIONS = { lock_timeout = "number" }

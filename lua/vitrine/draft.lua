@@ -1,6 +1,7 @@
 -- Builds a catalog file beside its path, and moves it there only when it is whole.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local finally = require "vitrine.finally"
 
 local check = failure.check
 
@@ -16,33 +17,39 @@ local function publish(draft, path, replace)
   return is_published
 end
 
---- Raises a failure. Returns false if there is a file at `path` and it is not to be replaced.
----@param path string
----@param replace boolean?
----@param fill fun(writer: vitrine.core.Writer): string? gives the note of a mirror
----@return boolean
-return function(path, replace, fill)
-  local draft = ("%s.%s.partial"):format(path, core.random_token())
+local function remove(files)
+  os.remove(files.draft)
+  os.remove(files.draft .. "-lock")
+end
+
+local function build(path, replace, fill, closing)
+  local target = core.follow_links(path)
+  local draft = ("%s.%s.partial"):format(target, core.random_token())
+  closing[1] = { draft = draft, close = remove }
   local file, message, code = core.open_file(draft, true)
   if not file then
     local cause = tostring(message):sub(#draft + 1)
     failure.raise(path .. cause, code --[[@as vitrine.Code]])
   end
   ---@cast file -nil
-  local writer
-  local succeeded, outcome = pcall(function()
-    writer = check(file:try_begin())
-    check(writer:commit(fill(writer)))
-  end)
-  if writer then
-    writer:close()
-  end
+  closing[2] = file
+  local writer = check(file:try_begin())
+  closing[3] = writer
+  check(writer:commit(fill(writer)))
+  writer:close()
   file:close()
-  if succeeded then
-    succeeded, outcome = pcall(publish, draft, path, replace)
-  end
-  os.remove(draft)
-  os.remove(draft .. "-lock")
+  return publish(draft, target, replace)
+end
+
+--- Raises a failure. Returns false if there is a file at `path` and it is not to be replaced. A symbolic link there
+--- stays, and what it names is written.
+---@param path string
+---@param replace boolean?
+---@param fill fun(writer: vitrine.core.Writer): string? gives the note of a mirror
+---@return boolean
+return function(path, replace, fill)
+  local closing = {}
+  local succeeded, outcome = finally.pcall(closing, build, path, replace, fill, closing)
   if not succeeded then
     error(outcome, 0)
   end

@@ -1,6 +1,7 @@
 -- Writes the lines of an export to a function, a file or a path.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local finally = require "vitrine.finally"
 
 local check = failure.check
 
@@ -27,36 +28,39 @@ local function to_file(lines, file, name)
   check_io(name, file:flush())
 end
 
+local function discard(partial)
+  if io.type(partial.file) == "file" then
+    partial.file:close()
+  end
+  return partial.draft and os.remove(partial.draft)
+end
+
 --- An earlier export at the path stays whole until this one is.
-local function to_path(lines, path)
+local function to_path(lines, path, closing)
   if check(core.is_catalog_file(path)) then
     failure.raise(path .. " is a catalog, and the export would overwrite it", "invalid_file")
   end
-  local draft = core.is_replaceable(path) and path .. ".partial"
+  local target = core.follow_links(path)
+  local draft = core.is_replaceable(target) and target .. ".partial"
   local file, problem = io.open(draft or path, "wb")
   if not file then
     return failure.raise(problem --[[@as string]], "storage")
   end
-  local succeeded, raised = pcall(function()
-    core.copy_permissions(path, draft or path)
-    to_file(lines, file, path)
-    check_io(path, file:close())
-    return draft and check_io(path, os.rename(draft, path))
-  end)
-  if io.type(file) == "file" then
-    file:close()
-  end
-  if not succeeded then
-    if draft then
-      os.remove(draft)
-    end
-    error(raised, 0)
-  end
+  closing[#closing + 1] = { file = file, draft = draft, close = discard }
+  core.copy_permissions(path, draft or path)
+  to_file(lines, file, path)
+  check_io(path, file:close())
+  return draft and check(core.publish(draft, target, true))
 end
 
-local function write_lines(lines, sink)
-  local write = type(sink) == "function" and to_function or type(sink) == "string" and to_path or to_file
-  write(lines, sink, "the export")
+local function write_lines(lines, sink, closing)
+  if type(sink) == "string" then
+    to_path(lines, sink, closing)
+  elseif type(sink) == "function" then
+    to_function(lines, sink)
+  else
+    to_file(lines, sink, "the export")
+  end
   return true
 end
 
@@ -68,7 +72,6 @@ return function(reader, sink)
   if not lines then
     return nil, message, code
   end
-  local succeeded, outcome = pcall(write_lines, lines, sink)
-  lines:close()
-  return failure.from_pcall(succeeded, outcome)
+  local closing = { lines }
+  return failure.from_pcall(finally.pcall(closing, write_lines, lines, sink, closing))
 end

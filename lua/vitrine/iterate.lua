@@ -1,13 +1,12 @@
 -- Turns a walk, which gives records in batches, into what a `for` loop takes.
 --
--- An open walk keeps a commit from being overwritten, and takes one of a file's places for readers. LuaJIT does not
--- tell when a loop is left early, and its collector does not know what that costs. So a walk is read ahead, which ends
--- a short one at once, and the collector is run when the open ones are many, or have seen many commits.
+-- An open walk keeps a commit from being overwritten, and LuaJIT does not tell when a loop is left early. So a walk is
+-- read ahead, which ends a short one at once. A file watches over the longer ones (binding/file_walk.c).
 local failure = require "vitrine.failure"
 
 local iterate = {}
 
-local READ_AHEAD, MANY_WALKS, MANY_COMMITS = 500, 64, 16
+local READ_AHEAD = 500
 
 ---@class vitrine.Iteration
 ---@field package walk vitrine.core.Walk? nil once all is read
@@ -18,12 +17,9 @@ local READ_AHEAD, MANY_WALKS, MANY_COMMITS = 500, 64, 16
 local Iteration = {}
 Iteration.__index = Iteration
 
-local open = setmetatable({}, { __mode = "k" })
-local walks_until_collection, commits, collect_at = MANY_WALKS, 0, MANY_COMMITS
-
 local function end_walk(self)
   local walk = self.walk
-  self.walk, open[self] = nil, nil
+  self.walk = nil
   if walk then
     walk:close()
   end
@@ -64,53 +60,14 @@ local function next_record(self)
   return batch[taken]
 end
 
-local function count_open()
-  local count = 0
-  for _ in pairs(open) do
-    count = count + 1
-  end
-  return count
-end
-
-local function note_open(self)
-  if not next(open) then
-    walks_until_collection, commits, collect_at = MANY_WALKS, 0, MANY_COMMITS
-  end
-  open[self], walks_until_collection = true, walks_until_collection - 1
-  if walks_until_collection == 0 then
-    collectgarbage()
-    walks_until_collection = MANY_WALKS + count_open()
-  end
-end
-
---- To be called before each write. A walk that outlives a collection is in use, so the next comes twice as late.
-function iterate.note_commit()
-  commits = commits + 1
-  if commits >= collect_at and next(open) then
-    collect_at = 2 * commits
-    collectgarbage()
-  end
-end
-
---- After a failure: whether it may pass now, as abandoned walks have given up their places.
----@param message string?
----@return boolean
-function iterate.makes_room(message)
-  local is_full = message ~= nil and message:find("MDB_READERS_FULL", 1, true) ~= nil
-  if is_full then
-    collectgarbage()
-  end
-  return is_full
-end
-
 --- Lua 5.4 closes the fourth value when a loop is left early.
 ---@param walk vitrine.core.Walk
 ---@return fun(): table? next_record, nil, nil, vitrine.Iteration
 function iterate.over(walk)
   local self = setmetatable({ walk = walk, batches = {}, taken = 0, left = 0 }, Iteration)
   read_ahead(self)
-  if self.walk then
-    note_open(self)
+  if self.walk and walk.watch then
+    walk:watch()
   end
   return function() return next_record(self) end, nil, nil, self
 end

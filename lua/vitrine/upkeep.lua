@@ -5,6 +5,7 @@ local copy = require "vitrine.copy"
 local draft = require "vitrine.draft"
 local failure = require "vitrine.failure"
 local file_backend = require "vitrine.backend.file"
+local finally = require "vitrine.finally"
 
 local check = failure.check
 
@@ -42,16 +43,13 @@ local function back_up(open_export, location, path, replace)
   end
   local export, counts = check(open_export()), nil
   local closing = { export }
-  local succeeded, outcome = pcall(draft, path, replace, function(writer)
+  local succeeded, outcome = finally.pcall(closing, draft, path, replace, function(writer)
     counts = copy(export, writer, location)
     for name, list in pairs(export.losses and check(export:losses()) or {}) do
       counts[name] = list
     end
     check(writer:add_versions(existing and take_over(path, closing) or ""))
   end)
-  for i = #closing, 1, -1 do
-    closing[i]:close()
-  end
   if not succeeded then
     error(outcome, 0)
   end

@@ -28,6 +28,8 @@ local function can_yield()
   return YIELDING_PHASES[phase()] and not is_within_require()
 end
 
+wait.can_yield = can_yield
+
 --- False where waiting would hold up other requests.
 ---@return boolean
 function wait.is_possible()

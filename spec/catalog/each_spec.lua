@@ -1,6 +1,8 @@
 local backend = require "spec.support.backend"
 local fixture = require "spec.catalog.fixture"
+local process = require "spec.support.web.process"
 local scratch = require "spec.support.scratch"
+local shell = require "spec.support.shell"
 
 local ok, fails = fixture.ok, fixture.fails
 
@@ -92,26 +94,39 @@ describe("each", function()
       assert.equal(2, kept().pk)
     end)
 
-    it("does not make the file grow for long", function()
-      (function() ok(shop:each "query(entities('bin'))")() end)()
-      assert.is_true(growth_by_commits() < 1000000)
+    local function readers()
+      local listed = scratch.run("LD_PRELOAD= mdb_stat -nr " .. scratch.quote(shop:info().location))
+      return (select(2, listed:gsub("\n *%d+ %x+ %d+", "")))
+    end
+
+    --- This process makes no call meanwhile.
+    local function overtake()
+      local script = ("local shop = require('vitrine').open(%q) for stock = 1, 8 do "
+        .. "assert(shop:update('bin', 1200, function(bin) bin.attributes.stock = stock end)) end")
+        :format(shop:info().location)
+      assert.same({ "", 0 }, { scratch.run(shell.LUA .. " -e " .. scratch.quote(script) .. " 2>&1") })
+      process.await("the walk to let go of its commit", function() return readers() == 0 end)
+    end
+
+    it("lets go of its commit when another process writes", function()
+      ok(shop:each "query(entities('bin'))")()
+      overtake()
+      assert.is_true(growth_by_commits() < 200000)
     end)
 
-    it("is collected when the table of readers is full", function()
-      local function fill()
-        repeat until not shop.backend.reader:walk "query(entities('bin'))"
-      end
-      for _, call in ipairs { "query", "each" } do
-        fill()
-        ok(shop[call](shop, "query(entities('bin'))"))
-      end
+    it("can be taken up again after that, and gives the same records", function()
+      local query, records = "query(entities('bin'), require(attributes()))", {}
+      local expected, first, second = all(shop, query), ok(shop:each(query)), ok(shop:each(query))
+      overtake()
+      for record in first do records[#records + 1] = record end
+      assert.same(expected, records)
+      for _, record in ipairs(expected) do assert.same(record, second()) end
+      assert.is_nil(second())
     end)
 
-    it("does not fill the table of readers", function()
-      for _ = 1, 200 do ok(shop:each "query(entities('bin'))") end
-      local readers = scratch.run("LD_PRELOAD= mdb_stat -nr " .. scratch.quote(shop:info().location))
-      local _, count = readers:gsub("\n *%d+ %x+ %d+", "")
-      assert.is_true(count > 0 and count <= 70, readers)
+    it("shares one place among the readers with the others of its commit", function()
+      for _ = 1, 100 do ok(shop:each "query(entities('bin'))") end
+      assert.equal(1, readers())
     end)
   end)
 

@@ -174,3 +174,27 @@ describe("a response #file", function()
     assert.equal(40, walked)
   end)
 end)
+
+describe("synonyms within the limits", function()
+  it("are searched, however many words have them", function()
+    local typed, synonyms, records = {}, {}, {}
+    local function word(i) return "zq" .. string.char(97 + math.floor(i / 26), 97 + i % 26) .. "x" end
+    for group = 1, 8 do
+      local words, known = { word(group) }, {}
+      for i = 2, limit "MAX_SYNONYM_WORDS" do
+        words[i], known[i - 1] = ("%s %s thing"):format(word(100 + i), word(50 + group)), word(100 + i)
+      end
+      typed[group], synonyms[group] = words[1], { words = words }
+      records[group] = { type = "note", attributes = { name = table.concat(known, " ") .. " " .. word(50 + group) } }
+    end
+    local function note(name) records[#records + 1] = { type = "note", attributes = { name = name } } end
+    note(table.concat(typed, " "))
+    note(table.concat(typed, " ", 2) .. " thing of " .. word(51) .. " and " .. word(170))
+    note(table.concat(typed, " ", 2) .. " thing of " .. word(170))
+    table.insert(records, 1, { schema = "note", synonyms = synonyms,
+      attributes = { name = { type = "string", searchable = "name" } } })
+    local found = ok(fixture.with(records):query("query(entities('note'), filterBy(search(?)))",
+      { table.concat(typed, " ") }))
+    assert.same({ 9, 10 }, fixture.keys(found))
+  end)
+end)

@@ -43,6 +43,48 @@ describe("a backup", function()
   end)
 end)
 
+describe("a symbolic link stays, and what it names is written,", function()
+  local shop, folder, link, target
+  before_each(function()
+    shop, folder = fixture.example_shop(), fixture.folder()
+    link, target = folder .. "/current", folder .. "/data/monday"
+    scratch.run(("cd %s && mkdir data && ln -s data/latest current && ln -s monday data/latest")
+      :format(scratch.quote(folder)))
+  end)
+
+  local function links()
+    return (scratch.run(("cd %s && find . -type l | sort"):format(scratch.quote(folder))))
+  end
+
+  it("by a restore", function()
+    local served = fixture.with({ { schema = "bin" } }, target)
+    ok(shop:backup(link, { replace = true }))
+    ok(fixture.open(link):delete("product", 1))
+    assert.equal(59, served:count "product")
+    assert.equal("./current\n./data/latest\n", links())
+  end)
+
+  it("by a first backup", function()
+    ok(shop:backup(link))
+    assert.equal(60, fixture.open(target):count "product")
+    assert.equal("./current\n./data/latest\n", links())
+  end)
+
+  it("by an export, only once that is whole", function()
+    local earlier = assert(io.open(scratch.write(target, "earlier")))
+    ok(shop:export(link))
+    assert.equal("earlier", earlier:read "*a")
+    earlier:close()
+    assert.matches('^{"schema"', scratch.read(target))
+    assert.equal("./current\n./data/latest\n", links())
+  end)
+
+  it("unless it leads in a circle", function()
+    scratch.run("ln -s latest " .. scratch.quote(target))
+    fails("storage", "symbolic links", shop:backup(link, { replace = true }))
+  end)
+end)
+
 describe("check #file", function()
   local PRODUCT_KEYS = "^ 0000000%x"
 

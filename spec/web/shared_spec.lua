@@ -19,6 +19,15 @@ local LOCATIONS = [[
     writes_begun = writes_begun + 1
     return catalog:upsert { type = "product" }
   end) } }
+  location = /write-slowly { content_by_lua_block {
+    shop:get():transaction(function(tx)
+      tx:upsert { type = "product" }
+      writes_begun = writes_begun + 1
+      if ngx.var.arg_exit then ngx.exit(403) end
+      ngx.sleep(60)
+    end)
+  } }
+  location = /stop-collector { content_by_lua_block { collectgarbage "stop" } }
   location = /require { content_by_lua_block {
     function package.preload.catalog() return select(2, require("vitrine").open(shop.location)) end
     ngx.print((require "catalog"))
@@ -109,6 +118,17 @@ describe("a shared catalog", function()
       process.await("their files to close", function() return open_files(server) <= before end)
     end))
     assert.equal("61", server:get("/write").body)
+  end)
+
+  it("is unlocked, without the collector, when nginx ends a handler within a transaction", function()
+    local catalog, server = fixture.example_shop(path), serve(path)
+    server:get("/stop-collector")
+    local client = server:begin("/write-slowly")
+    await_body(server, "/writes-begun", "1")
+    client:stop()
+    assert.equal(61, ok(catalog:upsert { type = "product" }))
+    assert.equal(403, server:get("/write-slowly?exit=1").status)
+    assert.equal("62", server:get("/write").body)
   end)
 end)
 

@@ -11,8 +11,9 @@
 #include "cluster/read/translate_search.h"
 
 enum {
-  MAX_DEPTH = 8,     // a leaf adds a few levels, and Elasticsearch allows 20
-  MAX_LEAVES = 120,  // each is a few clauses, of 1,024
+  MAX_DEPTH = 8,    // a leaf adds a few levels, and Elasticsearch allows 20
+  MAX_LEAVES = 120, // each is a few clauses, of 1,024
+  CLAUSES_OF_A_LEAF = 5,
   MAX_TERMS = 65536, // in one clause
   KEYS_FOR_A_BITMAP = 500,
   MAX_AUTOMATON_BYTES = 200 // Lucene builds one for a prefix or a range, and refuses large ones
@@ -229,8 +230,12 @@ static void write_negation(Clauses *clauses, const Filter *filter, int depth) {
 static void write_search(Clauses *clauses, const Filter *filter) {
   Buffer *out = clauses->out;
   dsl(out, "{'bool':{'filter':[");
-  write_words_clause(out, filter->search, filter->least);
-  if (clauses->translator->type->has_variants && words_may_be_scattered(filter->search, filter->least)) {
+  size_t room = (size_t)MAX(MAX_LEAVES - clauses->leaves, 0) * CLAUSES_OF_A_LEAF;
+  WordsClause words = write_words_clause(out, filter->search, filter->least, room);
+  clauses->leaves += (int)(words.clauses / CLAUSES_OF_A_LEAF);
+  if (words.is_loose) {
+    translate_as_script(clauses->translator, out, filter);
+  } else if (clauses->translator->type->has_variants && words_may_be_scattered(filter->search, filter->least)) {
     dsl(out, "{'bool':{'should':[{'bool':{'must_not':");
     write_differing(clauses, &(Filters){&filter, 1, 1}, NULL);
     dsl(out, "}}");

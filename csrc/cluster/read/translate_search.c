@@ -3,12 +3,12 @@
 #include "cluster/document/variant_table.h"
 #include "cluster/document/word_fields.h"
 
-enum { MAX_TARGETS_IN_A_CLAUSE = 65536 };
+enum { MAX_TERMS_IN_A_CLAUSE = 65536 };
 
 // The terms of an `any` share one clause, and so do its targets, as a query may have only so many.
 static void write_alternatives(Buffer *out, const Clues *clues) {
   Arena *arena = out->arena;
-  Buffer terms = {.arena = arena};
+  Texts terms = {0};
   Numbers targets = {0};
   dsl(out, "{'bool':{'should':[");
   if (!clues->count) dsl(out, "{'match_none':{}}");
@@ -17,15 +17,19 @@ static void write_alternatives(Buffer *out, const Clues *clues) {
     if (clue->kind == CLUE_LENT)
       EACH(key, clue->keys) *PUSH(arena, targets) = target_number(clue->reference, *key);
     else if (clue->kind == CLUE_TERM)
-      dsl(&terms, "%t", clue->term);
+      *PUSH(arena, terms) = clue->term;
     else if (clue->kind == CLUE_START)
       dsl(out, "{'prefix':{'%s':%t}}", field_of_term(clue->term), clue->term);
     else
       write_clue_clause(out, clue);
   }
-  if (terms.size) dsl(out, "{'terms':{'words':[%j]}}", buffer_view(&terms));
-  for (size_t first = 0; first < targets.count; first += MAX_TARGETS_IN_A_CLAUSE) {
-    Numbers some = {targets.items + first, MIN(targets.count - first, MAX_TARGETS_IN_A_CLAUSE), 0};
+  for (size_t first = 0; first < terms.count; first += MAX_TERMS_IN_A_CLAUSE) {
+    dsl(out, "{'terms':{'words':[");
+    for (size_t i = first; i < MIN(terms.count, first + MAX_TERMS_IN_A_CLAUSE); i++) dsl(out, "%t", terms.items[i]);
+    dsl(out, "]}}");
+  }
+  for (size_t first = 0; first < targets.count; first += MAX_TERMS_IN_A_CLAUSE) {
+    Numbers some = {targets.items + first, MIN(targets.count - first, MAX_TERMS_IN_A_CLAUSE), 0};
     dsl(out, "{'terms':{'targets':%n}}", &some);
   }
   dsl(out, "]}}");
@@ -41,10 +45,46 @@ void write_clue_clause(Buffer *out, Clue *clue) {
   dsl(out, "]}}");
 }
 
-void write_words_clause(Buffer *out, const Search *search, size_t least) {
+// At most, as a node counts them. The terms of an `any` are one clause, and its targets another.
+static size_t count_clauses(const Clue *clue) {
+  size_t count = clue_is_leaf(clue);
+  bool has_terms = false, has_targets = false;
+  EACH(item, clue->children) {
+    bool is_shared = clue->kind == CLUE_ANY && ((*item)->kind == CLUE_TERM || (*item)->kind == CLUE_LENT);
+    if (is_shared)
+      *((*item)->kind == CLUE_TERM ? &has_terms : &has_targets) = true;
+    else
+      count += count_clauses(*item);
+  }
+  return MAX(count + has_terms + has_targets, 1);
+}
+
+// Leaves of which one holds wherever the clue does. Of an `all`, the first child will do.
+static void add_necessary_leaves(Arena *arena, Clues *leaves, Clue *clue) {
+  if (clue_is_leaf(clue) || (clue->kind == CLUE_ALL && !clue->children.count))
+    *PUSH(arena, *leaves) = clue;
+  else if (clue->kind == CLUE_ALL)
+    add_necessary_leaves(arena, leaves, clue->children.items[0]);
+  else
+    EACH(child, clue->children) add_necessary_leaves(arena, leaves, *child);
+}
+
+WordsClause write_words_clause(Buffer *out, const Search *search, size_t least, size_t most_clauses) {
+  WordsClause written = {0};
+  EACH(word, search->words) written.clauses += count_clauses(*word);
+  written.is_loose = written.clauses > most_clauses;
+  if (written.is_loose) written.clauses = 0;
   dsl(out, "{'bool':{'minimum_should_match':%d,'should':[", (int64_t)least);
-  EACH(word, search->words) write_clue_clause(out, *word);
+  EACH(word, search->words) {
+    Clue loose = {.kind = CLUE_ANY};
+    if (written.is_loose) {
+      add_necessary_leaves(out->arena, &loose.children, *word);
+      written.clauses += count_clauses(&loose);
+    }
+    write_clue_clause(out, written.is_loose ? &loose : *word);
+  }
   dsl(out, "]}}");
+  return written;
 }
 
 static bool has_conjunction(const Clues *clues) {

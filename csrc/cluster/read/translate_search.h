@@ -6,8 +6,13 @@
 // Holds if each leaf that is needed holds on some variant.
 void write_clue_clause(Buffer *out, Clue *clue);
 
-// The same for `least` of the words.
-void write_words_clause(Buffer *out, const Search *search, size_t least);
+typedef struct {
+  size_t clauses;
+  bool is_loose; // it also holds for some documents that lack the words, so the script must be asked
+} WordsClause;
+
+// The same for `least` of the words. Where that would take more than `most_clauses`, it takes a few for each word.
+WordsClause write_words_clause(Buffer *out, const Search *search, size_t least, size_t most_clauses);
 
 // Whether that clause may hold although no one variant has so many.
 bool words_may_be_scattered(const Search *search, size_t least);

@@ -140,12 +140,23 @@ static void enrol(const Environment *made, const char *path) {
          path, (int)getpid());
 }
 
+// The build refuses it too, but the library may have been replaced since.
+static void refuse_other_lmdb(const char *path) {
+  int major, minor, patch;
+  mdb_version(&major, &minor, &patch);
+  if (MDB_VERINT(major, minor, patch) >= MDB_VERINT(0, 9, 90))
+    fail(UNSUPPORTED_FORMAT,
+         "%s: vitrine needs LMDB 0.9, and has been given %d.%d.%d, whose files are of another format", path, major,
+         minor, patch);
+}
+
 static void open_environment(void *context) {
   Opening *opening = context;
   const char *path = opening->path;
   Environment *made = opening->made = calloc(1, sizeof *made);
   if (!made) fail(LIMIT, "out of memory");
   made->descriptor = made->claim = -1;
+  refuse_other_lmdb(path);
   open_data_file(made, path, opening->create);
   if (made->standing == MEMBER) claim_lock_file(opening, made);
   if (made->standing != MEMBER) opening->shared = find_by_file(&made->file, made->standing);

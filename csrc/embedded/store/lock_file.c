@@ -41,7 +41,7 @@ static bool swap(const char *path, const struct stat *former, const char *source
   int descriptor = open(fresh, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FILE_MODE);
   if (descriptor < 0) return false;
   give_to_owner_of(descriptor, former);
-  fchmod(descriptor, former->st_mode & ACCESSPERMS);
+  fchmod(descriptor, former->st_mode & PERMISSION_BITS);
   close(descriptor);
   return rename(fresh, path) == 0;
 }

@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #define LOCK_SUFFIX "-lock"
+#define PERMISSION_BITS (S_IRWXU | S_IRWXG | S_IRWXO)
 
 static inline bool is_same_file(const struct stat *a, const struct stat *b) {
   return a->st_dev == b->st_dev && a->st_ino == b->st_ino;

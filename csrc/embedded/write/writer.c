@@ -1,7 +1,7 @@
 #include "embedded/write/writer.h"
 
 #include <errno.h>
-#include <sys/random.h>
+#include <unistd.h>
 
 #include "embedded/words/listing.h"
 #include "embedded/write/written_type.h"

@@ -82,23 +82,15 @@ function file.open(path, settings)
   if not reader then
     return nil, message, code
   end
-  return (setmetatable({ reader = reader, path = path }, Backend))
+  -- A temporary one is often left to the collector, which knows nothing of its descriptors and its map.
+  return (setmetatable({ reader = reader, path = path, ballast = settings.temporary and core.ballast() }, Backend))
 end
-
---- Each holds descriptors and a large map, of which the collector knows nothing.
-local TEMPORARIES_BETWEEN_COLLECTIONS = 20
-
-local temporaries = 0
 
 --- It leaves nothing behind, even after a crash: the file has no name from the moment that it is open.
 ---@return vitrine.FileBackend? backend
 ---@return string? message
 ---@return vitrine.Code? code
 function file.open_temporary()
-  temporaries = temporaries + 1
-  if temporaries % TEMPORARIES_BETWEEN_COLLECTIONS == 0 then
-    collectgarbage()
-  end
   local path = ("%s/vitrine-%s"):format(os.getenv("TMPDIR") or "/tmp", core.random_token())
   return file.open(path, { create = true, temporary = true })
 end

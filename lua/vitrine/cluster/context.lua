@@ -1,17 +1,17 @@
 -- What a server keeps for a client: a scroll, or a point in time. One that is abandoned is freed when it is collected.
 -- In nginx a finalizer cannot wait, so there that is left to the client's next context, or its closing.
+local core = require "vitrine.core"
 local curl = require "vitrine.curl"
 local json = require "vitrine.cluster.json"
 
 local context = { KEPT_FOR = "10m" }
 
---- A node has room for a few hundred, and the collector does not know what an abandoned one costs.
-local MANY = 40
 local FREEING_SECONDS = 2
 
 ---@class vitrine.cluster.Context
 ---@field client vitrine.cluster.Client
 ---@field request vitrine.cluster.Request that frees it
+---@field ballast userdata as a node has room for only a few hundred
 ---@field sentinel userdata? LuaJIT finalizes no tables
 local Context = {}
 Context.__index = Context
@@ -63,12 +63,9 @@ end
 ---@param body table of the DELETE that frees it
 ---@return vitrine.cluster.Context
 function context.hold(client, path, body)
-  if #requests_of(client) >= MANY then
-    collectgarbage()
-  end
   context.release_all(client, true)
   local request = { method = "DELETE", path = path, body = json.encode(body) }
-  local self = setmetatable({ client = client, request = request }, Context)
+  local self = setmetatable({ client = client, request = request, ballast = core.ballast() }, Context)
   client.contexts[request] = setmetatable({ owner = self }, { __mode = "v" })
   local newproxy = rawget(_G, "newproxy")
   if newproxy then

@@ -53,6 +53,7 @@
 ---@field open_salvage fun(path: string): vitrine.core.Export?, string?, vitrine.Code?
 ---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
+---@field follow_links fun(path: string): string what it names, which need not exist
 ---@field is_replaceable fun(path: string): boolean
 ---@field is_same_file fun(first: string, second: string): boolean
 ---@field publish fun(from: string, to: string, replace: boolean?): boolean?, string?, vitrine.Code?
@@ -63,6 +64,8 @@
 ---@field calculate fun(operation: string, a: string, b: string, places: integer?, rounding: string?): any, string?
 ---@field number_text fun(number: number): string?
 ---@field fix_now fun(datetime: string?): true?, string?, vitrine.Code?
+---@field ballast fun(): userdata makes the collector come sooner for whatever keeps it
+---@field raise_flag lightuserdata a C function that sets a `bool *`
 ---@field random_token fun(): string
 ---@field read_input fun(): string?, string? what standard input has now; "" at its end
 ---@field digest fun(text: string): string
@@ -130,6 +133,7 @@ local core = {}
 
 ---@class vitrine.core.Walk
 ---@field next_records fun(self): table[]|false|nil, string?, vitrine.Code? false at the end
+---@field watch? fun(self) of a file: from now on, it lets go of its commit by itself
 ---@field close fun(self)
 
 ---@class vitrine.core.Export

@@ -16,7 +16,7 @@ local bulletin = {}
 ---@param mirror_path string
 ---@return string
 function bulletin.path(mirror_path)
-  return mirror_path .. "-follower"
+  return core.follow_links(mirror_path) .. "-follower"
 end
 
 --- One that was caught half written says nothing.

@@ -2,6 +2,7 @@
 local copy = require "vitrine.copy"
 local export = require "vitrine.cluster.export"
 local failure = require "vitrine.failure"
+local finally = require "vitrine.finally"
 local head = require "vitrine.cluster.head"
 local note = require "vitrine.mirror.note"
 local recipe = require "vitrine.cluster.recipe"
@@ -23,9 +24,16 @@ local function is_on_the_way(cluster, held, target)
   return last ~= nil and last.token == held.token
 end
 
+--- To close a scroll waits for the cluster, so the lock goes first.
+local function close_after_writer(closing, opened)
+  if opened then
+    table.insert(closing, #closing, opened)
+  end
+end
+
 local function delete_ended(opened, writer, since, closing)
   local ended = scroll.open(opened, "ended", since)
-  closing[#closing + 1] = ended
+  close_after_writer(closing, ended)
   for page in function() return ended and ended:next_page() end do
     for _, entity in ipairs(page) do
       check(writer:delete(entity.type, entity.pk))
@@ -37,7 +45,7 @@ end
 --- False if the commits that it needs were trimmed meanwhile. With `since` 0 it copies all.
 local function apply(cluster, writer, target, since, closing)
   local opened = view.open(cluster, target)
-  closing[#closing + 1] = opened
+  close_after_writer(closing, opened)
   if since == 0 then
     check(writer:drop_all())
   elseif not delete_ended(opened, writer, since, closing) then
@@ -47,7 +55,7 @@ local function apply(cluster, writer, target, since, closing)
   if not made then
     return false
   end
-  closing[#closing + 1] = made
+  close_after_writer(closing, made)
   copy(made, writer, cluster.location)
   return (check(writer:commit(note.encode(cluster.location, target), target.token)))
 end
@@ -79,12 +87,10 @@ end
 return function(cluster, local_copy, target, lock_timeout)
   local message, code
   for start = 1, MOST_STARTS do
-    local writer, closing = check(local_copy:lock(lock_timeout)), {}
-    local succeeded, outcome = pcall(attempt, cluster, local_copy.reader, writer, target, start > 1, closing)
-    writer:close()
-    for i = #closing, 1, -1 do
-      closing[i]:close()
-    end
+    local writer = check(local_copy:lock(lock_timeout))
+    local closing = { writer }
+    local succeeded, outcome = finally.pcall(closing, attempt, cluster, local_copy.reader, writer, target, start > 1,
+      closing)
     outcome, message, code = failure.from_pcall(succeeded, outcome)
     if outcome then
       return outcome
