@@ -28,5 +28,6 @@ enum {
   MAX_PLACES = 18,
   MAX_SYNONYM_WORDS = 100,
   MAX_SYNONYM_BYTES = 255,
+  MAX_SYNONYM_TOKENS = 10000, // that one search looks for; it leaves out the rest
   MAX_SUGGESTIONS = 1000,
 };

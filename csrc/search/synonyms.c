@@ -1,5 +1,6 @@
 #include "search/synonyms.h"
 
+#include "base/limits.h"
 #include "search/merits.h"
 
 typedef struct {
@@ -9,6 +10,7 @@ typedef struct {
   bool if_known;
   Language *language;
   Substitutes found;
+  size_t tokens_added;
 } Finder;
 
 static Tokens phrase_tokens(const Finder *finder, Text phrase) {
@@ -39,8 +41,11 @@ static size_t match_phrase(const Finder *finder, Text phrase, size_t first) {
   return first + wanted.count;
 }
 
-static void add_phrase(const Finder *finder, Clue *any, Text phrase) {
+static void add_phrase(Finder *finder, Clue *any, Text phrase) {
+  if (finder->tokens_added > MAX_SYNONYM_TOKENS) return;
   Tokens tokens = phrase_tokens(finder, phrase);
+  finder->tokens_added += tokens.count;
+  if (finder->tokens_added > MAX_SYNONYM_TOKENS) return;
   Wanted wanted = {any, SYNONYM_SHARE, finder->if_known};
   bool may_join = true, is_known = true;
   for (size_t i = 1; i < tokens.count; i++) may_join &= tokens_may_join(&tokens.items[i - 1]);

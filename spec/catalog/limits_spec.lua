@@ -193,7 +193,7 @@ describe("synonyms within the limits", function()
     note(table.concat(typed, " ", 2) .. " thing of " .. word(170))
     table.insert(records, 1, { schema = "note", synonyms = synonyms,
       attributes = { name = { type = "string", searchable = "name" } } })
-    local found = ok(fixture.with(records):query("query(entities('note'), filterBy(search(?)))",
+    local found = ok(fixture.with(records):query("query(entities('note'), filterBy(search(?, ALL_WORDS)))",
       { table.concat(typed, " ") }))
     assert.same({ 9, 10 }, fixture.keys(found))
   end)
