@@ -174,17 +174,29 @@ static int file_export(Call *call) {
   return export_push(call, use_store(call));
 }
 
+static int file_open_old(Call *call) {
+  return old_file_push(call, use_store(call));
+}
+
 void file_register(lua_State *L) {
   static const Function functions[] = {
       {"open_file", file_open}, {"try_drop_file", file_drop}, {"is_catalog_file", file_exists}, {0}};
   static const Function methods[] = {
-      {"query", file_query},         {"query_json", file_query_json},
-      {"explain", file_explain},     {"get", file_get},
-      {"schema", file_schema},       {"count", file_count},
-      {"info", file_info},           {"try_begin", file_try_begin},
-      {"join_line", file_join_line}, {"export", file_export},
-      {"walk", file_walk},           {"upstream", file_upstream},
-      {"check", file_check},         {0},
+      {"query", file_query},
+      {"query_json", file_query_json},
+      {"explain", file_explain},
+      {"get", file_get},
+      {"schema", file_schema},
+      {"count", file_count},
+      {"info", file_info},
+      {"try_begin", file_try_begin},
+      {"join_line", file_join_line},
+      {"export", file_export},
+      {"walk", file_walk},
+      {"upstream", file_upstream},
+      {"check", file_check},
+      {"open_old", file_open_old},
+      {0},
   };
   static const Function place_methods[] = {{"count_ahead", place_count_ahead}, {0}};
   set_functions(L, functions);

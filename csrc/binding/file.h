@@ -18,6 +18,9 @@ int push_line(Call *call, JsonOutput *json, bool is_written); // with its line b
 
 void salvage_register(lua_State *L);
 
+void old_file_register(lua_State *L);
+int old_file_push(Call *call, Store *store); // or false, if it has today's format
+
 const char *check_path(lua_State *L, int index);
 
 Commit commit_of_snapshot(Snapshot *snapshot);

@@ -25,9 +25,10 @@ static void commit(Writing *writing, Call *call) {
   writer_commit(writer, call->arena);
 }
 
+// The call's second argument is `replaces_older`.
 int writer_push(Call *call, Store *store) {
   Handle *handle = handle_new(call);
-  Writer *writer = writer_try_begin(&handle->arena, store);
+  Writer *writer = writer_try_begin(&handle->arena, store, lua_toboolean(call->L, 2));
   if (!writer) {
     lua_pushboolean(call->L, false);
     return 1;

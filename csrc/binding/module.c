@@ -99,6 +99,7 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   sheet_register(L);
   html_register(L);
   file_register(L);
+  old_file_register(L);
   cluster_register(L);
   system_register(L);
   paths_register(L);

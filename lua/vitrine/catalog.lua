@@ -8,6 +8,7 @@ local failure = require "vitrine.failure"
 local finally = require "vitrine.finally"
 local import = require "vitrine.import"
 local iterate = require "vitrine.iterate"
+local migration = require "vitrine.migration"
 local observe = require "vitrine.observe"
 local transaction = require "vitrine.transaction"
 local upkeep = require "vitrine.upkeep"
@@ -19,7 +20,6 @@ local catalog = {}
 ---@field reader any with the reading calls of vitrine.core.File
 ---@field kind? "file"|"cluster" who answers; a mirror's reader has `answered_by` instead
 ---@field begin fun(self, timeout: number): any, string?, vitrine.Code? gives what has the calls of vitrine.core.Writer
----@field upgrade fun(self, timeout: number): true?, string?, vitrine.Code?
 ---@field close fun(self)
 ---@field sync? fun(self): boolean?, string?, vitrine.Code?
 ---@field follow? fun(self): boolean?, string?, vitrine.Code?
@@ -212,7 +212,7 @@ local function write(self, lock_timeout, work, ...)
   if self.settings.read_only then
     return refuse_read_only(self)
   end
-  local writer, message, code = self.backend:begin(lock_timeout or self.settings.lock_timeout)
+  local writer, message, code = migration.begin(self.backend, lock_timeout or self.settings.lock_timeout)
   if not writer then
     return nil, message, code
   end
@@ -329,7 +329,7 @@ function Catalog:import(source, options)
     expect.argument("import", 1, one, "path, file or function")
   end
   if options and options.dry_run then
-    return dry_run(backend.reader, self.location, sources, options)
+    return dry_run(migration.exporter(backend), self.location, sources, options)
   end
   return write(self, options and options.lock_timeout, import.run, sources, options or {})
 end
@@ -340,7 +340,7 @@ end
 function Catalog:export(sink)
   local backend = backend_of(self)
   expect.argument("export", 1, sink, "path, file or function")
-  return export(backend.reader, sink)
+  return export(migration.exporter(backend), sink)
 end
 
 local BACKUP_OPTIONS = { replace = "boolean" }
@@ -353,7 +353,7 @@ function Catalog:backup(path, options)
   local backend = backend_of(self)
   expect.argument("backup", 1, path, "string")
   expect.options("backup", 2, options, BACKUP_OPTIONS)
-  return upkeep.back_up(backend.reader, self.location, path, options and options.replace)
+  return upkeep.back_up(migration.exporter(backend), self.location, path, options and options.replace)
 end
 
 --- Verifies the indexes against the records. Fails with `storage`, and says which do not match.
@@ -362,14 +362,15 @@ function Catalog:check()
   return upkeep.check(backend_of(self).reader, self.location)
 end
 
---- Brings a catalog of an older format to the current one now, and not with its next write.
----@return true? upgraded, string? message, vitrine.Code? code
+--- Brings a catalog of an older format to the current one now, and not with its next write. The second result
+--- is the format that it had, if that was an older one.
+---@return true? upgraded, integer|string|nil format_or_message, vitrine.Code? code
 function Catalog:upgrade()
   local backend = backend_of(self)
   if self.settings.read_only then
     return refuse_read_only(self)
   end
-  return backend:upgrade(self.settings.lock_timeout)
+  return migration.upgrade(backend, self.settings.lock_timeout)
 end
 
 --- Brings a mirror up to date now. Any other catalog is.

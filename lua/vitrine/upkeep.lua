@@ -6,6 +6,7 @@ local draft = require "vitrine.draft"
 local failure = require "vitrine.failure"
 local file_backend = require "vitrine.backend.file"
 local finally = require "vitrine.finally"
+local migration = require "vitrine.migration"
 
 local check = failure.check
 
@@ -25,7 +26,8 @@ local function take_over(path, closing)
   closing[#closing + 1] = former
   local writer, message, code
   if former then
-    writer, message, code = former:lock(LOCK_SECONDS)
+    migration.upgrade(former, LOCK_SECONDS)
+    writer, message, code = former:lock(LOCK_SECONDS, true)
   end
   closing[#closing + 1] = check(writer, message, code == "lock_timeout" and code or nil)
   return writer and writer:drop_all() and writer:versions() or ""
@@ -56,7 +58,7 @@ local function back_up(open_export, location, path, replace)
   return outcome and counts or refuse_taken(path)
 end
 
----@param reader vitrine.core.File
+---@param reader vitrine.Exporter
 ---@param location string
 ---@param path string
 ---@param replace boolean?
@@ -80,7 +82,7 @@ function upkeep.salvage(location, path, replace)
   if address.is_url(location) then
     return nil, address.shown(location) .. ": only a file can be salvaged", "invalid_file"
   end
-  local function open_export() return core.open_salvage(location) end
+  local function open_export() return migration.salvaged((check(core.open_salvage(location)))) end
   return failure.from_pcall(pcall(back_up, open_export, location, path, replace))
 end
 

@@ -1,37 +1,30 @@
 -- Files that another program, a newer vitrine or another ICU wrote. They are made with LMDB's own tools.
 local vitrine = require "vitrine"
+local core = require "vitrine.core"
+local checksum = require "spec.support.checksum"
 local fixture = require "spec.catalog.fixture"
 local scratch = require "spec.support.scratch"
 
 local ok, fails, quote = fixture.ok, fixture.fails, scratch.quote
 
-local HEAD = "\n 0000000000\n " .. ("vitrine"):gsub(".", function(c) return ("%02x"):format(c:byte()) end)
+local function to_hex(bytes)
+  return (bytes:gsub(".", function(byte) return ("%02x"):format(byte:byte()) end))
+end
+
+local function from_hex(hex)
+  return (hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end))
+end
+
+local HEAD = "\n 0000000000\n " .. to_hex("vitrine")
 
 after_each(fixture.clean_up)
-
---- The XXH3 of some bytes. Both are in hexadecimal.
-local function hash(folder, hex)
-  local bytes = hex:gsub("..", function(byte) return string.char(tonumber(byte, 16)) end)
-  local path = scratch.write(folder .. "/hashed", bytes)
-  return scratch.run("LD_PRELOAD= xxhsum -H3 <" .. quote(path)):match(("%x"):rep(16))
-end
-
---- The sum of the hashes of a key and a value, lowest byte first.
-local function checksum(folder, key, value)
-  local of_key, of_value, bytes, sum = hash(folder, key), hash(folder, value), {}, 0
-  for at = 15, 1, -2 do
-    sum = math.floor(sum / 256) + tonumber(of_key:sub(at, at + 1), 16) + tonumber(of_value:sub(at, at + 1), 16)
-    bytes[#bytes + 1] = ("%02x"):format(sum % 256)
-  end
-  return table.concat(bytes)
-end
 
 --- Gives the values of a dump that are not in the `original` their checksums.
 local function resealed(folder, original, dump)
   return (dump:gsub("\n (%x+)\n (%x+)", function(key, sealed)
     if not original:find(key .. "\n " .. sealed, 1, true) then
       local value = sealed:sub(1, -17)
-      return ("\n %s\n %s%s"):format(key, value, checksum(folder, key, value))
+      return ("\n %s\n %s%s"):format(key, value, to_hex(checksum(folder, from_hex(key), from_hex(value))))
     end
   end))
 end
@@ -61,7 +54,20 @@ describe("a file #file", function()
     local bytes = scratch.read(path)
     fails("unsupported_format", "version 99", vitrine.open(path))
     fails("unsupported_format", "version 99", vitrine.drop(path))
+    fails("unsupported_format", "version 99", vitrine.salvage(path, path .. ".saved"))
     assert.is_true(bytes == scratch.read(path))
+  end)
+
+  it("whose format version is damaged is not taken for an older one", function()
+    local path = fixture.folder() .. "/shop"
+    fixture.example_shop(path):close()
+    local bytes = scratch.read(path)
+    for older = 0, 2 do
+      local damaged = bytes:gsub("vitrine" .. string.char(core.FORMAT), "vitrine" .. string.char(older))
+      local shop = fixture.open(scratch.write(path .. older, damaged))
+      fails("storage", "damaged", shop:upgrade())
+      assert.is_true(damaged == scratch.read(path .. older))
+    end
   end)
 
   it("that is another program's LMDB database is refused", function()

@@ -6,6 +6,7 @@ local Searches = require "spec.support.random.searches"
 local Trial = require "spec.support.random.trial"
 local backend = require "spec.support.backend"
 local cluster = require "spec.support.cluster"
+local next_numbers = require "spec.formats.next_numbers"
 local phrasing = require "spec.support.random.phrasing"
 local queries = require "spec.support.random.queries"
 local scratch = require "spec.support.scratch"
@@ -62,10 +63,18 @@ end
 
 local stem = ("spec/formats/%s-%d"):format(backend.IS_FILE and "file" or "cluster", trial.catalog:info().format_version)
 assert(not io.open(stem .. ".json.gz"), stem .. " is kept already, and must never change")
+scratch.run("gzip -9n " .. scratch.write(stem .. ".next.json", vitrine.encode(next_numbers(trial.catalog))))
 trial:close()
+local function keep_file(path, name)
+  scratch.run(("gzip -9n <%s >%s.vitrine.gz"):format(scratch.quote(path), name))
+end
 if backend.IS_FILE then
-  scratch.run(("gzip -9n <%s >%s.vitrine.gz"):format(scratch.quote(trial.location), stem))
+  keep_file(trial.location, stem)
 else
+  local folder = scratch.folder()
+  assert(vitrine.open(trial.location, { mirror = folder .. "/mirror" })):close()
+  keep_file(folder .. "/mirror", (stem:gsub("cluster", "mirror")))
+  scratch.remove(folder)
   kept.indexes = {}
   for i, index in ipairs(cluster.indexes(trial.location:match("[^/]*$"))) do
     kept.indexes[i] = documents_of(index)

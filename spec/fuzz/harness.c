@@ -15,7 +15,7 @@ static void load_shop(void *arena) {
   size_t size = fread(text, 1, sizeof text, file);
   fclose(file);
   shop = store_open_temporary(text_format(arena, "/tmp/vitrine-fuzz-%d", (int)getpid()));
-  Writer *writer = writer_try_begin(arena, shop);
+  Writer *writer = writer_try_begin(arena, shop, false);
   Import *import = import_begin(writer_changes(writer), TEXT(""));
   import_add_text(import, (Text){text, size});
   import_read_lines(import, arena, true);

@@ -5,7 +5,7 @@
 #include "embedded/write/writer.h"
 
 void try_input(Arena *arena, Text input) {
-  Writer *writer = writer_try_begin(arena, example_shop());
+  Writer *writer = writer_try_begin(arena, example_shop(), false);
   Import *import = import_begin(writer_changes(writer), TEXT(""));
   import_add_text(import, (Text){input.data, input.size / 2});
   import_read_lines(import, arena, false);

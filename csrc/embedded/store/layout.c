@@ -12,6 +12,13 @@ static bool is_blank(Table *table) {
   return !walk_from(table, &(Key){0}, 0).suffix.data;
 }
 
+void format_refuse_newer(const char *path, uint64_t format) {
+  if (format > FORMAT_VERSION)
+    fail(UNSUPPORTED_FORMAT,
+         "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it", path, format,
+         FORMAT_VERSION);
+}
+
 uint64_t format_read(Table *table) {
   if (is_blank(table)) return FORMAT_VERSION;
   Key key;
@@ -21,10 +28,7 @@ uint64_t format_read(Table *table) {
     fail(INVALID_FILE, "%s: not a vitrine catalog, but some other LMDB database", table->path);
   Text rest = text_after(entry.unverified, FILE_SIGNATURE.size);
   uint64_t format = take_varint(&rest);
-  if (format > FORMAT_VERSION)
-    fail(UNSUPPORTED_FORMAT,
-         "%s: the catalog has format version %" PRIu64 ", and this vitrine reads up to %d; upgrade it", table->path,
-         format, FORMAT_VERSION);
+  format_refuse_newer(table->path, format);
   if (format == FORMAT_VERSION) entry_value(table, entry);
   return format;
 }

@@ -23,7 +23,7 @@ typedef enum {
   KEY_TERM,    // see words/listing.h
 } KeyKind;
 
-#define KEY_VERSIONS KEY_ROWS // of the catalog's own, which has no rows
+#define KEY_VERSIONS KEY_NODE // of the catalog's own, which has no nodes
 
 static inline void key_start(Key *key, uint32_t type, KeyKind kind) {
   key->size = 0;
@@ -45,6 +45,8 @@ typedef struct {
 
 // The head begins with this and the format version, in every format.
 #define FILE_SIGNATURE TEXT("vitrine")
+
+void format_refuse_newer(const char *path, uint64_t format);
 
 // Today's for a file that was never written. Refuses a newer format, and another program's database.
 uint64_t format_read(Table *table);

@@ -104,6 +104,7 @@ static void check_place(Table *table, const char *in_page) {
 
 // The key that it gives can be read.
 static Entry move(Table *table, MDB_cursor *cursor, Text wanted, MDB_cursor_op operation) {
+  if (!cursor) return (Entry){0};
   MDB_val key = val_of(wanted), value = {0};
   deadline_spend(NANOSECONDS_FOR_A_MOVE);
   trap_set(table->path);

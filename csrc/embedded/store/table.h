@@ -36,6 +36,7 @@ static inline Text key_text(const Key *key) {
   return (Text){key->bytes, key->size};
 }
 
+// One that was never begun reads as empty.
 typedef struct {
   MDB_txn *txn;
   MDB_cursor *finder, *walker; // two, so that a walk may look things up

@@ -86,7 +86,16 @@ static void writer_end(void *resource) {
   store_release(writer->store);
 }
 
-Writer *writer_try_begin(Arena *arena, Store *store) {
+// Readers keep what the file holds until the commit.
+static void begin_from_nothing(Writer *writer) {
+  table_clear(&writer->table);
+  writer->snapshot = NEW(writer->arena, Snapshot);
+  writer->snapshot->store = writer->store;
+  writer->snapshot->head.collation = collation_version();
+  writer->changed = true;
+}
+
+Writer *writer_try_begin(Arena *arena, Store *store, bool replaces_older) {
   Writer *writer = NEW(arena, Writer);
   *writer = (Writer){.arena = arena, .store = store, .collators = {.arena = arena}};
   *arena_defer(arena, writer_end) = writer;
@@ -94,7 +103,10 @@ Writer *writer_try_begin(Arena *arena, Store *store) {
   writer->locked = store_try_lock(store);
   if (!writer->locked) return NULL;
   store_begin_writing(store, &writer->table);
-  writer->snapshot = snapshot_take(arena, store);
+  if (replaces_older && format_read(&writer->table) < FORMAT_VERSION)
+    begin_from_nothing(writer);
+  else
+    writer->snapshot = snapshot_take(arena, store);
   writer->head = writer->snapshot->head;
   writer->head.commit++;
   table_check(writer->table.path, getentropy(&writer->head.token, sizeof writer->head.token) ? errno : 0);

@@ -7,7 +7,8 @@
 typedef struct Writer Writer;
 
 // NULL while another writer holds the lock. Freeing the arena ends it, and undoes what was not committed.
-Writer *writer_try_begin(Arena *arena, Store *store);
+// A file of an older format is refused, or with `replaces_older` taken for an empty one, which the commit makes it.
+Writer *writer_try_begin(Arena *arena, Store *store, bool replaces_older);
 
 ChangeSet *writer_changes(Writer *writer);
 

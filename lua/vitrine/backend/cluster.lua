@@ -56,11 +56,6 @@ function Cluster:by(deadline)
   return deadline and through(self, self.client:by(deadline)) or self
 end
 
-function Cluster:upgrade()
-  local info, message, code = self.reader:info()
-  return info and true, message, code
-end
-
 function Cluster:close()
   context.release_all(self.client)
   self.client:close()

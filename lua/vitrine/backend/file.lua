@@ -1,5 +1,6 @@
 -- The embedded back end. The C module does all of it but the waiting for the write lock.
 local core = require "vitrine.core"
+local migration = require "vitrine.migration"
 local wait = require "vitrine.wait"
 
 local file = {}
@@ -13,12 +14,12 @@ Backend.__index = Backend
 local PAUSE_FOR_A_WRITER, LONGEST_PAUSE = 0.0001, 0.02
 
 --- False once the time is up. It looks often while the line moves and its turn is near, so that the lock is not idle.
-local function take_in_turn(reader, place, timeout)
+local function take_in_turn(reader, place, timeout, replaces_older)
   local deadline, moved_at, last_ahead = core.clock() + timeout, 0, nil
   while true do
     local ahead = place:count_ahead()
     if ahead == 0 then
-      local writer, message, code = reader:try_begin()
+      local writer, message, code = reader:try_begin(replaces_older)
       if writer ~= false then
         return writer, message, code
       end
@@ -40,32 +41,28 @@ local function unless_timed_out(path, timeout, result, message, code)
 end
 
 ---@param timeout number
+---@param replaces_older boolean? a file of an older format is not refused, but taken for an empty one
 ---@return vitrine.core.Writer? writer
 ---@return string? message
 ---@return vitrine.Code? code
-function Backend:lock(timeout)
+function Backend:lock(timeout, replaces_older)
   local place, message, code = self.reader:join_line()
   if not place then
     return nil, message, code
   end
   local writer
-  writer, message, code = take_in_turn(self.reader, place, timeout)
+  writer, message, code = take_in_turn(self.reader, place, timeout, replaces_older)
   place:close()
   return unless_timed_out(self.path, timeout, writer, message, code)
 end
 
 --- Only its follower writes to a mirror.
 function Backend:begin(timeout)
-  local note = self.reader:upstream()
+  local note = migration.upstream(self.reader)
   if note then
     return nil, ("%s is a mirror; write to %s"):format(self.path, core.decode(note).location), "read_only"
   end
   return self:lock(timeout)
-end
-
-function Backend:upgrade()
-  local info, message, code = self.reader:info()
-  return info and true, message, code
 end
 
 function Backend:close()

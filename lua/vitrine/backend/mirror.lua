@@ -38,11 +38,6 @@ function Mirror:status()
   return { commit = held.commit, lag = lag, error = news.error }
 end
 
-function Mirror:upgrade()
-  local info, message, code = self.reader:info()
-  return info and true, message, code
-end
-
 function Mirror:close()
   self.follower:close()
   self.follower.local_copy:close()
@@ -67,7 +62,9 @@ local function connect(self, is_filled)
       _, message, code = self:sync()
     end
   end
-  if code and code ~= "lock_timeout" and not (is_filled and code == "unavailable") then
+  if code == "unsupported_format" then
+    self.cluster:connect() -- which refuses a newer one. An older one can still be upgraded or exported
+  elseif code and code ~= "lock_timeout" and not (is_filled and code == "unavailable") then
     failure.raise(message --[[@as string]], code)
   end
 end

@@ -5,6 +5,7 @@ local address = require "vitrine.cluster.address"
 local changes = require "vitrine.cli.render.changes"
 local copy = require "vitrine.copy"
 local library_failure = require "vitrine.failure"
+local migration = require "vitrine.migration"
 local output = require "vitrine.cli.output"
 local temporary = require "vitrine.temporary"
 local text = require "vitrine.cli.render.text"
@@ -16,7 +17,7 @@ local dry_run = {}
 local function copy_of(original, name)
   local shop, backend = check(temporary(name))
   if original then
-    local writer, export = check(backend:lock(0)), check(original.backend.reader:export())
+    local writer, export = check(backend:lock(0)), check(migration.exporter(original.backend):export())
     copy(export, writer, name)
     check(writer:commit())
     export:close()

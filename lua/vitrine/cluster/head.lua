@@ -30,6 +30,8 @@ local head = {}
 ---@field garbage integer how much has been replaced since the mark
 ---@field revision string? the condition for the next change; not stored
 
+head.EMPTY_STATE = '{"schemas":0,"types":[]}'
+
 local function path_of(cluster, uuid, condition)
   return indexes.side_alias(cluster, uuid) .. "/_doc/head?require_alias=true&" .. condition
 end
@@ -68,7 +70,7 @@ end
 ---@param uuid string
 function head.create(cluster, uuid)
   cluster.client:call("PUT", path_of(cluster, uuid, "op_type=create"), {
-    format = indexes.FORMAT, uuid = uuid, commit = 0, token = core.random_token(), state = '{"schemas":0,"types":[]}',
+    format = indexes.FORMAT, uuid = uuid, commit = 0, token = core.random_token(), state = head.EMPTY_STATE,
     last_number = 0, lease = false, aborted = {}, horizon = 0, mark = 0, garbage = 0,
   }, 409)
 end

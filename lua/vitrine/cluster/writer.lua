@@ -2,6 +2,8 @@
 -- changes, and they are sent whenever they fill a batch.
 local commit = require "vitrine.cluster.commit"
 local failure = require "vitrine.failure"
+local head = require "vitrine.cluster.head"
+local indexes = require "vitrine.cluster.indexes"
 local view = require "vitrine.cluster.view"
 
 local writer = {}
@@ -12,6 +14,7 @@ local writer = {}
 ---@field changes vitrine.core.Writer
 ---@field holds_batch boolean?
 ---@field has_written boolean?
+---@field replaces_all boolean? it has begun from nothing
 ---@field is_broken boolean? a batch was taken and not all of it sent
 local Writer = {}
 Writer.__index = Writer
@@ -47,6 +50,7 @@ end
 
 for _, method in ipairs {
   "get", "query", "upsert", "delete", "delete_subtree", "delete_where", "define", "drop_type", "drop_all",
+  "reserve_keys", "add_versions",
   "schema", "types", "keys", "written_keys", "hold_batch", "prefetch",
   "begin_source", "import_text", "import_record", "import_entity", "split_text", "end_source", "take_outcomes",
 } do
@@ -58,7 +62,11 @@ end
 local function finish(self)
   local pending = pending_of(self)
   local cluster, uuid = pending.lease.cluster, pending.lease.head.uuid
-  if pending:finish(take_batch(self, true)) then
+  local last = take_batch(self, true)
+  if self.replaces_all then
+    last.changed, last.dropped = true, true
+  end
+  if pending:finish(last) then
     cluster.last_written = { uuid = uuid, commit = pending.lease.number }
     self.has_written = true
   end
@@ -85,9 +93,15 @@ function Writer:close()
   end
 end
 
-local function open_view(self)
+local function open_view(self, replaces_older)
   local lease = self.pending.lease
-  self.view = view.open(lease.cluster, lease.head)
+  local known = lease.head
+  if replaces_older and known.format < indexes.FORMAT then
+    indexes.add_new_fields(lease.cluster, known.uuid)
+    known = setmetatable({ format = indexes.FORMAT, state = head.EMPTY_STATE }, { __index = known })
+    self.replaces_all = true
+  end
+  self.view = view.open(lease.cluster, known)
   -- What was read is good only if the lease has outlasted the reading.
   function self.view.after_fetch()
     lease:renew_if_due()
@@ -98,10 +112,11 @@ end
 --- Raises a failure.
 ---@param cluster vitrine.Cluster
 ---@param timeout number
+---@param replaces_older boolean? a catalog of an older format is not refused, but taken for an empty one
 ---@return vitrine.cluster.Writer
-function writer.begin(cluster, timeout)
+function writer.begin(cluster, timeout, replaces_older)
   local self = setmetatable({ pending = commit.begin(cluster, timeout) }, Writer)
-  local succeeded, problem = pcall(open_view, self)
+  local succeeded, problem = pcall(open_view, self, replaces_older)
   if not succeeded then
     self:close()
     error(problem, 0)

@@ -50,7 +50,7 @@
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
 ---@field print_query fun(tree: vitrine.Constraint): string?, string?
 ---@field open_file fun(path: string, create: boolean, temporary: boolean?): vitrine.core.File?, string?, vitrine.Code?
----@field open_salvage fun(path: string): vitrine.core.Export?, string?, vitrine.Code?
+---@field open_salvage fun(path: string): vitrine.core.Salvage?, string?, vitrine.Code?
 ---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
 ---@field follow_links fun(path: string): string what it names, which need not exist
@@ -92,7 +92,8 @@ local core = {}
 ---@field walk fun(self, query: vitrine.core.Query, parameters: table?): vitrine.core.Walk?, string?, vitrine.Code?
 ---@field upstream fun(self): string|false|nil, string?, vitrine.Code? the note of a mirror
 ---@field check fun(self): { entities: integer, problems: string[] }?, string?, vitrine.Code?
----@field try_begin fun(self): vitrine.core.Writer|false|nil, string?, vitrine.Code? false while it is locked
+---@field try_begin fun(self, replaces_older: boolean?): vitrine.core.Writer|false|nil, string?, vitrine.Code?
+---@field open_old fun(self): vitrine.core.OldFile|false|nil, string?, vitrine.Code? false in today's format
 ---@field join_line fun(self): vitrine.core.Place?, string?, vitrine.Code?
 ---@field export fun(self): vitrine.core.Export?, string?, vitrine.Code?
 ---@field close fun(self)
@@ -128,7 +129,7 @@ local core = {}
 ---@field split_text fun(self, block: string): { line: integer, record: table }[]?, string?, vitrine.Code?
 ---@field take_outcomes fun(self): table<string, table<string, vitrine.Bitmap>>?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
----@field commit fun(self, note: string|true|nil): true?, string?, vitrine.Code?
+---@field commit fun(self, note: string?, token: string?): true?, string?, vitrine.Code?
 ---@field close fun(self)
 
 ---@class vitrine.core.Walk
@@ -140,6 +141,14 @@ local core = {}
 ---@field last_keys fun(self): table<string, integer>?, string?, vitrine.Code?
 ---@field versions fun(self): string?, string?, vitrine.Code? see csrc/change/versions.h
 ---@field losses? fun(self): table?, string?, vitrine.Code? of a salvage, after its last line
+---@field next_line fun(self): string|false|nil, string?, vitrine.Code?
+---@field close fun(self)
+
+---@class vitrine.core.Salvage: vitrine.core.Export
+---@field older_format fun(self): integer?, string that of its file, and the versions as that encodes them
+
+---@class vitrine.core.OldFile
+---@field describe fun(self): vitrine.migration.Facts?, string?, vitrine.Code?
 ---@field next_line fun(self): string|false|nil, string?, vitrine.Code?
 ---@field close fun(self)
 

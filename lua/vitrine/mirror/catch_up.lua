@@ -87,7 +87,7 @@ end
 return function(cluster, local_copy, target, lock_timeout)
   local message, code
   for start = 1, MOST_STARTS do
-    local writer = check(local_copy:lock(lock_timeout))
+    local writer = check(local_copy:lock(lock_timeout, true))
     local closing = { writer }
     local succeeded, outcome = finally.pcall(closing, attempt, cluster, local_copy.reader, writer, target, start > 1,
       closing)

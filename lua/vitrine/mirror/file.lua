@@ -14,8 +14,8 @@ local function is_of(cluster, held)
       return true
     end
   end
-  local same_name = held.location:match("[^/]*$") == cluster.name
-  return same_name and (not held.uuid or held.uuid == (head.find(cluster) or {}).uuid)
+  local same_name, uuid = held.location:match("[^/]*$") == cluster.name, held.uuid or held.former_uuid
+  return same_name and (not uuid or uuid == (head.find(cluster) or {}).uuid)
 end
 
 local function check_upstream(cluster, path, opened)

@@ -4,6 +4,7 @@ local bulletin = require "vitrine.mirror.bulletin"
 local catch_up = require "vitrine.mirror.catch_up"
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
+local indexes = require "vitrine.cluster.indexes"
 local note = require "vitrine.mirror.note"
 
 local follower = {}
@@ -82,6 +83,7 @@ end
 local function look(self, lock_timeout, for_head, for_changes)
   local asked_at = core.wall_clock()
   local target = head.read(for_head)
+  indexes.refuse_older(self.cluster, target.format)
   local is_slow = core.wall_clock() - asked_at >= self.patience
   if not note.is_at(note.read(self.local_copy.reader) or {}, target) then
     if not lock_timeout then

@@ -1,6 +1,7 @@
 -- What a mirror says of itself, inside the file and in the same commit as the data.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local migration = require "vitrine.migration"
 
 local note = {}
 
@@ -9,13 +10,15 @@ local note = {}
 ---@field uuid string? these three are missing until the first copy is whole
 ---@field commit integer?
 ---@field token string?
+---@field former_uuid string? in their place in an older format, which counts as empty until it is copied afresh
 
 --- Nil for an ordinary catalog. Raises a failure.
 ---@param file vitrine.core.File
 ---@return vitrine.mirror.Note?
 function note.read(file)
-  local text = failure.check(file:upstream())
-  return text and (failure.check(core.decode(text))) or nil
+  local text, is_older = failure.check(migration.upstream(file))
+  local held = text and failure.check(core.decode(text)) or nil
+  return held and is_older and { location = held.location, former_uuid = held.uuid } or held
 end
 
 ---@param location string
