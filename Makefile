@@ -34,7 +34,9 @@ LINKED = $(shell pkg-config --libs $(LIBRARIES)) -lroaring -lcsv -lstemmer -lm -
 C_FILES := $(sort $(shell find csrc spec -name '*.[ch]'))
 BINDING := $(wildcard csrc/binding/*.c)
 ENGINE := $(filter-out csrc/binding/% csrc/http/%,$(filter csrc/%.c,$(C_FILES)))
-LUA_FILES := $(sort $(shell find lua -name '*.lua'))
+# The stamp is installed first, so that a worker which loads any other new file finds it.
+STAMP = lua/vitrine/build_id.lua
+LUA_FILES := $(STAMP) $(filter-out $(STAMP),$(sort $(shell find lua -name '*.lua')))
 
 paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
 
@@ -52,6 +54,16 @@ $(BUILD)/flags: libraries
 	@mkdir -p $(@D)
 	@flags='$(COMPILE) $(LUA_FLAGS) $(LDFLAGS)'; echo "$$flags" | cmp -s - $@ || echo "$$flags" > $@
 
+# The module and the Lua get the same id, which lua/vitrine/build.lua compares.
+update = echo "$(1)" | cmp -s - $(2) || { echo "$(1)" > $(2).$$$$ && mv $(2).$$$$ $(2); }
+$(BUILD)/build_id.c: libraries
+	@mkdir -p $(@D)
+	@id=$$(sh .scripts/build-id) && { $(call update,return '$$id',$(STAMP)); } && \
+	  { $(call update,const char BUILD_ID[] = \"$$id\";,$@); }
+
+$(BUILD)/build_id.o: $(BUILD)/build_id.c $(BUILD)/flags
+	@$(COMPILE) -c $< -o $@
+
 $(BUILD)/engine/%.o: csrc/%.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	@echo "CC $<"
@@ -64,7 +76,7 @@ $(BUILD)/$(1)/%.o: csrc/%.c $(BUILD)/flags
 	@echo "CC $$< ($(1))"
 	@$$(COMPILE) $$(or $$(LUA_FLAGS),$$(shell pkg-config --cflags $(1))) -c $$< -o $$@
 
-$(BUILD)/$(1)/vitrine/core.so: $(ENGINE:csrc/%.c=$(BUILD)/engine/%.o) $(BINDING:csrc/%.c=$(BUILD)/$(1)/%.o)
+$(BUILD)/$(1)/vitrine/core.so: $(ENGINE:csrc/%.c=$(BUILD)/engine/%.o) $(BINDING:csrc/%.c=$(BUILD)/$(1)/%.o) $(BUILD)/build_id.o
 	@mkdir -p $$(@D)
 	@echo "LD $$@"
 	@$$(CC) -shared -Wl,-z,nodelete $$(CFLAGS) $$(LDFLAGS) $$^ $$(LINKED) -o $$@
@@ -229,6 +241,6 @@ dist: ## a source archive and a rock of the last commit, in build/dist; needs gi
 	cd $(BUILD)/dist && rm -f $(RELEASE).src.rock && zip -q $(RELEASE).src.rock $(RELEASE).rockspec $(RELEASE).tar.gz
 
 clean:
-	rm -rf $(BUILD)
+	rm -rf $(BUILD) $(STAMP)
 
 endif

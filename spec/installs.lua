@@ -36,7 +36,7 @@ local function assert_works(command)
   output("rm -f shop.vitrine")
   output(command .. " import shop.vitrine source/examples/csv/shopify.csv --currency EUR --variants")
   assert_found(output(command .. " query shop.vitrine --json " .. quote(RIDGE_FOR_TWO)))
-  assert.equal("vitrine " .. RELEASE .. "\n", output(command .. " --version 2>/dev/null"))
+  assert.equal("vitrine " .. RELEASE .. "\n", output(command .. " --version"))
 end
 
 --- With no modules but those of the tree.

@@ -19,6 +19,8 @@
 #include "query/parser.h"
 #include "query/printer.h"
 
+extern const char BUILD_ID[]; // the Makefile writes it
+
 static int encode(Call *call) {
   lua_settop(call->L, 1);
   push_text(call->L, json_encode(call->arena, json_from_lua(call, 1, INVALID_ENTITY)));
@@ -89,6 +91,8 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   set_constraint_names(L);
   lua_pushinteger(L, FORMAT_VERSION);
   lua_setfield(L, -2, "FORMAT");
+  lua_pushstring(L, BUILD_ID);
+  lua_setfield(L, -2, "BUILD_ID");
   lua_pushlightuserdata(L, NULL);
   lua_setfield(L, -2, "null");
   bitmap_register(L);

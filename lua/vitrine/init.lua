@@ -1,12 +1,7 @@
 -- vitrine: a catalog engine for web shops. docs/lua.md is the manual of this interface.
+require "vitrine.build"
+
 local core = require "vitrine.core"
-
--- The C module stays loaded in nginx's master, so a reload after an upgrade would pair it with newer Lua.
-if core.FORMAT ~= 3 then
-  error("vitrine's C module and its Lua are of different releases; after an upgrade, restart nginx, as a reload keeps"
-    .. " the old module", 0)
-end
-
 local address = require "vitrine.cluster.address"
 local catalog = require "vitrine.catalog"
 local expect = require "vitrine.expect"

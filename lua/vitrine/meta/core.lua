@@ -23,6 +23,7 @@
 
 ---@class vitrine.core
 ---@field FORMAT integer the newest that a store may have
+---@field BUILD_ID string see vitrine.build
 ---@field null lightuserdata
 ---@field array_metatable table
 ---@field number_metatable table

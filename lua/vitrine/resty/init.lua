@@ -1,5 +1,7 @@
 -- What every OpenResty handler needs around a catalog. docs/storefront.md is the manual.
 -- It also loads outside nginx, so that a handler's logic can be tested there.
+require "vitrine.build"
+
 local caching = require "vitrine.resty.caching"
 local expect = require "vitrine.expect"
 local fields = require "vitrine.resty.fields"
