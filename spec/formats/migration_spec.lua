@@ -120,6 +120,7 @@ local function examples(restore, points_before_commit)
         brand.attributes = brand.attributes or {}
         brand.attributes.siblings = brands - 1
       end)
+      assert.equal(70001, old.last_keys.brand)
       old.schemas.origin = { schema = "origin" }
       old:add { type = "origin", pk = old.format }
     end)

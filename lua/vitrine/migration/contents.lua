@@ -9,6 +9,7 @@ local contents = {}
 
 ---@class vitrine.migration.Contents
 ---@field format integer that the catalog has
+---@field last_keys table<string, integer> by type: the highest key that it has ever had
 ---@field schemas table<string, table> by name; a step may change them, and add others
 ---@field package source { next_line: fun(self): string|false|nil, string?, vitrine.Code? }
 ---@field package schema_lines table<string, string> as they came
@@ -90,7 +91,7 @@ function Contents:rewrite(entity_type, change)
   table.insert(self.rewriters[entity_type], change)
 end
 
---- Adds an entity after the stored ones. Its `pk` must be one that its type has never had.
+--- Adds an entity after the stored ones. Its `pk` must be above its type's last key.
 ---@param entity table
 function Contents:add(entity)
   self.added[#self.added + 1] = entity
@@ -135,11 +136,11 @@ end
 
 --- Reads the schemas, which come first.
 ---@param source { next_line: fun(self): string|false|nil, string?, vitrine.Code? }
----@param format integer
+---@param facts { format: integer, last_keys: table<string, integer> }
 ---@return vitrine.migration.Contents
-function contents.new(source, format)
-  local self = setmetatable({ format = format, schemas = {}, source = source, schema_lines = {}, rewriters = {},
-    added = {} }, Contents)
+function contents.new(source, facts)
+  local self = setmetatable({ format = facts.format, last_keys = facts.last_keys, schemas = {}, source = source,
+    schema_lines = {}, rewriters = {}, added = {} }, Contents)
   local line = from_source(self)
   while line and line:find('^{"schema":') do
     local schema = check(core.decode(line))

@@ -22,7 +22,7 @@ Export.__index = Export
 
 local function next_line(self)
   if not self.lines then
-    self.contents = contents.new(self.source, self.facts.format)
+    self.contents = contents.new(self.source, self.facts)
     for _, step in ipairs(steps) do
       step(self.contents)
     end
