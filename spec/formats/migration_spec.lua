@@ -195,6 +195,18 @@ end)
 cluster.describe("an older catalog on a cluster", function()
   examples(kept.cluster, { "reading", "stored", "sent" })
 
+  it("keeps its lease while a step looks ahead", function()
+    local url, beats = kept.cluster(2), {}
+    add_step(function(old)
+      for _ in old:each("brand") do
+        beats[#beats + 1] = cluster.request("GET", url:match("/[^/]*$") .. ".vitrine/_source/head").lease.beat
+        core.sleep(0.06)
+      end
+    end)
+    ok(fixture.open(url, { lease = 0.2 }):upgrade())
+    assert.is_true(beats[3] > beats[1])
+  end)
+
   it("leaves none of its documents behind", function()
     local url, record = kept.cluster(2)
     local shop = fixture.open(url)

@@ -52,7 +52,14 @@ function migration.upgrade(cluster, timeout)
     return nil
   end
   local writing = writer.begin(cluster, timeout, true)
-  return rebuild(writing, function() return migration.export(cluster, writing.pending.lease.head) end, cluster.location)
+  local lease = writing.pending.lease
+  return rebuild(writing, function()
+    local old = migration.export(cluster, lease.head)
+    if old then
+      function old.keep_lock() lease:renew_if_due() end
+    end
+    return old
+  end, cluster.location)
 end
 
 return migration

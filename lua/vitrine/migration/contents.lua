@@ -11,6 +11,7 @@ local contents = {}
 ---@field format integer that the catalog has
 ---@field last_keys table<string, integer> by type: the highest key that it has ever had
 ---@field schemas table<string, table> by name; a step may change them, and add others
+---@field package keep_lock fun() called while a step looks ahead, as nothing is written meanwhile
 ---@field package source { next_line: fun(self): string|false|nil, string?, vitrine.Code? }
 ---@field package schema_lines table<string, string> as they came
 ---@field package ahead string|false|nil the first entity's line, which was read to find the end of the schemas
@@ -70,12 +71,14 @@ function Contents:each(entity_type)
     self.spool = check_io(io.tmpfile())
     for line in function() return from_source(self) or nil end do
       check_io(self.spool:write(line))
+      self.keep_lock()
     end
     check_io(self.spool:flush())
   end
   local next_line = from_spool(self)
   return function()
     for line in next_line do
+      self.keep_lock()
       if type_of(line) == entity_type then
         return rewritten(self, (check(core.decode(line))))
       end
@@ -137,10 +140,11 @@ end
 --- Reads the schemas, which come first.
 ---@param source { next_line: fun(self): string|false|nil, string?, vitrine.Code? }
 ---@param facts { format: integer, last_keys: table<string, integer> }
+---@param keep_lock fun()?
 ---@return vitrine.migration.Contents
-function contents.new(source, facts)
+function contents.new(source, facts, keep_lock)
   local self = setmetatable({ format = facts.format, last_keys = facts.last_keys, schemas = {}, source = source,
-    schema_lines = {}, rewriters = {}, added = {} }, Contents)
+    schema_lines = {}, rewriters = {}, added = {}, keep_lock = keep_lock or function() end }, Contents)
   local line = from_source(self)
   while line and line:find('^{"schema":') do
     local schema = check(core.decode(line))

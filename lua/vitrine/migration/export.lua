@@ -15,6 +15,7 @@ local versions = require "vitrine.migration.versions"
 ---@class vitrine.migration.Export: vitrine.core.Export
 ---@field source table|userdata
 ---@field facts vitrine.migration.Facts
+---@field keep_lock fun()? renews a write lock that would lapse
 ---@field contents vitrine.migration.Contents?
 ---@field lines (fun(): string|false)?
 local Export = {}
@@ -22,7 +23,7 @@ Export.__index = Export
 
 local function next_line(self)
   if not self.lines then
-    self.contents = contents.new(self.source, self.facts)
+    self.contents = contents.new(self.source, self.facts, self.keep_lock)
     for _, step in ipairs(steps) do
       step(self.contents)
     end
