@@ -11,6 +11,7 @@ describe("a throwaway catalog", function()
     assert.equal(2, testing.catalog(records):upsert { type = "bin" })
     assert.equal(1, testing.catalog(records):count "bin")
     assert.same({}, testing.catalog():types())
+    assert.equal(8, testing.catalog("examples/csv/shopify.csv", { currency = "EUR" }):count "product")
   end)
 
   it("raises at the spec's line if the records are wrong", function()

@@ -11,14 +11,16 @@ local fixed_now ---@type string?
 
 --- A catalog of its own, which is gone once it is closed or collected, or the process ends.
 ---@param source vitrine.ImportSource|table|nil what `catalog:import` takes: a path, or a list of records
+---@param options vitrine.ImportOptions?
 ---@return vitrine.Catalog
-function testing.catalog(source)
+function testing.catalog(source, options)
   expect.argument("catalog", 1, source or {}, "path, file, iterator or list")
+  expect.options("catalog", 2, options, require("vitrine.import").TRANSACTION_OPTIONS)
   local shop, problem = temporary("a test's catalog")
   if not shop then
     error(problem, 2)
   end
-  local counts, message = shop:import(source or {})
+  local counts, message = shop:import(source or {}, options)
   if not counts then
     shop:close()
     error(message, 2)
