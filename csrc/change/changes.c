@@ -64,6 +64,7 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
   if (becomes_hierarchy) type_note_all_nodes(set, scratch, type);
 
   Change *change = type_change(set, type, entity.pk);
+  record.bytes = record_replacing(set->batch, record.bytes, change->after.bytes);
   if (origin)
     outcome_import(set, type, change, record);
   else

@@ -54,6 +54,7 @@ static void take_stored(ChangeSet *set, TypeChanges *type, const StoredEntities 
     change->stored_version = stored->record.version;
     change->before = stored->record;
     if (!is_written) change->after = stored->record;
+    if (is_written) change->after.bytes = record_replacing(set->batch, change->after.bytes, stored->record.bytes);
     outcome_settle(set, type, change);
   }
 }

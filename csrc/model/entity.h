@@ -46,6 +46,7 @@ typedef struct {
   PriceHandling handling;
   Prices prices;
   VECTOR(Variant) variants; // by id
+  int32_t last_variant_id;  // the highest that it has ever had, if that variant has gone; otherwise 0
 } Entity;
 
 // The parts of an entity that can be decoded or left alone. Prices come with the ids of the variants.

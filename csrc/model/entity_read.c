@@ -151,12 +151,14 @@ static EntityReferences read_references(Evolving *evolving, const Json *list) {
   return references;
 }
 
-static Variant read_variant(Evolving *evolving, const Json *json, uint32_t place) {
+static Variant read_variant(Evolving *evolving, const Json *json, uint32_t place, int32_t *last_id) {
   enum { ATTRIBUTES, ASSOCIATED_DATA, REFERENCES, ID, KEY_COUNT };
   const Json *found[KEY_COUNT];
   read_members(&evolving->reading, json,
                (const char *const[]){"attributes", "associated_data", "references", "id", NULL}, found);
-  int32_t id = found[ID] ? read_key(&evolving->reading, found[ID]) : (int32_t)place + 1;
+  if (!found[ID] && *last_id == INT32_MAX)
+    reject(&evolving->reading, json, "needs an id, as the highest has been used");
+  int32_t id = found[ID] ? read_key(&evolving->reading, found[ID]) : *last_id ? ++*last_id : (int32_t)place + 1;
   Section own = read_section(evolving, TEXT(""), found);
   return (Variant){
       id, place, {own.data[ATTRIBUTE], own.data[ASSOCIATED]}, read_references(evolving, found[REFERENCES])};
@@ -174,11 +176,12 @@ static void read_variants(Evolving *evolving, const Json *list, Entity *entity) 
     reject_over_limit(reading, list, "an entity may have %d variants at most", MAX_INNER_RECORDS);
   evolving->in_variant = true;
   EACH_CHILD(json, list) {
-    Variant variant = read_variant(evolving, json, (uint32_t)entity->variants.count);
+    Variant variant = read_variant(evolving, json, (uint32_t)entity->variants.count, &entity->last_variant_id);
     *PUSH(reading->arena, entity->variants) = variant;
   }
   evolving->in_variant = false;
   SORT(entity->variants, variant_order);
+  if (list->count && entity->variants.items[list->count - 1].id >= entity->last_variant_id) entity->last_variant_id = 0;
 }
 
 Entity entity_read(Evolving *evolving, const Json *json) {
@@ -193,11 +196,13 @@ Entity entity_read(Evolving *evolving, const Json *json) {
     ORDER,
     PARTIAL,
     VARIANTS,
-    KEY_COUNT = 14
+    LAST_VARIANT_ID,
+    KEY_COUNT = 15
   };
-  static const char *const keys[KEY_COUNT + 1] = {
-      "attributes", "associated_data", "localized", "references", "prices",  "price_handling", "parent", "order",
-      "partial",    "variants",        "type",      "pk",         "version", "selling_price",  NULL};
+  static const char *const keys[KEY_COUNT + 1] = {"attributes", "associated_data", "localized",       "references",
+                                                  "prices",     "price_handling",  "parent",          "order",
+                                                  "partial",    "variants",        "last_variant_id", "type",
+                                                  "pk",         "version",         "selling_price",   NULL};
   const Reading *reading = &evolving->reading;
   const Json *found[KEY_COUNT];
   read_members(reading, json, keys, found);
@@ -208,6 +213,8 @@ Entity entity_read(Evolving *evolving, const Json *json) {
   if (found[PARENT]) entity.parent = read_key(reading, found[PARENT]);
   if (found[ORDER]) entity.order = read_integer(reading, found[ORDER], -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER);
   if (entity.parent || entity.order) evolve_hierarchy(evolving, found[entity.parent ? PARENT : ORDER]);
+
+  if (found[LAST_VARIANT_ID]) entity.last_variant_id = read_key(reading, found[LAST_VARIANT_ID]);
 
   // First, so that a new field which the entity and its variants both use is added as one that varies.
   read_variants(evolving, found[VARIANTS], &entity);

@@ -206,6 +206,8 @@ static void write_body(Writing *writing) {
     write_variants(writing, write_variant_as_sold);
   else if (entity->variants.count && wants_all_fields(content))
     write_variants(writing, write_variant_as_written);
+  if (entity->last_variant_id && wants_all_fields(content))
+    out->integer(out, TEXT("last_variant_id"), entity->last_variant_id);
   if (content->annotator) content->annotator->write(content->annotator->context, writing->arena, out, entity);
   if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
 }

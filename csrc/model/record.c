@@ -1,4 +1,5 @@
-// record    = parent, order, handling, sized(sections), sized(references), sized(prices), variants if it has some
+// record    = head, sized(sections), sized(references), sized(prices), variants if it has some
+// head      = parent, order, handling and flags, the last variant id if a flag says so
 // section   = locale, attributes, associated data
 // reference = field, pk, group, attributes
 // prices    = the names of their lists and currencies, once each; then the prices
@@ -8,6 +9,7 @@
 
 #include "base/limits.h"
 
+enum { HANDLING_BITS = 3, HAS_LAST_VARIANT_ID = 4, HEAD_BITS = 7 };
 enum { OPEN_FROM = 1, OPEN_TO = 2 };
 enum { SELLABLE = 1, TIMED = 2, HAS_INNER_RECORD = 4 };
 
@@ -265,12 +267,26 @@ static const struct {
   void (*take)(Arena *, Text *, Entity *);
 } PARTS[] = {{put_sections, take_sections}, {put_references, take_references}, {put_prices, take_prices}};
 
+static void put_head(Buffer *buffer, const Entity *entity) {
+  buffer_varint(buffer, (uint64_t)entity->parent);
+  buffer_signed(buffer, entity->order);
+  buffer_varint(buffer, entity->handling | (entity->last_variant_id ? HAS_LAST_VARIANT_ID : 0));
+  if (entity->last_variant_id) buffer_varint(buffer, (uint64_t)entity->last_variant_id);
+}
+
+static void take_head(Text *rest, Entity *entity) {
+  entity->parent = (int32_t)take_varint(rest);
+  entity->order = take_signed(rest);
+  size_t flags = take_index(rest, HEAD_BITS + 1);
+  if ((flags & HANDLING_BITS) > HANDLING_SUM) fail_damaged();
+  entity->handling = (PriceHandling)(flags & HANDLING_BITS);
+  if (flags & HAS_LAST_VARIANT_ID) entity->last_variant_id = (int32_t)take_index(rest, (size_t)INT32_MAX + 1);
+}
+
 Text record_encode(Arena *arena, const Entity *entity) {
   Buffer record = {.arena = arena};
   Buffer part = {.arena = arena};
-  buffer_varint(&record, (uint64_t)entity->parent);
-  buffer_signed(&record, entity->order);
-  buffer_varint(&record, entity->handling);
+  put_head(&record, entity);
   for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
     part.size = 0;
     PARTS[i].put(&part, entity);
@@ -288,13 +304,36 @@ Entity *record_decode(Arena *arena, const Schema *schema, int32_t pk, Record rec
   Text rest = record.bytes;
   Entity *entity = NEW(arena, Entity);
   *entity = (Entity){.schema = schema, .pk = pk, .version = record.version};
-  entity->parent = (int32_t)take_varint(&rest);
-  entity->order = take_signed(&rest);
-  entity->handling = (PriceHandling)take_index(&rest, HANDLING_SUM + 1);
+  take_head(&rest, entity);
   for (size_t i = 0; i < COUNT_OF(PARTS); i++) {
     Text part = take_sized(&rest);
     if (parts >> i & 1) PARTS[i].take(arena, &part, entity);
   }
   if (rest.size && parts & (PART_PRICES | PART_VARIANTS)) take_variants(arena, &rest, entity, !(parts & PART_VARIANTS));
   return entity;
+}
+
+static int32_t highest_variant_id(Text rest) {
+  Entity head = {0};
+  take_head(&rest, &head);
+  if (head.last_variant_id) return head.last_variant_id;
+  for (size_t i = 0; i < COUNT_OF(PARTS); i++) take_sized(&rest);
+  int32_t id = 0;
+  for (size_t left = rest.size ? take_count(&rest) : 0; left; left--) {
+    id = (int32_t)take_index(&rest, (size_t)INT32_MAX + 1);
+    take_varint(&rest);
+  }
+  return id;
+}
+
+Text record_replacing(Arena *arena, Text bytes, Text former) {
+  int32_t last = bytes.data && former.data ? highest_variant_id(former) : 0;
+  if (!last || last <= highest_variant_id(bytes)) return bytes;
+  Entity head = {0};
+  take_head(&bytes, &head);
+  head.last_variant_id = last;
+  Buffer record = {.arena = arena};
+  put_head(&record, &head);
+  buffer_text(&record, bytes);
+  return buffer_view(&record);
 }

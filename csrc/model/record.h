@@ -13,3 +13,6 @@ Text record_encode(Arena *arena, const Entity *entity);
 
 // NULL where there is no entity. Damaged bytes fail with STORAGE.
 Entity *record_decode(Arena *arena, const Schema *schema, int32_t pk, Record record, EntityParts parts);
+
+// The bytes of an entity that takes the place of a `former` one, whose variants' ids it must never give again.
+Text record_replacing(Arena *arena, Text bytes, Text former);

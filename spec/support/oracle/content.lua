@@ -188,6 +188,7 @@ local function record_of(scope, requirements, match)
   record.variants = wanted.variants and variants_of(scope, requirements, wanted, match)
   record.variants = record.variants or stored.variants and wants_every_field(wanted)
     and variants_as_written(scope, requirements, stored) or nil
+  record.last_variant_id = wants_every_field(wanted) and stored.last_variant_id or nil
   return tables.with(record, wanted.prices and prices_of(scope, wanted.prices, match))
 end
 

@@ -134,9 +134,10 @@ local function stored_variant(schema, given, position)
 end
 
 local function stored_variants(schema, written)
-  local variants, ids = tables.list(), {}
+  local variants, ids, last_id = tables.list(), {}, written.last_variant_id
   for position, given in ipairs(written.variants or {}) do
-    local variant = stored_variant(schema, given, position)
+    last_id = last_id and last_id + (given.id and 0 or 1)
+    local variant = stored_variant(schema, given, last_id or position)
     need(not ids[variant.id], "a variant id given twice")
     variants[position], ids[variant.id] = variant, true
   end
@@ -147,10 +148,18 @@ local function stored_variants(schema, written)
   return variants
 end
 
+local function highest_variant_id(holder)
+  local highest = holder.last_variant_id or 0
+  for _, variant in ipairs(holder.variants or {}) do highest = math.max(highest, variant.id) end
+  return highest
+end
+
 --- `schema` must have evolved to know every field of `written`.
-function entity.stored(schema, written, version)
+function entity.stored(schema, written, version, former)
   need(not written.partial, "a partial record")
   need(HANDLINGS[written.price_handling or "NONE"], "an unknown price handling")
+  local variants = stored_variants(schema, written)
+  local last_id = math.max(written.last_variant_id or 0, highest_variant_id(former or {}))
   return tables.with(stored_part(schema, written), {
     type = written.type,
     pk = stored_key(written.pk),
@@ -161,7 +170,8 @@ function entity.stored(schema, written, version)
     references = stored_references(schema, written.references),
     price_handling = written.price_handling or "NONE",
     prices = stored_prices(schema, written.prices),
-    variants = stored_variants(schema, written),
+    variants = variants,
+    last_variant_id = last_id > highest_variant_id { variants = variants } and last_id or nil,
   })
 end
 

@@ -69,7 +69,7 @@ function Transaction:put(written)
   local was_hierarchy = collection.schema.hierarchy
   local version = written.version or self:next_version(written.type, written.pk)
   collection.schema = schema.evolved(collection.schema, written)
-  local stored = entity.stored(collection.schema, written, version)
+  local stored = entity.stored(collection.schema, written, version, collection.entities[written.pk])
   if collection.schema.hierarchy ~= was_hierarchy then
     for pk, other in pairs(collection.entities) do collection.entities[pk] = tables.with(other, { order = 0 }) end
   end
