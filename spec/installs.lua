@@ -74,6 +74,12 @@ describe("make install", function()
     assert_works("prefix/bin/vitrine")
   end)
 
+  it("gives Lua that refuses the module of another build", function()
+    local printed = run("cp -R prefix/share/lua/5.4 other && echo 'return 1' >other/vitrine/build_id.lua && "
+      .. "LUA_PATH='other/?.lua;other/?/init.lua' LUA_CPATH='prefix/lib/lua/5.4/?.so' lua5.4 -l vitrine -e ''")
+    assert.matches("different builds", printed)
+  end)
+
   it("gives a manual page, completions and the annotations for editors", function()
     assert.matches("\n.SS vitrine import\n", output("cat prefix/share/man/man1/vitrine.1"), 1, true)
     assert.equal("explain export\n", output([[bash -c '. prefix/share/bash-completion/completions/vitrine

@@ -86,6 +86,12 @@ local function examples(restore, points_before_commit)
     ok(shop:check())
   end)
 
+  it("can be dropped", function()
+    local location = restore(1)
+    ok(vitrine.drop(location))
+    fails("not_found", "no such catalog", vitrine.open(location, { create = false }))
+  end)
+
   it("gives no version again after a replacing import", function()
     local shop = fixture.open((restore(1)))
     ok(shop:import({ { schema = "category" }, { type = "category", pk = 15 } }, { replace = true }))
