@@ -16,7 +16,7 @@ struct OldFile {
   Store *store;
   Table table;
   size_t txn_id;
-  uint64_t format;
+  uint64_t format, commit;
   VECTOR(OldType) types;
   size_t schemas_written, types_begun;
   int64_t left; // of the type that was begun last
@@ -34,7 +34,8 @@ static Text value_of(const OldFile *file, Entry entry) {
   if (!entry.key.data) return (Text){0};
   trap_set(file->table.path);
   Text value = old_value(file->format, entry);
-  if (value.size) (void)((volatile const char *)value.data)[value.size - 1]; // without a checksum, nothing else has
+  // In format 1, no checksum has shown that all of it lies within the file.
+  if (value.size) (void)((volatile const char *)value.data)[value.size - 1];
   trap_clear();
   if (!value.data) fail_as_damaged(file, "a stored value is not sound");
   return value;
@@ -55,6 +56,7 @@ static void read_types(OldFile *file, Arena *arena) {
     Json *json = json_parse(arena, text_copy(arena, value_of(file, walk.entry)), STORAGE);
     OldType type = {.schema = schema_read(arena, json), .id = (uint32_t)key_number(walk.suffix, 0, 4)};
     Text state = value_of(file, find(file, type.id, OLD_STATE));
+    if (!state.data) fail_as_damaged(file, "the state of a type is missing");
     type.count = (uint32_t)take_varint(&state);
     take_varint(&state); // its rows
     type.last_key = (int32_t)take_varint(&state);
@@ -78,8 +80,11 @@ OldFile *old_file_open(Arena *arena, Store *store) {
   file->txn_id = mdb_txn_id(file->table.txn);
   file->format = format_read(&file->table);
   if (file->format == FORMAT_VERSION) return NULL;
-  if (!file->format || format_of_head(find(file, 0, OLD_HEAD)) != file->format)
-    fail_as_damaged(file, "its head is not sound");
+  Entry head = find(file, 0, OLD_HEAD);
+  if (!file->format || format_of_head(head) != file->format) fail_as_damaged(file, "its head is not sound");
+  Text numbers = text_after(head.unverified, FILE_SIGNATURE.size);
+  take_varint(&numbers); // the format
+  file->commit = take_varint(&numbers);
   // A reading table verifies the checksums of the entries around those that it is asked for.
   file->table.read_only = file->format > 1;
   read_types(file, arena);
@@ -92,11 +97,10 @@ void old_file_go_on(Arena *call_arena, const OldFile *file) {
 }
 
 void old_file_describe(OldFile *file, Output *out) {
-  Text head = text_after(value_of(file, find(file, 0, OLD_HEAD)), FILE_SIGNATURE.size);
   Text versions = value_of(file, find(file, 0, OLD_VERSIONS)), note = value_of(file, find(file, 0, OLD_STATE));
   open_object(out, NO_KEY);
-  out->integer(out, TEXT("format"), (int64_t)take_varint(&head));
-  out->integer(out, TEXT("commit"), (int64_t)take_varint(&head));
+  out->integer(out, TEXT("format"), (int64_t)file->format);
+  out->integer(out, TEXT("commit"), (int64_t)file->commit);
   out->string(out, TEXT("versions"), versions);
   if (note.data) out->string(out, TEXT("note"), note);
   open_object(out, TEXT("last_keys"));

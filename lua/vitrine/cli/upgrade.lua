@@ -16,8 +16,8 @@ then on, and this one answers no query until then.]],
 ---@param arguments vitrine.cli.Arguments
 function upgrade.run(arguments)
   local catalog = failure.check(vitrine.open(arguments.catalog, { create = false, mirror = arguments.mirror }))
-  local upgraded, before, code = catalog:upgrade()
-  failure.check(upgraded, before, code)
+  local upgraded, before = catalog:upgrade()
+  failure.check(upgraded, tostring(before))
   output.write(before and ("Upgraded the catalog from format %d to %d.\n"):format(before, core.FORMAT)
     or ("The catalog has format %d already.\n"):format(core.FORMAT))
 end
