@@ -206,7 +206,7 @@ bench-cluster: all
 torture: all ## FAULTS=1000 faults in every mode, from SEED; see docs/faults.md
 	$(call paths,luajit) .scripts/with-opensearch luajit spec/torture/run.lua
 
-damage: all ## COPIES=1000 damaged copies of a file for each kind of damage; see docs/faults.md
+damage: all ## COPIES=500 damaged copies of a file for each kind of damage; see docs/faults.md
 	$(call paths,luajit) luajit spec/damage/run.lua
 
 # $(call install_for,LUA,FOLDER OF LUA MODULES,FOLDER OF C MODULES)

@@ -16,7 +16,7 @@ enum {
   MAX_NESTED_ENTITIES = 100000,   // in a response, at two or more references from a record
   MAX_RESPONSE_BYTES = 256 << 20,
   MAX_BUCKETS = 10000,
-  MAX_RECORD_BYTES = 16 << 20,
+  MAX_RECORD_BYTES = 32 << 20, // see change/record_limit.h
   MAX_COLUMNS = 20000,
   MAX_JSON_DEPTH = 500,
   MAX_JSON_VALUES = 4000000,

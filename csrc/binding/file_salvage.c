@@ -18,6 +18,7 @@ static int open_salvage(Call *call) {
   Salvaging *salvaging = NEW(&handle->arena, Salvaging);
   salvaging->finder = format_finder(&handle->arena, path);
   salvaging->salvage = salvage_open(&handle->arena, path, &salvaging->finder.verifier);
+  if (lua_toboolean(call->L, 2)) salvage_take_only_certain(salvaging->salvage);
   handle_push(call, handle, SALVAGE_KIND, salvaging);
   return 1;
 }

@@ -52,5 +52,6 @@ typedef struct {
   VECTOR(TypeChanges *) types;
   Texts sources; // what a line number is to follow: "shop.jsonl:"
   size_t batch_bytes, batch_entities;
+  bool is_copy;     // of another catalog, whose release may have allowed larger records
   bool has_defined; // a schema
 } ChangeSet;

@@ -1,6 +1,7 @@
 #include "change/changes.h"
 
 #include "change/outcomes.h"
+#include "change/record_limit.h"
 #include "change/type_changes.h"
 #include "model/entity_read.h"
 
@@ -57,6 +58,7 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
   if (name.version && !origin) check_version(set, type, name);
   entity.pk = name.pk ? name.pk : next_key(type);
   Record record = {origin ? name.version : 0, text_copy(set->batch, record_encode(scratch, &entity))};
+  if (!set->is_copy) entity_check_size(scratch, &entity, record.bytes);
 
   bool becomes_hierarchy = entity.schema->hierarchy && !type->schema->hierarchy;
   if (becomes_hierarchy) type_load_all(set, type);

@@ -1,5 +1,7 @@
 // Defines a type. If its entities would be stored or indexed otherwise, each is read anew under the new schema.
+#include "base/limits.h"
 #include "change/changes.h"
+#include "change/record_limit.h"
 #include "change/type_changes.h"
 #include "model/entity_read.h"
 #include "model/entity_write.h"
@@ -21,7 +23,9 @@ static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, const 
   Entity entity = entity_read(&evolving, json);
   entity.pk = change->pk;
   if (evolving.grown) *schema = schema_copy(keep, evolving.grown);
-  return text_copy(keep, record_encode(scratch, &entity));
+  Text record = record_encode(scratch, &entity);
+  if (written.text.size <= MAX_RECORD_BYTES) entity_check_size(scratch, &entity, record); // else it came with a copy
+  return text_copy(keep, record);
 }
 
 static void convert_all(ChangeSet *set, Arena *scratch, TypeChanges *type, const Schema *schema,

@@ -56,6 +56,7 @@ static void take_record(void *context) {
   const Attempted *record = context;
   Import *import = record->import;
   Json *json = record->make(record->scratch, record->context);
+  import->set->is_copy = import->is_copy;
   if (import->split && json->kind == JSON_OBJECT) {
     write_split(import, json);
     return;
@@ -104,12 +105,18 @@ void import_add_text(Import *import, Text text) {
   buffer_text(kept, text);
 }
 
-static Json *parse_line(Arena *arena, void *line) {
+static Json *parse_copied_line(Arena *arena, void *line) {
   const Text *text = line;
-  if (text->size > MAX_RECORD_BYTES) fail(LIMIT, "a record may take %d MiB at most", MAX_RECORD_BYTES >> 20);
   size_t valid = text_valid_size(*text);
   if (valid < text->size) fail(INVALID_FILE, "byte %zu is not UTF-8; name the encoding with --encoding", valid + 1);
   return json_parse(arena, *text, INVALID_FILE);
+}
+
+static Json *parse_line(Arena *arena, void *line) {
+  const Text *text = line;
+  size_t size = text->size - (text->data[text->size - 1] == '\r');
+  if (size > MAX_RECORD_BYTES) fail(LIMIT, "a record may take %d MiB at most", MAX_RECORD_BYTES >> 20);
+  return parse_copied_line(arena, line);
 }
 
 static bool is_blank(Text line) {
@@ -124,7 +131,7 @@ static bool find_line(Text rest, bool end, size_t *size, size_t *gap) {
   if (!line_end) line_end = memmem(rest.data, rest.size, "\r{", 2);
   *size = line_end ? (size_t)(line_end - rest.data) : rest.size;
   *gap = line_end != NULL;
-  return line_end || end || rest.size > MAX_RECORD_BYTES;
+  return line_end || end || rest.size > MAX_RECORD_BYTES + 1;
 }
 
 static bool read_line(Import *import, Arena *scratch, Text rest, bool end) {
@@ -134,7 +141,7 @@ static bool read_line(Import *import, Arena *scratch, Text rest, bool end) {
   if (is_blank(line))
     import->origin.line++;
   else
-    import_record(import, scratch, parse_line, &line);
+    import_record(import, scratch, import->is_copy ? parse_copied_line : parse_line, &line);
   import->read += size + gap;
   return true;
 }

@@ -2,6 +2,7 @@
 
 #include "change/blame.h"
 #include "change/facet_uses.h"
+#include "change/record_limit.h"
 #include "change/type_changes.h"
 #include "hierarchy/bounds.h"
 #include "model/variants.h"
@@ -49,6 +50,7 @@ void settle_batch(ChangeSet *set, Arena *scratch) {
   Arena *decoded = arena_child(scratch);
   EACH(item, set->types) {
     TypeChanges *type = *item;
+    if (type->schema && type->schema_changed && !set->is_copy) schema_check_size(decoded, type->schema);
     settle_versions(set, decoded, type);
     size_t kept = 0;
     EACH(change, type->changes) {

@@ -9,7 +9,10 @@ typedef struct Salvage Salvage;
 // Writers wait until the arena is reset. Fails with INVALID_FILE if nothing there looks like a catalog.
 Salvage *salvage_open(Arena *arena, const char *path, Verifier *verifier);
 
-// The schemas, and then each type's entities by key. False at the end.
+// Before the first line: leaves out the entities that may be of an earlier commit.
+void salvage_take_only_certain(Salvage *salvage);
+
+// The schemas, and then each type's entities. False at the end.
 bool salvage_write_next(Salvage *salvage, Arena *scratch, Output *out);
 
 // The last key of each type, by name.
@@ -17,5 +20,5 @@ void salvage_write_last_keys(const Salvage *salvage, Output *out);
 
 Text salvage_versions(const Salvage *salvage); // see change/versions.h; empty if they are lost
 
-// After the last line: `{ problems, lost = { { type, count, keys } } }`. A type whose schema is lost has no name.
+// After the last line: what `vitrine.Salvaged` (lua/vitrine/upkeep.lua) has beside its counts.
 void salvage_write_losses(Salvage *salvage, Output *out);

@@ -10,7 +10,7 @@ static Text sound_value(Verifier *verifier, Entry entry) {
   format_refuse_newer(finder->path, finder->format);
   Text value = old_value(finder->format, entry);
   Key versions = old_key(0, OLD_VERSIONS);
-  if (value.data && text_equal(entry.key, key_text(&versions))) {
+  if (value.data && finder->format != FORMAT_VERSION && text_equal(entry.key, key_text(&versions))) {
     finder->format = 2; // no other has that key, which tells even if the head is lost
     finder->versions = text_copy(finder->arena, value);
   }

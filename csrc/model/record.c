@@ -293,9 +293,6 @@ Text record_encode(Arena *arena, const Entity *entity) {
     buffer_sized(&record, buffer_view(&part));
   }
   if (entity->variants.count) put_variants(&record, entity);
-  if (record.size > MAX_RECORD_BYTES)
-    fail(LIMIT, "%.*s %d: an entity may take %d MiB at most", SHOW(entity->schema->name), entity->pk,
-         MAX_RECORD_BYTES >> 20);
   return buffer_view(&record);
 }
 

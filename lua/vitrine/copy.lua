@@ -3,7 +3,7 @@ local failure = require "vitrine.failure"
 
 local check = failure.check
 
-local BLOCK_LINES = 200
+local BLOCK_BYTES = 256 * 1024
 
 --- Raises a failure. The copy never gives out a key or a version that the source has used.
 ---@param export vitrine.core.Export
@@ -13,15 +13,13 @@ local BLOCK_LINES = 200
 return function(export, writer, place)
   check(writer:begin_source(place .. ": record ", true))
   repeat
-    local block = {}
-    for i = 1, BLOCK_LINES do
-      block[i] = check(export:next_line()) or nil
-      if not block[i] then
-        break
-      end
-    end
+    local block, size = {}, 0
+    repeat
+      local line = check(export:next_line()) or ""
+      block[#block + 1], size = line, size + #line
+    until line == "" or size >= BLOCK_BYTES
     check(writer:import_text(table.concat(block)))
-  until #block < BLOCK_LINES
+  until block[#block] == ""
   local entities, schemas = check(writer:end_source())
   for name, last_key in pairs((check(export:last_keys()))) do
     check(writer:reserve_keys(name, last_key))

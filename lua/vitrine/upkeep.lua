@@ -71,7 +71,12 @@ end
 ---@field schemas integer that were copied
 ---@field entities integer
 ---@field problems string[] with the file's pages
----@field lost { type: string?, count: integer, keys: integer[] }[] a type whose schema is lost has no name
+---@field lost vitrine.SomeEntities[]
+---@field doubtful vitrine.SomeEntities[] that were copied, but may since have been changed or deleted
+---@field may_lack_more boolean the damage hides what the catalog had, so `lost` may not be all
+
+--- A type whose schema is lost has no name, and the keys are those that are known.
+---@alias vitrine.SomeEntities { type: string?, count: integer, keys: integer[] }
 
 --- Backs up what is sound in a file, which need not open.
 ---@param location string
@@ -82,8 +87,15 @@ function upkeep.salvage(location, path, replace)
   if address.is_url(location) then
     return nil, address.shown(location) .. ": only a file can be salvaged", "invalid_file"
   end
-  local function open_export() return migration.salvaged((check(core.open_salvage(location)))) end
-  return failure.from_pcall(pcall(back_up, open_export, location, path, replace))
+  local function salvage(only_certain)
+    local function open_export() return migration.salvaged((check(core.open_salvage(location, only_certain)))) end
+    return failure.from_pcall(pcall(back_up, open_export, location, path, replace))
+  end
+  local counts, message, code = salvage(false)
+  if code == "invalid_entity" then -- those of different commits need not fit together, as nodes of a tree
+    return salvage(true)
+  end
+  return counts, message, code
 end
 
 ---@param reader vitrine.core.File

@@ -104,6 +104,19 @@ describe("a write is held to", function()
     assert.is_true(within == shop:get("brand", 7).associated_data.data)
   end)
 
+  it("MAX_RECORD_BYTES counts an entity as it is exported, so that all that is stored can be copied", function()
+    local function escaped(bytes) return { type = "brand", pk = 7, associated_data = { data = ("\1"):rep(bytes) } } end
+    local within = math.floor(limit "MAX_RECORD_BYTES" / #"\\u0001") - 30
+    fails("limit", "brand 7: an entity may take", shop:upsert(escaped(within + 100)))
+    ok(shop:upsert(escaped(within)))
+    fails("limit", "brand 7", shop:rename_field("brand", "data", ("a"):rep(255)))
+    local folder = fixture.folder()
+    ok(shop:backup(folder .. "/copy"))
+    ok(fixture.open(folder .. "/copy"):export(folder .. "/lines"))
+    ok(shop:import(folder .. "/lines", { replace = true }))
+    assert.equal(within, #shop:get("brand", 7).associated_data.data)
+  end)
+
   holds("MAX_JSON_DEPTH", function(depth)
     return import_data(("["):rep(depth - 2) .. ("]"):rep(depth - 2)) -- inside two objects
   end)

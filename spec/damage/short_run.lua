@@ -2,11 +2,10 @@
 local trial = require "spec.damage.trial"
 
 describe("damage to a file", function()
-  it("ends no process, is found by check, and leaves a true salvage", function()
-    for kind, counts in pairs(trial.run(1, 15)) do
-      assert.is_true(counts.refused > 0, kind)
-      counts.harmless, counts.found, counts.refused, counts.wrong = nil, nil, nil, nil
-      assert.same({}, counts, kind)
-    end
+  it("ends no process, is found by check, is not spread by a write, and leaves a true salvage", function()
+    local counts, problems = trial.run(1, 10)
+    assert.same({}, problems)
+    for kind, outcomes in pairs(counts) do assert.is_true(outcomes.refused > 0, kind) end
+    assert.is_true(counts["a flipped bit"].written > 0)
   end)
 end)

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { SMALLEST_PAGE = 512, LARGEST_PAGE = 1 << 15, DATA_VERSION = 1 };
+enum { DATA_VERSION = 1 };
 
 static bool is_sound(const Meta *meta, size_t number) {
   uint32_t size = meta->free_list.page_size;

@@ -10,6 +10,7 @@
 #include <stdint.h>
 
 enum { PAGE_BRANCH = 1, PAGE_LEAF = 2, PAGE_OVERFLOW = 4, PAGE_META = 8, META_PAGES = 2 };
+enum { SMALLEST_PAGE = 512, LARGEST_PAGE = 1 << 15 };
 
 typedef struct {
   size_t number;
@@ -30,6 +31,7 @@ typedef struct {
 } NodeHeader;
 
 #define NO_PAGE SIZE_MAX
+#define UNKNOWN_COUNT SIZE_MAX // of the entries of a tree whose meta is lost
 
 typedef struct {
   uint32_t page_size; // in the first tree

@@ -173,7 +173,7 @@ void store_unlock(Store *store) {
   environment_unlock(store->environment);
 }
 
-void store_begin_writing(Store *store, Table *table) {
+void store_begin_writing(Arena *arena, Store *store, Table *table) {
   const Environment *environment = store->environment;
   if (!environment->writable) fail(READ_ONLY, "%s: this process may not write the file", store->path);
   if (environment->standing != MEMBER) fail(READ_ONLY, "%s: its lock file is on a read-only mount", store->path);
@@ -181,7 +181,9 @@ void store_begin_writing(Store *store, Table *table) {
     fail(STORAGE, "%s: the file was removed or replaced after it was opened; open it again", store->path);
   // A reader that was killed would keep its pages from ever being used again.
   table_check(store->path, mdb_reader_check(environment->env, NULL));
+  WriteGuard *guard = guard_new(arena, store->path, environment->descriptor, environment->claim);
   table_begin(table, environment->env, store->path, false);
+  table->guard = guard;
 }
 
 Spare *store_take_spare(Store *store) {

@@ -42,7 +42,7 @@ WaitingPlace *store_join_line(Arena *arena, Store *store);
 // False if another process or transaction holds the write lock.
 bool store_try_lock(Store *store);
 void store_unlock(Store *store);
-void store_begin_writing(Store *store, Table *table); // under the lock
+void store_begin_writing(Arena *arena, Store *store, Table *table); // under the lock
 
 // A few things that are costly to make wait here between uses, and are destroyed with the store.
 typedef struct Spare {

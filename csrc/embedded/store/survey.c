@@ -1,206 +1,171 @@
 #include "embedded/store/survey.h"
 
 #include "base/bits.h"
-#include "base/buffer.h"
-#include "embedded/store/pages.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { DEEPEST = 32, MOST_PROBLEMS = 1000 };
 
+// A page, as its parent names it.
 typedef struct {
-  Survey *survey;
-  Meta meta;
-  size_t page_size, page_count; // of those that the commit may use and the file has
-  uint64_t *claimed;            // a bit for each: it is in a tree, or free
-  char *pages;                  // room for one at each depth
-  Buffer overflow;
-  bool in_free_list;
-  size_t entries, last_freeing, problem_count;
-} Surveyor;
+  size_t number, height; // 1 for a leaf
+  KeySpan span;
+  bool in_free_list, is_certain;
+} Visit;
 
-// The keys that a page may have: from `low`, and before `high`. Either has no data where there is no bound.
-typedef struct {
-  Text low, high;
-} KeySpan;
-
-static bool complain(Surveyor *surveyor, size_t page, const char *problem) {
-  Survey *survey = surveyor->survey;
-  if (surveyor->problem_count++ < MOST_PROBLEMS)
+static void complain(Survey *survey, size_t page, const char *problem) {
+  if (survey->problem_count++ < MOST_PROBLEMS)
     *PUSH(survey->arena, survey->problems) = text_of(text_format(survey->arena, "page %zu %s", page, problem));
-  return false;
 }
 
-static bool read_at(const Surveyor *surveyor, void *bytes, size_t size, size_t at) {
-  return pread(surveyor->survey->descriptor, bytes, size, (off_t)at) == (ssize_t)size;
+static Text copy_bound(Arena *arena, Text bound) {
+  return bound.data ? text_copy(arena, bound) : bound;
 }
 
-static bool claim(Surveyor *surveyor, size_t page) {
-  if (page < META_PAGES || page >= surveyor->page_count) return complain(surveyor, page, "is not in the file");
-  if (bit_get(surveyor->claimed, page)) return complain(surveyor, page, "is used twice");
-  bit_set(surveyor->claimed, page);
-  return true;
+static void note_gap(Survey *survey, const Visit *visit) {
+  if (visit->in_free_list) return;
+  KeySpan gap = {copy_bound(survey->arena, visit->span.low), copy_bound(survey->arena, visit->span.high)};
+  *PUSH(survey->arena, survey->gaps) = gap;
 }
 
-static size_t word_at(Text text, size_t position) {
-  size_t word = 0;
-  if (text.size / sizeof word > position) memcpy(&word, text.data + position * sizeof word, sizeof word);
-  return word;
-}
-
-static bool precedes(const Surveyor *surveyor, Text a, Text b) {
-  return surveyor->in_free_list ? word_at(a, 0) < word_at(b, 0) : text_compare(a, b) < 0;
+// False if the page is also free, or in another place. Then it is not known which of the two is wrong.
+static bool claim(Survey *survey, size_t page) {
+  bool is_free = bit_get(survey->free, page), is_new = !is_free && !bit_get(survey->used, page);
+  bit_set(survey->used, page);
+  if (!is_new) complain(survey, page, "is used twice");
+  if (is_free) survey->knows_free_pages = false;
+  return is_new;
 }
 
 // The value is a count, and then that many pages. Those at the end of a file may never have been written.
-static void take_free_pages(Surveyor *surveyor, size_t page, Text key, Text value) {
+static void take_free_pages(Survey *survey, size_t page, Text key, Text value) {
   size_t count = word_at(value, 0);
-  surveyor->last_freeing = word_at(key, 0);
+  survey->last_freeing = word_at(key, 0);
   if (key.size != sizeof count || count >= value.size / sizeof count) {
-    complain(surveyor, page, "has a damaged list of free pages");
+    complain(survey, page, "has a damaged list of free pages");
     return;
   }
+  uint64_t digests[] = {survey->free_digest, survey->last_freeing,
+                        checksum_of_part((Text){value.data, (count + 1) * sizeof count})};
+  survey->free_digest = checksum_of_part((Text){(const char *)digests, sizeof digests});
   for (size_t i = 1; i <= count; i++) {
-    size_t free_page = word_at(value, i);
-    if (free_page < surveyor->page_count || free_page > surveyor->meta.last_page) claim(surveyor, free_page);
+    size_t listed = word_at(value, i);
+    if (listed < META_PAGES || listed > survey->meta.last_page)
+      complain(survey, listed, "is not in the file");
+    else if (listed < survey->file.page_count && (bit_get(survey->free, listed) || bit_get(survey->used, listed)))
+      complain(survey, listed, "is used twice");
+    else if (listed < survey->file.page_count)
+      bit_set(survey->free, listed);
   }
 }
 
-static void take_data(Surveyor *surveyor, size_t page, Entry entry, size_t at) {
-  Survey *survey = surveyor->survey;
-  Text value = survey->verifier ? survey->verifier->sound_value(survey->verifier, entry) : entry_sound_value(entry);
-  if (!value.data)
-    complain(surveyor, page, "has a value that does not match its checksum");
-  else if (survey->take)
-    survey->take(survey, entry.key, value, (off_t)at + (value.data - entry.unverified.data));
+Text survey_verify(Survey *survey, Entry entry) {
+  if (!entry.unverified.data) return entry.unverified;
+  return survey->verifier ? survey->verifier->sound_value(survey->verifier, entry) : entry_sound_value(entry);
 }
 
-static bool read_overflow(Surveyor *surveyor, size_t first, Text *value) {
-  PageHeader header;
-  if (first >= surveyor->page_count || !read_at(surveyor, &header, sizeof header, first * surveyor->page_size) ||
-      header.number != first || header.kind != PAGE_OVERFLOW || header.overflow_pages > surveyor->page_count - first ||
-      sizeof header + value->size > header.overflow_pages * surveyor->page_size)
-    return complain(surveyor, first, "does not begin the large value that it should");
-  for (size_t i = 0; i < header.overflow_pages && claim(surveyor, first + i);) i++;
-  char *room = buffer_room(&surveyor->overflow, value->size);
-  value->data = room;
-  return read_at(surveyor, room, value->size, first * surveyor->page_size + sizeof header) ||
-         complain(surveyor, first, "cannot be read");
+// Whether the pages are the node's alone. Its checksum decides on the value, whatever they say.
+static bool claim_overflow(Survey *survey, PageNode node) {
+  size_t first = word_at(node.rest, 0), count = overflow_page_count(&survey->file, node), claimed = 0;
+  if (!count) complain(survey, first, "does not begin the large value that it should");
+  while (claimed < count && claim(survey, first + claimed)) claimed++;
+  return claimed == count;
 }
 
-typedef struct {
-  NodeHeader header;
-  Text key, rest; // of the page
-} PageNode;
-
-// `key.data` is NULL if it does not lie within the page.
-static PageNode node_at(const Surveyor *surveyor, const char *page, size_t position) {
-  const PageHeader *header = (const PageHeader *)page;
-  size_t at = ((const uint16_t *)(header + 1))[position];
-  PageNode node = {0};
-  if (at < header->upper || at % 2 || at + sizeof node.header > surveyor->page_size) return node;
-  memcpy(&node.header, page + at, sizeof node.header);
-  Text rest = {page + at + sizeof node.header, surveyor->page_size - at - sizeof node.header};
-  if (node.header.key_size > MIN(rest.size, (size_t)MAX_KEY_BYTES)) return node;
-  node.key = (Text){rest.data, node.header.key_size};
-  node.rest = text_after(rest, node.key.size);
-  return node;
-}
-
-static void visit_entry(Surveyor *surveyor, const char *page, PageNode node) {
-  size_t number = ((const PageHeader *)page)->number;
-  Text value = {node.rest.data, node.header.size_low | (size_t)node.header.size_high << 16};
-  size_t at = number * surveyor->page_size + (size_t)(value.data - page);
-  bool overflows = node.header.flags == NODE_OVERFLOWS;
-  if ((node.header.flags && !overflows) || node.rest.size < (overflows ? sizeof(size_t) : value.size)) {
-    complain(surveyor, number, "has a damaged entry");
-  } else if (!overflows || read_overflow(surveyor, word_at(node.rest, 0), &value)) {
-    if (overflows) at = word_at(node.rest, 0) * surveyor->page_size + sizeof(PageHeader);
-    if (surveyor->in_free_list)
-      take_free_pages(surveyor, number, node.key, value);
-    else
-      take_data(surveyor, number, (Entry){node.key, value}, at);
+static void visit_entry(Survey *survey, const Visit *visit, const char *page, PageNode node) {
+  bool is_certain = (!node_overflows(node) || claim_overflow(survey, node)) && visit->is_certain;
+  survey->entries++;
+  if (survey->skips_values && !visit->in_free_list) return;
+  Entry entry = {node.key, node_value(&survey->file, node, &survey->overflow)};
+  if (visit->in_free_list) {
+    take_free_pages(survey, visit->number, entry.key, entry.unverified);
+    return;
   }
-  surveyor->entries++;
+  Text value = survey_verify(survey, entry);
+  if (!value.data) complain(survey, visit->number, "has a value that does not match its checksum");
+  if (!value.data || !survey->take) return;
+  size_t at = node_value_place(&survey->file, node, page, visit->number * survey->file.page_size);
+  survey->take(survey, &(SoundEntry){node.key, value, (off_t)at + (value.data - entry.unverified.data), is_certain});
 }
 
-// How many nodes it has; 0 unless it is a sound page of that kind.
-static size_t read_page(const Surveyor *surveyor, size_t number, uint16_t kind, char *page) {
-  const PageHeader *header = (const PageHeader *)page;
-  if (!read_at(surveyor, page, surveyor->page_size, number * surveyor->page_size) || header->number != number ||
-      header->kind != kind || header->lower < sizeof *header || header->lower % 2 || header->lower > header->upper)
-    return 0;
-  return header->upper <= surveyor->page_size ? (header->lower - sizeof *header) / sizeof(uint16_t) : 0;
-}
-
-static size_t child_of(PageNode node) {
-  return (size_t)(node.header.size_low | (uint64_t)node.header.size_high << 16 | (uint64_t)node.header.flags << 32);
-}
-
-// `height` is 1 for a leaf.
-static void visit(Surveyor *surveyor, size_t number, size_t height, KeySpan span) {
-  char *page = surveyor->pages + (height - 1) * surveyor->page_size;
-  size_t count =
-      number < surveyor->page_count ? read_page(surveyor, number, height > 1 ? PAGE_BRANCH : PAGE_LEAF, page) : 0;
-  if (!count) complain(surveyor, number, "is not the part of the tree that it should be");
-  if (!count || !claim(surveyor, number)) return;
-  Text previous = {0};
+static void visit_page(Survey *survey, Visit visit) {
+  const PageFile *file = &survey->file;
+  char *page = survey->pages + (visit.height - 1) * file->page_size;
+  size_t problems_before = survey->problem_count;
+  size_t count = page_read(file, visit.number, visit.height > 1 ? PAGE_BRANCH : PAGE_LEAF, page);
+  if (!count || bit_get(survey->used, visit.number)) {
+    complain(survey, visit.number, count ? "is used twice" : "is not the part of the tree that it should be");
+    note_gap(survey, &visit);
+    return;
+  }
+  visit.is_certain &= claim(survey, visit.number);
+  const char *problem = page_problem(file, page, visit.span, visit.in_free_list);
+  if (problem) complain(survey, visit.number, problem);
+  bool is_sound = survey->problem_count == problems_before;
   for (size_t i = 0; i < count; i++) {
-    PageNode node = node_at(surveyor, page, i);
-    if (!node.key.data) {
-      complain(surveyor, number, "has an entry outside it");
-      continue;
-    }
-    bool has_key = height == 1 || i > 0; // a branch's first child begins where the branch does
-    if (has_key && ((previous.data && !precedes(surveyor, previous, node.key)) ||
-                    (span.low.data && precedes(surveyor, node.key, span.low)) ||
-                    (span.high.data && !precedes(surveyor, node.key, span.high))))
-      complain(surveyor, number, "has a key out of order");
-    if (has_key) previous = node.key;
-    if (height == 1)
-      visit_entry(surveyor, page, node);
-    else
-      visit(surveyor, child_of(node), height - 1,
-            (KeySpan){has_key ? node.key : span.low, i + 1 < count ? node_at(surveyor, page, i + 1).key : span.high});
+    PageNode node = page_node(file, page, i);
+    if (visit.height == 1 && node_is_whole(node))
+      visit_entry(survey, &visit, page, node);
+    else if (visit.height > 1 && node.key.data)
+      visit_page(survey, (Visit){node_child(node), visit.height - 1, span_of_child(file, page, i, visit.span),
+                                 visit.in_free_list, visit.is_certain});
+  }
+  if (visit.height > 1 ? is_sound : survey->problem_count == problems_before) return;
+  if (visit.height == 1) bit_set(survey->spoiled, visit.number);
+  note_gap(survey, &visit);
+}
+
+// Whether it is sound. A tree whose meta is lost has no count of its entries.
+static bool visit_tree(Survey *survey, const TreeHeader *tree) {
+  size_t problems_before = survey->problem_count;
+  Visit root = {tree->root, tree->depth, .in_free_list = tree == &survey->meta.free_list, .is_certain = true};
+  bool has_root = tree->root != NO_PAGE && tree->depth && tree->depth <= DEEPEST;
+  survey->entries = 0;
+  if (has_root) visit_page(survey, root);
+  if (survey->problem_count > problems_before) return false;
+  if (tree->entries == UNKNOWN_COUNT) return true;
+  if (survey->entries == tree->entries && (tree->entries || (tree->root == NO_PAGE && !tree->depth))) return true;
+  complain(survey, survey->meta.page.number, "counts other entries than its tree has");
+  note_gap(survey, &root);
+  return false;
+}
+
+bool survey_read_meta(Survey *survey) {
+  int sound_metas = metas_read(survey->descriptor, &survey->meta);
+  survey->is_latest = sound_metas == META_PAGES;
+  if (!survey->is_latest) complain(survey, 0, "or 1 is damaged, so the last commit may be missing");
+  return sound_metas;
+}
+
+void survey_free_pages(Survey *survey) {
+  const Meta *meta = &survey->meta;
+  struct stat status;
+  size_t page_size = meta->free_list.page_size, size = fstat(survey->descriptor, &status) ? 0 : (size_t)status.st_size;
+  survey->file =
+      (PageFile){survey->descriptor, page_size, MIN(meta->last_page + 1, (size + page_size - 1) / page_size)};
+  size_t words = words_for(survey->file.page_count);
+  survey->used = NEW_ARRAY(survey->arena, uint64_t, 3 * words);
+  survey->free = survey->used + words;
+  survey->spoiled = survey->free + words;
+  survey->pages =
+      arena_alloc(survey->arena, MIN(MAX(meta->free_list.depth, meta->data.depth) + 1, DEEPEST) * page_size);
+  survey->overflow.arena = survey->arena;
+  survey->free_digest = survey->last_freeing = 0;
+
+  survey->knows_free_pages = visit_tree(survey, &meta->free_list) && meta->free_list.entries != UNKNOWN_COUNT;
+  // Each commit but the first frees the root before it.
+  if (survey->knows_free_pages && (meta->commit > 1 || survey->last_freeing) && survey->last_freeing != meta->commit) {
+    complain(survey, meta->page.number, "has another number than its commit, so the last one may be missing");
+    survey->is_latest = false;
   }
 }
 
-// Whether it is sound.
-static bool visit_tree(Surveyor *surveyor, const TreeHeader *tree) {
-  size_t problems_before = surveyor->problem_count;
-  surveyor->in_free_list = tree == &surveyor->meta.free_list;
-  surveyor->entries = 0;
-  if (tree->root != NO_PAGE && tree->depth && tree->depth <= DEEPEST)
-    visit(surveyor, tree->root, tree->depth, (KeySpan){0});
-  bool is_sound = surveyor->problem_count == problems_before;
-  if (is_sound && (surveyor->entries != tree->entries || (!tree->entries && (tree->root != NO_PAGE || tree->depth))))
-    return complain(surveyor, surveyor->meta.page.number, "counts other entries than its tree has");
-  return is_sound;
-}
-
-// What is neither free nor in a tree has been cut off.
-static void visit_stray_leaves(Surveyor *surveyor) {
-  for (size_t number = META_PAGES; number < surveyor->page_count; number++)
-    if (!bit_get(surveyor->claimed, number) && read_page(surveyor, number, PAGE_LEAF, surveyor->pages))
-      visit(surveyor, number, 1, (KeySpan){0});
+void survey_data(Survey *survey) {
+  visit_tree(survey, &survey->meta.data);
 }
 
 void survey_run(Survey *survey) {
-  Surveyor surveyor = {survey, .overflow = {.arena = survey->arena}};
-  const Meta *meta = &surveyor.meta;
-  struct stat file;
-  int sound_metas = metas_read(survey->descriptor, &surveyor.meta);
-  if (sound_metas < META_PAGES) complain(&surveyor, 0, "or 1 is damaged, so the last commit may be missing");
-  if (!sound_metas || fstat(survey->descriptor, &file)) return;
-  surveyor.page_size = meta->free_list.page_size;
-  surveyor.page_count = MIN(meta->last_page + 1, (size_t)file.st_size / surveyor.page_size);
-  surveyor.claimed = NEW_ARRAY(survey->arena, uint64_t, words_for(surveyor.page_count));
-  surveyor.pages = arena_alloc(survey->arena, DEEPEST * surveyor.page_size);
-
-  bool knows_free_pages = visit_tree(&surveyor, &meta->free_list);
-  // Each commit but the first frees the root before it.
-  if (knows_free_pages && meta->commit > 1 && surveyor.last_freeing != meta->commit)
-    complain(&surveyor, meta->page.number, "has another number than its commit, so the last one may be missing");
-  if (!visit_tree(&surveyor, &meta->data) && knows_free_pages && survey->take) visit_stray_leaves(&surveyor);
+  if (!survey_read_meta(survey)) return;
+  survey_free_pages(survey);
+  survey_data(survey);
 }

@@ -1,27 +1,57 @@
 // Reads every page of a file's latest commit, without LMDB and without its map, so no damage can end the process.
 #pragma once
 
-#include "embedded/store/table.h"
+#include "embedded/store/entry.h"
+#include "embedded/store/page_reader.h"
 
 #include <sys/types.h>
 
-// Gives the part of an entry that is its value, or no data if it is damaged. It sees the entries in the order of the
-// file.
+// Gives the part of an entry that is its value, or no data if it is damaged. It sees the head first, if there is one.
 typedef struct Verifier {
   Text (*sound_value)(struct Verifier *verifier, Entry entry);
 } Verifier;
 
+typedef struct {
+  Text key, value; // without its checksum
+  off_t at;        // where the value lies in the file
+  bool is_certain; // to be of the surveyed commit, and not of one before
+} SoundEntry;
+
 typedef struct Survey Survey;
 
 struct Survey {
+  // Given:
   Arena *arena;
   int descriptor;
-  // Is given each entry that is sound, without its checksum, and where in the file the value lies. May be NULL.
-  // With it, the survey also searches for the leaves that damage has cut off from the tree.
-  void (*take)(Survey *survey, Text key, Text value, off_t at);
-  Verifier *verifier; // NULL for entry_sound_value
+  void (*take)(Survey *survey, const SoundEntry *entry); // may be NULL
+  Verifier *verifier;                                    // NULL for entry_sound_value
+  bool skips_values;                                     // then only the pages' structure is checked
+
+  // Found:
   Texts problems;
+  size_t problem_count; // also those past the list's end
+  Meta meta;
+  bool is_latest; // the meta is known to be that of the last commit
+  PageFile file;
+  uint64_t *used, *free; // a bit for each page
+  uint64_t *spoiled;     // and for each leaf that has a problem
+  bool knows_free_pages; // all of them, and no others
+  uint64_t free_digest;  // a hash of their list
+  VECTOR(KeySpan) gaps;  // where the data's tree may have had more entries than it gave
+  size_t entries, last_freeing;
+  char *pages; // room for one at each depth
+  Buffer overflow;
 };
 
-// No writer may reuse pages meanwhile.
+// All of the three steps below. No writer may reuse pages meanwhile.
 void survey_run(Survey *survey);
+
+// False if neither meta page is sound.
+bool survey_read_meta(Survey *survey);
+
+// These read the trees that `meta` names. The first starts afresh, but for the problems.
+void survey_free_pages(Survey *survey);
+void survey_data(Survey *survey);
+
+// The value without its checksum, or no data.
+Text survey_verify(Survey *survey, Entry entry);

@@ -5,7 +5,6 @@
 #include "embedded/store/trap.h"
 
 #include <unistd.h>
-#include <xxhash.h>
 
 enum { NANOSECONDS_FOR_A_MOVE = 200, BYTES_IN_A_NANOSECOND = 8 };
 enum { HEAD_KEY_BYTES = 5 }; // it is looked for before the format is known
@@ -52,7 +51,9 @@ static MDB_txn *take_txn(Table *table) {
 }
 
 void table_commit(Table *table) {
+  WriteGuard *guard = table->guard;
   table_check(table->path, mdb_txn_commit(take_txn(table)));
+  guard_seal(guard);
 }
 
 void table_end(Table *table) {
@@ -67,17 +68,6 @@ void table_resume(Table *table) {
   table_check(table->path, mdb_txn_renew(table->txn));
   table_check(table->path, mdb_cursor_renew(table->txn, table->finder));
   table_check(table->path, mdb_cursor_renew(table->txn, table->walker));
-}
-
-static Checksum checksum_of(Text key, Text value) {
-  return XXH3_64bits(key.data, key.size) + XXH3_64bits(value.data, value.size);
-}
-
-Text entry_sound_value(Entry entry) {
-  if (entry.unverified.size < sizeof(Checksum)) return (Text){0};
-  Text value = {entry.unverified.data, entry.unverified.size - sizeof(Checksum)};
-  Checksum expected = checksum_of(entry.key, value);
-  return memcmp(value.data + value.size, &expected, sizeof expected) == 0 ? value : (Text){0};
 }
 
 static noreturn void fail_as_damaged(const Table *table, const char *cause) {
@@ -129,7 +119,12 @@ static bool confirm_gap(Table *table, MDB_cursor *cursor, Text at) {
   return before.key.data;
 }
 
+static void touch(const Table *table, Text key, Touch how) {
+  if (table->guard) guard_touch(table->guard, key, how);
+}
+
 Entry table_find(Table *table, const Key *key) {
+  touch(table, key_text(key), TOUCH_KEY);
   Entry entry = move(table, table->finder, key_text(key), MDB_SET_KEY);
   if (!entry.key.data && key->size > HEAD_KEY_BYTES) confirm_gap(table, table->finder, key_text(key));
   return entry;
@@ -140,27 +135,36 @@ Text table_get(Table *table, const Key *key) {
 }
 
 void table_put(Table *table, const Key *key, Text value) {
-  Checksum checksum = checksum_of(key_text(key), value);
+  Checksum checksum = checksum_of_part(key_text(key)) + checksum_of_part(value);
+  touch(table, key_text(key), TOUCH_KEY);
   MDB_val name = val_of(key_text(key)), room = {value.size + sizeof checksum, NULL};
   table_check(table->path, mdb_cursor_put(table->finder, &name, &room, MDB_RESERVE));
   if (value.size) memcpy(room.mv_data, value.data, value.size);
   memcpy((char *)room.mv_data + value.size, &checksum, sizeof checksum);
 }
 
+static void delete_at(Table *table, MDB_cursor *cursor, Text key) {
+  touch(table, key, TOUCH_DELETE);
+  table_check(table->path, mdb_cursor_del(cursor, 0));
+}
+
 void table_delete(Table *table, const Key *key) {
-  if (table_find(table, key).key.data) table_check(table->path, mdb_cursor_del(table->finder, 0));
+  if (table_find(table, key).key.data) delete_at(table, table->finder, key_text(key));
 }
 
 void table_clear(Table *table) {
+  guard_clear(table->guard);
   table_check(table->path, mdb_drop(table->txn, mdb_cursor_dbi(table->finder), 0));
 }
 
 void table_delete_all(Table *table, const Key *prefix) {
-  while (walk_from(table, prefix, prefix->size).suffix.data) table_check(table->path, mdb_cursor_del(table->walker, 0));
+  for (Walk walk; (walk = walk_from(table, prefix, prefix->size)).suffix.data;)
+    delete_at(table, table->walker, walk.entry.key);
 }
 
 static void step(Walk *walk, Text from, MDB_cursor_op operation) {
   Entry entry = move(walk->table, walk->table->walker, from, operation);
+  if (entry.key.data) touch(walk->table, entry.key, TOUCH_ONWARD);
   bool within = entry.key.data && text_starts_with(entry.key, walk->prefix);
   if (walk->table->read_only && entry.key.data && walk->entry.key.data && text_compare(entry.key, walk->entry.key) <= 0)
     fail_as_damaged(walk->table, "its keys are out of order");
@@ -174,6 +178,7 @@ static void step(Walk *walk, Text from, MDB_cursor_op operation) {
 
 Walk walk_from(Table *table, const Key *from, size_t prefix_size) {
   Walk walk = {.table = table, .prefix = {from->bytes, prefix_size}};
+  touch(table, key_text(from), TOUCH_ONWARD);
   bool is_just_before = confirm_gap(table, table->walker, key_text(from));
   step(&walk, key_text(from), is_just_before ? MDB_NEXT : from->size ? MDB_SET_RANGE : MDB_FIRST);
   return walk;

@@ -1,12 +1,11 @@
 // One LMDB transaction, as a sorted table of keys and values. What it returns points into the mapped file.
-// Each stored value ends with a checksum of itself and its key, which is verified and left off when it is read.
+// A value's checksum (entry.h) is verified and left off when it is read.
 #pragma once
 
-#include "base/text.h"
+#include "embedded/store/entry.h"
+#include "embedded/store/write_guard.h"
 
 #include <lmdb.h>
-
-enum { MAX_KEY_BYTES = 511 };
 
 // Numbers are big-endian, so that keys sort as their parts do.
 typedef struct {
@@ -42,6 +41,7 @@ typedef struct {
   MDB_cursor *finder, *walker; // two, so that a walk may look things up
   const char *path;
   bool read_only;
+  WriteGuard *guard;        // of one that writes
   uintptr_t page_size, map; // where the first page that was read says that the map begins; 0 until then
 } Table;
 
@@ -64,17 +64,9 @@ void table_delete_all(Table *table, const Key *prefix);
 
 void table_clear(Table *table);
 
-typedef uint64_t Checksum;
-
-// A key and its value, before the checksum is verified.
-typedef struct {
-  Text key, unverified; // `key.data` is NULL where there is none
-} Entry;
-
 Entry table_find(Table *table, const Key *key);
 
-// The first has no data, and the second fails with STORAGE, if it is damaged.
-Text entry_sound_value(Entry entry);
+// Fails with STORAGE if it is damaged.
 Text entry_value(const Table *table, Entry entry);
 
 // A walk over the keys that begin with a prefix. A table has one at a time.

@@ -86,6 +86,12 @@ static void writer_end(void *resource) {
   store_release(writer->store);
 }
 
+// Without the guard, which wants checksums that an older format may lack.
+static bool has_older_format(Table table) {
+  table.guard = NULL;
+  return format_read(&table) < FORMAT_VERSION;
+}
+
 // Readers keep what the file holds until the commit.
 static void begin_from_nothing(Writer *writer) {
   table_clear(&writer->table);
@@ -102,8 +108,8 @@ Writer *writer_try_begin(Arena *arena, Store *store, bool replaces_older) {
   store_retain(store);
   writer->locked = store_try_lock(store);
   if (!writer->locked) return NULL;
-  store_begin_writing(store, &writer->table);
-  if (replaces_older && format_read(&writer->table) < FORMAT_VERSION)
+  store_begin_writing(arena, store, &writer->table);
+  if (replaces_older && has_older_format(writer->table))
     begin_from_nothing(writer);
   else
     writer->snapshot = snapshot_take(arena, store);

@@ -21,17 +21,28 @@ function backup.declare(parser)
   parser:flag("--salvage", "Copy what is sound in a damaged file, and list what is not.")
 end
 
+---@param some vitrine.SomeEntities
+local function describe(text, some)
+  local unknown = some.count - #some.keys
+  return ("%s of %s%s%s"):format(text.count(some.count, "entity", "entities"),
+    some.type and text.escape(some.type) or "a type whose schema is lost",
+    some.keys[1] and ": " .. table.concat(some.keys, ", ") or "",
+    unknown > 0 and ("; the keys of %d are unknown"):format(unknown) or "")
+end
+
 ---@param salvaged vitrine.Salvaged
 local function write_losses(text, salvaged)
   for _, problem in ipairs(salvaged.problems) do
     output.write(("Damaged: %s.\n"):format(problem))
   end
-  for _, loss in ipairs(salvaged.lost) do
-    local unknown = loss.count - #loss.keys
-    output.write(("Lost %s of %s%s%s.\n"):format(text.count(loss.count, "entity", "entities"),
-      loss.type and text.escape(loss.type) or "a type whose schema is lost",
-      loss.keys[1] and ": " .. table.concat(loss.keys, ", ") or "",
-      unknown > 0 and ("; the keys of %d are unknown"):format(unknown) or ""))
+  for _, some in ipairs(salvaged.doubtful) do
+    output.write(("Perhaps outdated, or deleted since, %s.\n"):format(describe(text, some)))
+  end
+  for _, some in ipairs(salvaged.lost) do
+    output.write(("Lost %s.\n"):format(describe(text, some)))
+  end
+  if salvaged.may_lack_more then
+    output.write("The damage hides what the catalog had, so it cannot be known whether more is lost.\n")
   end
 end
 

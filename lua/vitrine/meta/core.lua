@@ -51,7 +51,7 @@
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
 ---@field print_query fun(tree: vitrine.Constraint): string?, string?
 ---@field open_file fun(path: string, create: boolean, temporary: boolean?): vitrine.core.File?, string?, vitrine.Code?
----@field open_salvage fun(path: string): vitrine.core.Salvage?, string?, vitrine.Code?
+---@field open_salvage fun(path: string, only_certain: boolean?): vitrine.core.Salvage?, string?, vitrine.Code?
 ---@field try_drop_file fun(path: string): boolean?, string?, vitrine.Code? false while it is locked
 ---@field is_catalog_file fun(path: string): boolean?, string?, vitrine.Code?
 ---@field follow_links fun(path: string): string what it names, which need not exist

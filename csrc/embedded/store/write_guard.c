@@ -1,0 +1,230 @@
+#include "embedded/store/write_guard.h"
+
+#include "base/bits.h"
+#include "base/map.h"
+#include "embedded/store/survey.h"
+
+#include <assert.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+// LMDB has a slot of this size for each reader that the lock file has room for, and leaves a rest alone.
+enum { READER_SLOT_BYTES = 64, KEPT_LEAVES = 64 };
+enum { LEFT, RIGHT };
+
+typedef struct CheckedPage {
+  size_t number, height, count;
+  KeySpan span;
+  char *branch;                  // its bytes; leaves are too many to keep
+  uint64_t *verified;            // a bit for each entry of a leaf
+  struct CheckedPage *beyond[2]; // of that height, with only checked pages in between
+  bool is_next_checked;
+} CheckedPage;
+
+struct WriteGuard {
+  Survey survey;
+  const char *path;
+  int lock_file;
+  Map checked; // by number
+  CheckedPage *last_leaf;
+  char *leaves[KEPT_LEAVES];
+};
+
+static noreturn void refuse(const WriteGuard *guard, const char *problem) {
+  fail(STORAGE, "%s: the catalog is damaged, and is not written to: %s; restore a backup, or make one with --salvage",
+       guard->path, problem);
+}
+
+static noreturn void refuse_page(const WriteGuard *guard, size_t number, const char *problem) {
+  refuse(guard, text_format(guard->survey.arena, "page %zu %s", number, problem));
+}
+
+static void refuse_if_surveyed_as_damaged(const WriteGuard *guard) {
+  if (guard->survey.problems.count) refuse(guard, guard->survey.problems.items[0].data);
+}
+
+static Checksum seal_of(const Survey *survey) {
+  return checksum_of_part((Text){(const char *)&survey->meta, sizeof survey->meta}) + survey->free_digest;
+}
+
+// -1 if it is not known.
+static off_t place_of_seal(const WriteGuard *guard) {
+  struct stat status;
+  return fstat(guard->lock_file, &status) ? -1 : status.st_size / READER_SLOT_BYTES * READER_SLOT_BYTES;
+}
+
+static void write_seal(const WriteGuard *guard, const Survey *survey) {
+  Checksum seal = seal_of(survey);
+  (void)!pwrite(guard->lock_file, &seal, sizeof seal, place_of_seal(guard));
+}
+
+WriteGuard *guard_new(Arena *arena, const char *path, int data_file, int lock_file) {
+  WriteGuard *guard = NEW(arena, WriteGuard);
+  *guard = (WriteGuard){{arena, data_file, .skips_values = true}, path, .lock_file = lock_file};
+  Survey *survey = &guard->survey;
+  if (survey_read_meta(survey)) survey_free_pages(survey);
+  refuse_if_surveyed_as_damaged(guard);
+  Checksum seal = 0;
+  if (pread(lock_file, &seal, sizeof seal, place_of_seal(guard)) == sizeof seal && seal == seal_of(survey))
+    return guard;
+  survey_data(survey);
+  refuse_if_surveyed_as_damaged(guard);
+  write_seal(guard, survey);
+  return guard;
+}
+
+void guard_clear(WriteGuard *guard) {
+  if (guard->survey.meta.data.root == NO_PAGE) return;
+  survey_free_pages(&guard->survey);
+  survey_data(&guard->survey);
+  refuse_if_surveyed_as_damaged(guard);
+  guard->survey.meta.data.root = NO_PAGE;
+}
+
+static void seal_latest(void *context) {
+  const WriteGuard *guard = context;
+  Survey survey = {guard->survey.arena, .descriptor = guard->survey.descriptor};
+  if (!survey_read_meta(&survey)) return;
+  survey_free_pages(&survey);
+  if (!survey.problem_count) write_seal(guard, &survey);
+}
+
+void guard_seal(WriteGuard *guard) {
+  Error error;
+  attempt(&error, seal_latest, guard);
+}
+
+static const char *read_checked(WriteGuard *guard, CheckedPage *page) {
+  const Survey *survey = &guard->survey;
+  char **bytes = page->height > 1 ? &page->branch : &guard->leaves[page->number % KEPT_LEAVES];
+  if (*bytes && page->count && ((const PageHeader *)*bytes)->number == page->number) return *bytes;
+  if (!*bytes) *bytes = arena_alloc(survey->arena, survey->file.page_size);
+  size_t count = page_read(&survey->file, page->number, page->height > 1 ? PAGE_BRANCH : PAGE_LEAF, *bytes);
+  const char *problem = !count || (page->count && count != page->count)
+                            ? "is not the part of the tree that it should be"
+                        : bit_get(survey->free, page->number) ? "is used twice"
+                                                              : page_problem(&survey->file, *bytes, page->span, false);
+  if (problem) {
+    ((PageHeader *)*bytes)->number = NO_PAGE;
+    refuse_page(guard, page->number, problem);
+  }
+  page->count = count;
+  return *bytes;
+}
+
+static CheckedPage *check_page(WriteGuard *guard, size_t number, size_t height, KeySpan span) {
+  Arena *arena = guard->survey.arena;
+  CheckedPage *page = map_pointer(map_find_number(&guard->checked, number));
+  if (page && (page->height != height || page->span.low.data != span.low.data))
+    refuse_page(guard, number, "is used twice");
+  if (page) return page;
+  page = NEW(arena, CheckedPage);
+  *page = (CheckedPage){number, height, .span = span};
+  read_checked(guard, page);
+  page->verified = NEW_ARRAY(arena, uint64_t, words_for(page->count));
+  return map_number_entry(arena, &guard->checked, number)->pointer = page;
+}
+
+// The first position from `low` on whose key is above `key`, or with `or_equal` not below it.
+static size_t position_after(const PageFile *file, const char *bytes, size_t low, size_t high, Text key,
+                             bool or_equal) {
+  while (low < high) {
+    size_t middle = (low + high) / 2;
+    int order = text_compare(page_node(file, bytes, middle).key, key);
+    if (order > 0 || (or_equal && !order))
+      high = middle;
+    else
+      low = middle + 1;
+  }
+  return low;
+}
+
+// The page of that height in which the key lies, or what comes just before the key.
+static CheckedPage *descend(WriteGuard *guard, Text key, size_t height, bool just_before) {
+  const PageFile *file = &guard->survey.file;
+  const TreeHeader *tree = &guard->survey.meta.data;
+  assert(height >= 1 && height <= tree->depth);
+  CheckedPage *page = check_page(guard, tree->root, tree->depth, (KeySpan){0});
+  while (page->height > height) {
+    size_t position = position_after(file, page->branch, 1, page->count, key, just_before) - 1;
+    page = check_page(guard, node_child(page_node(file, page->branch, position)), page->height - 1,
+                      span_of_child(file, page->branch, position, page->span));
+  }
+  return page;
+}
+
+// NULL at the end of the tree.
+static CheckedPage *check_neighbour(WriteGuard *guard, const CheckedPage *page, int side) {
+  Text bound = side == LEFT ? page->span.low : page->span.high;
+  return bound.data ? descend(guard, bound, page->height, side == LEFT) : NULL;
+}
+
+// Each delete can join one more page to those that are changed, so the checked pages around them grow by one too.
+static void check_one_further(WriteGuard *guard, CheckedPage *page, int side) {
+  CheckedPage *edge = page;
+  for (size_t before = guard->checked.count; guard->checked.count == before;) {
+    CheckedPage *next = edge->beyond[side] ? edge->beyond[side] : check_neighbour(guard, edge, side);
+    if (!next) break;
+    edge = next;
+  }
+  for (CheckedPage *passed = page; passed && passed != edge;) {
+    CheckedPage *next = passed->beyond[side];
+    passed->beyond[side] = edge;
+    passed = next;
+  }
+}
+
+// LMDB frees as many pages as the first of a large value says. It may have more than it needs, but never another's.
+static bool has_own_pages(const Survey *survey, PageNode node) {
+  const PageFile *file = &survey->file;
+  size_t first = word_at(node.rest, 0), count = overflow_page_count(file, node);
+  for (size_t i = 0; i < count; i++) {
+    PageHeader header = {0};
+    if (i * file->page_size >= sizeof header + node_value_size(node))
+      pages_read(file, &header, sizeof header, (first + i) * file->page_size);
+    if (header.number == first + i || bit_get(survey->free, first + i)) return false;
+  }
+  return count;
+}
+
+static void verify_entry(WriteGuard *guard, CheckedPage *leaf, const char *bytes, size_t position) {
+  Survey *survey = &guard->survey;
+  if (bit_get(leaf->verified, position)) return;
+  PageNode node = page_node(&survey->file, bytes, position);
+  if (node_overflows(node) && !has_own_pages(survey, node))
+    refuse_page(guard, word_at(node.rest, 0), "does not begin the large value that it should");
+  if (!entry_sound_value((Entry){node.key, node_value(&survey->file, node, &survey->overflow)}).data)
+    refuse_page(guard, leaf->number, "has a value that does not match its checksum");
+  bit_set(leaf->verified, position);
+}
+
+// A key that damage has changed, and that is still in order, lies beside where it belongs.
+static void verify_around(WriteGuard *guard, CheckedPage *leaf, Text key) {
+  const PageFile *file = &guard->survey.file;
+  const char *bytes = read_checked(guard, leaf);
+  size_t position = position_after(file, bytes, 0, leaf->count, key, true);
+  bool is_found = position < leaf->count && text_equal(page_node(file, bytes, position).key, key);
+  if (position < leaf->count) verify_entry(guard, leaf, bytes, position);
+  if (position && !is_found) verify_entry(guard, leaf, bytes, position - 1);
+}
+
+static bool span_has(KeySpan span, Text key) {
+  return (!span.low.data || text_compare(key, span.low) >= 0) && (!span.high.data || text_compare(key, span.high) < 0);
+}
+
+void guard_touch(WriteGuard *guard, Text key, Touch touch) {
+  const TreeHeader *tree = &guard->survey.meta.data;
+  if (tree->root == NO_PAGE) return;
+  if (!guard->last_leaf || !span_has(guard->last_leaf->span, key)) guard->last_leaf = descend(guard, key, 1, false);
+  CheckedPage *leaf = guard->last_leaf;
+  verify_around(guard, leaf, key);
+  if (touch == TOUCH_ONWARD && !leaf->is_next_checked) {
+    check_neighbour(guard, leaf, RIGHT);
+    leaf->is_next_checked = true;
+  }
+  for (size_t height = 1; touch == TOUCH_DELETE && height < tree->depth; height++) {
+    CheckedPage *page = height == 1 ? leaf : descend(guard, key, height, false);
+    check_one_further(guard, page, LEFT);
+    check_one_further(guard, page, RIGHT);
+  }
+}
