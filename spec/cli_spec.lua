@@ -152,6 +152,29 @@ describe("vitrine query --json", function()
     assert.equal(1, result.status)
   end)
 
+  it("takes a line with parameters, and names what is wrong with one", function()
+    local by_key = "query(entities('brand'), filterBy(primaryKey(%s)))"
+    local lines = {
+      vitrine.encode { query = by_key:format "@keys", parameters = { keys = { 1, 2 } } },
+      vitrine.encode { query = by_key:format "?", parameters = { 3 } },
+      vitrine.encode { query = BRANDS, parameters = vitrine.null },
+      vitrine.encode { query = BRANDS, params = { 3 } },
+      vitrine.encode { query = BRANDS, parameters = "3" },
+      '{"parameters": [3]}',
+      '{"query": ',
+    }
+    local outcomes = {}
+    for line in sh:run("vitrine query shop --json", table.concat(lines, "\n")).stdout:gmatch("(.-)\n") do
+      local answer = vitrine.decode(line)
+      outcomes[#outcomes + 1] = answer.total or answer.error.message
+    end
+    assert.same({ 2, 1, 6 }, { outcomes[1], outcomes[2], outcomes[3] })
+    has(outcomes[4], '"params"')
+    has(outcomes[5], '"parameters" must be')
+    has(outcomes[6], 'under "query"')
+    assert.equal(#lines, #outcomes)
+  end)
+
   it("prints the error of a single query as JSON too", function()
     local result = fails(1, "'brand'", "vitrine query shop --json " .. quote(MISSPELT))
     has(vitrine.decode(result.stdout).error.message, "brnad")
@@ -176,6 +199,16 @@ describe("vitrine query", function()
     }
     assert.equal("brand: 2 matches, page 1 of 1\n\npk  name    code\n 9  山の店  wide\n10  Žluťák  accents\n",
       ask "query(entities('brand'), filterBy(primaryKey(9, 10)), require(attributes()))")
+  end)
+
+  it("says how many are unpublished", function()
+    import {
+      { schema = "post", attributes = { published = { type = "boolean" } } },
+      { type = "post", attributes = { published = false } }, { type = "post", attributes = { published = false } },
+      { type = "post" },
+    }
+    has(ask "query(entities('post'))", "post: 1 match, page 1 of 1\n2 unpublished left out")
+    assert.not_matches("left out", ask "query(entities('post'), require(withUnpublished()))")
   end)
 
   it("says so when nothing matches", function()

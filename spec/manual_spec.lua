@@ -17,7 +17,7 @@ local function fault_of(page, link)
 end
 
 describe("the manual", function()
-  for page in scratch.run("find README.md docs -name '*.md' | sort"):gmatch("[^\n]+") do
+  for page in scratch.run("find README.md CHANGELOG.md docs -name '*.md' | sort"):gmatch("[^\n]+") do
     it("has no dead link in " .. page, function()
       local faults = {}
       for _, link in ipairs(markdown.local_links(scratch.read(page))) do

@@ -22,7 +22,7 @@ Glossary *glossary_new(Arena *arena, Arena *scratch, const Schema *schema) {
 
 void glossary_add(Glossary *glossary, int32_t pk, Record record) {
   Arena *scratch = glossary->analyser.arena;
-  const Entity *entity = record_decode(glossary->brief, glossary->schema, pk, record, PART_SECTIONS);
+  const Entity *entity = record_decode(glossary->brief, glossary->schema, pk, record, SEARCHED_PARTS);
   Mentions mentions = entity_mentions(&glossary->analyser, glossary->brief, entity, OF_NAMES);
   EACH(mention, mentions) {
     Term *term = mention->term;

@@ -1,6 +1,11 @@
 #include "analysis/passages.h"
 
 #include "analysis/html.h"
+#include "model/publishing.h"
+
+Text locale_marked(Arena *arena, Text locale) {
+  return text_of(text_format(arena, UNPUBLISHED_MARK "%.*s", (int)locale.size, locale.size ? locale.data : ""));
+}
 
 static bool is_searched(const Field *field) {
   return field->role != NO_ROLE;
@@ -24,6 +29,37 @@ static void add_varying(Arena *arena, Passages *passages, const Entity *entity, 
   }
 }
 
+// Adds it for those of its variants that are in the set, or else for the others, if there are any.
+static void add_for_some(Arena *arena, Passages *passages, Passage passage, const uint64_t *set, size_t words,
+                         bool those_in) {
+  uint64_t *variants = RAW_ARRAY(arena, uint64_t, words), any = 0;
+  for (size_t i = 0; i < words; i++) any |= variants[i] = passage.variants[i] & (those_in ? set[i] : ~set[i]);
+  passage.variants = variants;
+  if (any) *PUSH(arena, *passages) = passage;
+}
+
+static Passages mark_unpublished(Arena *arena, const Entity *entity, Passages all) {
+  if (!entity_is_published(entity)) {
+    EACH(passage, all) passage->locale = locale_marked(arena, passage->locale);
+    return all;
+  }
+  const uint64_t *published = published_variants(arena, entity);
+  if (!published) return all;
+  size_t words = entity_variant_words(entity);
+  Passages parted = {0};
+  EACH(passage, all) {
+    if (passage->variants)
+      add_for_some(arena, &parted, *passage, published, words, true);
+    else
+      *PUSH(arena, parted) = *passage;
+  }
+  EACH(passage, all) {
+    passage->locale = TEXT(UNPUBLISHED_MARK); // what varies is not localized
+    if (passage->variants) add_for_some(arena, &parted, *passage, published, words, false);
+  }
+  return parted;
+}
+
 Passages entity_passages(Arena *arena, const Entity *entity) {
   Passages passages = {0};
   EACH(section, entity->sections) {
@@ -35,7 +71,7 @@ Passages entity_passages(Arena *arena, const Entity *entity) {
     add_data(arena, &passages, section->locale, &attributes, ATTRIBUTE);
     add_data(arena, &passages, section->locale, &section->data[ASSOCIATED], ASSOCIATED);
   }
-  return passages;
+  return mark_unpublished(arena, entity, passages);
 }
 
 Texts passage_texts(Arena *arena, const Passage *passage) {

@@ -92,7 +92,7 @@ Text term_of_title(Arena *arena, Text locale, Tokens tokens) {
 }
 
 Language *analyser_language(Analyser *analyser, const Schema *schema, Text locale) {
-  Text tag = locale.size ? locale : schema->search_language;
+  Text tag = locale_unmarked(locale).size ? locale_unmarked(locale) : schema->search_language;
   MapEntry *entry = map_entry(analyser->arena, &analyser->languages, tag);
   if (!entry->pointer) entry->pointer = language_open(analyser->arena, tag);
   return entry->pointer;
@@ -188,8 +188,8 @@ static Wording wording_of(Collector *of, Text text, Tokens tokens) {
 
 // Only the first spelling of a word is kept, and none in a locale if a name without one has the word.
 static void mention_name(Collector *of, Term *name, const Token *token) {
-  Text locale = of->passage->locale;
-  if (locale.size && map_find(&of->named, term_new(of->arena, TERM_NAME, (Text){0}, token->text))) return;
+  Text locale = of->passage->locale, none = {locale.data, locale.size - locale_unmarked(locale).size};
+  if (locale.size > none.size && map_find(&of->named, term_new(of->arena, TERM_NAME, none, token->text))) return;
   if (!map_entry(of->arena, &of->named, term_new(of->arena, TERM_NAME, locale, token->text))->number++)
     mention(of, name);
 }

@@ -15,8 +15,27 @@ static Scope *explain_stage(Source *source, Buffer *out, Scope *scope, const cha
   return scope;
 }
 
+// By the same query with them in it, which may read a search text otherwise.
+static void explain_unpublished(Source *source, Buffer *out, Scope *result) {
+  Arena *arena = source->arena;
+  if (!source->plan->publisher) return;
+  Plan *plan = arena_copy(arena, source->plan, sizeof *plan);
+  plan->publisher = NULL;
+  Source *with_all = source->about(source, plan);
+  Resolution resolution = resolve_plan(with_all);
+  int64_t all =
+      with_all->count(with_all, scope_narrow(arena, NULL, resolution_filter(arena, &resolution, resolution.fixed)));
+  int64_t left_out = all - source->count(source, result);
+  if (left_out > 0) buffer_format(out, "unpublished: %" PRId64 " left out; withUnpublished() shows them\n", left_out);
+}
+
+static bool filters_by_price(const Plan *plan) {
+  EACH(filter, plan->fixed)
+    if ((*filter)->kind == FILTER_PRICED) return true;
+  return false;
+}
+
 static void explain_prices(Buffer *out, const PriceContext *prices) {
-  if (!prices->currency.size && !prices->has_lists && !prices->has_moment) return;
   buffer_format(out, "prices: %s tax", prices->without_tax ? "without" : "with");
   if (prices->currency.size) buffer_format(out, ", in %.*s", SHOW(prices->currency));
   const char *first = prices->lowest ? ", the lowest from " : ", from ", *next = prices->lowest ? " and " : " else ";
@@ -27,6 +46,8 @@ static void explain_prices(Buffer *out, const PriceContext *prices) {
     Value moment = {.point = {.number = prices->moment}};
     Text shown = value_show(out->arena, (Type){TYPE_DATETIME, 0}, &moment);
     buffer_format(out, ", valid at %.*s", SHOW(shown));
+  } else {
+    buffer_text(out, TEXT(", of any time"));
   }
   buffer_byte(out, '\n');
 }
@@ -110,11 +131,12 @@ Text explain_plan(Source *source) {
   Scope *scope = scope_narrow(arena, NULL, filter_new(arena, FILTER_AND));
   buffer_format(&out, "%.*s: %" PRId64 " stored\n", SHOW(plan->schema->name), source->count(source, scope));
   explain_havings(&out, plan);
-  explain_prices(&out, &plan->prices);
+  if (filters_by_price(plan)) explain_prices(&out, &plan->prices);
   if (plan->search) account_of_text(resolution.searching, &out);
   scope = explain_stage(source, &out, scope, "the filter", resolution.fixed);
   scope = explain_stage(source, &out, scope, "the user filter", filter_join(arena, FILTER_AND, &resolution.user));
   scope = explain_stage(source, &out, scope, "the facet selection", resolution.selected);
+  explain_unpublished(source, &out, scope);
   explain_order(&out, plan, &resolution.order);
   if (plan->search) explain_ranks(source, &out, scope, &resolution);
   explain_extras(&out, plan);

@@ -4,7 +4,8 @@
 #include "hierarchy/within.h"
 
 static const Filter *resolve(Source *source, const Found *found, const Filter *filter) {
-  return facets_resolve(source, havings_resolve(found, filter));
+  filter = facets_resolve(source, havings_resolve(found, filter));
+  return filter_among_published(source->arena, filter, source->plan->publisher);
 }
 
 // `nodes` are those that pass the hierarchy constraint, if there is one.
@@ -34,7 +35,9 @@ Resolution resolve_plan(Source *source) {
   Found found = havings_find(source);
   source->found = found.keys;
   Resolution resolution = {.within = havings_resolve_within(&found)};
-  resolution.fixed = resolution.fixed_anywhere = resolve(source, &found, filter_join(arena, FILTER_AND, &plan->fixed));
+  resolution.fixed = resolution.fixed_anywhere =
+      filter_pair(arena, FILTER_AND, resolve(source, &found, filter_join(arena, FILTER_AND, &plan->fixed)),
+                  filter_published(arena, plan->publisher));
   Numbers *nodes = plan->within.tree ? NEW(arena, Numbers) : NULL;
   if (nodes) {
     *nodes = within_keys(arena, source->tree(source, plan->within.tree), &resolution.within);

@@ -31,7 +31,4 @@ void slips_describe(Source *source, Buffer *out) {
   if (prices->reference_lists.count &&
       !is_met_in(source, *prices, (Filter){FILTER_DISCOUNT, .amounts = {0, INT64_MAX}}))
     buffer_format(out, "note: no %.*s has a reference price above its offer\n", SHOW(type));
-  if ((prices->currency.size || prices->has_lists) && !prices->has_moment &&
-      source->next_turn(source, (Clock){.schema = plan->schema}, INT64_MIN) != INT64_MAX)
-    buffer_format(out, "note: some prices have a validity, which counts only with priceValidIn()\n");
 }

@@ -1,5 +1,7 @@
 #include "audit/audit.h"
 
+#include "model/publishing.h"
+
 #include <stdio.h>
 
 enum { MAX_PROBLEMS = 100 };
@@ -32,13 +34,14 @@ void audit_expect_entity(Audit *audit, const Entity *entity) {
   audit->entities++;
   audit_enter(audit, COUNT, 1, EXPECTED);
   if (!entity->schema->hierarchy) return;
-  audit_enter(audit, TREE, HASH_OF(NO_KEY, entity->pk, entity->parent, entity->order), EXPECTED);
+  audit_enter(audit, TREE, HASH_OF(NO_KEY, entity->pk, entity->parent, entity->order, !entity_is_published(entity)),
+              EXPECTED);
   EACH(section, entity->sections)
     if (section->locale.size) audit_enter(audit, TREE, HASH_OF(section->locale, entity->pk), EXPECTED);
 }
 
 static void enter_node(Audit *audit, const NodeFacts *node) {
-  audit_enter(audit, TREE, HASH_OF(NO_KEY, node->pk, node->parent, node->order), STORED);
+  audit_enter(audit, TREE, HASH_OF(NO_KEY, node->pk, node->parent, node->order, node->is_unpublished), STORED);
   for (size_t start = 0, at = 0; at < node->locales.size; at++) {
     if (node->locales.data[at] != ' ') continue;
     audit_enter(audit, TREE, HASH_OF(((Text){node->locales.data + start, at - start}), node->pk), STORED);

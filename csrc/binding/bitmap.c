@@ -57,25 +57,35 @@ void bitmap_push_keys(lua_State *L, const Numbers *keys) {
   EACH(key, *keys) roaring_bitmap_add(with_room(L, bitmap, 0), (uint32_t)*key);
 }
 
+// Or `a:union(b, c)` would pass over c.
+static void check_no_more(lua_State *L, int taken) {
+  for (int index = taken + 1; index <= lua_gettop(L); index++)
+    luaL_argcheck(L, lua_isnil(L, index), index, taken == 1 ? "it takes 0 at most" : "it takes 1 at most");
+}
+
 static int bitmap_add(lua_State *L) {
+  check_no_more(L, 2);
   roaring_bitmap_add(with_room(L, check_bitmap(L, 1), 0), check_key(L, 2, 2));
   lua_settop(L, 1);
   return 1;
 }
 
 static int bitmap_remove(lua_State *L) {
+  check_no_more(L, 2);
   roaring_bitmap_remove(with_room(L, check_bitmap(L, 1), 0), check_key(L, 2, 2));
   lua_settop(L, 1);
   return 1;
 }
 
 static int bitmap_contains(lua_State *L) {
+  check_no_more(L, 2);
   const roaring_bitmap_t *bitmap = check_bitmap(L, 1);
   lua_pushboolean(L, is_key(L, 2) && roaring_bitmap_contains(bitmap, (uint32_t)lua_tonumber(L, 2)));
   return 1;
 }
 
 static int combine(lua_State *L, roaring_bitmap_t *(*operation)(const roaring_bitmap_t *, const roaring_bitmap_t *)) {
+  check_no_more(L, 2);
   lua_settop(L, 2);
   roaring_bitmap_t **slot = push_slot(L);
   roaring_bitmap_t *a = check_bitmap(L, 1), *b = check_bitmap(L, 2);
@@ -125,6 +135,7 @@ static int next_key(lua_State *L) {
 
 // It walks a copy, so the bitmap may change meanwhile.
 static int bitmap_each(lua_State *L) {
+  check_no_more(L, 1);
   roaring_bitmap_t **slot = push_slot(L);
   roaring_bitmap_t *bitmap = check_bitmap(L, 1);
   *slot = made(L, roaring_bitmap_copy(with_room(L, bitmap, bitmap_bytes(bitmap))));
@@ -147,6 +158,7 @@ static int bitmap_free(lua_State *L) {
 }
 
 static int serialize(Call *call) {
+  check_no_more(call->L, 1);
   roaring_bitmap_t *bitmap = check_bitmap(call->L, 1);
   bitmap_need_room(bitmap, bitmap_bytes(bitmap));
   roaring_bitmap_run_optimize(bitmap);

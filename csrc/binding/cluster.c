@@ -64,7 +64,7 @@ static int cache_view(Call *call) {
     *PUSH(arena, viewing->view.aborted) = lua_tointeger(L, -1);
     lua_pop(L, 1);
   }
-  viewing->commit = (Commit){viewing, NULL, cluster_occasion, cluster_source};
+  viewing->commit = (Commit){viewing, NULL, cluster_occasion, cluster_source, FOR_SHOPPERS};
   viewing->occasion = occasion_of(call);
   viewing->audit = (ClusterAudit){.audit.arena = arena, .collators.arena = arena};
   handle_push(call, handle, VIEW_KIND, viewing);

@@ -72,7 +72,7 @@ void watch_call(Call *call) {
 
 static Source *source_of(Call *call, const Commit *commit, SourceUse use) {
   watch_call(call);
-  const Plan *plan = query_bind(filled_query_from_lua(call, 2), commit->schemas, commit->occasion(commit, call));
+  const Plan *plan = commit_bind(call, commit, filled_query_from_lua(call, 2));
   return commit->source(commit, call->arena, plan, use);
 }
 

@@ -16,6 +16,7 @@ struct Commit {
   const Schemas *schemas;
   Occasion (*occasion)(const Commit *commit, Call *call);
   Source *(*source)(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use);
+  Purpose purpose; // of its queries
 };
 
 // Sets `fix_now` in the module, which is on top of the stack.
@@ -26,6 +27,10 @@ Occasion occasion_of(Call *call);
 
 // Lets the deadline in the fourth argument, or Ctrl-C, end the call.
 void watch_call(Call *call);
+
+static inline Plan *commit_bind(Call *call, const Commit *commit, Query *query) {
+  return query_bind(query, commit->schemas, commit->occasion(commit, call), commit->purpose);
+}
 
 int push_answer(Call *call, const Commit *commit);
 int push_answer_json(Call *call, const Commit *commit);

@@ -71,7 +71,7 @@ static Occasion file_occasion(const Commit *commit, Call *call) {
 }
 
 Commit commit_of_snapshot(Snapshot *snapshot) {
-  return (Commit){snapshot, &snapshot->schemas, file_occasion, file_source};
+  return (Commit){snapshot, &snapshot->schemas, file_occasion, file_source, FOR_SHOPPERS};
 }
 
 static int file_query(Call *call) {

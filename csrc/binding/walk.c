@@ -30,8 +30,8 @@ Walking *walk_new(Call *call, Arena *arena, Commit commit) {
   Query *query = filled_query_from_lua(&(Call){call->L, arena}, 2);
   query_keep_texts(query);
   Walking *walking = NEW(arena, Walking);
-  *walking = (Walking){*query_bind(query, commit.schemas, commit.occasion(&commit, call)), commit,
-                       .place = {.arena = arena}, .step_arena = arena_child(arena)};
+  *walking = (Walking){*commit_bind(call, &commit, query), commit, .place = {.arena = arena},
+                       .step_arena = arena_child(arena)};
   Plan *plan = &walking->plan;
   if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
   walking->is_paged = query_has_paging(query) || plan->distinct.count;

@@ -1,6 +1,7 @@
 #include "binding/writing.h"
 
 #include "answer/answer.h"
+#include "answer/deletion.h"
 #include "binding/bitmap.h"
 #include "binding/from_lua.h"
 #include "binding/number.h"
@@ -83,8 +84,52 @@ static int writing_prefetch(Call *call) {
   return 1;
 }
 
+// The catalog as the transaction found it.
+static Commit found_for(const Writing *writing, Purpose purpose) {
+  Commit found = *writing->found;
+  found.purpose = purpose;
+  return found;
+}
+
 static int writing_query(Call *call) {
-  return push_answer(call, writing_use(call)->found);
+  Commit found = found_for(writing_use(call), FOR_MAINTENANCE);
+  return push_answer(call, &found);
+}
+
+// Gives its number. A walk is a part of the transaction, so that one which is left open does not keep the write lock.
+static int writing_open_walk(Call *call) {
+  Writing *writing = writing_use(call);
+  Arena *arena = writing->changes->arena;
+  size_t number = 0;
+  while (number < writing->walks.count && writing->walks.items[number].walking) number++;
+  if (number == writing->walks.count) {
+    OpenWalk unused = {.arena = arena_child(arena)};
+    *PUSH(arena, writing->walks) = unused;
+  }
+  OpenWalk *walk = &writing->walks.items[number];
+  arena_reset(walk->arena);
+  walk->walking = walk_new(call, walk->arena, found_for(writing, FOR_MAINTENANCE));
+  push_integer(call->L, (int64_t)number);
+  return 1;
+}
+
+static OpenWalk *check_walk(Call *call) {
+  Writing *writing = writing_use(call);
+  size_t number = (size_t)luaL_checkinteger(call->L, 2);
+  luaL_argcheck(call->L, number < writing->walks.count && writing->walks.items[number].walking, 2, "no such walk");
+  return &writing->walks.items[number];
+}
+
+// False at the end.
+static int writing_next_records(Call *call) {
+  if (!walk_write_next(check_walk(call)->walking, call->arena, lua_output(call))) lua_pushboolean(call->L, false);
+  return 1;
+}
+
+static int writing_close_walk(Call *call) {
+  check_walk(call)->walking = NULL;
+  lua_pushboolean(call->L, true);
+  return 1;
 }
 
 static int writing_upsert(Call *call) {
@@ -106,22 +151,21 @@ static int writing_delete_subtree(Call *call) {
                              changes_delete_subtree(writing->changes, call->arena, type, check_key(call->L, 3)));
 }
 
-static void find_keys(Source *source, Output *out) {
+// For all that match the query, or for one page if it asks for one.
+static Source *source_of_all(Call *call, Commit found, SourceUse use) {
+  Query *query = filled_query_from_lua(call, 2);
+  Plan *plan = commit_bind(call, &found, query);
+  if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
+  return found.source(&found, call->arena, plan, use);
+}
+
+static void rehearse_keys(Source *source, Output *out) {
   (void)out;
   answer_keys(source);
 }
 
-// All that match the query in the catalog as the transaction found it, or one page if the query asks for one.
-static Numbers matching_keys(Call *call, const Commit *found, Text *type) {
-  Query *query = filled_query_from_lua(call, 2);
-  Plan *plan = query_bind(query, found->schemas, found->occasion(found, call));
-  if (!query_has_paging(query)) plan->paging.limit = INT32_MAX;
-  *type = plan->schema->name;
-  return answer_keys(found->source(found, call->arena, plan, find_keys));
-}
-
 static int writing_keys(Call *call) {
-  Numbers keys = matching_keys(call, writing_use(call)->found, &(Text){0});
+  Numbers keys = answer_keys(source_of_all(call, found_for(writing_use(call), FOR_MAINTENANCE), rehearse_keys));
   bitmap_push_keys(call->L, &keys);
   return 1;
 }
@@ -134,11 +178,16 @@ static int writing_written_keys(Call *call) {
   return 1;
 }
 
+static void rehearse_deletion(Source *source, Output *out) {
+  (void)out;
+  deletion_keys(source);
+}
+
 static int writing_delete_where(Call *call) {
   Writing *writing = writing_use(call);
-  Text name;
-  Numbers keys = matching_keys(call, writing->found, &name);
-  TypeChanges *type = changes_of_type(writing->changes, call->arena, name);
+  Source *source = source_of_all(call, found_for(writing, FOR_DELETION), rehearse_deletion);
+  Numbers keys = deletion_keys(source);
+  TypeChanges *type = changes_of_type(writing->changes, call->arena, source->plan->schema->name);
   return writing_finish_call(call, writing, changes_delete(writing->changes, type, &keys));
 }
 
@@ -208,6 +257,9 @@ void writing_register(lua_State *L, const Function *more) {
       {"keys", writing_keys},
       {"written_keys", writing_written_keys},
       {"query", writing_query},
+      {"open_walk", writing_open_walk},
+      {"next_records", writing_next_records},
+      {"close_walk", writing_close_walk},
       {"upsert", writing_upsert},
       {"delete", writing_delete},
       {"delete_subtree", writing_delete_subtree},

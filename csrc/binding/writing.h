@@ -3,9 +3,15 @@
 
 #include "binding/commit.h"
 #include "binding/handle.h"
+#include "binding/walk.h"
 #include "change/import.h"
 
 typedef struct Writing Writing;
+
+typedef struct {
+  Arena *arena;
+  Walking *walking; // NULL once it is closed
+} OpenWalk;
 
 struct Writing {
   ChangeSet *changes;
@@ -16,6 +22,7 @@ struct Writing {
   void (*spill)(Writing *writing, Arena *scratch, bool all);
   void (*commit)(Writing *writing, Call *call);
 
+  VECTOR(OpenWalk) walks;
   Import *import;
   bool holds_batch;
   bool unusable; // it was committed, or failed halfway through a batch

@@ -95,7 +95,7 @@ void type_note_node(ChangeSet *set, TypeChanges *type, int32_t pk, const Entity 
 void type_note_all_nodes(ChangeSet *set, Arena *scratch, TypeChanges *type) {
   Arena *decoded = arena_child(scratch);
   EACH(change, type->changes) {
-    const Entity *entity = record_decode(decoded, type->schema, change->pk, change->after, PART_SECTIONS);
+    const Entity *entity = record_decode(decoded, type->schema, change->pk, change->after, NODE_PARTS);
     if (entity) type_note_node(set, type, change->pk, entity);
     arena_reset(decoded);
   }

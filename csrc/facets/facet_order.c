@@ -1,5 +1,6 @@
 #include "facets/facet_order.h"
 
+#include "model/publishing.h"
 #include "model/variants.h"
 
 static int listed_order(const void *left, const void *right) {
@@ -8,21 +9,23 @@ static int listed_order(const void *left, const void *right) {
   return order ? order : COMPARE(a->pk, b->pk);
 }
 
-// The values of all the variants of the facet's entity count.
+// The values of all the variants of the facet's entity count, as far as the query sees them.
 static OrderKey attribute_key(Source *source, Collators *collators, const Entity *entity, FacetOrdering ordering) {
+  Arena *arena = source->arena;
   const Field *attribute = ordering.attribute;
-  Text language = source->plan->language;
+  Text language = entity ? plan_language(source->plan, entity->schema) : (Text){0};
   VECTOR(Value) values = {0};
   for (size_t i = 0; entity && i < entity->sections.count; i++) {
     const Section *section = &entity->sections.items[i];
     if (!text_equal(section->locale, attribute->localized ? language : TEXT(""))) continue;
-    const Datum *datum = data_find(&section->data[ATTRIBUTE], attribute);
     if (!attribute->varies || !entity->variants.count)
-      return order_key_of(collators, language, datum, ordering.descending);
+      return order_key_of(collators, language, data_find(&section->data[ATTRIBUTE], attribute), ordering.descending);
+    const uint64_t *seen = source->plan->with_unpublished ? NULL : published_variants(arena, entity);
     EACH(variant, entity->variants) {
-      const Datum *own = data_find(&variant->data[ATTRIBUTE], attribute), *held = own ? own : datum;
-      if (held)
-        EACH(value, *held) *PUSH(source->arena, values) = *value;
+      Data attributes = variant_attributes(arena, entity, variant);
+      const Datum *held = data_find(&attributes, attribute);
+      if (held && variant_is_among(entity, variant, seen))
+        EACH(value, *held) *PUSH(arena, values) = *value;
     }
   }
   return order_key_of(collators, language, &(Datum){attribute, values.items, values.count}, ordering.descending);

@@ -1,6 +1,6 @@
 #include "hierarchy/parents.h"
 
-#include "hierarchy/tree.h"
+#include "hierarchy/within.h"
 
 typedef struct {
   Source *source;
@@ -16,8 +16,7 @@ static void write_steps(const Paths *paths, uint32_t at) {
   int32_t pk = paths->tree->nodes.items[at].pk;
   open_object(paths->out, NO_KEY);
   paths->out->integer(paths->out, TEXT("pk"), pk);
-  if (request->content.body)
-    source_write_entity(paths->source, paths->out, TEXT("entity"), request->tree, pk, &request->content);
+  if (request->content.body) source_write_referenced(paths->source, paths->out, TEXT("entity"), pk, &request->content);
   close_object(paths->out);
 }
 
@@ -58,7 +57,7 @@ void parents_write(Source *source, Output *out, const Numbers *page, const TreeR
 void current_node_write(Source *source, Output *out, const Within *within, const TreeRequest *request) {
   Paths paths = {source, out, request, source->tree(source, request->tree)};
   uint32_t node = within->whole_tree ? NO_POSITION : tree_find(paths.tree, within->node);
-  if (node == NO_POSITION) return;
+  if (node == NO_POSITION || node_is_hidden(source->plan, &paths.tree->nodes.items[node])) return;
   open_object(out, TEXT("current_node"));
   write_path(&paths, TEXT("path"), node);
   close_object(out);

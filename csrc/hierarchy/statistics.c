@@ -37,21 +37,29 @@ typedef struct {
   const NodeTally *tally;
 } Listing;
 
+// An unpublished node hides all that lie below it.
+static bool lies_below_hidden(const Plan *plan, const Tree *tree, Branch branch) {
+  for (uint32_t at = branch.first; at < branch.end && (at = tree->above[at]) != NO_POSITION;)
+    if (node_is_hidden(plan, &tree->nodes.items[at])) return true;
+  return false;
+}
+
 static void write_siblings(const Listing *listing, Text key, uint32_t first, uint32_t end, int64_t levels) {
   Output *out = listing->out;
   const Tree *tree = listing->tally->tree;
   const TreeRequest *request = listing->request;
-  Text language = listing->source->plan->language;
+  const Plan *plan = listing->source->plan;
   open_array(out, key, 0);
   for (uint32_t at = first; levels && at < end; at = tree->end[at]) {
     const NodeFacts *node = &tree->nodes.items[at];
     int32_t count = listing->tally->counts[at - listing->tally->branch.first];
-    if (!count || (language.size && !node_has_locale(node, language))) continue;
+    if (!count || node_is_hidden(plan, node) || (plan->names_language && !node_has_locale(node, plan->language)))
+      continue;
     open_object(out, NO_KEY);
     out->integer(out, TEXT("pk"), node->pk);
     out->integer(out, TEXT("count"), count);
     if (request->content.body)
-      source_write_entity(listing->source, out, TEXT("entity"), request->tree, node->pk, &request->content);
+      source_write_referenced(listing->source, out, TEXT("entity"), node->pk, &request->content);
     write_siblings(listing, TEXT("children"), at + 1, tree->end[at], levels - 1);
     close_object(out);
   }
@@ -67,5 +75,5 @@ void statistics_write(Source *source, Output *out, Scope *result, const Within *
   source->count_nodes(source, result, request->reference, &tally);
   sum_subtrees(&tally);
   write_siblings(&(Listing){source, out, request, &tally}, tree_request_name(request), branch.first, branch.end,
-                 request->depth);
+                 lies_below_hidden(source->plan, tree, branch) ? 0 : request->depth);
 }

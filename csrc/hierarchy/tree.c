@@ -1,17 +1,21 @@
 #include "hierarchy/tree.h"
 
 #include "base/limits.h"
+#include "model/publishing.h"
 
 NodeFacts node_facts_of(Arena *arena, const Entity *entity) {
   Buffer locales = {.arena = arena};
   EACH(section, entity->sections)
     if (section->locale.size) buffer_format(&locales, "%.*s ", SHOW(section->locale));
-  return (NodeFacts){
-      .pk = entity->pk, .parent = entity->parent, .order = entity->order, .locales = buffer_view(&locales)};
+  return (NodeFacts){.pk = entity->pk,
+                     .parent = entity->parent,
+                     .order = entity->order,
+                     .locales = buffer_view(&locales),
+                     .is_unpublished = !entity_is_published(entity)};
 }
 
 void node_facts_encode(Buffer *out, const NodeFacts *node) {
-  int64_t numbers[] = {node->parent, node->order, node->left, node->right};
+  int64_t numbers[] = {node->parent, node->order, node->left, node->right, node->is_unpublished};
   for (size_t i = 0; i < COUNT_OF(numbers); i++) buffer_signed(out, numbers[i]);
   buffer_sized(out, node->locales);
 }
@@ -21,13 +25,14 @@ NodeFacts node_facts_take(Arena *arena, Text *rest, int32_t pk) {
   node.order = take_signed(rest);
   node.left = take_signed(rest);
   node.right = take_signed(rest);
+  node.is_unpublished = take_signed(rest);
   node.locales = text_copy(arena, take_sized(rest));
   return node;
 }
 
 bool node_facts_equal(const NodeFacts *a, const NodeFacts *b) {
   return a->left == b->left && a->right == b->right && a->parent == b->parent && a->order == b->order &&
-         text_equal(a->locales, b->locales);
+         a->is_unpublished == b->is_unpublished && text_equal(a->locales, b->locales);
 }
 
 bool node_has_locale(const NodeFacts *node, Text locale) {

@@ -11,12 +11,14 @@ typedef struct {
   int64_t order;
   Text locales;        // each followed by a space
   int64_t left, right; // 0 in an orphan
+  bool is_unpublished;
 } NodeFacts;
 
 typedef VECTOR(NodeFacts) NodeList;
 
-// Without bounds.
+// Without bounds. The entity needs NODE_PARTS.
 NodeFacts node_facts_of(Arena *arena, const Entity *entity);
+#define NODE_PARTS (PART_SECTIONS | PART_VARIANTS)
 
 // The stored form, which leaves out the key. What is taken is copied into the arena.
 void node_facts_encode(Buffer *out, const NodeFacts *node);

@@ -18,6 +18,10 @@ static inline bool branch_has(const Branch *branch, uint32_t position) {
          !(branch->excluded && branch->excluded[position - branch->first]);
 }
 
+static inline bool node_is_hidden(const Plan *plan, const NodeFacts *node) {
+  return node->is_unpublished && !plan->with_unpublished;
+}
+
 // What is left by `excludingRoot` and `excluding`.
 Branch within_branch(Arena *arena, const Tree *tree, const Within *within);
 

@@ -1,19 +1,22 @@
 #include "model/entity_write.h"
 
 #include "model/price_json.h"
+#include "model/publishing.h"
 #include "model/variants.h"
 
 const Content WHOLE_ENTITY = {
     .body = true,
-    .fields = {{.wanted = true}, {.wanted = true}, {.wanted = true}},
+    .fields = {{true, true, NULL}, {true, true, NULL}, {true, true, NULL}},
     .all_locales = true,
     .prices = PRICES_ALL,
     .price_context = &(const PriceContext){.has_lists = false},
+    .with_unpublished = true,
+    .with_private_lists = true,
 };
 
 static bool wants_all_fields(const Content *content) {
   for (int kind = 0; kind < FIELD_KINDS; kind++)
-    if (!content->fields[kind].wanted || content->fields[kind].only) return false;
+    if (!content->fields[kind].all) return false;
   return content->prices == PRICES_ALL && !content->only_localized && !content->variants;
 }
 
@@ -21,10 +24,17 @@ static bool wants_sections(const Content *content) {
   return content->fields[ATTRIBUTE].wanted || content->fields[ASSOCIATED].wanted;
 }
 
+// The prices of a variant that is unpublished are not listed.
+static bool hides_prices(const Content *content) {
+  const Field *publisher = content->with_unpublished ? NULL : schema_publisher(content->schema);
+  return publisher && publisher->varies && content->prices > PRICES_NONE;
+}
+
 EntityParts content_parts(const Content *content) {
-  return (wants_sections(content) || content->annotator ? PART_SECTIONS : 0) |
+  return (wants_sections(content) ? PART_SECTIONS : 0) |
+         (content->annotator ? PART_SECTIONS | publishing_parts(content->schema) : 0) |
          (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) | (content->prices ? PART_PRICES : 0) |
-         (content->variants || wants_all_fields(content) ? PART_VARIANTS : 0);
+         (content->variants || wants_all_fields(content) || hides_prices(content) ? PART_VARIANTS : 0);
 }
 
 static bool wants_offers(const Content *content) {
@@ -43,11 +53,28 @@ static bool locale_is_chosen(const Content *content, const Section *section) {
   return content->all_locales || texts_have(&content->locales, section->locale);
 }
 
-static void write_data(Output *out, FieldKind kind, const Data *data, FieldChoice choice) {
+typedef struct {
+  const Referents *referents;
+  Arena *arena;
+  Output *out;
+  const Entity *entity;
+  const uint64_t *shown, *matching; // of its variants, or NULL for all
+  const Content *content;
+  Offers offers;
+  bool has_left_out; // a value, a price or a variant
+} Writing;
+
+static bool is_kept(Writing *writing, bool is_wanted) {
+  writing->has_left_out |= !is_wanted;
+  return is_wanted;
+}
+
+static void write_data(Writing *writing, FieldKind kind, const Data *data, FieldChoice choice) {
+  Output *out = writing->out;
   out->open(out, kind == ATTRIBUTE ? TEXT("attributes") : TEXT("associated_data"), JSON_OBJECT, data->count);
   EACH(datum, *data) {
     const Field *field = datum->field;
-    if (!is_chosen(choice, field)) continue;
+    if (!is_kept(writing, is_chosen(choice, field))) continue;
     if (kind == ASSOCIATED) {
       out->json(out, field->name, datum->items->text);
     } else if (field->array) {
@@ -61,54 +88,48 @@ static void write_data(Output *out, FieldKind kind, const Data *data, FieldChoic
   close_object(out);
 }
 
-static void write_section(Output *out, const Section *section, const Content *content) {
+static void write_section(Writing *writing, const Section *section) {
+  const Content *content = writing->content;
   for (FieldKind kind = ATTRIBUTE; kind <= ASSOCIATED; kind++)
-    if (content->fields[kind].wanted) write_data(out, kind, &section->data[kind], content->fields[kind]);
+    if (content->fields[kind].wanted) write_data(writing, kind, &section->data[kind], content->fields[kind]);
 }
 
-static void write_sections(Output *out, const Entity *entity, const Content *content) {
-  if (!content->only_localized) write_section(out, entity->sections.items, content);
+static void write_sections(Writing *writing) {
+  Output *out = writing->out;
+  const Entity *entity = writing->entity;
+  const Content *content = writing->content;
+  if (!content->only_localized) write_section(writing, entity->sections.items);
   if (!content->all_locales && !content->locales.count) return;
   open_object(out, TEXT("localized"));
   EACH(section, entity->sections) {
     if (!section->locale.size || !locale_is_chosen(content, section)) continue;
     open_object(out, section->locale);
-    write_section(out, section, content);
+    write_section(writing, section);
     close_object(out);
   }
   close_object(out);
 }
 
-typedef struct {
-  const Referents *referents;
-  Arena *arena;
-  Output *out;
-  const Entity *entity;
-  const uint64_t *matching;
-  const Content *content;
-  Offers offers;
-} Writing;
-
-static void write_reference(const Writing *writing, const Reference *reference, ReferencedContent wanted) {
+static void write_reference(Writing *writing, const Reference *reference, ReferencedContent wanted) {
   Output *out = writing->out;
   open_object(out, NO_KEY);
   out->string(out, TEXT("name"), reference->field->name);
   out->integer(out, TEXT("pk"), reference->pk);
   if (reference->group) out->integer(out, TEXT("group"), reference->group);
-  if (reference->attributes.count) write_data(out, ATTRIBUTE, &reference->attributes, (FieldChoice){0});
+  if (reference->attributes.count) write_data(writing, ATTRIBUTE, &reference->attributes, (FieldChoice){0});
   if (wanted.entity) writing->referents->write(writing->referents, out, TEXT("entity"), reference->pk, wanted.entity);
   if (wanted.group)
     writing->referents->write(writing->referents, out, TEXT("group_entity"), reference->group, wanted.group);
   close_object(out);
 }
 
-static void write_references(const Writing *writing, const EntityReferences *references) {
+static void write_references(Writing *writing, const EntityReferences *references) {
   const Content *content = writing->content;
   open_array(writing->out, TEXT("references"), references->count);
   for (size_t first = 0, end = 0; first < references->count; first = end) {
     const Field *field = references->items[first].field;
     while (end < references->count && references->items[end].field == field) end++;
-    if (!is_chosen(content->fields[REFERENCE], field)) continue;
+    if (!is_kept(writing, is_chosen(content->fields[REFERENCE], field))) continue;
     ReferencedContent wanted = {0};
     if (writing->referents && content->referenced) wanted = content->referenced[field->id];
     EntityReferences listed = {references->items + first, end - first, 0};
@@ -124,36 +145,49 @@ static void write_offer(const Writing *writing, const Offer *offer, const Offer 
                         writing->content->price_context->currency, offer, highest);
 }
 
-static void write_prices(const Writing *writing) {
+static bool may_show_price(const Writing *writing, const Price *price) {
+  const Entity *entity = writing->entity;
+  const Content *content = writing->content;
+  const Variant *owner =
+      writing->shown && entity_prices_by_variant(entity) ? variant_find(entity, price->inner_record) : NULL;
+  if (owner && !variant_is_among(entity, owner, writing->shown)) return false;
+  return content->with_private_lists || !schema_list_is_private(entity->schema, price->list) ||
+         map_find(&content->price_context->list_ranks, price->list);
+}
+
+static void write_prices(Writing *writing) {
   Output *out = writing->out;
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
   const PriceContext *context = content->price_context;
   out->string(out, TEXT("price_handling"), text_of(HANDLING_NAMES[entity->handling]));
   open_array(out, TEXT("prices"), content->prices == PRICES_ALL ? entity->prices.count : 0);
-  EACH(price, entity->prices)
-    if (content->prices == PRICES_ALL || (content->prices == PRICES_FITTING && price_fits(price, context)))
+  for (size_t i = 0; content->prices > PRICES_NONE && i < entity->prices.count; i++) {
+    const Price *price = &entity->prices.items[i];
+    if (is_kept(writing,
+                (content->prices == PRICES_ALL || price_fits(price, context)) && may_show_price(writing, price)))
       price_write(out, schema_price_type(entity->schema), price);
+  }
   close_array(out);
   SellingPrice selling = selling_price(entity, &writing->offers, context, content->selling_range, writing->matching);
   write_offer(writing, selling.lowest, entity->handling == HANDLING_FIRST_OCCURRENCE ? selling.highest : NULL);
 }
 
 // Only what it has of its own, so that it can be written back.
-static void write_variant_as_written(const Writing *writing, const Variant *variant) {
+static void write_variant_as_written(Writing *writing, const Variant *variant) {
   for (FieldKind kind = ATTRIBUTE; kind <= ASSOCIATED; kind++)
-    if (variant->data[kind].count) write_data(writing->out, kind, &variant->data[kind], (FieldChoice){0});
+    if (variant->data[kind].count) write_data(writing, kind, &variant->data[kind], writing->content->fields[kind]);
   if (variant->references.count) write_references(writing, &variant->references);
 }
 
 // What it ends up with.
-static void write_variant_as_sold(const Writing *writing, const Variant *variant) {
+static void write_variant_as_sold(Writing *writing, const Variant *variant) {
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
   writing->out->boolean(writing->out, TEXT("matches"), variant_is_among(entity, variant, writing->matching));
   if (wants_sections(content) && !content->only_localized) {
     Section section = {.data = {variant_attributes(writing->arena, entity, variant), variant->data[ASSOCIATED]}};
-    write_section(writing->out, &section, content);
+    write_section(writing, &section);
   }
   if (content->fields[REFERENCE].wanted) {
     EntityReferences references = variant_references(writing->arena, entity, variant);
@@ -162,7 +196,7 @@ static void write_variant_as_sold(const Writing *writing, const Variant *variant
   write_offer(writing, variant_offer(entity, &writing->offers, variant), NULL);
 }
 
-static void write_variants(const Writing *writing, void (*write)(const Writing *, const Variant *)) {
+static void write_variants(Writing *writing, void (*write)(Writing *, const Variant *)) {
   const Entity *entity = writing->entity;
   const Variant **by_place = NEW_ARRAY(writing->arena, const Variant *, entity->variants.count);
   EACH(variant, entity->variants) by_place[variant->place] = variant;
@@ -170,8 +204,8 @@ static void write_variants(const Writing *writing, void (*write)(const Writing *
   for (size_t place = 0; place < entity->variants.count; place++) {
     const Variant *variant = by_place[place];
     if (!variant) fail_damaged();
-    if (writing->content->variants == VARIANTS_MATCHING && !variant_is_among(entity, variant, writing->matching))
-      continue;
+    const uint64_t *listed = writing->content->variants == VARIANTS_MATCHING ? writing->matching : writing->shown;
+    if (!is_kept(writing, variant_is_among(entity, variant, listed))) continue;
     open_object(writing->out, NO_KEY);
     writing->out->integer(writing->out, TEXT("id"), variant->id);
     write(writing, variant);
@@ -193,13 +227,15 @@ static void write_body(Writing *writing) {
   Output *out = writing->out;
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
+  if (!content->with_unpublished) writing->shown = published_variants(writing->arena, entity);
+  if (!writing->matching) writing->matching = writing->shown;
   if (wants_offers(content))
     writing->offers = entity_offers(writing->arena, entity, content->price_context,
                                     content->variants == VARIANTS_ALL ? NULL : writing->matching);
   out->integer(out, TEXT("version"), entity->version);
   if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
   if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);
-  if (wants_sections(content)) write_sections(out, entity, content);
+  if (wants_sections(content)) write_sections(writing);
   if (content->fields[REFERENCE].wanted) write_references(writing, &entity->references);
   if (content->prices) write_prices(writing);
   if (content->variants)
@@ -209,7 +245,7 @@ static void write_body(Writing *writing) {
   if (entity->last_variant_id && wants_all_fields(content))
     out->integer(out, TEXT("last_variant_id"), entity->last_variant_id);
   if (content->annotator) content->annotator->write(content->annotator->context, writing->arena, out, entity);
-  if (!is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
+  if (writing->has_left_out || !is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
 }
 
 // About. A Lua table that is made too small is built a second time.
@@ -225,7 +261,7 @@ void entity_write_with(const Referents *referents, Arena *arena, Output *out, Te
   out->open(out, key, JSON_OBJECT, member_count(content));
   out->string(out, TEXT("type"), entity->schema->name);
   out->integer(out, TEXT("pk"), entity->pk);
-  if (content->body) write_body(&(Writing){referents, arena, out, entity, matching, content, {0}});
+  if (content->body) write_body(&(Writing){referents, arena, out, entity, .matching = matching, .content = content});
   close_object(out);
 }
 

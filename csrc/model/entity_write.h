@@ -5,7 +5,8 @@
 
 typedef struct {
   bool wanted;
-  const bool *only; // by field id; NULL for all
+  bool all;         // a requirement named none, which asks for all that are not private
+  const bool *only; // by field id; NULL for every field
 } FieldChoice;
 
 typedef enum { PRICES_UNWANTED, PRICES_NONE, PRICES_FITTING, PRICES_ALL } PriceChoice;
@@ -37,6 +38,8 @@ struct Content {
   const PriceContext *price_context;
   Interval selling_range;
   VariantChoice variants;
+  bool with_unpublished;               // variants, and their prices
+  bool with_private_lists;             // also those that the price context does not name
   const ReferencedContent *referenced; // by reference id; NULL if none has any
   const Annotator *annotator;          // or NULL
 };

@@ -82,8 +82,12 @@ Field *fields_add(Arena *arena, Fields *fields, const Field *field);
 // Whether an attribute is given `publishes` unless it says otherwise.
 bool field_publishes_by_default(const Field *attribute);
 
+static inline bool field_is_filterable(const Field *attribute) {
+  return attribute->filterable || attribute->publishes;
+}
+
 static inline bool field_is_indexed(const Field *attribute) {
-  return attribute->filterable || attribute->sortable;
+  return field_is_filterable(attribute) || attribute->sortable;
 }
 
 static inline bool field_is_collated(const Field *attribute) {

@@ -88,7 +88,7 @@ SpreadValues entity_spread_attributes(Arena *arena, const Entity *entity, bool (
   }
   EACH(variant, entity->variants)
     EACH(own, variant->data[ATTRIBUTE]) {
-      if (!is_wanted(own->field)) continue;
+      if (!is_wanted(own->field) || !variant_overrides(entity, own->field)) continue;
       note_replacer(&of, own->field->id, variant);
       EACH(value, *own) add_own(&of, variant, own->field, *value);
     }

@@ -26,9 +26,11 @@ const Datum *data_find(const Data *data, const Field *field) {
 
 Data variant_attributes(Arena *arena, const Entity *entity, const Variant *variant) {
   Data data = {0};
-  EACH(own, variant->data[ATTRIBUTE]) *PUSH(arena, data) = *own;
+  EACH(own, variant->data[ATTRIBUTE])
+    if (variant_overrides(entity, own->field)) *PUSH(arena, data) = *own;
+  Data own = data;
   EACH(datum, entity->sections.items->data[ATTRIBUTE])
-    if (datum->field->varies && !data_find(&variant->data[ATTRIBUTE], datum->field)) *PUSH(arena, data) = *datum;
+    if (datum->field->varies && !data_find(&own, datum->field)) *PUSH(arena, data) = *datum;
   SORT(data, field_order);
   return data;
 }

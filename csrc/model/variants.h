@@ -29,6 +29,17 @@ EntityReferences variant_references(Arena *arena, const Entity *entity, const Va
 // NULL if the field has no datum there.
 const Datum *data_find(const Data *data, const Field *field);
 
+// Whether a boolean attribute has a value there, and that is false.
+static inline bool data_say_false(const Data *data, const Field *attribute) {
+  const Datum *datum = data_find(data, attribute);
+  return datum && !datum->items->point.number;
+}
+
+// Whether a variant's own value takes the place of the entity's. An entity that is unpublished stays so.
+static inline bool variant_overrides(const Entity *entity, const Field *attribute) {
+  return !attribute->publishes || !data_say_false(&entity->sections.items->data[ATTRIBUTE], attribute);
+}
+
 // Equal for the references that a variant replaces together.
 static inline int64_t reference_group_number(const Reference *reference) {
   return (int64_t)reference->field->id << 32 | reference->group;

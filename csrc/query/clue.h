@@ -21,9 +21,10 @@ struct Clue {
   Clues children;
   Text term;
   const Field *reference;
-  Numbers keys; // a set
-  int share;    // a term's weight is multiplied by this, and it is the weight of what is lent
-  void *memo;   // the back end's
+  Numbers keys;           // a set
+  const Field *publisher; // if it is set, a reference of an unpublished variant does not count
+  int share;              // a term's weight is multiplied by this, and it is the weight of what is lent
+  void *memo;             // the back end's
 };
 
 static inline bool clue_is_leaf(const Clue *clue) {

@@ -60,6 +60,10 @@ static void describe_test(Buffer *out, Type type, const Test *test) {
 
 void describe_filter(Buffer *out, const Plan *plan, const Filter *filter, int depth) {
   buffer_format(out, "%*s", 2 * depth, "");
+  if (filter_is_published(filter)) {
+    buffer_text(out, TEXT("is published\n"));
+    return;
+  }
   switch (filter->kind) {
     case FILTER_AND: buffer_text(out, filter->children.count ? TEXT("all of") : TEXT("anything")); break;
     case FILTER_OR: buffer_text(out, filter->children.count ? TEXT("any of") : TEXT("nothing")); break;

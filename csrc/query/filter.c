@@ -50,6 +50,39 @@ const Filter *filter_any_variant(Arena *arena, const Filter *child) {
   return filter;
 }
 
+static const Test IS_UNPUBLISHED = {.kind = TEST_INTERVAL, .interval = {false, false}};
+
+const Filter *filter_published(Arena *arena, const Field *publisher) {
+  if (!publisher) return filter_new(arena, FILTER_AND);
+  Filter *unpublished = filter_new(arena, FILTER_ATTRIBUTE);
+  unpublished->attribute = publisher;
+  unpublished->test = &IS_UNPUBLISHED;
+  return filter_not(arena, unpublished);
+}
+
+bool filter_is_published(const Filter *filter) {
+  return filter->kind == FILTER_NOT && filter->children.items[0]->test == &IS_UNPUBLISHED;
+}
+
+const Filter *filter_among_published(Arena *arena, const Filter *filter, const Field *publisher) {
+  if (!publisher || !publisher->varies || !filter->children.count) return filter;
+  Filter *copy = arena_copy(arena, filter, sizeof *filter);
+  copy->children = (Filters){0};
+  EACH(child, filter->children) {
+    const Filter *narrowed = filter_among_published(arena, *child, publisher);
+    if (filter->kind == FILTER_ANY_VARIANT)
+      narrowed = filter_pair(arena, FILTER_AND, narrowed, filter_published(arena, publisher));
+    *PUSH(arena, copy->children) = narrowed;
+  }
+  return copy;
+}
+
+const Filter *filter_lent(Arena *arena, const Clue *leaf) {
+  const Filter *published = filter_published(arena, leaf->publisher);
+  return filter_pair(arena, FILTER_AND, filter_keys(arena, leaf->reference, leaf->keys),
+                     leaf->reference->varies ? published : filter_any_variant(arena, published));
+}
+
 bool filter_varies(const Filter *filter) {
   switch (filter->kind) {
     case FILTER_AND:

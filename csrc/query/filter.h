@@ -83,6 +83,16 @@ const Filter *filter_keys(Arena *arena, const Field *reference, Numbers keys);
 // The child itself, if it does not vary.
 const Filter *filter_any_variant(Arena *arena, const Filter *child);
 
+// It is published (model/publishing.h). Everything, if `publisher` is NULL.
+const Filter *filter_published(Arena *arena, const Field *publisher);
+bool filter_is_published(const Filter *filter);
+
+// The filter, with each FILTER_ANY_VARIANT in it asking only for variants that are published.
+const Filter *filter_among_published(Arena *arena, const Filter *filter, const Field *publisher);
+
+// The variants for which a CLUE_LENT holds.
+const Filter *filter_lent(Arena *arena, const Clue *leaf);
+
 // Whether it can tell two variants of one entity apart.
 bool filter_varies(const Filter *filter);
 

@@ -100,6 +100,7 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(PARENTS_OF_TYPE, "parentsOfType", NO_CLASS) \
   X(HIGHLIGHTS, "highlights", NO_CLASS) \
   X(SUGGESTIONS, "suggestions", NO_CLASS) \
+  X(WITH_UNPUBLISHED, "withUnpublished", NO_CLASS) \
   X(FRESHNESS, "freshness", NO_CLASS)
 // clang-format on
 

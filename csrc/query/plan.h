@@ -147,6 +147,7 @@ typedef struct {
 typedef struct {
   Text text; // has a letter or a digit
   bool prefix, all_words;
+  bool is_literal; // each word stands only for its own forms: no typo, synonym or start of a code, and none is small
   VECTOR(Lender) lenders;
   bool highlights;
   VECTOR(const Field *) highlighted;
@@ -156,7 +157,10 @@ typedef struct {
 struct Plan {
   Query *query; // to say where a fault stands that only the data shows
   const Schema *schema;
-  Text language;
+  Text language; // of the queried type's localized fields: the query's, or else the type's default
+  bool names_language;
+  bool with_unpublished;  // of every type
+  const Field *publisher; // of the queried type, unless its unpublished entities are wanted too
   PriceContext prices;
 
   VECTOR(Having) havings;
@@ -186,3 +190,8 @@ struct Plan {
   int64_t now;
   VECTOR(Clock) clocks;
 };
+
+// Of the localized fields of any type. Empty if there is none.
+static inline Text plan_language(const Plan *plan, const Schema *schema) {
+  return plan->names_language ? plan->language : schema->default_locale;
+}

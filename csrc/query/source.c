@@ -2,6 +2,7 @@
 
 #include "base/deadline.h"
 #include "base/limits.h"
+#include "model/publishing.h"
 #include "query/related.h"
 
 Scope *scope_narrow(Arena *arena, Scope *parent, const Filter *filter) {
@@ -12,12 +13,18 @@ Scope *scope_narrow(Arena *arena, Scope *parent, const Filter *filter) {
   return scope;
 }
 
-const Entity *source_find_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts) {
+static const Entity *decode(Source *source, const Schema *schema, int32_t pk, EntityParts parts) {
   return record_decode(source->arena, schema, pk, source->record(source, schema, pk), parts);
 }
 
+const Entity *source_find_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts) {
+  if (source->plan->with_unpublished) return decode(source, schema, pk, parts);
+  const Entity *entity = decode(source, schema, pk, parts | publishing_parts(schema));
+  return entity && entity_is_published(entity) ? entity : NULL;
+}
+
 const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts) {
-  const Entity *entity = source_find_entity(source, schema, pk, parts);
+  const Entity *entity = decode(source, schema, pk, parts);
   if (!entity && !source->rehearsing) fail_damaged();
   return entity;
 }
@@ -54,25 +61,15 @@ static void write_referent(const Referents *referents, Output *out, Text key, in
   if (entity) write_entity(&further, out, key, entity, NULL, content);
 }
 
-// Without a scope, all its variants match.
-static void write_stored(Source *source, Output *out, Text key, Scope *scope, const Schema *schema, int32_t pk,
-                         const Content *content) {
+void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk) {
+  const Schema *schema = source->plan->schema;
+  const Content *content = &source->plan->content;
   const Entity *entity = &(Entity){.schema = schema, .pk = pk};
   if (content->body) entity = source_entity(source, schema, pk, content_parts(content));
   if (!entity) return;
-  const uint64_t *matching =
-      scope && content_needs_matches(content, entity) ? source->variants(source, scope, entity) : NULL;
+  const uint64_t *matching = content_needs_matches(content, entity) ? source->variants(source, scope, entity) : NULL;
   SourceReferents referents = {{choose_referents, write_referent}, source, 1};
-  write_entity(&referents, out, key, entity, matching, content);
-}
-
-void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk) {
-  write_stored(source, out, NO_KEY, scope, source->plan->schema, pk, &source->plan->content);
-}
-
-void source_write_entity(Source *source, Output *out, Text key, const Schema *schema, int32_t pk,
-                         const Content *content) {
-  write_stored(source, out, key, NULL, schema, pk, content);
+  write_entity(&referents, out, NO_KEY, entity, matching, content);
 }
 
 void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content) {

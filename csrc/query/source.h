@@ -102,15 +102,11 @@ static inline void source_wait(Source *source) {
 // An entity that exists. NULL only in a rehearsal.
 const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
 
-// NULL if it is not stored.
+// NULL if it is not stored, or is unpublished and the plan leaves such entities out.
 const Entity *source_find_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
 
 // Writes an entity of the plan's type that is in the scope.
 void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk);
 
-// Writes an entity that exists.
-void source_write_entity(Source *source, Output *out, Text key, const Schema *schema, int32_t pk,
-                         const Content *content);
-
-// Writes the target of a reference, or its group. Nothing if that is not stored, or `content` is NULL.
+// Writes the target of a reference, its group, or a node. Nothing if source_find_entity has none, or `content` is NULL.
 void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content);

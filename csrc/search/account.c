@@ -1,5 +1,6 @@
 #include "search/account.h"
 
+#include "model/publishing.h"
 #include "model/spread.h"
 
 #include <inttypes.h>
@@ -62,15 +63,18 @@ typedef struct {
 typedef struct {
   Mentions mentions;
   Spread spread;
-  int64_t variant; // below 0 for any
+  const uint64_t *published; // the variants that are; NULL if all are
+  int64_t variant;           // below 0 for any
 } Facts;
 
 static bool refers(const Facts *facts, const Clue *leaf) {
   EACH(reference, facts->spread.common.references)
     if (reference->field == leaf->reference && numbers_have(&leaf->keys, reference->pk)) return true;
   EACH(item, facts->spread.references) {
-    bool is_held = facts->variant < 0 ||
-                   (item->holders.word == facts->variant / 64 && item->holders.bits >> facts->variant % 64 & 1);
+    uint64_t bits = item->holders.bits;
+    if (leaf->publisher && facts->published) bits &= facts->published[item->holders.word];
+    bool is_held =
+        facts->variant < 0 ? bits != 0 : item->holders.word == facts->variant / 64 && bits >> facts->variant % 64 & 1;
     if (is_held && item->field == leaf->reference && numbers_have(&leaf->keys, item->value.point.number)) return true;
   }
   return false;
@@ -98,7 +102,7 @@ static Proof prove(const Facts *facts, const Clue *clue) {
 void account_of_entity(const Searching *searching, Buffer *out, const Entity *entity) {
   const Understanding *it = searching->understanding;
   Facts facts = {entity_mentions(&it->vocabulary->analyser, out->arena, entity, OF_ALL),
-                 entity_spread(out->arena, entity), 0};
+                 entity_spread(out->arena, entity), published_variants(out->arena, entity), 0};
   size_t most = 0;
   for (; facts.variant < (int64_t)MAX(entity->variants.count, 1); facts.variant++) {
     size_t words = 0;

@@ -1,5 +1,7 @@
 #include "search/highlights.h"
 
+#include "analysis/passages.h"
+#include "model/publishing.h"
 #include "model/variants.h"
 
 typedef struct {
@@ -85,6 +87,7 @@ static void write_highlights(const void *context, Arena *arena, Output *out, con
     Marker marker = {understanding, arena, .locale = field->localized ? plan->language : (Text){0}};
     marker.language = analyser_language(&vocabulary->analyser, plan->schema, marker.locale);
     const Datum *datum = find_datum(entity, field, marker.locale);
+    if (!entity_is_published(entity)) marker.locale = locale_marked(arena, marker.locale);
     Numbers spans = datum && datum->count ? matched_spans(&marker, field, datum->items->text) : (Numbers){0};
     if (!spans.count) continue;
     open_array(out, field->name, spans.count / 2);

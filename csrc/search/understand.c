@@ -117,6 +117,10 @@ static void add_words(Understanding *it) {
   }
 }
 
+static bool is_literal(const Understanding *it) {
+  return it->vocabulary->source->plan->search->is_literal;
+}
+
 static void add_code(Understanding *it, const Shelf *shelf, size_t first, size_t end) {
   Arena *arena = arena_of(it);
   Text code = tokens_as_code(arena, &it->tokens.items[first], end - first);
@@ -127,7 +131,7 @@ static void add_code(Understanding *it, const Shelf *shelf, size_t first, size_t
     it->is_code = true;
     merits_add_code(it, any->children.items[0]);
   }
-  if (text_length(code) >= MIN_CODE_START)
+  if (text_length(code) >= MIN_CODE_START && !is_literal(it))
     vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_START_SHARE, true}, CLUE_START, term);
   add_senses(it, first, end, any);
 }
@@ -189,13 +193,15 @@ Understanding *understand(Source *source) {
   find_words(it);
   it->senses = NEW_ARRAY(arena, Sense, it->tokens.count);
   for (size_t i = 0; i < it->tokens.count; i++) it->senses[i].clue = clue_new(arena, CLUE_ANY);
-  find_small_words(it);
+  if (!is_literal(it)) find_small_words(it);
 
   add_words(it);
   EACH(shelf, it->vocabulary->shelves)
     if (shelf->has_codes) add_codes(it, shelf);
-  add_synonyms(it);
-  EACH(word, it->words) mend_typos(it, word);
+  if (!is_literal(it)) {
+    add_synonyms(it);
+    EACH(word, it->words) mend_typos(it, word);
+  }
   source_wait(source);
 
   if (!request->all_words) find_wishes(it);

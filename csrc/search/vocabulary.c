@@ -1,19 +1,27 @@
 #include "search/vocabulary.h"
 
+#include "analysis/passages.h"
 #include "hierarchy/tree.h"
+#include "model/publishing.h"
 
 enum { LENT_WEIGHT = 130 }; // about that of a detail
 
 static void add_shelves(Vocabulary *vocabulary, const Schema *schema, const Field *reference) {
   Source *source = vocabulary->source;
-  for (int localized = 0; localized <= (source->plan->language.size > 0); localized++) {
+  const Plan *plan = source->plan;
+  Text language = plan_language(plan, schema);
+  bool with_unpublished = schema_publisher(schema) && (reference ? plan->with_unpublished : !plan->publisher);
+  for (int localized = 0; localized <= (language.size > 0); localized++) {
     unsigned roles = schema_roles(schema, localized);
     if (reference ? !(roles & 1U << ROLE_NAME) : !roles) continue;
-    Shelf shelf = {.locale = localized ? source->plan->language : (Text){0}, .reference = reference};
+    Shelf shelf = {.locale = localized ? language : (Text){0}, .reference = reference};
     shelf.language = analyser_language(&vocabulary->analyser, schema, shelf.locale);
     shelf.has_codes = !reference && roles & 1U << ROLE_CODE;
     if (reference) shelf.glossary = source->glossary(source, schema);
     if (reference && schema->hierarchy) shelf.tree = source->tree(source, schema);
+    *PUSH(source->arena, vocabulary->shelves) = shelf;
+    if (!with_unpublished) continue;
+    shelf.locale = locale_marked(source->arena, shelf.locale);
     *PUSH(source->arena, vocabulary->shelves) = shelf;
   }
 }
@@ -60,6 +68,7 @@ bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, C
   Clue leaf = {.kind = kind, .term = term, .share = wanted.share};
   if (shelf->reference) {
     leaf = (Clue){CLUE_LENT, .term = term, .reference = shelf->reference, .share = wanted.share * LENT_WEIGHT};
+    leaf.publisher = source->plan->publisher;
     glossary_find(shelf->glossary, source->arena, term, kind == CLUE_START, &leaf.keys);
     if (!leaf.keys.count) return false;
     if (shelf->tree) add_descendants(source->arena, shelf->tree, &leaf.keys);

@@ -7,7 +7,7 @@
 
 // The fields of one type in one locale, or in none.
 typedef struct {
-  Text locale;
+  Text locale; // as its terms have it, so marked if they are of what is unpublished
   Language *language;
   bool has_codes;
   const Field *reference; // that lends them; NULL for the type's own

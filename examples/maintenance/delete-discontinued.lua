@@ -7,9 +7,8 @@ if not date then
 end
 
 local committed, outcome = shop:transaction(function(tx)
-  -- By itself, isFalse would also find a product that lacks only one size.
   return tx:delete_where([[query(entities('product'),
-    filterBy(isFalse('in_stock'), not(anyVariant(isTrue('in_stock'))), lessThan('released', ?)))]], { date })
+    filterBy(not(anyVariant(not(isFalse('in_stock')))), lessThan('released', ?)))]], { date })
 end)
 if not committed then
   return nil, outcome

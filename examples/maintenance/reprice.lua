@@ -18,7 +18,7 @@ end
 
 local count = 0
 assert(shop:transaction(function(tx)
-  for found in assert(shop:each(IN_SUBTREE, { code = code })) do
+  for found in tx:each(IN_SUBTREE, { code = code }) do
     tx:update("product", found.pk, function(product)
       for _, price in ipairs(product.prices or {}) do
         price.with_tax, price.without_tax = repriced(price.with_tax), repriced(price.without_tax)

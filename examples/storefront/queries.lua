@@ -5,16 +5,14 @@ local queries = { PAGE_SIZE = 12, FEW_FACETS = 8, SITEMAP_SIZE = 5000 }
 
 local MANY_FACETS, BARS, MENU_DEPTH, SUGGESTED_TEXTS, SUGGESTED_PRODUCTS = 2000, 24, 2, 4, 4
 
---- What the visitor may buy: no drafts, in their language, at the best of the prices that are open to them.
+--- What the visitor may buy: in their language, at the best of the prices that are open to them.
 ---@param here storefront.Visit
 local function on_offer(here)
   local shop, chosen = here.shop, here.chosen
   return q.and_(
     chosen.lang and q.language(chosen.lang),
-    shop:can_filter("published", "boolean") and q.not_(q.is_false "published"),
     chosen.currency and q.price_in_currency(chosen.currency),
-    chosen.currency and q.price_in_price_lists("LOWEST", shop.promotions, chosen.list, shop.lists[1]),
-    chosen.currency and q.price_valid_in())
+    chosen.currency and q.price_in_price_lists("LOWEST", shop.promotions, chosen.list, shop.lists[1]))
 end
 
 --- The search, if there is one. An export may keep a product for searches only, or out of them.

@@ -17,4 +17,4 @@ local function new(_, keys)
   return core.bitmap(keys == nil and {} or keys)
 end
 
-return setmetatable(bitmap --[[@as table]], { __call = new })
+return setmetatable(expect.no_more_arguments(bitmap) --[[@as table]], { __call = expect.counting("bitmap", new, true) })

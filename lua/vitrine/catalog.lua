@@ -422,6 +422,7 @@ function Catalog:close()
 end
 
 Catalog.__close = Catalog.close
+expect.no_more_arguments(Catalog)
 
 function Catalog:__tostring()
   return ("catalog %s%s"):format(self.location, self.backend and "" or " (closed)")

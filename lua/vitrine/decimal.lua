@@ -1,5 +1,6 @@
 -- Exact decimals, for money. One can go wherever a number can: into an entity, a query's parameters or JSON.
 local core = require "vitrine.core"
+local expect = require "vitrine.expect"
 
 --- Its metatable is that of the JSON numbers which no Lua number holds, so those can calculate too.
 ---@class vitrine.Decimal
@@ -61,6 +62,8 @@ end
 function Decimal:places()
   return #(calculate("+", self, 0)[1]:match("%.(%d+)") or "")
 end
+
+expect.no_more_arguments(Decimal)
 
 --- A Lua number counts as the shortest text that reads back as it, so 0.1 is exactly a tenth.
 ---@param value vitrine.Amount

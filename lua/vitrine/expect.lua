@@ -91,4 +91,40 @@ function expect.options(name, position, options, known)
   end
 end
 
+local function counting_arguments(name, called, takes, is_method)
+  return function(...)
+    for position = takes + 1, select("#", ...) do
+      if select(position, ...) ~= nil then
+        local skipped = is_method and 1 or 0
+        error(complaint(name, position - skipped, ("it takes %d at most"):format(takes - skipped)), 2)
+      end
+    end
+    return called(...) -- a tail call, so that its own errors still point at the caller
+  end
+end
+
+--- A function that raises if it is given more arguments than `called` has parameters. Further nils do no harm.
+---@generic F: function
+---@param name string
+---@param called F
+---@param is_method boolean?
+---@return F
+function expect.counting(name, called, is_method)
+  local info = debug.getinfo(called, "u")
+  return info.isvararg and called or counting_arguments(name, called, info.nparams, is_method)
+end
+
+--- Does that to each function of a module, or to each method of a class.
+---@generic T: table
+---@param functions T
+---@return T
+function expect.no_more_arguments(functions)
+  for name, member in pairs(functions) do
+    if type(member) == "function" and not name:find("^__") then
+      functions[name] = expect.counting(name, member, functions.__index == functions)
+    end
+  end
+  return functions
+end
+
 return expect

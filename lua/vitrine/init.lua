@@ -107,4 +107,4 @@ function vitrine.array(list)
   return setmetatable(list, core.array_metatable)
 end
 
-return vitrine
+return expect.no_more_arguments(vitrine)

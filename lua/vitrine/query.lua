@@ -26,6 +26,8 @@ function query.parse(text)
   return core.parse_query(text)
 end
 
+expect.no_more_arguments(query)
+
 local LUA_KEYWORDS = { ["and"] = true, ["or"] = true, ["not"] = true }
 
 --- In these, each argument has its place: false is a value, and nil an open end.
@@ -41,6 +43,26 @@ local function with_values(name)
   end
 end
 
+--- The list without its nils and falses, in a copy if it has any. What is no list comes back as it is.
+local function compacted(list)
+  local positions, is_whole = {}, true
+  for position, item in pairs(list) do
+    if type(position) ~= "number" then
+      return list
+    end
+    positions[#positions + 1] = item and position or nil
+    is_whole = is_whole and item and (position == 1 or list[position - 1] ~= nil)
+  end
+  if is_whole then
+    return list
+  end
+  table.sort(positions)
+  for i, position in ipairs(positions) do
+    positions[i] = list[position]
+  end
+  return positions
+end
+
 local function with_children(name)
   return function(...)
     local constraint, kept = { name = name, n = 0, ... }, 0
@@ -49,7 +71,7 @@ local function with_children(name)
       constraint[i] = nil
       if child then
         kept = kept + 1
-        constraint[kept] = child
+        constraint[kept] = type(child) == "table" and not child.name and compacted(child) or child
       end
     end
     constraint.n = kept
@@ -60,6 +82,13 @@ end
 for _, name in ipairs(core.constraint_names) do
   local snake_case = name:gsub("%u", "_%0"):lower() .. (LUA_KEYWORDS[name] and "_" or "")
   query[snake_case] = TAKES_VALUES[name] and with_values(name) or with_children(name)
+end
+
+local search = query.search
+
+--- A search box that was never sent is an empty one, and not a reason to search for the first option.
+function query.search(text, ...)
+  return search(text or "", ...)
 end
 
 return query

@@ -12,7 +12,6 @@ local settings = {}
 ---@field lease number? seconds of silence after which a writer may be taken over
 ---@field locking vitrine.Locking?
 ---@field history integer? commits that stay readable, at the least
----@field key_prefetch integer? has no effect: keys are counted in the commit itself, and have no gaps
 ---@field bulk_bytes integer?
 ---@field hosts string[]? more URLs of the same cluster
 ---@field discover boolean? also use the nodes that the cluster lists
@@ -49,7 +48,7 @@ settings.KINDS = {
   create = "boolean", read_only = "boolean", lock_timeout = "number",
   query_timeout = "positive number", on_query = "function",
   shards = "positive integer", replicas = "integer", lease = "positive number", locking = "function",
-  history = "positive integer", key_prefetch = "integer", bulk_bytes = "positive integer",
+  history = "positive integer", bulk_bytes = "positive integer",
   mirror = "string", max_lag = "number", max_stale = "number", follow = "boolean",
 }
 for name, kind in pairs(settings.TRANSPORT_KINDS) do

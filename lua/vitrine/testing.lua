@@ -28,7 +28,7 @@ function testing.catalog(source, options)
   return shop
 end
 
---- Makes `priceValidIn()` and the like take that moment for now, in every catalog. Nil goes back to the clock.
+--- Makes queries take that moment for now, in every catalog. Nil goes back to the clock.
 ---@param datetime string? such as "2030-01-31T12:00:00Z"
 function testing.fix_now(datetime)
   expect.argument("fix_now", 1, datetime or "", "string")
@@ -58,4 +58,4 @@ function testing.at(datetime, work)
   return restore(former, pcall(work))
 end
 
-return testing
+return expect.no_more_arguments(testing)

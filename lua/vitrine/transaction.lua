@@ -5,6 +5,7 @@ local alter = require "vitrine.alter"
 local expect = require "vitrine.expect"
 local failure = require "vitrine.failure"
 local import = require "vitrine.import"
+local iterate = require "vitrine.iterate"
 
 local check = failure.check
 
@@ -51,7 +52,7 @@ function Transaction:prefetch(entity_type, keys)
   return (check(writer:prefetch(entity_type, type(keys) == "table" and bitmap(keys) or keys)))
 end
 
---- Sees the catalog as the transaction found it.
+--- Sees the catalog as the transaction found it, with what is unpublished.
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
 ---@return table response
@@ -60,6 +61,21 @@ function Transaction:query(query, parameters)
   expect.argument("query", 1, query, "query text or tree")
   expect.argument("query", 2, parameters, "table of parameters")
   return (check(writer:query(query, parameters)))
+end
+
+--- An iterator over every record that `query` would give, on all pages. The loop may write.
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@return (fun(): table?) next_record, any ...
+function Transaction:each(query, parameters)
+  local writer = writer_of(self)
+  expect.argument("each", 1, query, "query text or tree")
+  expect.argument("each", 2, parameters, "table of parameters")
+  local number = check(writer:open_walk(query, parameters))
+  return iterate.over {
+    next_records = function() return writer_of(self):next_records(number) end,
+    close = function() return self.writer and writer:close_walk(number) end,
+  }
 end
 
 ---@param entity table
@@ -115,7 +131,7 @@ function Transaction:delete_subtree(entity_type, pk)
   return (check(writer:delete_subtree(entity_type, pk)))
 end
 
---- Deletes every match, or only one page if the query asks for one.
+--- Deletes every match, or only one page if the query asks for one. Refuses a filter that may match more than it says.
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
 ---@return integer deleted
@@ -203,6 +219,8 @@ function Transaction:drop_type(entity_type)
   check(writer:drop_type(entity_type))
   return true
 end
+
+expect.no_more_arguments(Transaction)
 
 local function finish(tx, ...)
   tx.writer = nil

@@ -85,15 +85,27 @@ cluster.describe("a query on an attached index", function()
     end)
   end
 
-  it("may repeat userFilter, distinct and orderings, as a catalog's may not", function()
-    for parts, total in pairs {
-      ["filterBy(userFilter(greaterThan('size', 1)), userFilter(lessThan('size', 3)))"] = 5,
-      ["require(distinct('size'), distinct('name'))"] = 45,
-      ["require(distinct(" .. ("'size', "):rep(32) .. "'size'))"] = 10,
-      ["orderBy(" .. ("asc('size'), "):rep(32) .. "asc('name'))"] = 45,
+  it("has a catalog's limits on what repeats", function()
+    for _, parts in ipairs {
+      "filterBy(userFilter(greaterThan('size', 1)), userFilter(lessThan('size', 3)))",
+      "require(distinct('size'), distinct('name'))",
+      "require(distinct(" .. ("'size', "):rep(32) .. "'size'))",
+      "orderBy(" .. ("asc('size'), "):rep(32) .. "asc('name'))",
     } do
-      assert.equal(total, ok(ask(parts)).total)
-      assert.is_nil((ask_catalog(parts)))
+      local refusal = { ask_catalog(parts) }
+      assert.is_nil(refusal[1])
+      assert.same(refusal, { ask(parts) })
+    end
+  end)
+
+  it("lets an empty `or` allow nothing, but in the user filter", function()
+    for parts, total in pairs {
+      ["filterBy(or())"] = 0,
+      ["filterBy(not(or()))"] = 45,
+      ["filterBy(or(or(), equals('size', 1)))"] = 5,
+      ["filterBy(userFilter(or()))"] = 45,
+    } do
+      assert.same({ total, total }, { ok(ask(parts)).total, ok(ask_catalog(parts)).total })
     end
   end)
 

@@ -213,7 +213,8 @@ cluster.describe("an attached index", function()
       ask "require(attributeHistogram(2, EQUAL_COUNTS, 'sizes'))")
     fails("invalid_query", "a number for 'sizes'", ask "filterBy(equals('sizes', 'many'))")
     fails("invalid_query", "an array", ask "require(distinct('sizes'))")
-    fails("limit", "16 levels", ask("filterBy(" .. ("not("):rep(17) .. "isNull('name')" .. (")"):rep(17) .. ")"))
+    fails("limit", "16 levels",
+      ask("filterBy(" .. ("not(or(isNull('sizes'), "):rep(9) .. "isNull('name')" .. ("))"):rep(9) .. ")"))
     assert.error_matches(function() es.query "query(entities('a'))" end, "colon")
   end)
 

@@ -56,7 +56,7 @@ describe("the query builder", function()
   end)
 
   it("skips children that are nil or false", function()
-    assert.same({ 2 }, found(nil, q.equals("series", "Ridge"), false, q.or_(nil, false), q.primary_key(2), nil))
+    assert.same({ 2 }, found(nil, q.equals("series", "Ridge"), false, q.and_(nil, false), q.primary_key(2), nil))
   end)
 
   it("keeps false as a value, and nil as an open end", function()

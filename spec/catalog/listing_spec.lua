@@ -73,15 +73,14 @@ describe("a listing of the example shop", function()
     assert.is_nil(ask(page, { "kayaks" }).current_node)
   end)
 
-  it("has explain point out a list or currency that nothing has, and a validity that is not looked at", function()
+  it("has explain point out a list or currency that nothing has", function()
     local function notes(filter)
       local explained = ok(shop:explain(products("filterBy(" .. filter .. ")")))
       return explained:match("note: [^\n]*")
     end
-    assert.is_nil(notes(priced "'sale', 'basic'" .. ", priceValidIn()"))
-    assert.matches("'bsaic'", notes(priced "'sale', 'bsaic'" .. ", priceValidIn()"))
-    assert.matches("USD", notes "priceInCurrency('USD'), priceValidIn()")
-    assert.matches("priceValidIn", notes(priced "'sale', 'basic'"))
+    assert.is_nil(notes(priced "'sale', 'basic'"))
+    assert.matches("'bsaic'", notes(priced "'sale', 'bsaic'"))
+    assert.matches("USD", notes "priceInCurrency('USD')")
   end)
 
   it("names a misplaced or incomplete constraint, its place and what it needs", function()
@@ -182,17 +181,17 @@ describe("a listing", function()
   it("filters, orders and cuts related entities, and such a record cannot be written back", function()
     local function accessory(pk, rank) return { name = "accessory", pk = pk, attributes = { rank = rank } } end
     local shop = fixture.with {
-      { schema = "product", attributes = { published = { type = "boolean", filterable = true } }, references = {
+      { schema = "product", attributes = { in_stock = { type = "boolean", filterable = true } }, references = {
         accessory = { target = "product", attributes = { rank = { type = "integer", sortable = true } } } } },
       { type = "product", pk = 1, references = { accessory(2), accessory(3, 1), accessory(4, 2), accessory(5, 2) } },
-      { type = "product", pk = 3, attributes = { published = false } },
+      { type = "product", pk = 3, attributes = { in_stock = false } },
     }
     local function related(choice)
       return ok(shop:query(products("require(attributes(), associatedData(), prices(ALL), references(), "
         .. "references('accessory', " .. choice .. "))"))).records[1]
     end
     assert.same({ 4, 5, 3, 2 }, column(related("orderBy(descending('rank'))").references, "pk"))
-    local record = related "filterBy(not(entityHaving(isFalse('published')))), orderBy(ascending('rank')), top(2)"
+    local record = related "filterBy(not(entityHaving(isFalse('in_stock')))), orderBy(ascending('rank')), top(2)"
     assert.same({ 4, 5 }, column(record.references, "pk"))
     fails("invalid_entity", "partial", shop:upsert(record))
   end)

@@ -56,7 +56,8 @@ local function play(products, rounds, searches_in_a_round)
     local expected = oracle.answer(shop, request)
     local search = ("search('%s'%s%s)")
       :format(request.text, request.prefix and ", PREFIX" or "", request.all_words and ", ALL_WORDS" or "")
-    local query = PAGE:format(search, request.filters, "priceAscending()", ", suggestions(4)")
+    local drafts = request.with_unpublished and ", withUnpublished()" or ""
+    local query = PAGE:format(search, request.filters, "priceAscending()", drafts .. ", suggestions(4)")
     local response = ok(catalog:query(query))
     assert.same(expected.search, response.search, query)
     -- Under ALL_WORDS, a suggestion must not rest on a join with the last word, which the oracle does not tell apart.
@@ -64,11 +65,11 @@ local function play(products, rounds, searches_in_a_round)
       assert.same(tables.slice(expected.suggestions, 1, 4), response.suggestions, query)
     end
     response.search, response.suggestions = nil, nil
-    assert.same(ok(catalog:query(PAGE:format("inSet('sku', 'none', @skus)", request.filters, "priceAscending()", ""),
-      { skus = vitrine.array(expected.skus) })), response, query)
+    assert.same(ok(catalog:query(PAGE:format("inSet('sku', 'none', @skus)", request.filters, "priceAscending()",
+      drafts), { skus = vitrine.array(expected.skus) })), response, query)
 
     query = PAGE:format(search, request.filters, dice:pick { "relevance()", "descending('rank'), relevance()" },
-      ", highlights()")
+      drafts .. ", highlights()")
     response = ok(catalog:query(query))
     assert.same(ok(twin:query(query)), response, query)
     for i = 2, query:find "rank'%), rel" and 0 or #response.records do

@@ -176,7 +176,7 @@ describe("deleting in bulk", function()
   end)
 
   it("removes every match of a query, beyond its first page", function()
-    local in_stock = "query(entities('product'), filterBy(isTrue('in_stock')))"
+    local in_stock = "query(entities('product'), filterBy(anyVariant(isTrue('in_stock'))))"
     assert.same({ true, 56 }, { shop:transaction(function(tx) return tx:delete_where(in_stock) end) })
     assert.same({ 4, 18, 36, 45 }, matching(shop, ""))
   end)

@@ -231,7 +231,7 @@ describe("an update of a price", function()
 
   it("keeps both if both are edited, or neither", function()
     assert.equal("55.00 49.00", after(function(price) price.with_tax, price.without_tax = "55", "49" end))
-    assert.equal("229.00 208.18", after(function(price) price.tax_rate = 21 end))
+    assert.equal("229.00 208.18", after(function(price) price.sellable = false end))
   end)
 
   it("takes a price that replaces another as it is given", function()

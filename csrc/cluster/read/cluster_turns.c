@@ -7,14 +7,17 @@ int64_t cluster_next_turn(Source *source, Clock clock, int64_t from) {
   Buffer search = {.arena = source->arena};
   dsl(&search, "{'size':0,'track_total_hits':false,'query':{'bool':{'filter':[");
   view_write_visible(view, &search, view_type(view, clock.schema), view->commit);
+  Plan plan = {.schema = clock.schema, .language = plan_language(source->plan, clock.schema)};
   if (clock.attribute) {
-    Slot slot = attribute_slot(source->arena, clock.reference, clock.attribute, source->plan->language);
+    Slot slot = attribute_slot(source->arena, clock.reference, clock.attribute, plan.language);
     dsl(&search, "{'prefix':{'a%d':%t}}", slot.field, slot.tag);
   } else {
     dsl(&search, "{'range':{'turns':{'gte':%d}}}", from);
   }
   dsl(&search, "]}},'aggs':{'turn':{'scripted_metric':{'params':{'from':%d", from);
-  if (clock.attribute) write_attribute_terms(&reader->translator, &search, clock.reference, clock.attribute, false);
+  if (clock.attribute)
+    write_attribute_terms(&(Translator){view, &plan, view_type(view, clock.schema)}, &search, clock.reference,
+                          clock.attribute, false);
   dsl(&search, "}");
   const Json *turn = ask_metric(view, &search, "turn");
   return turn ? reply_integer(turn) : INT64_MAX;

@@ -18,7 +18,10 @@ static Buffer open_query(const ClusterReader *reader) {
 bool cluster_knows(Source *source, Clue *leaf) {
   ClusterReader *reader = (ClusterReader *)source;
   Buffer query = open_query(reader), search = {.arena = source->arena};
-  write_clue_clause(&query, leaf);
+  if (leaf->kind == CLUE_LENT)
+    dsl(&query, "%j", query_of_scope(reader, scope_narrow(source->arena, NULL, filter_lent(source->arena, leaf))));
+  else
+    write_clue_clause(&query, leaf);
   dsl(&search, "{'size':0,'track_total_hits':1,'query':%j]}}}", buffer_view(&query));
   const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
   return reply && member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");

@@ -197,15 +197,21 @@ static void write_differing(Clauses *clauses, const Filters *filters, const Filt
   write_terms(clauses, "marks", NULL, TEXT(""), &texts);
 }
 
-// Each holds on some variant. That is one and the same if the variants agree on all of them but one, and the one that
-// is left out is best one that they often differ in.
+// Variants seldom differ in whether they have a price, or are published.
+static const Filter *likeliest_to_differ(const Filters *filters) {
+  EACH(filter, *filters)
+    if ((*filter)->kind != FILTER_PRICED && !filter_is_published(*filter)) return *filter;
+  return filters->items[0];
+}
+
+// Each holds on some variant. That is one and the same if the variants agree on all of them but one.
 static void write_conjunction(Clauses *clauses, const Filter *filter, int depth) {
   write_children(clauses, filter, depth);
   Filters varying = varying_filters(clauses->translator, clauses->out->arena, &filter->children);
   if (varying.count < 2) return;
   clauses->leaves += 2;
   dsl(clauses->out, "{'bool':{'should':[{'bool':{'must_not':");
-  write_differing(clauses, &varying, varying.items[varying.items[0]->kind == FILTER_PRICED]);
+  write_differing(clauses, &varying, likeliest_to_differ(&varying));
   dsl(clauses->out, "}}");
   translate_as_joint_script(clauses->translator, clauses->out, &varying);
   dsl(clauses->out, "]}}");

@@ -128,6 +128,7 @@ static void write_clue(Buffer *out, const Clue *clue) {
   if (clue->kind == CLUE_LENT) {
     dsl(out, "'id':%d,'numbers':%n", (int64_t)clue->reference->id, &clue->keys);
     if (clue->reference->varies) dsl(out, "'section':%d", section_key(clue->reference));
+    if (clue->reference->varies && clue->publisher) dsl(out, "'publisher':%d", section_key(clue->publisher));
   } else if (clue_is_leaf(clue)) {
     dsl(out, "'term':%t", bytes_as_characters(out->arena, clue->term));
   } else {

@@ -135,7 +135,7 @@ static const Numbers *source_find(Source *source) {
 }
 
 static int64_t source_next_turn(Source *source, Clock clock, int64_t from) {
-  Plan plan = {.schema = clock.schema, .language = source->plan->language};
+  Plan plan = {.schema = clock.schema, .language = plan_language(source->plan, clock.schema)};
   return next_turn((Reader *)source_about(source, &plan), clock, from);
 }
 

@@ -74,7 +74,7 @@ const Listings *clue_listings(Reader *reader, Clue *leaf) {
 const RowSet *clue_rows(Reader *reader, Clue *leaf) {
   if (leaf->memo) return leaf->memo;
   Arena *arena = reader->source.arena;
-  RowSet rows = matcher_run(reader, matcher_new(reader, filter_keys(arena, leaf->reference, leaf->keys)), NULL);
+  RowSet rows = matcher_run(reader, matcher_new(reader, filter_lent(arena, leaf)), NULL);
   return leaf->memo = arena_copy(arena, &rows, sizeof rows);
 }
 

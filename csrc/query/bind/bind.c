@@ -21,7 +21,7 @@ static void find_parts(Binder *binder, const Node *parts[KEYWORD_COUNT]) {
 }
 
 static void check_context(Binder *binder) {
-  if (binder->needs_language && !binder->plan->language.size)
+  if (binder->needs_language && !binder->plan->names_language)
     query_reject(binder->query, binder->needs_language,
                  "the attribute " QUOTED " is localized, so filterBy needs a language()",
                  SHOW(binder->needs_language->text));
@@ -54,24 +54,31 @@ static const Node *type_name(Binder *binder, const Node *entities) {
   return name;
 }
 
-static void bind_parts(Binder *binder, const Node *parts[KEYWORD_COUNT]) {
-  if (parts[KW_FILTER_BY]) bind_filter_by(binder, parts[KW_FILTER_BY]);
+static void bind_order_and_requirements(Binder *binder, const Node *parts[KEYWORD_COUNT]) {
   if (parts[KW_ORDER_BY]) bind_order_by(binder, parts[KW_ORDER_BY]);
   if (parts[KW_REQUIRE]) bind_require(binder, parts[KW_REQUIRE]);
 }
 
-Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion) {
+Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion, Purpose purpose) {
   Binder binder = binder_new(query);
   Plan *plan = binder.plan;
   binder.schemas = schemas;
   binder.chance = occasion.chance;
-  plan->now = occasion.now;
+  plan->now = plan->prices.moment = occasion.now;
+  plan->prices.has_moment = binder.prices_follow_now = true;
   const Node *parts[KEYWORD_COUNT] = {0};
   find_parts(&binder, parts);
   binder.filtered = plan->schema = bind_type(&binder, type_name(&binder, parts[KW_ENTITIES]));
-  bind_parts(&binder, parts);
+  plan->language = plan->schema->default_locale;
+  plan->with_unpublished = purpose != FOR_SHOPPERS || asks_for_unpublished(parts[KW_REQUIRE]);
+  binder.deletes = purpose == FOR_DELETION;
+  if (parts[KW_FILTER_BY]) bind_filter_by(&binder, parts[KW_FILTER_BY]);
+  binder.deletes = false;
+  bind_publisher(&binder);
+  bind_order_and_requirements(&binder, parts);
   check_context(&binder);
-  EACH(having, plan->havings) having->plan->language = plan->language;
+  if (purpose == FOR_DELETION) bind_deletion(&binder);
+  EACH(having, plan->havings) having->plan->language = plan_language(plan, having->plan->schema);
   if (plan->search && !plan->order.count)
     *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_RELEVANCE, .descending = true};
   *PUSH(query->arena, plan->order) = (Ordering){.kind = ORDER_BY_KEY};
@@ -87,7 +94,8 @@ const ForeignPlan *query_bind_foreign(Query *query) {
   refuse_what_is_not_offered(&binder, parts[KW_FILTER_BY], "filter");
   refuse_what_is_not_offered(&binder, parts[KW_ORDER_BY], "ordering");
   refuse_what_is_not_offered(&binder, parts[KW_REQUIRE], "requirement");
-  bind_parts(&binder, parts);
+  if (parts[KW_FILTER_BY]) bind_filter_by(&binder, parts[KW_FILTER_BY]);
+  bind_order_and_requirements(&binder, parts);
   return binder.foreign;
 }
 

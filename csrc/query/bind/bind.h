@@ -12,8 +12,14 @@ typedef struct {
 
 Occasion occasion_now(void);
 
+typedef enum {
+  FOR_SHOPPERS,    // what is unpublished is left out, unless the query asks for it
+  FOR_MAINTENANCE, // nothing is left out
+  FOR_DELETION,    // nor then, and a filter that might match more than it says is refused
+} Purpose;
+
 // Fails with INVALID_QUERY, naming the line and column.
-Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion);
+Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion, Purpose purpose);
 
 // Whether the query itself asks for a page or a strip.
 bool query_has_paging(const Query *query);

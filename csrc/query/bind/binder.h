@@ -16,7 +16,13 @@ typedef struct {
   Plan *whole;            // that of the query, also within an entityHaving
   const Schema *filtered; // the type whose attributes and references a filter tests
   bool prices_follow_now;
-  Filter *narrowing[2]; // the priceBetween outside the user filter, and within
+  bool in_user_filter;     // where an empty list means that nothing is ticked
+  bool asks_for_false;     // of the attribute that publishes
+  bool deletes;            // the filter that is being bound says what to delete
+  int negations;           // around the constraint that is being bound
+  size_t price_tests;      // so far
+  bool prices_any_variant; // one of those stands in an anyVariant
+  Filter *narrowing[2];    // the priceBetween outside the user filter, and within
   size_t user_constraints;
   bool summarizes_all; // a facetSummary names no references
   bool seen[KEYWORD_COUNT];
@@ -84,7 +90,8 @@ typedef enum { TO_FILTER, TO_SORT, TO_GROUP } AttributeUse;
 
 const Schema *bind_type(Binder *binder, const Node *name);
 const Field *bind_field(Binder *binder, const Schema *schema, FieldKind kind, const Node *name);
-void check_attribute_use(const Arguments *arguments, const Node *name, const Field *attribute, AttributeUse use);
+void check_attribute_use(const Arguments *arguments, const Node *name, const Schema *owner, const Field *attribute,
+                         AttributeUse use);
 const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use);
 const Field *next_reference(Arguments *arguments);
 const Field *next_faceted_reference(Arguments *arguments);
@@ -165,16 +172,29 @@ void bind_tree_requirement(Arguments *arguments);
 void refuse_what_is_not_offered(Binder *binder, const Node *parent, const char *kind);
 const Field *foreign_field(const Arguments *arguments, const Node *name);
 const Filter *foreign_test(Arguments values, const Node *name);
-// Keeps a double negation, as the limit on a foreign filter's depth counts the levels that are written.
-const Filter *foreign_not(Arena *arena, const Filter *child);
 const Filter *bind_foreign_ids(Arguments *arguments);
 const Filter *bind_foreign_clause(Arguments *arguments);
 
-// Whether userFilter and distinct may stand only once, and orderings and distinct have a limit. Programs rely on an
-// attached index to take more.
-static inline bool limits_repeats(const Binder *binder) {
-  return !binder->foreign;
-}
+// deletion.c: what would make a filter match more than it says. These refuse it only if the filter `deletes`.
+
+void refuse_dropping(Binder *binder, const Node *constraint);
+
+// `skipped` arguments come before the list.
+void refuse_empty_exception(Binder *binder, const Node *constraint, size_t skipped);
+
+// Has the plan tell which variants match, for answer/deletion.h.
+void bind_deletion(Binder *binder);
+
+// publishing.c
+
+// Before anything else is bound.
+bool asks_for_unpublished(const Node *require);
+
+// Of each test of an attribute.
+void note_test_of_publisher(Binder *binder, const Filter *filter);
+
+// Once filterBy is bound, and before anything else that has filters.
+void bind_publisher(Binder *binder);
 
 // related.c: filterBy, orderBy and top within references().
 

@@ -42,12 +42,13 @@ static FieldKind kind_chosen_by(Keyword keyword) {
   return keyword == KW_ATTRIBUTES ? ATTRIBUTE : keyword == KW_ASSOCIATED_DATA ? ASSOCIATED : REFERENCE;
 }
 
-// Reads the names. Gives the ids of those fields that the type has, or of all if there are no names.
+// Reads the names. Gives the ids of those fields that the type has, or without names of all that are not private.
 static Numbers next_field_ids(Arguments *arguments, const Fields *fields) {
   Arena *arena = arguments->binder->arena;
   Numbers ids = {0};
   if (!next_is_value(arguments))
-    EACH(field, *fields) *PUSH(arena, ids) = (*field)->id;
+    EACH(field, *fields)
+      if (!(*field)->is_private) *PUSH(arena, ids) = (*field)->id;
   while (next_is_value(arguments)) {
     const Field *field = fields_find(fields, next_name(arguments, "a name")->text);
     if (field) *PUSH(arena, ids) = field->id;
@@ -150,7 +151,6 @@ static ReferencedContent referenced_content_of(Binder *binder, const Field *refe
 // What is gathered from the requirements of one type.
 typedef struct {
   Content content;
-  bool all[FIELD_KINDS];
   bool *named[FIELD_KINDS]; // by field id
   Nested *nested;           // by reference id
 } Draft;
@@ -160,7 +160,7 @@ static void bind_fields(Arguments *arguments, Draft *draft) {
   FieldKind kind = kind_chosen_by(arguments->constraint->keyword);
   const Fields *fields = &draft->content.schema->fields[kind];
   draft->content.fields[kind].wanted = true;
-  draft->all[kind] |= !next_is_value(arguments);
+  draft->content.fields[kind].all |= !next_is_value(arguments);
   if (!arguments_left(arguments)) return;
   if (!draft->named[kind]) draft->named[kind] = NEW_ARRAY(arena, bool, fields->count);
   Numbers ids = next_field_ids(arguments, fields);
@@ -174,16 +174,32 @@ static void bind_fields(Arguments *arguments, Draft *draft) {
 
 static void settle_locales(Binder *binder, Content *content) {
   bool names_locales = content->all_locales || content->locales.count;
-  if (!names_locales && binder->plan->language.size) *PUSH(binder->arena, content->locales) = binder->plan->language;
-  if (names_locales && !content->fields[ATTRIBUTE].wanted && !content->fields[ASSOCIATED].wanted)
-    content->only_localized = content->fields[ATTRIBUTE].wanted = content->fields[ASSOCIATED].wanted = true;
+  Text language = plan_language(binder->plan, content->schema);
+  if (!names_locales && language.size) *PUSH(binder->arena, content->locales) = language;
+  if (!names_locales || content->fields[ATTRIBUTE].wanted || content->fields[ASSOCIATED].wanted) return;
+  content->only_localized = true;
+  content->fields[ATTRIBUTE] = content->fields[ASSOCIATED] = (FieldChoice){.wanted = true, .all = true};
+}
+
+// Those that were `named`, and with `all` every other that is not private.
+static const bool *chosen_fields(Arena *arena, const Fields *fields, bool all, bool *named) {
+  if (!all) return named;
+  if (!fields->has_private) return NULL;
+  bool *chosen = named ? named : NEW_ARRAY(arena, bool, fields->count);
+  EACH(field, *fields) chosen[(*field)->id] |= !(*field)->is_private;
+  return chosen;
+}
+
+static bool depends_on_moment(const Content *content) {
+  return content->prices == PRICES_FITTING || (content->prices && price_context_sells(content->price_context));
 }
 
 static Content content_of(Binder *binder, const Schema *schema, const Requirements *requirements) {
   Draft draft = {.content = {.schema = schema,
                              .body = requirements->count,
                              .price_context = &binder->plan->prices,
-                             .selling_range = ALL_NUMBERS}};
+                             .selling_range = ALL_NUMBERS,
+                             .with_unpublished = binder->whole->with_unpublished}};
   EACH(requirement, *requirements) {
     Arguments arguments = arguments_of(binder, *requirement);
     if (chooses_fields((*requirement)->keyword))
@@ -191,10 +207,12 @@ static Content content_of(Binder *binder, const Schema *schema, const Requiremen
     else
       bind_plain(&arguments, &draft.content);
   }
-  for (int kind = 0; kind < FIELD_KINDS; kind++)
-    draft.content.fields[kind].only = draft.all[kind] ? NULL : draft.named[kind];
   settle_locales(binder, &draft.content);
-  if (draft.content.prices && binder->prices_follow_now) add_clock(binder, (Clock){.schema = schema});
+  for (int kind = 0; kind < FIELD_KINDS; kind++) {
+    FieldChoice *choice = &draft.content.fields[kind];
+    choice->only = chosen_fields(binder->arena, &schema->fields[kind], choice->all, draft.named[kind]);
+  }
+  if (depends_on_moment(&draft.content) && binder->prices_follow_now) add_clock(binder, (Clock){.schema = schema});
   if (!draft.nested) return draft.content;
 
   const Fields *references = &schema->fields[REFERENCE];

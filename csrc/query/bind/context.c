@@ -8,7 +8,12 @@ static void bind_hierarchy_option(Arguments *arguments, Within *within) {
   switch (option->keyword) {
     case KW_DIRECT_RELATION: within->direct = true; break;
     case KW_EXCLUDING_ROOT: within->excluding_root = true; break;
-    case KW_EXCLUDING: next_named_keys(&inner, within->reference, &within->excluded, &within->excluded_havings); break;
+    case KW_EXCLUDING:
+      refuse_empty_exception(inner.binder, option, 0);
+      inner.binder->negations++;
+      next_named_keys(&inner, within->reference, &within->excluded, &within->excluded_havings);
+      inner.binder->negations--;
+      break;
     default: reject_argument(arguments, option, expected);
   }
   arguments_end(&inner);
@@ -71,13 +76,10 @@ void add_clock(Binder *binder, Clock clock) {
 }
 
 static void bind_moment(Arguments *arguments, PriceContext *prices) {
-  Binder *binder = arguments->binder;
-  prices->has_moment = true;
-  binder->prices_follow_now = !next_is_given(arguments);
-  if (binder->prices_follow_now) add_clock(binder, (Clock){.schema = binder->plan->schema});
-  prices->moment = binder->prices_follow_now
-                       ? binder->plan->now
-                       : (int64_t)next_number(arguments, (Type){TYPE_DATETIME, 0}, TEXT("")).floor;
+  if (!next_is_given(arguments)) return;
+  arguments->binder->prices_follow_now = false;
+  prices->has_moment = !next_if_word(arguments, "ANY_TIME", NULL);
+  if (prices->has_moment) prices->moment = (int64_t)next_number(arguments, (Type){TYPE_DATETIME, 0}, TEXT("")).floor;
 }
 
 void bind_context(Arguments *arguments) {
@@ -85,7 +87,10 @@ void bind_context(Arguments *arguments) {
   PriceContext *prices = &binder->plan->prices;
   bind_once(binder, arguments->constraint);
   switch (arguments->constraint->keyword) {
-    case KW_LANGUAGE: binder->plan->language = next_text(arguments, (Type){TYPE_LOCALE, 0}, TEXT("")); break;
+    case KW_LANGUAGE:
+      binder->plan->language = next_text(arguments, (Type){TYPE_LOCALE, 0}, TEXT(""));
+      binder->plan->names_language = true;
+      break;
     case KW_PRICE_IN_CURRENCY: prices->currency = next_text(arguments, (Type){TYPE_CURRENCY, 0}, TEXT("")); break;
     case KW_PRICE_IN_PRICE_LISTS:
       prices->has_lists = true;

@@ -15,11 +15,12 @@ static bool next_is_word(const Arguments *arguments) {
   return false;
 }
 
-// `named` is by reference id, or NULL for all.
+// `named` is by reference id, or NULL for all that are not private.
 static References faceted_references(Binder *binder, const bool *named) {
   References references = {0};
   EACH(field, binder->plan->schema->fields[REFERENCE])
-    if ((*field)->faceted && (!named || named[(*field)->id])) *PUSH(binder->arena, references) = *field;
+    if ((*field)->faceted && (named ? named[(*field)->id] : !(*field)->is_private))
+      *PUSH(binder->arena, references) = *field;
   return references;
 }
 
@@ -33,7 +34,7 @@ static void bind_attribute_ordering(Arguments *arguments, SummaryRequest *reques
     const Schema *target = summarized->target;
     const Field *attribute = target ? fields_find(&target->fields[ATTRIBUTE], name->text) : NULL;
     if (!attribute) continue;
-    check_attribute_use(arguments, name, attribute, TO_SORT);
+    check_attribute_use(arguments, name, target, attribute, TO_SORT);
     *PUSH(binder->arena, summarized->order) =
         (FacetOrdering){attribute, arguments->constraint->keyword == KW_DESCENDING};
   }

@@ -31,6 +31,19 @@ const Filter *bind_all_filters(Arguments *arguments, const Field *reference) {
   return bind_children(arguments, FILTER_AND, reference);
 }
 
+// What an empty list of alternatives comes to: it allows nothing, but in the user filter nothing is ticked.
+static const Filter *no_alternatives(Binder *binder) {
+  return binder->in_user_filter ? NULL : filter_new(binder->arena, FILTER_OR);
+}
+
+static const Filter *bind_negation(Arguments *arguments, const Field *reference) {
+  Binder *binder = arguments->binder;
+  binder->negations++;
+  const Filter *child = arguments_left(arguments) ? bind_filter(arguments, reference) : NULL;
+  binder->negations--;
+  return child ? filter_not(binder->arena, child) : NULL;
+}
+
 static const Filter *bind_having_target(Arguments *arguments, const Field *reference) {
   Filter *filter = filter_new(arguments->binder->arena, FILTER_KEYS);
   bind_having(arguments->binder, arguments->constraint, reference, &filter->havings);
@@ -58,12 +71,13 @@ static const Filter *bind_facet(Arguments *arguments) {
   filter->reference = next_faceted_reference(arguments);
   next_named_keys(arguments, filter->reference, &filter->keys, &filter->havings);
   numbers_make_set(&filter->keys);
-  return filter->keys.count || filter->havings.count ? filter : NULL;
+  return filter->keys.count || filter->havings.count ? filter : no_alternatives(arguments->binder);
 }
 
 static const Filter *bind_price_between(Arguments *arguments) {
   Binder *binder = arguments->binder;
   need_prices(binder, arguments->constraint);
+  binder->price_tests++;
   Bounds bounds = next_bounds(arguments, schema_price_type(binder->plan->schema), TEXT(""));
   Filter *filter = filter_new(binder->arena, FILTER_OFFER);
   filter->amounts = interval_between(bounds.low, bounds.high);
@@ -72,6 +86,7 @@ static const Filter *bind_price_between(Arguments *arguments) {
 
 static const Filter *bind_discount(Arguments *arguments) {
   need_reference_price(arguments->binder, arguments->constraint);
+  arguments->binder->price_tests++;
   Rounded least = next_number(arguments, PERCENT, TEXT(""));
   Filter *filter = filter_new(arguments->binder->arena, FILTER_DISCOUNT);
   filter->amounts = interval_between(MAX(least.floor + least.inexact, 0), INT64_MAX);
@@ -79,8 +94,11 @@ static const Filter *bind_discount(Arguments *arguments) {
 }
 
 static const Filter *bind_any_variant(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  size_t price_tests = binder->price_tests;
   const Filter *child = bind_children(arguments, FILTER_AND, NULL);
-  return child ? filter_any_variant(arguments->binder->arena, child) : NULL;
+  binder->prices_any_variant |= binder->price_tests > price_tests;
+  return child ? filter_any_variant(binder->arena, child) : NULL;
 }
 
 static const Filter *bind_constraint(const Arguments *parent, Arguments *arguments, const Field *reference) {
@@ -93,14 +111,17 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
                  "search must be reached from filterBy through 'and' only, and so stands outside userFilter");
   switch (constraint->keyword) {
     case KW_AND: return bind_children(arguments, FILTER_AND, reference);
-    case KW_OR: return bind_children(arguments, FILTER_OR, reference);
-    case KW_NOT: {
-      const Filter *child = arguments_left(arguments) ? bind_filter(arguments, reference) : NULL;
-      return child ? (binder->foreign ? foreign_not : filter_not)(binder->arena, child) : NULL;
-    }
-    case KW_USER_FILTER:
-      if (bind_children(arguments, FILTER_AND, reference)) reject_misplaced(binder, constraint);
+    case KW_OR:
+      return arguments_left(arguments) ? bind_children(arguments, FILTER_OR, reference) : no_alternatives(binder);
+    case KW_NOT: return bind_negation(arguments, reference);
+    case KW_USER_FILTER: {
+      Binder inner = *binder;
+      inner.in_user_filter = true;
+      Arguments ticked = arguments_of(&inner, constraint);
+      if (bind_children(&ticked, FILTER_AND, reference)) reject_misplaced(binder, constraint);
+      arguments->next = arguments->end;
       return NULL;
+    }
     case KW_PRIMARY_KEY:
       return binder->foreign ? bind_foreign_ids(arguments) : filter_keys(binder->arena, NULL, next_keys(arguments));
     case KW_ANY_VARIANT:
@@ -130,6 +151,12 @@ static const Filter *bind_filter(Arguments *parent, const Field *reference) {
   Arguments arguments = arguments_of(parent->binder, next_constraint(parent, "a filter"));
   const Filter *filter = bind_constraint(parent, &arguments, reference);
   arguments_end(&arguments);
+  Keyword keyword = arguments.constraint->keyword;
+  bool names_field = keyword == KW_FACET || keyword == KW_IN_SET;
+  if (filter && is_on_attribute(keyword)) note_test_of_publisher(parent->binder, filter);
+  if (!filter) refuse_dropping(parent->binder, arguments.constraint);
+  if (parent->binder->negations && (names_field || keyword == KW_PRIMARY_KEY || keyword == KW_OR))
+    refuse_empty_exception(parent->binder, arguments.constraint, names_field);
   return filter;
 }
 
@@ -154,16 +181,20 @@ static void add_conjunct(Binder *binder, Keyword keyword, const Filter *filter, 
         (UserConstraint){filter, is_on_attribute(keyword) ? filter->attribute : NULL, keyword == KW_PRICE_BETWEEN};
 }
 
-static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
+static void bind_conjuncts(Binder *binder, const Node *parent) {
+  bool by_user = binder->in_user_filter;
+  if (!parent->arguments.count) refuse_dropping(binder, parent);
   for (Arguments arguments = arguments_of(binder, parent); arguments_left(&arguments);) {
     Arguments here = arguments;
     const Node *constraint = next_constraint(&arguments, "a filter");
     if (constraint->keyword == KW_AND) {
-      bind_conjuncts(binder, constraint, by_user);
+      bind_conjuncts(binder, constraint);
     } else if (constraint->keyword == KW_USER_FILTER && !by_user) {
       size_t before = binder->user_constraints;
-      bind_conjuncts(binder, constraint, true);
-      if (binder->user_constraints > before && limits_repeats(binder)) bind_once(binder, constraint);
+      binder->in_user_filter = true;
+      bind_conjuncts(binder, constraint);
+      binder->in_user_filter = false;
+      if (binder->user_constraints > before) bind_once(binder, constraint);
     } else if (constraint->keyword == KW_SEARCH && !by_user) {
       Arguments inner = arguments_of(binder, constraint);
       bind_search(&inner);
@@ -180,10 +211,14 @@ static void bind_conjuncts(Binder *binder, const Node *parent, bool by_user) {
 
 void bind_filter_by(Binder *binder, const Node *filter_by) {
   Plan *plan = binder->plan;
-  bind_conjuncts(binder, filter_by, false);
+  bind_conjuncts(binder, filter_by);
   if (binder->narrowing[false]) binder->narrowing[false]->amounts = plan->fixed_amounts;
   if (binder->narrowing[true]) binder->narrowing[true]->amounts = plan->amounts;
-  if (plan->language.size) *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_LANGUAGE);
-  if (plan->prices.currency.size || plan->prices.has_lists || plan->prices.has_moment)
-    *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_PRICED);
+  if (plan->names_language) *PUSH(binder->arena, plan->fixed) = filter_new(binder->arena, FILTER_LANGUAGE);
+  if (!plan->prices.currency.size && !plan->prices.has_lists && !binder->seen[KW_PRICE_VALID_IN]) return;
+  if (binder->prices_follow_now) add_clock(binder, (Clock){.schema = plan->schema});
+  // Nobody can write anyVariant around this one, so a deletion takes it as said if a test of prices says it.
+  const Filter *priced = filter_new(binder->arena, FILTER_PRICED);
+  if (binder->deletes && binder->prices_any_variant) priced = filter_any_variant(binder->arena, priced);
+  *PUSH(binder->arena, plan->fixed) = priced;
 }

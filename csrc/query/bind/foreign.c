@@ -65,12 +65,6 @@ const Filter *foreign_test(Arguments values, const Node *name) {
   return filter;
 }
 
-const Filter *foreign_not(Arena *arena, const Filter *child) {
-  Filter *negated = filter_new(arena, FILTER_NOT);
-  *PUSH(arena, negated->children) = child;
-  return negated;
-}
-
 const Filter *bind_foreign_ids(Arguments *arguments) {
   const Filter *filter = foreign_test(*arguments, NULL);
   while (arguments_left(arguments)) next_value(arguments, "an id");

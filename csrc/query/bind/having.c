@@ -1,5 +1,6 @@
 // entityHaving: a small query of its own on the referenced type, which is answered before the rest.
 #include "base/limits.h"
+#include "model/publishing.h"
 #include "query/bind/binder.h"
 
 static Plan *plan_for_all(Binder *binder, const Node *constraint, const Field *reference) {
@@ -24,7 +25,13 @@ void bind_having(Binder *binder, const Node *constraint, const Field *reference,
   Arguments arguments = arguments_of(&inner, constraint);
   const Filter *filter = bind_all_filters(&arguments, NULL);
   binder->needs_language = inner.needs_language;
-  if (!filter) return;
+  if (!filter) {
+    refuse_dropping(binder, constraint);
+    return;
+  }
+  const Field *publisher = binder->whole->with_unpublished ? NULL : schema_publisher(inner.filtered);
+  filter = filter_pair(binder->arena, FILTER_AND, filter_among_published(binder->arena, filter, publisher),
+                       filter_published(binder->arena, publisher));
   Plan *plan = binder->plan;
   if (plan->havings.count == MAX_ENTITY_HAVING)
     query_reject_over_limit(binder->query, constraint, "a query may have %d entityHaving at most", MAX_ENTITY_HAVING);

@@ -22,15 +22,18 @@ const Field *bind_field(Binder *binder, const Schema *schema, FieldKind kind, co
   return find_field(binder, schema->name, &schema->fields[kind], kind, name);
 }
 
-void check_attribute_use(const Arguments *arguments, const Node *name, const Field *attribute, AttributeUse use) {
+void check_attribute_use(const Arguments *arguments, const Node *name, const Schema *owner, const Field *attribute,
+                         AttributeUse use) {
   static const char *const flags[] = {"filterable", "sortable", "filterable or sortable"};
   Binder *binder = arguments->binder;
-  if (!(use == TO_FILTER ? attribute->filterable : use == TO_SORT ? attribute->sortable : field_is_indexed(attribute)))
+  if (!(use == TO_FILTER ? field_is_filterable(attribute)
+        : use == TO_SORT ? attribute->sortable
+                         : field_is_indexed(attribute)))
     query_reject(binder->query, name, "the attribute " QUOTED " is not %s", SHOW(attribute->name), flags[use]);
   if (use == TO_GROUP && attribute->array)
     query_reject(binder->query, name, "%s takes single values, and the attribute " QUOTED " is an array",
                  keyword_name(arguments->constraint->keyword), SHOW(attribute->name));
-  if (attribute->localized && !binder->needs_language) binder->needs_language = name;
+  if (attribute->localized && !owner->default_locale.size && !binder->needs_language) binder->needs_language = name;
 }
 
 const Field *next_attribute(Arguments *arguments, const Field *reference, AttributeUse use) {
@@ -39,7 +42,7 @@ const Field *next_attribute(Arguments *arguments, const Field *reference, Attrib
   if (binder->foreign) return foreign_field(arguments, name);
   const Field *field = reference ? find_field(binder, reference->name, &reference->attributes, ATTRIBUTE, name)
                                  : bind_field(binder, binder->plan->schema, ATTRIBUTE, name);
-  check_attribute_use(arguments, name, field, use);
+  check_attribute_use(arguments, name, binder->plan->schema, field, use);
   return field;
 }
 

@@ -72,7 +72,7 @@ void bind_orderings(Arguments *arguments, const Field *reference, Orderings *ord
     bool is_kept = bind_ordering(arguments, &inner, reference, &ordering);
     arguments_end(&inner);
     if (!is_kept) continue;
-    if (order->count == MAX_ORDERINGS && limits_repeats(binder))
+    if (order->count == MAX_ORDERINGS)
       query_reject_over_limit(binder->query, constraint, "a query may have %d orderings at most", MAX_ORDERINGS);
     *PUSH(binder->arena, *order) = ordering;
   }

@@ -20,9 +20,9 @@ static void bind_paging(Arguments *arguments) {
 
 static void bind_distinct(Arguments *arguments) {
   Binder *binder = arguments->binder;
-  if (limits_repeats(binder)) bind_once(binder, arguments->constraint);
+  bind_once(binder, arguments->constraint);
   do {
-    if (binder->plan->distinct.count == MAX_ORDERINGS && limits_repeats(binder))
+    if (binder->plan->distinct.count == MAX_ORDERINGS)
       query_reject_over_limit(binder->query, arguments->next, "distinct takes %d attributes at most", MAX_ORDERINGS);
     const Node *name = arguments->next;
     const Field *attribute = next_attribute(arguments, NULL, TO_GROUP);
@@ -131,6 +131,7 @@ static void bind_requirement(const Arguments *parent, Arguments *arguments) {
     case KW_COUNT: bind_count(arguments); break;
     case KW_HIGHLIGHTS: bind_highlights(arguments); break;
     case KW_SUGGESTIONS: bind_suggestions(arguments); break;
+    case KW_WITH_UNPUBLISHED: break; // it was read first
     case KW_FRESHNESS:
       bind_once(binder, constraint);
       plan->wants_freshness = true;
@@ -166,5 +167,6 @@ void bind_require(Binder *binder, const Node *require) {
     plan->content.body = true;
     plan->content.annotator = &plan->search->highlighter;
   }
+  plan->content.with_unpublished = !plan->publisher;
   plan->content.selling_range = plan->amounts;
 }

@@ -15,6 +15,14 @@ static Text next_search_text(Arguments *arguments) {
   const Node *node = next_name(arguments, "a text");
   if (text_valid_size(node->text) < node->text.size)
     query_reject(arguments->binder->query, node, "the text of a search must be UTF-8");
+  Binder *binder = arguments->binder;
+  if (binder->deletes &&
+      (node->text.size > MAX_SEARCH_BYTES ||
+       tokens_of(&(Tokenizer){.arena = binder->arena}, binder->arena, node->text).count > MAX_SEARCH_WORDS))
+    query_reject(binder->query, node,
+                 "the end of this text would be left out, so delete_where would delete more; "
+                 "search for %d words at most",
+                 MAX_SEARCH_WORDS);
   return text_cut(node->text, MAX_SEARCH_BYTES);
 }
 
@@ -23,14 +31,18 @@ void bind_search(Arguments *arguments) {
   Binder *binder = arguments->binder;
   const Schema *schema = binder->plan->schema;
   bind_once(binder, arguments->constraint);
-  SearchRequest request = {.text = next_search_text(arguments)};
+  SearchRequest request = {
+      .text = next_search_text(arguments), .all_words = binder->deletes, .is_literal = binder->deletes};
   while (arguments_left(arguments)) {
     int option = next_word(arguments, (const char *const[]){"PREFIX", "ALL_WORDS", NULL});
     request.prefix |= option == PREFIX;
     request.all_words |= option == ALL_WORDS;
   }
   find_lenders(binder, &request);
-  if (!tokens_of(&(Tokenizer){.arena = binder->arena}, binder->arena, request.text).count) return;
+  if (!tokens_of(&(Tokenizer){.arena = binder->arena}, binder->arena, request.text).count) {
+    refuse_dropping(binder, arguments->constraint);
+    return;
+  }
   if (!schema_is_searchable(schema) && !request.lenders.count)
     query_reject(binder->query, arguments->constraint,
                  QUOTED " has nothing to search in; define it with a field that is \"searchable\"", SHOW(schema->name));

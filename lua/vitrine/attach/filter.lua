@@ -52,6 +52,9 @@ end
 local OCCURRENCES = { ["and"] = "filter", ["or"] = "should", ["not"] = "must_not" }
 
 function translate(resolver, bound, risks, depth)
+  if bound.junction and not bound[1] then -- a whole conjunct, as the binder leaves none within another
+    return bound.junction == "and" and { match_all = {} } or { match_none = {} }
+  end
   resolver.clauses = resolver.clauses + 1
   if bound.junction then
     if depth == DEEPEST then

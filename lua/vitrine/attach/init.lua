@@ -179,6 +179,7 @@ function Attached:close()
 end
 
 Attached.__close = Attached.close
+expect.no_more_arguments(Attached)
 
 function Attached:__tostring()
   return ("indexes of %s%s"):format(self.location, self.client and "" or " (closed)")

@@ -27,7 +27,7 @@ function export.run(arguments)
     failure.raise_wrong_usage("--type goes only with --attach", "A catalog is exported whole.")
   end
   failure.check(catalog:export(file == "-" and output.json_writer() or file,
-    { types = arguments.types[1] and arguments.types }))
+    arguments.types[1] and { types = arguments.types }))
 end
 
 return export

@@ -19,7 +19,8 @@ histograms that it requires. A query has up to four parts:
   require(...)         page, attributes, prices, facetSummary, priceHistogram...
 
 With --json, each line of input gets one line of output, before more is awaited.
-A query that fails gets {"error": {"code": ..., "message": ...}}.]],
+A line is a query, or {"query": ..., "parameters": ...} with the values of its
+placeholders. A query that fails gets {"error": {"code": ..., "message": ...}}.]],
   examples = [[
   vitrine query shop.vitrine "query(entities('brand'), require(attributes()))"
   vitrine query shop.vitrine "query(entities('product'),
@@ -40,8 +41,35 @@ local function error_line(message, code)
   return ('{"error":{"code":%s,"message":%s}}\n'):format(vitrine.encode(code), vitrine.encode(message))
 end
 
+--- What is wrong with a decoded line, if anything.
+local function fault_of(request)
+  for key in pairs(request) do
+    if key ~= "query" and key ~= "parameters" then
+      return ('a line has the key "%s", and takes only "query" and "parameters"'):format(key)
+    end
+  end
+  if type(request.query) ~= "string" then
+    return 'a line needs the text of its query under "query"'
+  end
+  local parameters = request.parameters
+  return parameters ~= nil and parameters ~= vitrine.null and type(parameters) ~= "table"
+    and '"parameters" must be an object, for @names, or a list' or nil
+end
+
+local function answer_in_json(catalog, line)
+  if not line:find("^%s*{") then
+    return catalog:query_json(line)
+  end
+  local request, fault = vitrine.decode(line)
+  fault = fault or fault_of(request)
+  if fault then
+    return nil, fault, "invalid_query"
+  end
+  return catalog:query_json(request.query, request.parameters ~= vitrine.null and request.parameters or nil)
+end
+
 local function answer_one_in_json(catalog, text)
-  local json, message, code = catalog:query_json(text)
+  local json, message, code = answer_in_json(catalog, text)
   output.json_writer()(json and json .. "\n" or error_line(message, code))
   output.flush()
   failure.check(json, message)
@@ -51,7 +79,7 @@ local function answer_lines_in_json(catalog)
   local write, status = output.json_writer(), 0
   io.stdout:setvbuf("full", OUTPUT_BYTES)
   for line in input.lines(output.flush) do -- so no answer is held back from a process that waits for it
-    local json, message, code = catalog:query_json(line)
+    local json, message, code = answer_in_json(catalog, line)
     if json then
       write(json)
       write("\n")

@@ -50,7 +50,7 @@ end
 
 for _, method in ipairs {
   "get", "query", "upsert", "delete", "delete_subtree", "delete_where", "define", "drop_type", "drop_all",
-  "reserve_keys", "add_versions",
+  "reserve_keys", "add_versions", "open_walk", "next_records", "close_walk",
   "schema", "types", "keys", "written_keys", "hold_batch", "prefetch",
   "begin_source", "import_text", "import_record", "import_entity", "split_text", "end_source", "take_outcomes",
 } do

@@ -116,6 +116,9 @@ local core = {}
 ---@field upsert fun(self, entity: table): integer?, string?, vitrine.Code?
 ---@field delete fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
 ---@field delete_subtree fun(self, type: string, pk: integer): integer?, string?, vitrine.Code?
+---@field open_walk fun(self, query: vitrine.core.Query, parameters: table?): integer?, string?, vitrine.Code?
+---@field next_records fun(self, walk: integer): table[]|false|nil, string?, vitrine.Code? false at the end
+---@field close_walk fun(self, walk: integer)
 ---@field delete_where fun(self, query: vitrine.core.Query, parameters: table?): integer?, string?, vitrine.Code?
 ---@field define fun(self, schema: table, replace: boolean|vitrine.FieldEdit?): integer?, string?, vitrine.Code?
 ---@field drop_type fun(self, type: string): integer?, string?, vitrine.Code?

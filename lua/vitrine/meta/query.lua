@@ -1,7 +1,7 @@
 ---@meta
 -- The functions of `vitrine.query`, for editors. docs/queries.md tells what each means.
 
----@alias vitrine.Child vitrine.Constraint|false|nil the last two are skipped
+---@alias vitrine.Child vitrine.Constraint|(vitrine.Constraint|false)[]|false|nil the last two are skipped
 ---@alias vitrine.Keys integer|integer[]|vitrine.Bitmap
 
 --- The query and its parts.
@@ -68,7 +68,7 @@
 ---@field price_in_currency fun(currency: string): vitrine.Constraint
 --- The best first, or "LOWEST" and any.
 ---@field price_in_price_lists fun(...: string|string[]): vitrine.Constraint
---- Without one, now.
+--- A moment other than now, or "ANY_TIME".
 ---@field price_valid_in fun(moment: string?): vitrine.Constraint
 ---@field price_valid_now fun(): vitrine.Constraint
 --- Nil leaves an end open.
@@ -131,5 +131,7 @@
 ---@field current_node fun(...: vitrine.Child): vitrine.Constraint
 ---@field parents fun(...: vitrine.Child): vitrine.Constraint
 ---@field parents_of_type fun(...: string|vitrine.Child): vitrine.Constraint
+--- Drafts too.
+---@field with_unpublished fun(): vitrine.Constraint
 --- A tag, and how long the answer holds.
 ---@field freshness fun(): vitrine.Constraint

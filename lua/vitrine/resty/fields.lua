@@ -158,4 +158,4 @@ function fields.integer(lowest, highest)
   }
 end
 
-return fields
+return expect.no_more_arguments(fields)

@@ -108,6 +108,8 @@ function Form:encode(values, changes)
   return parts[1] and "?" .. table.concat(parts, "&") or ""
 end
 
+expect.no_more_arguments(Form)
+
 ---@param fields table<string, vitrine.resty.Field>
 ---@return vitrine.resty.Form
 function form.new(fields)

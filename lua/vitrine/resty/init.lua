@@ -8,6 +8,7 @@ local fields = require "vitrine.resty.fields"
 local form = require "vitrine.resty.form"
 local html = require "vitrine.resty.html"
 local picker = require "vitrine.resty.picker"
+local settings = require "vitrine.settings"
 local shared = require "vitrine.resty.shared"
 local templates = require "vitrine.resty.templates"
 
@@ -28,7 +29,7 @@ local resty = {
 ---@return vitrine.resty.Shared
 function resty.shared(location, options)
   expect.argument("shared", 1, location, "string")
-  expect.argument("shared", 2, options or {}, "table")
+  expect.options("shared", 2, options, settings.KINDS)
   return shared.new(location, options or {})
 end
 
@@ -53,4 +54,4 @@ function resty.templates(sources)
   return templates.renderer(sources)
 end
 
-return resty
+return expect.no_more_arguments(resty)

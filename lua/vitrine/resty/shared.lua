@@ -1,4 +1,5 @@
 -- One open catalog for all requests of an nginx worker.
+local expect = require "vitrine.expect"
 local follower = require "vitrine.resty.follower"
 local vitrine = require "vitrine"
 
@@ -40,6 +41,8 @@ function Shared:start()
     self.started = follower.start(self.location, self.options)
   end
 end
+
+expect.no_more_arguments(Shared)
 
 ---@param location string
 ---@param given table

@@ -38,6 +38,22 @@ local function print_merchandising(shop, visits)
   end)
 end
 
+local function print_drafts(shop, surveyed)
+  assert(shop:backup(folder .. "/drafts.vitrine"))
+  local with_drafts = assert(vitrine.open(folder .. "/drafts.vitrine"))
+  assert(with_drafts:transaction(function(tx)
+    tx:define { schema = "product", attributes = { published = { type = "boolean" } } }
+    for pk = 10, surveyed.products, 10 do
+      tx:update("product", pk, function(product) product.attributes.published = false end)
+    end
+  end))
+  print "Median milliseconds of a whole page, and of the same when a tenth of the products are unpublished.\n"
+  print_pairs({ "no drafts", "drafts" }, function(depth)
+    return compare.catalogs(shop, with_drafts, pages.all(pages.whole, surveyed.visits, depth))
+  end)
+  with_drafts:close()
+end
+
 --- By turns, the stock of one variant and that of a product that has none.
 local function time_commits(shop, surveyed)
   local function toggle(product)
@@ -111,6 +127,7 @@ print(("- Catalog: %d products, %d categories, %d brands, %d parameters; SQLite 
   :format(surveyed.products, shop:count "category", shop:count "brand", shop:count "parameter", sqlite.version))
 print_race(shop, ask_sqlite, surveyed)
 print_merchandising(shop, surveyed.visits)
+print_drafts(shop, surveyed)
 print_costs(shop, surveyed, import_seconds)
 print_contention(path, folder, scenario, shop, "rating")
 print_wear(shop, surveyed)

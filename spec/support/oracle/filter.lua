@@ -21,12 +21,12 @@ local function compile(scope, node, owner)
   if not comparison[node.name] then
     return syntax.need(TESTS[node.name], node.name .. " cannot stand here")(scope, node, owner)
   end
-  local definition = scope:attribute(owner, node[1], "filterable")
+  local definition = scope:attribute(owner, node[1], "filterable", "publishes")
   local judge = comparison[node.name](node, definition.type)
   if node.name == "inRange" and not node[2] then
     table.insert(scope.tested_for_now, { owner = owner, name = node[1] })
   end
-  return function(holder) return judge(value.items(holder, node[1], definition, scope.language)) end
+  return function(holder) return judge(value.items(holder, node[1], definition, scope:language_of(owner))) end
 end
 
 local function joined_by(quantifier)
@@ -59,7 +59,8 @@ function TESTS.referenceHavingAttribute(scope, node)
 end
 
 function TESTS.facet(scope, node)
-  return facets.test(scope, { node })
+  local test = facets.test(scope, { node })
+  return function(variant) return node[2] and test(variant) end
 end
 
 function TESTS.anyVariant(scope, node, owner)
@@ -93,11 +94,11 @@ end
 function filter.baseline(scope)
   local in_hierarchy = scope.hierarchy and hierarchy.test(scope)
   local meets_fixed, has_offer = all_of(scope, scope.fixed, scope.schema), offer_test(scope, scope.fixed)
-  local needs_price = scope.currency or scope.lists or scope.moment
+  local function is_priced(variant) return #prices.usable(scope, variant) > 0 end
   return tables.filter(scope.variants, function(variant)
-    return (not scope.language or variant.localized[scope.language])
+    return (not scope.named_language or variant.localized[scope.named_language])
       and (not in_hierarchy or in_hierarchy(variant))
-      and (not needs_price or #prices.usable(scope, variant) > 0)
+      and (not scope.needs_price or tables.any(scope.any_price_will_do and variant.siblings or { variant }, is_priced))
       and meets_fixed(variant)
       and has_offer(variant)
   end)

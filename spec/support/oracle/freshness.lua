@@ -29,8 +29,9 @@ local function watched_ranges(scope)
     end
   end
   for _, tested in ipairs(scope.tested_for_now) do
+    local definition = tested.owner.attributes[tested.name]
     for _, holder in ipairs(holders_of(scope.catalog, tested.owner)) do
-      tables.append(ranges, value.items(holder, tested.name, tested.owner.attributes[tested.name], scope.language))
+      tables.append(ranges, value.items(holder, tested.name, definition, scope:language_of(tested.owner)))
     end
   end
   return ranges

@@ -1,5 +1,6 @@
 -- entityHaving: each is replaced by the keys that it stands for, before anything else reads the query.
 local filter = require "spec.support.oracle.filter"
+local publishing = require "spec.support.oracle.publishing"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local variants = require "spec.support.oracle.variants"
@@ -12,7 +13,7 @@ local function keys_of(scope, node, reference)
   local target = reference and scope:reference(reference).target or scope.type
   local collection = syntax.need(scope.catalog[target], "an entityHaving on an unknown type")
   local test = filter.all_of(scope, node, collection.schema)
-  local passed = tables.filter(variants.in_collection(collection), test)
+  local passed = tables.filter(publishing.in_collection(collection, scope.with_unpublished), test)
   local keys = tables.map(variants.matches(passed), function(match) return match.pk end)
   return keys[1] and keys or { UNUSED_KEY }
 end

@@ -1,6 +1,7 @@
 -- What a response says about a tree: statistics, paths of parents and the current node.
 local content = require "spec.support.oracle.content"
 local hierarchy = require "spec.support.oracle.hierarchy"
+local publishing = require "spec.support.oracle.publishing"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 
@@ -13,6 +14,10 @@ local function node_renderer(scope, tree, requirement)
   local wanted = content.requirements(requirement)
   content.check(scope, { tree.schema }, wanted)
   return function(pk) return { pk = pk, entity = content.referenced(scope, tree.schema.schema, pk, wanted) } end
+end
+
+local function is_seen(scope, tree, pk)
+  return publishing.referenced(scope, tree, pk)[1] ~= nil
 end
 
 --- For each node, how many of `result` hang in its subtree, outside the excluded subtrees.
@@ -37,7 +42,8 @@ function navigation.statistics(scope, requirement, result)
   local counts = subtree_counts(tree, reference, constraint, result)
   local render = node_renderer(scope, tree, requirement)
   local shown = tables.filter(tables.values(tree.entities), function(node)
-    return counts[node.pk] and (not scope.language or node.localized[scope.language])
+    return counts[node.pk] and (not scope.named_language or node.localized[scope.named_language])
+      and tables.all(path_to(tree, node.pk), function(pk) return is_seen(scope, tree, pk) end)
   end)
   local depth = (syntax.find(requirement, "depth") or { math.huge })[1]
   syntax.need(depth >= 1, "a depth below 1")
@@ -75,7 +81,7 @@ function navigation.current_node(scope, requirement)
   local constraint = syntax.need(hierarchy.constraint_of(scope), "currentNode without a hierarchy constraint")
   local tree = tree_of(scope, constraint.reference)
   local path = tables.map(path_to(tree, constraint.root), node_renderer(scope, tree, requirement))
-  return path[1] and { path = path }
+  return path[1] and is_seen(scope, tree, constraint.root) and { path = path } or nil
 end
 
 return navigation

@@ -1,6 +1,7 @@
 -- The oracle's answer to a query tree. It uses no index and none of the library's code, only brute force.
 local Scope = require "spec.support.oracle.scope"
 local content = require "spec.support.oracle.content"
+local deletion = require "spec.support.oracle.deletion"
 local filter = require "spec.support.oracle.filter"
 local freshness = require "spec.support.oracle.freshness"
 local having = require "spec.support.oracle.having"
@@ -74,15 +75,21 @@ function EXTRAS.parents(response, scope, node, found)
   put(response, "parents", scope.type, navigation.parents(scope, node, nil, found.page))
 end
 
---- Every entity that the query's filter matches.
-function query.matches(catalog, tree)
-  return tables.map(result_of(having.resolve(Scope.new(catalog, tree))), function(match) return match.product end)
+--- Every entity that `delete_where` takes.
+function query.to_delete(catalog, tree)
+  local scope = having.resolve(Scope.new(catalog, tree, true))
+  deletion.check_filter(syntax.find(tree, "filterBy"))
+  scope.any_price_will_do = deletion.has_any_priced_variant(tree)
+  return tables.map(result_of(scope), function(match)
+    syntax.need(#match.variants == #match.variants[1].siblings, "a product matches by only some of its variants")
+    return match.product
+  end)
 end
 
 --- The whole response. `random()` may give any order, so it follows `shuffle`: the keys of the page under test.
 --- Its `freshness` has no `tag`, which may be any text.
-function query.response(catalog, tree, shuffle)
-  local scope = having.resolve(Scope.new(catalog, tree))
+function query.response(catalog, tree, shuffle, sees_all)
+  local scope = having.resolve(Scope.new(catalog, tree, sees_all))
   local baseline = filter.baseline(scope)
   local passed = filter.narrowed(scope, baseline, scope.user)
   local result = variants.matches(passed)

@@ -1,8 +1,11 @@
 -- What a query sets for all of its parts: the type, the language, the price context and the hierarchy constraint.
+local comparison = require "spec.support.oracle.comparison"
+local publishing = require "spec.support.oracle.publishing"
+local schema_rules = require "spec.support.oracle.schema"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local time = require "spec.support.oracle.time"
-local variants = require "spec.support.oracle.variants"
+local value = require "spec.support.oracle.value"
 
 local Scope = {}
 Scope.__index = Scope
@@ -28,26 +31,44 @@ local function read_filter(tree)
   return context, others
 end
 
-function Scope.new(catalog, tree)
+local function passes_boolean(node, boolean)
+  local items = value.items({ attributes = { flag = boolean } }, "flag", { type = "boolean" })
+  return comparison[node.name] and comparison[node.name](node, "boolean")(items)
+end
+
+local function moment_of(node)
+  if syntax.says(node, "ANY_TIME") then return nil end
+  return node and node[1] and syntax.key("datetime", node[1]) or time.now()
+end
+
+--- With `sees_all`, it is a transaction's.
+function Scope.new(catalog, tree, sees_all)
   local type_name = syntax.need(syntax.find(tree, "entities"), "no entities()")[1]
   local collection = syntax.need(catalog[type_name], "an unknown type")
   local context, fixed = read_filter(tree)
   local requirements = syntax.find(tree, "require") or {}
   local moment, reference_price = context.moment, syntax.find(requirements, "referencePrice")
+  local with_unpublished = sees_all or syntax.find(requirements, "withUnpublished") ~= nil
+  local publisher = schema_rules.publisher(collection.schema)
+  local asks_for_drafts = publisher and publishing.asks_for_false(publisher, fixed, passes_boolean)
+  local needs_price = context.currency or context.lists or moment
   return setmetatable({
     catalog = catalog,
     type = type_name,
     schema = collection.schema,
     entities = tables.values(collection.entities),
-    variants = variants.in_collection(collection),
-    language = context.language and context.language[1],
+    with_unpublished = with_unpublished,
+    variants = publishing.in_collection(collection, with_unpublished or asks_for_drafts),
+    named_language = context.language and context.language[1],
+    language = context.language and context.language[1] or collection.schema.default_locale,
+    needs_price = needs_price,
     hierarchy = context.hierarchy,
     currency = context.currency and context.currency[1],
     lists = context.lists and syntax.arguments(context.lists, "string"),
     lowest_wins = syntax.says(context.lists, "LOWEST"),
     reference_lists = reference_price and syntax.arguments(reference_price, "string"),
-    moment = moment and (moment[1] and syntax.key("datetime", moment[1]) or time.now()),
-    prices_are_of_now = moment and not moment[1],
+    moment = moment_of(moment),
+    prices_are_of_now = not (moment and moment[1]),
     amount = syntax.says(syntax.find(requirements, "useOfPrice"), "WITHOUT_TAX") and "without_tax" or "with_tax",
     fixed = fixed,
     user = syntax.conjuncts(context.user),
@@ -56,13 +77,20 @@ function Scope.new(catalog, tree)
     -- These fill up as the query is answered.
     offers = {},
     tested_for_now = {},
-    priced_types = { [type_name] = true },
+    priced_types = { [type_name] = needs_price and true },
   }, Scope)
 end
 
 --- The scope for entities that the records point to. A priceBetween narrows only the prices of the records.
 function Scope:of_type(schema)
-  return setmetatable(tables.with(self, { type = schema.schema, schema = schema, fixed = {}, user = {} }), Scope)
+  local other = tables.with(self, { type = schema.schema, schema = schema, fixed = {}, user = {} })
+  other.language = self:language_of(schema)
+  return setmetatable(other, Scope)
+end
+
+--- Of the localized fields of a schema.
+function Scope:language_of(schema)
+  return self.named_language or schema.default_locale
 end
 
 function Scope:requirement(name)
@@ -77,13 +105,14 @@ end
 function Scope:attribute(owner, name, flag, other_flag)
   local definition = syntax.need(owner.attributes[name], "an unknown attribute")
   syntax.need(definition[flag] or definition[other_flag], "an attribute that is not " .. flag)
-  syntax.need(self.language or not definition.localized, "a localized attribute without a language")
+  syntax.need(self:language_of(owner) or not definition.localized, "a localized attribute without a language")
   return definition
 end
 
 --- The same for histograms and `distinct`, which take either flag and no array.
 function Scope:single_valued(name)
-  local definition = self:attribute(self.schema, name, "filterable", "sortable")
+  local flag = (self.schema.attributes[name] or {}).publishes and "publishes" or "filterable"
+  local definition = self:attribute(self.schema, name, flag, "sortable")
   syntax.need(not definition.array, "an array")
   return definition
 end

@@ -40,8 +40,12 @@ local function slips(a, b)
   return cost[#a][#b]
 end
 
+local function is_seen(holder, request)
+  return request.with_unpublished or holder.attributes.published ~= false
+end
+
 --- What a variant can be found by: its `words`, their `stems`, the stems of neighbours `joined`, and its `code`.
-local function contents(shop, product, variant, language)
+local function contents(shop, product, variant, request)
   local has = { words = {}, stems = {}, joined = {}, product = product, variant = variant }
   local function add(text, joins)
     local words = words_in(text)
@@ -53,7 +57,7 @@ local function contents(shop, product, variant, language)
   local own = variant.attributes
   has.sku = own.sku or product.attributes.sku
   has.code = as_code(has.sku)
-  has.title = language and product.localized and product.localized[language].attributes.title
+  has.title = request.language and product.localized and product.localized[request.language].attributes.title
   add(product.attributes.name, true)
   add(has.title, true)
   add(product.associated_data.description)
@@ -63,7 +67,7 @@ local function contents(shop, product, variant, language)
   end), variant.references)) do
     local target = shop[reference.name][reference.pk]
     while target do
-      add(target.attributes.name, true)
+      add(is_seen(target, request) and target.attributes.name or nil, true)
       target = shop[reference.name][target.parent]
     end
   end
@@ -182,13 +186,14 @@ local function suggestions(typed, baseline)
 end
 
 --- `shop` has the product's `schema`, and entities by type and key. `request` has the `text`, `prefix`, `all_words`, a
---- `language`, and the other filters as `fixed` and `chosen`: each a function of a product and a variant.
+--- `language`, `with_unpublished`, and the other filters as `fixed` and `chosen`: functions of a product and a variant.
 --- Gives the `skus` of the variants that the search matches, each product's number of `words`, and parts of a response.
 function search.answer(shop, request)
   local all, most = {}, {}
   for _, product in ipairs(tables.values(shop.product)) do
     for _, variant in ipairs(product.variants or { { attributes = {}, references = {} } }) do
-      all[#all + 1] = contents(shop, product, variant, request.language)
+      local is_there = is_seen(product, request) and is_seen(variant, request)
+      all[#all + 1] = is_there and contents(shop, product, variant, request) or nil
     end
   end
   local understood = understand(shop, all, request)

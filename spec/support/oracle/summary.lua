@@ -3,6 +3,7 @@ local content = require "spec.support.oracle.content"
 local facets = require "spec.support.oracle.facets"
 local filter = require "spec.support.oracle.filter"
 local order = require "spec.support.oracle.order"
+local publishing = require "spec.support.oracle.publishing"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local variants = require "spec.support.oracle.variants"
@@ -59,10 +60,8 @@ local function criteria_of(scope, request, target)
     end
     if node.name ~= "ascending" and node.name ~= "descending" then return nil end
     if not (target and target.schema.attributes[node[1]]) then return nil end
-    local function holders_of(facet)
-      return target.entities[facet.pk] and variants.of(target.entities[facet.pk]) or {}
-    end
-    return order.attribute_criterion(scope, node, target.schema, holders_of)
+    local function holders_of(facet) return publishing.referenced(scope, target, facet.pk) end
+    return order.attribute_criterion(scope:of_type(target.schema), node, target.schema, holders_of)
   end)
 end
 
@@ -78,7 +77,8 @@ local function summarized_names(scope, request)
   local named = syntax.arguments(request, "string")
   for _, name in ipairs(named) do syntax.need(facets.in_use(scope)[name], "not a faceted reference") end
   return tables.filter(tables.keys(facets.in_use(scope)), function(name)
-    return facets.in_use(scope)[name] and (#named == 0 or tables.index_of(named, name))
+    if #named == 0 then return facets.in_use(scope)[name] and not scope:reference(name).private end
+    return tables.index_of(named, name)
   end)
 end
 

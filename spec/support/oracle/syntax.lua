@@ -64,13 +64,16 @@ local CONTAINERS = {
 }
 local NEVER_EMPTY = { withinHierarchy = true, withinRootHierarchy = true, excluding = true }
 
---- A constraint without its empty containers; nil if nothing is left of it.
-function syntax.pruned(node)
+--- A constraint without its empty containers; nil if nothing is left of it. Outside the user filter, an empty list of
+--- alternatives stays, and matches nothing.
+function syntax.pruned(node, in_user_filter)
+  in_user_filter = in_user_filter or node.name == "userFilter"
   local kept = syntax.node(node.name, tables.map(node, function(argument)
-    if syntax.is_node(argument) then return syntax.pruned(argument) end
+    if syntax.is_node(argument) then return syntax.pruned(argument, in_user_filter) end
     return argument
   end))
-  if node.name == "facet" then return kept[2] and kept end
+  if node.name == "facet" then return (kept[2] or not in_user_filter) and kept or nil end
+  if node.name == "or" and #node == 0 and not in_user_filter then return kept end
   if NEVER_EMPTY[node.name] then return kept end
   local can_be_empty = CONTAINERS[node.name] or #syntax.children(node) > 0
   if can_be_empty and #syntax.children(kept) == 0 then return nil end

@@ -60,7 +60,7 @@ function Transaction:get(type_name, pk)
 end
 
 function Transaction:query(tree)
-  return query.response(self.began, tree)
+  return query.response(self.began, tree, nil, true)
 end
 
 --- Stores an entity as `import` does: a version that it has is taken as given.
@@ -112,7 +112,8 @@ function Transaction:delete_subtree(type_name, pk)
 end
 
 function Transaction:delete_where(tree)
-  return #tables.filter(query.matches(self.began, tree), function(found) return self:delete(found.type, found.pk) end)
+  local doomed = query.to_delete(self.began, tree)
+  return #tables.filter(doomed, function(found) return self:delete(found.type, found.pk) end)
 end
 
 function Transaction:drop_type(type_name)

@@ -68,11 +68,6 @@ function variants.matches(passed)
   return matches
 end
 
---- The match of an entity that no filter was tested on.
-function variants.whole_match(stored)
-  return variants.matches(variants.of(stored))[1]
-end
-
 --- Where the values of an entity are written: on itself, and on each variant.
 function variants.as_written(stored)
   return tables.append({ stored }, stored.variants or {})

@@ -28,7 +28,7 @@ end
 function Draft:attributes(owner, test)
   return tables.filter(tables.keys(owner.attributes), function(name)
     local definition = owner.attributes[name]
-    return (self.language or not definition.localized) and test(definition)
+    return (self.language or owner.default_locale or not definition.localized) and test(definition)
   end)
 end
 

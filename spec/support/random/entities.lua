@@ -19,6 +19,7 @@ local function unused_item(shop, definition)
 end
 
 function entities.attribute(shop, name, definition)
+  if definition.publishes then return shop.dice:chance(0.8) end
   if definition.unique and (definition.type == "string" or definition.type == "integer") then
     if not definition.array then return unused_item(shop, definition) end
     return shop.dice:list(0, 2, function() return unused_item(shop, definition) end)

@@ -2,6 +2,7 @@
 local comparisons = require "spec.support.random.comparisons"
 local entities = require "spec.support.random.entities"
 local entity = require "spec.support.oracle.entity"
+local oracle_schema = require "spec.support.oracle.schema"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"
 local value = require "spec.support.oracle.value"
@@ -13,7 +14,7 @@ local filters = {}
 local node = syntax.node
 
 local function is_filterable(definition)
-  return definition.filterable
+  return definition.filterable or definition.publishes
 end
 
 --- A comparison on an attribute of the entity, or of its references of one name.
@@ -145,7 +146,7 @@ end
 
 local function price_context(draft)
   local dice = draft.dice
-  local moment = dice:maybe(0.7, { bare = values.item(dice, { type = "datetime" }) })
+  local moment = dice:maybe(0.8, { bare = dice:maybe(0.3, "ANY_TIME") or values.item(dice, { type = "datetime" }) })
   local currency = node("priceInCurrency", { dice:chance(0.85) and "EUR" or "USD" })
   local lists = node("priceInPriceLists", tables.append({ dice:maybe(0.3, { bare = "LOWEST" }) }, values.lists(dice)))
   local validity = node("priceValidIn", { moment })
@@ -161,6 +162,12 @@ local function regrouped(dice, constraints)
   local split = dice:between(0, #shuffled)
   local inner = node("and", regrouped(dice, tables.slice(shuffled, split + 1)))
   return tables.append(tables.slice(shuffled, 1, split), { inner })
+end
+
+--- A test of the attribute that publishes, which may ask for drafts.
+local function publishing_constraint(draft)
+  local name = oracle_schema.publisher(draft.schema)
+  return name and logic(draft.dice, 1, function() return comparison(draft, name) end)
 end
 
 local function user_filter(draft)
@@ -180,6 +187,7 @@ function filters.new(draft)
   add(draft.schema.hierarchy and 0.6 or 0.3, hierarchy_constraint)
   add(0.55, free_constraint)
   add(0.15, LEAVES.price)
+  add(0.1, publishing_constraint)
   add(0.45, user_filter)
   return regrouped(dice, constraints)
 end

@@ -200,6 +200,7 @@ function requirements.new(draft)
   made[#made + 1] = dice:maybe(0.2, some_variants(dice))
   made[#made + 1] = draft.discounted and node("referencePrice", values.lists(dice)) or nil
   made[#made + 1] = dice:maybe(0.2, node("freshness"))
+  made[#made + 1] = dice:maybe(0.15, node("withUnpublished"))
   for _, more in ipairs { tree_requirements, facet_requirements, histograms, counts } do
     tables.append(made, more(draft))
   end

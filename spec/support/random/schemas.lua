@@ -1,6 +1,7 @@
 -- The schemas that a trial starts with, and random changes to them.
 local tables = require "spec.support.oracle.tables"
 local oracle_schema = require "spec.support.oracle.schema"
+local values = require "spec.support.random.values"
 
 local schemas = {}
 
@@ -25,6 +26,7 @@ local function plain_product(dice)
       code = { type = "string", unique = true, sortable = true },
       integer = indexed("integer", { varies = dice:chance(0.5) }),
       boolean = indexed("boolean", { varies = true }),
+      published = { type = "boolean", varies = dice:chance(0.5) },
     },
     references = { brand = { faceted = true, varies = true }, category = {} },
   }
@@ -45,6 +47,8 @@ local function rich_product(dice)
     rank = { type = "integer", sortable = true, varies = true },
     weight = { type = "decimal", filterable = true, varies = true },
     note = { type = "string" },
+    margin = indexed("integer", { private = true, varies = dice:chance(0.5) }),
+    published = { type = "boolean", varies = true },
   }
   for _, name in ipairs(VALUE_TYPES) do attributes[name] = any_attribute(dice, name, { varies = dice:chance(0.6) }) end
   for _, name in ipairs(dice:several(4, 4, VALUE_TYPES)) do
@@ -53,10 +57,12 @@ local function rich_product(dice)
   return {
     schema = "product",
     price_places = dice:pick { 0, 2, 2, 3 },
+    default_locale = dice:maybe(0.3, "de"),
+    private_lists = dice:several(0, 1, values.PRICE_LISTS),
     attributes = attributes,
-    associated_data = { gallery = {}, description = { localized = true } },
+    associated_data = { gallery = { private = dice:chance(0.3) }, description = { localized = true } },
     references = {
-      brand = { faceted = true, varies = dice:chance(0.4) },
+      brand = { faceted = true, varies = dice:chance(0.4), private = dice:chance(0.2) },
       parameter = { faceted = true, group = "parameter_group", varies = true },
       depot = { target = "stock", varies = true },
       category = { faceted = dice:chance(0.5), attributes = { priority = indexed("integer") } },
@@ -79,12 +85,20 @@ function schemas.initial(dice, plain)
       schema = "brand",
       prices = false,
       locales = { "de" },
-      attributes = { title = indexed("string", { varies = true, natural = dice:chance(0.5) }) },
+      attributes = {
+        title = indexed("string", { varies = true, natural = dice:chance(0.5) }),
+        live = { type = "boolean", publishes = true, varies = true },
+      },
     },
     {
       schema = "category",
       hierarchy = true,
-      attributes = { name = indexed("string", { localized = true }), level = indexed("integer", { varies = true }) },
+      default_locale = dice:maybe(0.3, "de"),
+      attributes = {
+        name = indexed("string", { localized = true }),
+        level = indexed("integer", { varies = true }),
+        published = indexed("boolean", { varies = dice:chance(0.5) }),
+      },
       associated_data = { banner = {} },
       references = { brand = { faceted = true } },
     },
@@ -106,6 +120,10 @@ local CHANGES = {
   function(dice, schema) toggle(some_attribute(dice, schema), "sortable") end,
   function(dice, schema) toggle(some_attribute(dice, schema), dice:pick { "unique", "array", "localized" }) end,
   function(dice, schema) toggle(some_attribute(dice, schema), "varies") end,
+  function(dice, schema) toggle(some_attribute(dice, schema), "private") end,
+  function(dice, schema) toggle(schema.attributes[dice:pick { "published", "live", "boolean" }], "publishes") end,
+  function(dice, schema) schema.default_locale = dice:chance(0.5) and dice:pick(values.LOCALES) end,
+  function(dice, schema) schema.private_lists = dice:several(0, 2, values.PRICE_LISTS) end,
   function(_, schema) toggle(schema.attributes.name, "natural") end,
   function(dice, schema) toggle(dice:pick(tables.values(schema.references)), dice:pick { "faceted", "varies" }) end,
   function(dice, schema)

@@ -13,7 +13,7 @@ local LANGUAGE, LENDERS = "en-GB", 6
 
 local function named(name, more)
   return tables.with({ schema = name, search_language = "en",
-    attributes = { name = { type = "string", searchable = "name" } } }, more or {})
+    attributes = { name = { type = "string", searchable = "name" }, published = { type = "boolean" } } }, more or {})
 end
 
 function Searches.new(dice)
@@ -43,6 +43,7 @@ function Searches:product_schema()
       tags = { type = "string", searchable = "detail", array = true, varies = true },
       sku = { type = "string", searchable = "code", filterable = true, varies = true },
       in_stock = { type = "boolean", filterable = true, varies = true },
+      published = { type = "boolean", varies = true },
       rank = { type = "integer", filterable = true, sortable = true },
     },
     associated_data = { description = { searchable = "html" } },
@@ -54,7 +55,7 @@ end
 --- A category's parent has a lower key, and the last of each type is never referred to.
 function Searches:lender(kind, pk)
   pk = pk or self.dice:between(1, LENDERS + 1)
-  return { type = kind, pk = pk, attributes = { name = self:phrase(2) },
+  return { type = kind, pk = pk, attributes = { name = self:phrase(2), published = self.dice:chance(0.85) },
     parent = kind == "category" and pk > 2 and self.dice:between(1, pk - 1) or nil }
 end
 
@@ -72,7 +73,7 @@ end
 
 function Searches:varying(tag_chance)
   self.skus = self.skus + 1
-  return { sku = ("QX-%d"):format(self.skus), in_stock = self.dice:chance(0.7),
+  return { sku = ("QX-%d"):format(self.skus), in_stock = self.dice:chance(0.7), published = self.dice:chance(0.8),
     tags = self.dice:maybe(tag_chance, self.dice:list(1, 2, function() return self:phrase(2) end)) }
 end
 
@@ -131,6 +132,7 @@ function Searches:request()
   local words = dice:list(1, 4, function() return self:typed_word() end)
   local fixed, chosen = dice:pick(FILTERS), dice:pick(FILTERS)
   local request = { prefix = dice:chance(0.3), all_words = dice:chance(0.25), language = dice:maybe(0.3, LANGUAGE) }
+  request.with_unpublished = dice:chance(0.25)
   if request.prefix and not words[#words]:find "%-" then words[#words] = words[#words]:sub(1, dice:between(1, 5)) end
   request.text, request.chosen = table.concat(words, " "), chosen[2]
   function request.fixed(product, variant)

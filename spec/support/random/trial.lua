@@ -231,7 +231,8 @@ end
 function ACTIONS.export_and_import(self)
   local records = {}
   assert(self.catalog:export(function(line) records[#records + 1] = assert(vitrine.decode(line)) end))
-  local replace = self.dice:chance(0.5)
+  -- Among many scattered keys some count as retired that never were, and the oracle does not know which.
+  local replace = self.dice:chance(0.5) and self.shop.size.products < 250
   if not replace then
     self.catalog:close()
     self.location = backend.location()

@@ -147,8 +147,9 @@ end
 
 function KINDS.delete_where(shop, _, began)
   local tree = queries.filter_only(shop, began, "product")
-  local matches = refusal.catch(query.matches, began, tree) or {}
-  return { #matches <= shop.size.products / 4 and { "delete_where", tree } or nil }
+  local matches = refusal.catch(query.to_delete, began, tree)
+  local is_tried = matches and #matches <= shop.size.products / 4 or not matches and shop.dice:chance(0.5)
+  return { is_tried and { "delete_where", tree } or nil }
 end
 
 function KINDS.query(shop, _, began)
@@ -157,7 +158,7 @@ end
 
 local WEIGHTS = {
   upsert = 24, growing_upsert = 6, flawed_upsert = 3, write_back = 2, update = 16, update_any_key = 2, move = 8,
-  take_code = 3, regroup = 2, delete = 6, delete_and_restore = 2, delete_subtree = 1, delete_run = 1, delete_where = 1,
+  take_code = 3, regroup = 2, delete = 6, delete_and_restore = 2, delete_subtree = 1, delete_run = 1, delete_where = 4,
   query = 1, change_variants = 8, take_sku = 2,
 }
 

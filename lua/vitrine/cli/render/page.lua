@@ -8,6 +8,7 @@ local records = require "vitrine.cli.render.records"
 local screen = require "vitrine.cli.render.screen"
 local search = require "vitrine.cli.render.search"
 local text = require "vitrine.cli.render.text"
+local unpublished = require "vitrine.cli.render.unpublished"
 
 local page = {}
 
@@ -37,6 +38,7 @@ function page.render(catalog, query, response, all_facets)
   local stdout, about = screen.stdout(), context.new(catalog, query)
   local lines = search.notes(stdout, response)
   table.insert(lines, 1, grid.line(stdout, "bold", headline(about.type, response)))
+  lines[#lines + 1] = unpublished.note(stdout, catalog, about.type, query, response.total)
   local function add(section)
     if #section < 2 then -- only its heading
       return

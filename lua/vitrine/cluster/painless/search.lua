@@ -43,14 +43,22 @@ int weighTerms(BytesRef terms, String text, boolean isStart, BytesRef table, lon
   return heaviest;
 }
 
-int weigh(Map doc, BytesRef terms, Map clue) {
+// The variants that have a reference which lends a clue its word, less the unpublished ones if it names a publisher.
+long[] borrowers(Map doc, BytesRef table, Map clue) {
+  long[] set = passing(doc, table, null, 'targets', clue, 0L);
+  int section = sectionOf(table, clue['publisher']);
+  if (section == 0) return set;
+  return join(set, invert(table, holdersOf(doc, table, section, ['least': 0L, 'most': 0L])), true);
+}
+
+int weigh(Map doc, BytesRef table, BytesRef terms, Map clue) {
   int kind = clue['kind'], share = clue['share'];
-  if (kind == 4) return meets(doc, 'targets', clue, 0L) ? share : 0;
+  if (kind == 4) return hasAny(borrowers(doc, table, clue)) ? share : 0;
   if (kind >= 2) return weighTerms(terms, clue['term'], kind == 3, null, null) * share;
   List children = clue['children'];
   int weight = 0;
   for (int i = 0; i < children.size(); i++) {
-    int other = weigh(doc, terms, children.get(i));
+    int other = weigh(doc, table, terms, children.get(i));
     if (i == 0 || (kind == 0 ? other > weight : other < weight)) weight = other;
   }
   return weight;
@@ -59,7 +67,7 @@ int weigh(Map doc, BytesRef terms, Map clue) {
 // The variants for which a clue holds.
 long[] holding(Map doc, BytesRef table, BytesRef terms, Map clue) {
   int kind = clue['kind'];
-  if (kind == 4) return passing(doc, table, null, 'targets', clue, 0L);
+  if (kind == 4) return borrowers(doc, table, clue);
   long[] set = allOrNone(table, kind == 1);
   if (kind >= 2) {
     weighTerms(terms, clue['term'], kind == 3, table, set);
@@ -93,7 +101,7 @@ long[] withMostWords(Map doc, BytesRef table, Map step) {
 long relevance(Map doc, BytesRef table, Map search) {
   BytesRef terms = bytesOf(doc, 'weights');
   long score = (countWords(doc, table, terms, search['words']).size() - 1L) * (long) search['word_score'];
-  for (Map merit : search['merits']) score += (long) merit['worth'] * weigh(doc, terms, merit['clue']);
+  for (Map merit : search['merits']) score += (long) merit['worth'] * weigh(doc, table, terms, merit['clue']);
   return score;
 }
 ]]
