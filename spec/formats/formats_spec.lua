@@ -3,6 +3,7 @@
 local vitrine = require "vitrine"
 local core = require "vitrine.core"
 local testing = require "vitrine.testing"
+local as_meant = require "spec.formats.as_meant"
 local cluster = require "spec.support.cluster"
 local fixture = require "spec.catalog.fixture"
 local kept = require "spec.formats.kept"
@@ -15,7 +16,8 @@ local function assert_answers(shop, record)
   assert.is_true(#record.answers >= 150)
   testing.at(record.now, function()
     for _, answer in ipairs(record.answers) do
-      assert.same(answer.response, ok(shop:query(answer.query)), answer.query)
+      local query = record.format <= 2 and as_meant(answer.query) or answer.query
+      assert.same(answer.response, ok(shop:query(query)), answer.query)
     end
   end)
 end

@@ -24,6 +24,7 @@ end
 local function record_of(kind, format, name)
   local text = unpacked("%s-%d.json.gz", kind, format)
   local record = vitrine.decode(name and text:gsub(NAME, name) or text)
+  record.format = format
   record.next_numbers = vitrine.decode(unpacked("%s-%d.next.json.gz", kind, format))
   return record
 end
