@@ -4,9 +4,11 @@
 #include "base/encoding.h"
 #include "base/moment.h"
 #include "base/sheet.h"
+#include "base/xml.h"
 #include "binding/commit.h"
 #include "binding/number.h"
 
+#include <unicode/ucal.h>
 #include <unicode/uchar.h>
 #include <unicode/ucurr.h>
 #include <unicode/ustring.h>
@@ -32,6 +34,41 @@ static int read_row(Call *call) {
   push_integer(L, (int64_t)row.line_breaks);
   lua_setfield(L, -2, "line_breaks");
   return 1;
+}
+
+static void push_record(lua_State *L, const XmlRecord *record) {
+  lua_createtable(L, 3 * (int)record->fields.count, 1);
+  int count = 0;
+  EACH(field, record->fields) {
+    const Text parts[] = {field->space, field->name, sheet_trimmed(field->text)};
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+      push_text(L, parts[i]);
+      lua_rawseti(L, -2, ++count);
+    }
+  }
+  push_integer(L, (int64_t)record->line);
+  lua_setfield(L, -2, "line");
+}
+
+// xml_records(document, encoding, names) gives the root's name, and a list of the elements that are called
+// `names[root]`, each as { namespace, name, text, ..., line = } of its children.
+static int xml_records(Call *call) {
+  lua_State *L = call->L;
+  luaL_checktype(L, 3, LUA_TTABLE);
+  XmlReader *xml = xml_open(call->arena, check_text(L, 1), luaL_optstring(L, 2, NULL));
+  push_text(L, xml_root(xml));
+  lua_rawget(L, 3);
+  Text name = lua_isnil(L, -1) ? TEXT("") : check_text(L, -1);
+  push_text(L, xml_root(xml));
+  lua_newtable(L);
+  Arena *scratch = arena_child(call->arena);
+  XmlRecord record;
+  for (int count = 1; name.size && xml_next(xml, scratch, name, &record); count++) {
+    push_record(L, &record);
+    lua_rawseti(L, -2, count);
+    arena_reset(scratch);
+  }
+  return 2;
 }
 
 // split(text, separators) gives the parts between any of those bytes, trimmed, and without the blank ones.
@@ -89,6 +126,29 @@ static int seconds(Call *call) {
   return 1;
 }
 
+// zone_offset(zone, seconds) gives how many seconds the zone's clocks are ahead of UTC when they show that time, or nil
+// if there is no such zone.
+static int zone_offset(Call *call) {
+  enum { LONGEST_NAME = 64 };
+  UChar zone[LONGEST_NAME + 1] = {0}, canonical[LONGEST_NAME];
+  u_uastrncpy(zone, luaL_checkstring(call->L, 1), LONGEST_NAME);
+  UDate shown = luaL_checknumber(call->L, 2) * 1000;
+  UErrorCode status = U_ZERO_ERROR;
+  UBool is_system_zone;
+  int32_t standard = 0, summer = 0;
+  ucal_getCanonicalTimeZoneID(zone, -1, canonical, LONGEST_NAME, &is_system_zone, &status);
+  UCalendar *calendar = ucal_open(zone, -1, "", UCAL_GREGORIAN, &status);
+  ucal_setMillis(calendar, shown, &status);
+  if (calendar)
+    ucal_getTimeZoneOffsetFromLocal(calendar, UCAL_TZ_LOCAL_FORMER, UCAL_TZ_LOCAL_LATTER, &standard, &summer, &status);
+  ucal_close(calendar);
+  if (U_FAILURE(status))
+    lua_pushnil(call->L);
+  else
+    push_integer(call->L, (standard + summer) / 1000);
+  return 1;
+}
+
 static int text_of_html(Call *call) {
   push_text(call->L, html_text(call->arena, check_text(call->L, 1)));
   return 1;
@@ -115,11 +175,18 @@ static int currency(Call *call) {
 
 void sheet_register(lua_State *L) {
   static const Function functions[] = {
-      {"sheet_row", read_row},    {"to_utf8", to_utf8},
-      {"valid_size", valid_size}, {"without_signs", without_signs},
-      {"seconds", seconds},       {"html_text", text_of_html},
-      {"split", split},           {"fold", fold},
-      {"currency", currency},     {0},
+      {"sheet_row", read_row},
+      {"to_utf8", to_utf8},
+      {"valid_size", valid_size},
+      {"without_signs", without_signs},
+      {"seconds", seconds},
+      {"html_text", text_of_html},
+      {"split", split},
+      {"fold", fold},
+      {"currency", currency},
+      {"xml_records", xml_records},
+      {"zone_offset", zone_offset},
+      {0},
   };
   set_functions(L, functions);
 }

@@ -6,7 +6,7 @@ local failure = require "vitrine.cli.failure"
 local output = require "vitrine.cli.output"
 
 local import = {
-  summary = "Load a catalog from JSON Lines, or products from CSV.",
+  summary = "Load a catalog from JSON Lines, or products from CSV or XML.",
   description = [[
 Loads catalog files, all or nothing, and creates the catalog if there is none.
 Each line of a file is a schema or an entity:
@@ -16,19 +16,20 @@ Each line of a file is a schema or an entity:
 
 An entity takes the place of the stored one with the same type and key.
 
-CSV is an export of Shopify, WooCommerce, Magento 2 or Google Merchant, or a
-sheet whose columns have roles: code, name, name.LANGUAGE, description, brand,
-category, type, tags, published, image, sku, barcode, stock, backorder, price,
-price.LIST, compare_at and tax_rate; and any number of option, facet, text,
-number, date and flag. Rows find their product by code, or else by SKU or
-barcode. What has not changed is not written.]],
+CSV is an export of Shopify, WooCommerce, Magento 2 or Google Merchant, whose
+feed may be XML too; or a sheet whose columns have roles: code, name,
+name.LANGUAGE, description, brand, category, type, tags, published, image, sku,
+barcode, stock, backorder, price, price.LIST, price.LIST.CURRENCY, compare_at,
+cost and tax_rate; and any number of option, facet, text, number, date and flag.
+Rows find their product by code, or else by SKU or barcode. What has not changed
+is not written.]],
   examples = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
   vitrine import shop.vitrine schemas.jsonl products.jsonl --replace
   zcat feed.jsonl.gz | vitrine import shop.vitrine -
-  vitrine import shop.vitrine examples/csv/shopify.csv --currency EUR --variants
+  vitrine import shop.vitrine examples/csv/shopify.csv --currency EUR
   vitrine import shop.vitrine export.csv --currency EUR --sync --dry-run
-  vitrine import shop.vitrine stock.csv --update-only --map sku=Item,stock=Left]],
+  vitrine import shop.vitrine stock.csv --map sku=Item,stock=Left]],
 }
 
 local function at_least(least)
@@ -58,7 +59,7 @@ end
 
 ---@param parser table
 function import.declare(parser)
-  parser:argument("FILE", "A catalog file, or CSV; - is standard input."):args("+"):target("files")
+  parser:argument("FILE", "JSON Lines, CSV or XML; - is standard input."):args("+"):target("files")
   parser:flag("--replace", "Swap the whole catalog for what the files hold.")
   parser:flag("--sync", "The files are the whole range: delete what they lack.")
   parser:option("--delete-limit", "The most that --sync may delete; else 20."):convert(percentage):argname("PERCENT")
@@ -69,7 +70,10 @@ function import.declare(parser)
   parser:option("--currency", "CSV: that of its prices."):argname("CODE")
   parser:option("--map", "CSV: gives a column a role; repeatable."):argname("ROLE=COLUMN"):count("*"):action(add_to_map)
   parser:option("--decimal", "CSV: the decimal mark, . or ,"):argname("MARK")
-  parser:flag("--variants", "CSV: filter, count and price by variant.")
+  parser:option("--prices", "CSV: net if they are without tax; else gross."):argname("KIND")
+  parser:option("--tax-rate", "CSV: where no column gives one."):convert(percentage):argname("PERCENT")
+  parser:option("--zone", "CSV: of its dates, such as Europe/Prague."):argname("NAME")
+  parser:flag("--variants", "CSV: let fields vary, even if it has no variants.")
   parser:option("--language", "CSV: that of its texts, such as en."):argname("CODE")
   parser:option("--shards", "For a new catalog on a cluster."):convert(at_least(1)):argname("N")
   parser:option("--replicas", "For a new catalog on a cluster."):convert(at_least(0)):argname("N")
@@ -106,6 +110,9 @@ local function load_files(catalog, arguments, progress)
     currency = arguments.currency,
     map = arguments.roles,
     decimal = arguments.decimal,
+    prices = arguments.prices,
+    tax_rate = arguments.tax_rate,
+    zone = arguments.zone,
     on_progress = function(state) progress:show(state) end,
   }))
 end

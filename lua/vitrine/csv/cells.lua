@@ -1,8 +1,10 @@
 -- The values in a sheet's cells. An empty cell is nil; a wrong one raises a failure with its line and column.
 local core = require "vitrine.core"
 local dates = require "vitrine.csv.dates"
+local mentions = require "vitrine.csv.mentions"
 local names = require "vitrine.csv.names"
 local notation = require "vitrine.csv.notation"
+local BLANK = require("vitrine.import.patch").BLANK
 
 local byte, find = string.byte, string.find
 
@@ -16,11 +18,16 @@ local cells = {}
 ---@field dates vitrine.csv.Dates
 ---@field currency string?
 ---@field price_places integer
----@field package is_amount table<string, true> the cells that have been found to be one as they stand
+---@field mentions vitrine.csv.Mentions
+---@field is_whole_range boolean?
+---@field quantities table<string, number> by cell, of some that have been read
+---@field shown table<string, boolean> the attributes that have become facets, in their plain form
+---@field hidden table<string, boolean> and those that have not
+---@field remarks table<string, table<string, boolean>> sentences for the report, each with the names that go into it
 local Cells = {}
 Cells.__index = Cells
 
-local APOSTROPHE = byte "'"
+local APOSTROPHE, MOST_PRICES_REMEMBERED = byte "'", 10000
 
 local FLAGS = {
   ["true"] = true, yes = true, y = true, ["1"] = true, x = true, continue = true, ["in stock"] = true,
@@ -55,6 +62,18 @@ function Cells:identifier(row, column)
   return text
 end
 
+--- A spreadsheet may have made a decimal of it.
+---@return string? barcode
+---@return string[]? others where a cell may have several
+function Cells:barcode(row, column)
+  local text = self:identifier(row, column)
+  if text and self.format.has_barcode_lists and find(text, "[,\n]") and not find(text, "^%d+,0$") then
+    local all = names.split(text, ",\n")
+    return table.remove(all, 1), all[1] and all
+  end
+  return text and (byte(text, -1) == byte("0") and text:match("^(%d+)[.,]00?$") or text)
+end
+
 function Cells:number(row, column)
   local text = self:text(row, column)
   if text then
@@ -65,20 +84,13 @@ end
 
 function Cells:amount(row, column)
   local text = self:text(row, column)
-  if not text or self.is_amount[text] then
-    return text
-  end
-  local number, cause = self.notation:read(text)
+  local number, cause = self.notation:read(text or "0")
   if not number then
-    return self:reject(row, column, cause == "is no number" and "is no amount in " .. self.currency or cause)
+    self:reject(row, column, cause == "is no number" and "is no amount in " .. column.currency or cause)
   elseif tonumber(number) < 0 then
     self:reject(row, column, "is below zero")
-  elseif notation.places(number) > self.price_places then
-    local advice = "has more than the %d decimal places that the schema holds; round it, or define more price_places"
-    self:reject(row, column, advice:format(self.price_places))
   end
-  self.is_amount[text] = number == text or nil
-  return number
+  return text and number
 end
 
 --- One of a few that a column allows: in lower case, and without the ".0" that a script may have given a digit.
@@ -103,6 +115,7 @@ end
 
 function Cells:date(row, column)
   local text = self:text(row, column)
+  text = text and text:gsub("^(%d%d%d%d)/(%d%d)/(%d%d)", "%1-%2-%3")
   if text and not text:find("^%d%d%d%d%-%d%d%-%d%d") then
     self:reject(row, column, "does not tell which is the day and which the month; write dates as 2025-04-03")
   end
@@ -129,6 +142,53 @@ function Cells:sale_period(row)
     from = moment(self, row, one.sale_period or one.sale_from, from, false),
     to = moment(self, row, one.sale_period or one.sale_to, to, true),
   }
+end
+
+--- What a row says of one price. Platforms write 0.00 where there is no price to compare with, or no cost.
+---@param row vitrine.csv.Row
+---@param column vitrine.csv.Column
+---@param amount string?
+---@return vitrine.PricePatch
+function Cells:price_of(row, column, amount)
+  local one = self.columns.one
+  local is_dated = column.list == "sale" and (one.sale_from or one.sale_to or one.sale_period) ~= nil
+  return {
+    list = column.list, currency = column.currency, sellable = column.sellable, is_dated = is_dated,
+    amount = amount and not column.sellable and tonumber(amount) == 0 and core.null or amount or BLANK,
+    validity = amount and is_dated and self:sale_period(row) or nil,
+    tax_rate = one.tax_rate and (self:number(row, one.tax_rate) or BLANK),
+  }
+end
+
+--- The same for the row's cell. Most cells recur, and a patch may share a price with others.
+---@param row vitrine.csv.Row
+---@param column vitrine.csv.Column
+---@return vitrine.PricePatch
+function Cells:price(row, column)
+  local known, text = column.known_prices, row[column.index] or ""
+  local price = known[text] or self:price_of(row, column, self:amount(row, column))
+  if not known[text] and not price.tax_rate and not price.is_dated and column.known_count < MOST_PRICES_REMEMBERED then
+    known[text], column.known_count = price, column.known_count + 1
+  end
+  return price
+end
+
+--- Whether an attribute that a platform's rows name becomes a facet.
+---@param name string
+---@param is_shown_by_platform any
+---@return boolean
+function Cells:shows(name, is_shown_by_platform)
+  local plain = names.plain(name)
+  self.shown[plain] = is_shown_by_platform and true or self.shown[plain] or self.columns.is_shown[plain]
+  self.hidden[name] = not (is_shown_by_platform or self.columns.is_shown[plain]) or self.hidden[name]
+  return (is_shown_by_platform or self.columns.is_shown[plain]) and true or false
+end
+
+---@param sentence string with a %s for all the names
+---@param name string
+function Cells:remark(sentence, name)
+  self.remarks[sentence] = self.remarks[sentence] or {}
+  self.remarks[sentence][name] = true
 end
 
 --- The one value that the rows of a product give.
@@ -169,7 +229,7 @@ function Cells:items(rows, column, items)
     local text = rows[i][column.index]
     if text and text ~= "" then
       text = column.role:find("image") and text or names.unescaped(text)
-      for _, item in ipairs(self.format.items(text, column.role)) do
+      for _, item in ipairs(column.separator and names.split(text, column.separator) or self.format.items(text, column.role)) do
         items[#items + 1], seen[item] = not seen[item] and item or nil, true
       end
     end
@@ -177,28 +237,61 @@ function Cells:items(rows, column, items)
   return items
 end
 
+--- The code in the first amount, as in "12.00 EUR".
+local function currency_in(sheet, column)
+  for row in column and sheet:rows() or function() end do
+    if (row[column.index] or "") ~= "" then
+      return row[column.index]:match("%f[%a]%u%u%u%f[%A]")
+    end
+  end
+end
+
+--- Gives each column of prices its currency. Without one, a cost that nobody has asked for is left out.
+local function units_of(sheet, columns, currency)
+  local units, places = { "%" }, 2
+  for i = #columns.prices, 1, -1 do
+    local column = columns.prices[i]
+    column.currency, column.known_prices, column.known_count = column.currency or currency, {}, 0
+    if column.currency then
+      local sign, digits = core.currency(column.currency)
+      units[#units + 1], units[#units + 2], units[#units + 3] = sign, column.currency, column.currency:lower()
+      places = math.max(places, digits)
+    elseif column.role == "cost" then
+      columns.unused[table.remove(columns.prices, i).index] = column.header
+    else
+      sheet:reject(sheet.header.line,
+        "the file names no currency; give that of its prices with --currency, such as --currency EUR")
+    end
+  end
+  return units, places
+end
+
 ---@param sheet vitrine.csv.Sheet
 ---@param columns vitrine.csv.Columns
 ---@param options vitrine.ImportOptions
+---@param settings vitrine.import.Settings
 ---@return vitrine.csv.Cells
-function cells.new(sheet, columns, options)
-  local currency, units, places = options.currency and options.currency:upper(), { "%" }, 0
-  if columns.prices[1] and not (currency or ""):find("^%u%u%u$") then
-    local cause = currency and ("'%s' is no currency;"):format(options.currency) or "the file names no currency;"
-    sheet:reject(sheet.header.line, cause .. " give that of its prices with --currency, such as --currency EUR")
-  elseif currency then
-    units[2], places = core.currency(currency)
-    units[3], units[4] = currency, currency:lower()
-  end
-  if options.decimal and not options.decimal:find("^[.,]$") then
-    sheet:reject(sheet.header.line, ("the decimal mark is . or , and not '%s'"):format(options.decimal))
-  end
+function cells.new(sheet, columns, options, settings)
+  local currency = options.currency and options.currency:upper()
+    or currency_in(sheet, columns.one.price or columns.prices[1])
+  local units, places = units_of(sheet, columns, currency)
   local numbers, format = notation.new(units, options.decimal), columns.format
   numbers.is_decimal["."] = format.has_decimal_points == true and sheet.delimiter == ","
-  return setmetatable({
-    sheet = sheet, columns = columns, format = format, notation = numbers, dates = dates.new(format.zone),
-    currency = currency, price_places = math.max(places, 2), is_amount = {},
+  local self = setmetatable({
+    sheet = sheet, columns = columns, format = format, notation = numbers, dates = dates.new(format.zone or settings.zone),
+    currency = currency, price_places = places, mentions = mentions.new(), is_whole_range = options.sync,
+    quantities = {}, shown = {}, hidden = {}, remarks = {},
   }, Cells)
+  for _, column in ipairs(columns.many.facet) do
+    self.shown[names.plain(column.title)] = true
+  end
+  for _, header in ipairs(columns.untranslated) do
+    self:remark("Left out: %s. Say with --language which language the untranslated columns are in.", header)
+  end
+  for _, header in ipairs(columns.untranslatable) do
+    self:remark("A second language has no place for %s, so stored products keep theirs.", header)
+  end
+  return self
 end
 
 return cells

@@ -4,7 +4,7 @@ local failure = require "vitrine.failure"
 local formats = require "vitrine.csv.formats"
 local names = require "vitrine.csv.names"
 
-local plain = names.plain
+local plain = names.header
 
 local columns = {}
 
@@ -15,7 +15,13 @@ local columns = {}
 ---@field header string
 ---@field role string
 ---@field title string what a group of options or facets is called
+---@field separator string? between an option's values, if it may have several
+---@field attribute string? the name of a text, number, date or flag
 ---@field list string? of a price
+---@field currency string?
+---@field sellable boolean?
+---@field known_prices table<string, vitrine.PricePatch> by cell
+---@field known_count integer
 ---@field locale string? of a translation, whose role is what it translates
 
 ---@class vitrine.csv.Columns
@@ -24,27 +30,31 @@ local columns = {}
 ---@field many table<string, vitrine.csv.Column[]> by role
 ---@field prices vitrine.csv.Column[]
 ---@field attributes vitrine.csv.Column[]
+---@field texts vitrine.csv.Column[] names and descriptions
 ---@field translations vitrine.csv.Column[]
+---@field of_products vitrine.csv.Column[] those that a variant has no place for
+---@field of_variants vitrine.csv.Column[] those in which a cell makes its row a variant
+---@field header vitrine.csv.Row
 ---@field unused table<integer, string> headers by position
----@field finds_variants boolean its codes are SKUs or barcodes, which may be those of variants
+---@field untranslated string[] the headers of translations that have to be left out
+---@field untranslatable string[] and of those that a second language cannot have
+---@field stores table<string, string> the locales of Magento's store views
+---@field is_shown table<string, boolean> the attributes that --map has made facets, in their plain form
+---@field sought string[] those of them that are no column, and may be named in the rows
+---@field goes_by_sku boolean its codes are SKUs or barcodes, which may be those of variants
+---@field are_by_variant boolean its attributes are those of variants
+---@field has_names boolean
 ---@field has_options boolean
 
 local ROLES = {
   "code", "name", "description", "brand", "category", "type", "tags", "published", "image", "sku", "barcode", "stock",
-  "backorder", "variant_image", "price", "compare_at", "sale_from", "sale_to", "tax_rate",
+  "backorder", "variant_image", "price", "compare_at", "cost", "sale_from", "sale_to", "tax_rate",
 }
 local ATTRIBUTE_ROLES = { "text", "number", "date", "flag" }
 local REPEATED_ROLES = { "option", "facet", "text", "number", "date", "flag" }
 local TRANSLATED = { name = true, description = true }
-
-local function keys_sorted(map)
-  local keys = {}
-  for key in pairs(map) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
-  return keys
-end
+local OF_PRODUCTS = { "name", "description", "short_description", "brand", "brands", "category", "type", "tags" }
+local OF_VARIANTS = { "barcode", "stock", "availability", "backorder", "option1_value", "variant_image", "sku" }
 
 --- Of a role such as name.de or description.pt_BR.
 ---@return string? translated
@@ -55,21 +65,23 @@ local function translation_in(role)
     return translated, names.locale(locale)
   end
 end
+columns.translation_in = translation_in
 
 --- The map as a list of `{ role, header }`.
 ---@param map vitrine.ColumnMap?
----@return string[][]
+---@return { [integer]: string[], code: boolean }
 function columns.check_map(map)
-  local is_repeated, known, wanted = {}, { "price.LIST", "name.LANGUAGE", "description.LANGUAGE" }, {}
+  local is_repeated, known, wanted = {}, { "price.LIST", "name.LANGUAGE", "description.LANGUAGE", "store.CODE" }, {}
   for _, roles in ipairs { ROLES, REPEATED_ROLES } do
     for _, role in ipairs(roles) do
       is_repeated[role], known[#known + 1] = roles == REPEATED_ROLES, role
     end
   end
-  for _, role in ipairs(keys_sorted(map or {})) do
+  for _, role in ipairs(names.sorted_keys(map or {})) do
     local headers = assert(map)[role]
     headers = type(headers) == "table" and headers or { headers }
-    if is_repeated[role] == nil and not tostring(role):find("^price%..") and not translation_in(tostring(role)) then
+    local prefix = tostring(role):match("^(%a+)%..")
+    if is_repeated[role] == nil and prefix ~= "price" and prefix ~= "store" and not translation_in(tostring(role)) then
       local cause = "'%s' is none of the roles %s%s"
       failure.raise(cause:format(role, table.concat(known, ", "), core.hint(tostring(role), known)), "invalid_file")
     elseif #headers > 1 and not is_repeated[role] then
@@ -79,6 +91,7 @@ function columns.check_map(map)
       wanted[#wanted + 1] = { role, tostring(header) }
     end
   end
+  wanted.code = (map or {}).code ~= nil
   return wanted
 end
 
@@ -120,9 +133,20 @@ local function finder(sheet)
   end, similar
 end
 
-local function take(self, header, role, index, title)
-  local column = { index = index, header = header[index], role = role, title = title or header[index] }
-  column.list = role == "price" and "basic" or role == "compare_at" and role or role:match("^price%.(.+)")
+local function describe_price(column, role)
+  local list, currency = role:match("^price%.(.+)%.(%u%u%u)$")
+  column.list = list or role == "price" and "basic" or (role == "compare_at" or role == "cost") and role
+    or role:match("^price%.(.+)")
+  column.currency, column.sellable = currency, role ~= "cost" and column.list ~= "compare_at"
+end
+
+local function take(self, role, index, described)
+  local header = self.header[index]
+  local column = {
+    index = index, header = header, role = role, separator = described.separator,
+    title = described.title or header:match("^(.+) %(product%.metafields%..*%)$") or header,
+  }
+  describe_price(column, role)
   if self.many[role] then
     table.insert(self.many[role], column)
   else
@@ -134,28 +158,49 @@ local function take(self, header, role, index, title)
     column.role, column.locale = translation_in(role)
     self.translations[#self.translations + 1] = column
   end
-  self.unused[index] = nil
+  self.unused[index] = described.is_left_out and header or nil
 end
 
-local function take_by_name(self, header, find, described)
+local function take_mapped(self, sheet, find, wanted)
+  for _, mapped in ipairs(wanted) do
+    local role, header = mapped[1], mapped[2]
+    local view = role:match("^store%.(.+)")
+    local index = not view and find(header, true)
+    if view then
+      self.stores[view] = names.locale(header)
+    elseif index then
+      take(self, role, index, {})
+    elseif role == "facet" and self.format.name then
+      self.sought[#self.sought + 1] = header
+    else
+      sheet:reject(self.header.line, ("there is no column '%s'%s"):format(header, core.hint(header, self.header)))
+    end
+  end
+end
+
+local function take_by_name(self, find, described)
   for _, role in ipairs(described or {}) do
     for i = 2, #role do
       local index = not self.one[role[1]] and find(role[i])
       if index and self.unused[index] then
-        take(self, header, role[1], index, role.title)
+        take(self, role[1], index, role)
       end
     end
   end
 end
 
---- Columns such as price.member and name.de, and those that the format tells by their look or place.
-local function take_the_rest(self, header, find)
-  for index, name in ipairs(header) do
+--- Columns such as price.member and name.de, those that the format tells by their look or place, and those that an
+--- earlier --map has made facets. A translation needs to know which language it is beside.
+local function take_the_rest(self, find, language)
+  for index, name in ipairs(self.header) do
     local list = name:match("^[Pp][Rr][Ii][Cc][Ee]%.(%S+)$")
-    local role = list and "price." .. list or translation_in(name) and name:lower()
-      or self.format.role_of(plain(name), index, self)
-    if role and self.unused[index] and not self.one[role] and not (list == "basic" and self.one.price) then
-      take(self, header, role, find(name, true))
+    local role = self.unused[index] and (list and "price." .. list or translation_in(name) and name:lower()
+      or self.format.role_of(plain(name), index, self) or self.is_shown[names.plain(name)] and "facet")
+    local translated = role and translation_in(role)
+    if translated and not language.first and (self.one[translated] or self.one.name) then
+      self.untranslated[#self.untranslated + 1], self.unused[index] = name, nil
+    elseif role and not self.one[role] and not (list == "basic" and self.one.price) then
+      take(self, role, find(name, true), {})
     end
   end
 end
@@ -167,43 +212,75 @@ end
 --- Without a column of codes, SKUs serve as such, or else barcodes.
 local function choose_code(self, sheet)
   local one = self.one
-  self.finds_variants = not one.code and (not one.family or self.format.may_lack_parents == true)
+  self.goes_by_sku = not one.code and not one.family
   one.code = one.code or one.sku or one.id or one.barcode or sheet:reject(sheet.header.line,
     "no column tells the products apart; name it with --map code=COLUMN. There are " .. listed(sheet.header))
-  if one.code == one.sku and not self.format.name then
-    one.sku = nil
+end
+
+local function append(list, some)
+  for _, item in ipairs(some) do
+    list[#list + 1] = item
   end
+  return list
+end
+
+local function with_roles(self, roles)
+  local found = {}
+  for _, role in ipairs(roles) do
+    found[#found + 1] = self.one[role]
+  end
+  return found
+end
+
+--- A shop's own texts have one value for all languages, which a second one must not overwrite.
+local function sort_by_use(self, language)
+  local one, many = self.one, self.many
+  for _, column in ipairs(language.is_second and append(with_roles(self, { "type", "tags" }), many.text) or {}) do
+    self.untranslatable[#self.untranslatable + 1] = column.header
+  end
+  for _, role in ipairs(ATTRIBUTE_ROLES) do
+    for _, column in ipairs(role == "text" and language.is_second and {} or many[role]) do
+      self.attributes[#self.attributes + 1], column.attribute = column, names.plain(column.header, "_")
+    end
+  end
+  self.texts = with_roles(self, { "name", "description", "short_description" })
+  self.of_products = append(with_roles(self, OF_PRODUCTS), many.facet)
+  self.of_variants = append(append(append({}, self.prices), with_roles(self, OF_VARIANTS)), many.option)
+  self.has_names = one.name ~= nil
+  for _, column in ipairs(self.translations) do
+    self.has_names = self.has_names or column.role == "name"
+  end
+  self.has_options = (many.option[1] or one.option1_value or one.attributes or self.format.may_lack_parents and one.family)
+    and true or false
+  self.are_by_variant = not self.has_names and (one.sku or one.barcode or many.option[1] or one.option1_value) ~= nil
 end
 
 ---@param sheet vitrine.csv.Sheet
----@param wanted string[][]
----@param has_variants boolean the catalog has real ones, or is to get them
+---@param wanted { [integer]: string[], code: boolean }
+---@param known { facets: string[], language: vitrine.import.Language }
 ---@return vitrine.csv.Columns
-function columns.assign(sheet, wanted, has_variants)
-  local header, find, headers = sheet.header, finder(sheet)
-  local self = { one = {}, many = { location = {} }, prices = {}, attributes = {}, translations = {}, unused = {} }
-  for index, name in ipairs(header) do
+function columns.assign(sheet, wanted, known)
+  local find, headers = finder(sheet)
+  local self = {
+    header = sheet.header, one = {}, many = { location = {} }, prices = {}, attributes = {}, translations = {},
+    unused = {}, untranslated = {}, untranslatable = {}, stores = {}, is_shown = {}, sought = {},
+  }
+  for index, name in ipairs(sheet.header) do
     self.unused[index] = name
   end
   for _, role in ipairs(REPEATED_ROLES) do
     self.many[role] = {}
   end
-  for _, mapped in ipairs(wanted) do
-    take(self, header, mapped[1], find(mapped[2], true)
-      or sheet:reject(header.line, ("there is no column '%s'%s"):format(mapped[2], core.hint(mapped[2], header))))
+  for _, name in ipairs(known.facets) do
+    self.is_shown[name] = true
   end
-  self.format = formats.of(headers, self.one.code ~= nil)
-  take_by_name(self, header, find, self.format.columns)
-  take_by_name(self, header, find, not self.one.name and self.format.feed_columns)
-  take_by_name(self, header, find, has_variants and self.format.variant_columns)
-  take_the_rest(self, header, find)
+  self.format = formats[sheet.format] or formats.of(headers, wanted.code)
+  take_mapped(self, sheet, find, wanted)
+  take_by_name(self, find, self.format.columns)
+  take_by_name(self, find, not self.one.name and self.format.feed_columns)
+  take_the_rest(self, find, known.language)
   choose_code(self, sheet)
-  for _, role in ipairs(ATTRIBUTE_ROLES) do
-    for _, column in ipairs(self.many[role]) do
-      self.attributes[#self.attributes + 1] = column
-    end
-  end
-  self.has_options = (self.many.option[1] or self.one.option1_value or self.one.attributes) ~= nil
+  sort_by_use(self, known.language)
   return self
 end
 

@@ -1,269 +1,174 @@
--- Imports sheets of products: a shop's export, a feed, or any CSV whose columns have been given roles. See docs/csv.md.
+-- Reads a sheet of products: a shop's export, a feed, or any CSV whose columns have roles. It gives a patch for each
+-- product, and never looks at a catalog. See docs/csv.md.
 --   1. tell the format, and give the columns their roles
 --   2. survey the rows
---   3. define the schemas
---   4. go through the stored products that the sheet may be about, and change those that it is
---   5. add the rest
-local core = require "vitrine.core"
+--   3. on demand, read a product's rows again and make its patch
 local cells_of = require("vitrine.csv.cells").new
 local columns_of = require "vitrine.csv.columns"
-local failure = require "vitrine.failure"
-local fields = require "vitrine.csv.fields"
-local labels = require "vitrine.csv.labels"
-local notes = require "vitrine.csv.notes"
-local schemas = require "vitrine.csv.schemas"
-local sheet_of = require("vitrine.csv.sheet").new
-local stored = require "vitrine.csv.stored"
+local names = require "vitrine.csv.names"
+local patches = require "vitrine.csv.patches"
 local survey_of = require "vitrine.csv.survey"
-local sync = require "vitrine.import.sync"
-local update_product = require "vitrine.csv.product"
 
-local check, BARCODE = failure.check, survey_of.BARCODE
+local BARCODE = survey_of.BARCODE
 
 local csv = {}
 
-local CODES_BETWEEN_REPORTS = 500
+---@class vitrine.csv.Source
+---@field name string of the file
+---@field codes string[] in the file's order: of products, or else SKUs, or else barcodes
+---@field fields table<string, boolean> the usual attributes, texts and references that it has columns for
+---@field translated table<string, boolean> the texts that it has in other languages too
+---@field attributes table<string, { type: string, places: integer, is_by_variant: boolean }> its own
+---@field currency string?
+---@field currencies table<string, boolean> those that it has prices in
+---@field price_places integer
+---@field quantity_places integer
+---@field has_names boolean
+---@field has_variants boolean
+---@field lists_variants boolean it has columns that tell variants apart
+---@field has_readable_codes boolean they are SKUs or the like, and not parts of URLs
+---@field goes_by_sku boolean it has no codes of products, so a row may be about a variant
+---@field may_lack_parents boolean? it has, but a variant's row does not tell that it is one
+---@field is_inventory boolean?
+---@field left_out string[] columns and attributes with data and no role; whole after `finish`
+---@field notes string[] likewise
+---@field package cells vitrine.csv.Cells
+---@field package survey vitrine.csv.Survey
+local Source = {}
+Source.__index = Source
 
---- What the sheets of one import share.
----@class vitrine.csv.Sheets
----@field importing vitrine.Importing
----@field labels vitrine.csv.Labels
----@field product_keys table<string, integer> by code, of those that they have written, for the sheets that follow
----@field written integer[] the same keys
----@field uses vitrine.import.Uses of those products, if that will be asked
----@field named_types table<string, boolean> the types of labels that they have columns for
-local Sheets = {}
-Sheets.__index = Sheets
-
---- The import of one sheet.
----@class vitrine.csv.Job
----@field cells vitrine.csv.Cells
----@field survey vitrine.csv.Survey
----@field shape vitrine.csv.Shape
----@field store vitrine.import.Store
----@field labels vitrine.csv.Labels
----@field options vitrine.ImportOptions
----@field only_updates boolean
----@field miss fun(row: vitrine.csv.Row, name: string) reports a row that was not found
----@field progress fun()
----@field is_done table<string, boolean> by code
----@field done integer how many of those there are
----@field nameless integer products that were added without a name
----@field has_seen_variants boolean?
----@field has_left_out_own boolean? the product's columns, in rows that were about one of its variants
-
-local function family_of(job, rows)
-  return job.cells.format.family(job.cells, rows, function(code) return job.survey:rows(code) end)
+--- The code of the rows that have only that barcode to go by.
+---@param barcode any
+---@return string?
+function csv.barcode_code(barcode)
+  return type(barcode) == "string" and BARCODE .. barcode or nil
 end
 
-local function finish_code(job, code)
-  job.done, job.is_done[code] = job.done + (job.is_done[code] and 0 or 1), true
-  if job.done % CODES_BETWEEN_REPORTS == 0 then
-    job.progress()
-  end
+---@param code string
+---@return string?
+function csv.barcode_in(code)
+  return code:byte() == BARCODE:byte() and code:sub(2) or nil
 end
 
-local function write(self, job, product, line)
-  local pk = job.store:write(product, line)
-  if self.importing.has_more_sources and product.attributes.code then
-    self.written[#self.written + 1], self.product_keys[product.attributes.code] = pk, pk
-  end
-  if job.options.sync then
-    sync.note_uses(self.uses, job.shape.schema, product)
-  end
-end
-
---- The rows whose codes are the SKUs or barcodes of a product's variants.
-local function variants_family(job, product, is_taken)
-  local cells, survey, rows = job.cells, job.survey, {}
-  local function take(code)
-    if not is_taken[code] and survey:has(code) then
-      is_taken[code] = true
-      finish_code(job, code)
-      for _, row in ipairs(survey:rows(code)) do
-        rows[#rows + 1] = row
-      end
+--- Whether a map gives some column or store view a language.
+---@param map vitrine.ColumnMap?
+---@return boolean
+function csv.maps_languages(map)
+  for role in pairs(map or {}) do
+    if tostring(role):find("^store%..") or columns_of.translation_in(tostring(role)) then
+      return true
     end
   end
-  stored.each_identifier(product, function(sku, barcode)
-    take(sku or "")
-    take(type(barcode) == "string" and BARCODE .. barcode or "")
-  end)
-  if rows[1] then
-    local one, entries = cells.columns.one, product.variants or product.associated_data.variants
-    local is_one_of_several = type(entries) == "table" and entries[2] ~= nil
-    local own = is_one_of_several and {} or family_of(job, rows).own
-    job.has_left_out_own = job.has_left_out_own or is_one_of_several
-    return { first = rows[1], own = own, variants = rows, sku = one.code ~= one.barcode and one.code or nil }
+  return false
+end
+
+---@param code any
+---@return boolean
+function Source:has(code)
+  return self.survey:has(code)
+end
+
+---@param code string
+---@param as_variant boolean? only its `variants` will be used
+---@return vitrine.Patch
+function Source:patch(code, as_variant)
+  local cells, survey = self.cells, self.survey
+  local family = cells.format.family(cells, survey:rows(code), survey)
+  family.code, family.is_variant = code, as_variant
+  return patches.of(cells, family)
+end
+
+---@return any never
+function Source:reject(cause)
+  self.cells.sheet:reject(self.cells.sheet.header.line, cause)
+end
+
+--- Completes `left_out` and `notes`, once the patches have been taken.
+function Source:finish()
+  local cells, one = self.cells, self.cells.columns.one
+  for _, name in ipairs(names.sorted_keys(cells.hidden)) do
+    self.left_out[#self.left_out + 1] = name
+  end
+  for _, sentence in ipairs(names.sorted_keys(cells.remarks)) do
+    table.insert(self.notes, sentence:format(table.concat(names.sorted_keys(cells.remarks[sentence]), ", ")))
+  end
+  for _, name in ipairs(cells.columns.sought) do
+    self.notes[#self.notes + 1] = not cells.shown[names.plain(name)]
+      and ("The file has no column or attribute '%s' to make a facet of."):format(name) or nil
+  end
+  if cells.format.name and one.name and one.price and not self.fields.in_stock then
+    table.insert(self.notes,
+      "The export has no quantities, so it does not tell what is in stock; import an inventory or a stock feed too.")
   end
 end
 
---- The rows with the product's code.
-local function own_family(job, product, is_taken)
-  local code = product.attributes.code
-  if code and not is_taken[code] and job.survey:has(code) then
-    is_taken[code] = true
-    finish_code(job, code)
-    return family_of(job, job.survey:rows(code))
-  end
-end
-
---- A code that is also a variant's SKU is about that variant, unless the sheet tells which rows are parents.
-local function finders_for(columns)
-  if not columns.finds_variants then
-    return { own_family }
-  end
-  return columns.one.family and { own_family, variants_family } or { variants_family, own_family }
-end
-
-local function update(self, job, product, finders)
-  local is_taken, line = {}, nil
-  for _, find in ipairs(finders) do
-    local family = find(job, product, is_taken)
-    if family then
-      update_product(job, family, product)
-      line = family.first.line
-    end
-  end
-  if line then
-    write(self, job, product, line)
-  end
-end
-
-local function add(self, job, code)
-  local rows = job.survey:rows(code)
-  if job.only_updates or code:sub(1, #BARCODE) == BARCODE then
-    for _, row in ipairs(rows) do
-      job.miss(row, code:sub(1, #BARCODE) == BARCODE and code:sub(#BARCODE + 1) or code)
-    end
-  else
-    local product = {
-      type = "product", attributes = { code = code }, associated_data = {}, references = {}, prices = {},
-    }
-    update_product(job, family_of(job, rows), product)
-    write(self, job, product, rows[1].line)
-    job.nameless = job.nameless + ((product.attributes.name or product.localized) and 0 or 1)
-  end
-  finish_code(job, code)
-end
-
---- Of those attributes, the ones that the schema has. If it has none, all products have to be read.
-local function indexes_among(schema, names)
-  local found = {}
-  for _, name in ipairs(names) do
-    found[#found + 1] = schema.attributes[name] and name or nil
-  end
-  return found[1] and found or names
-end
-
----@param schema table? the products', before this sheet
----@return vitrine.Bitmap keys of the products that the sheet may be about
-local function candidates(self, job, schema)
-  local store, codes, barcodes = job.store, {}, {}
-  if not schema then
-    return core.bitmap {}
-  end
-  local keys = store:written_keys("product")
-  keys = job.cells.columns.finds_variants and keys or keys - core.bitmap(self.written)
-  for _, code in ipairs(job.survey.codes) do
-    if code:sub(1, #BARCODE) == BARCODE then
-      barcodes[#barcodes + 1] = code:sub(#BARCODE + 1)
-    elseif job.survey:has(code) then
-      codes[#codes + 1] = code
-      keys = self.product_keys[code] and keys:add(self.product_keys[code]) or keys
-    end
-  end
-  local by_code = job.cells.columns.finds_variants and { "code", "skus", "sku" } or { "code" }
-  return keys + store:keys_with("product", indexes_among(schema, by_code), codes)
-    + store:keys_with("product", indexes_among(schema, { "barcodes", "barcode" }), barcodes)
-end
-
-local function new_job(self, cells, progress)
-  local importing = self.importing
-  local job = {
-    cells = cells, survey = survey_of.take(cells), store = importing.store, labels = self.labels,
-    options = importing.options, only_updates = importing.options.update_only or cells.format.is_inventory or false,
-    is_done = {}, done = 0, nameless = 0,
+local function fields_of(columns, survey)
+  local one, is_inventory, has_names = columns.one, columns.format.is_inventory, columns.has_names
+  local has_stock = one.stock or is_inventory
+  local fields = {
+    code = true, name = one.name, description = one.description, short_description = one.short_description,
+    published = one.published or one.status or one.visibility, visibility = one.visibility,
+    sku = one.sku and not is_inventory and (has_names or not columns.goes_by_sku),
+    barcode = one.barcode and one.barcode ~= one.code, other_barcodes = survey.has_barcode_lists,
+    quantity = has_stock, in_stock = has_stock or one.availability,
+    backorder = one.backorder or one.tracker or one.is_counted or columns.format.has_preorders and one.availability,
+    category = one.category or one.other_category, brand = one.brand or one.brands, product_type = one.type,
+    tag = one.tags, parameter = columns.has_options and not is_inventory or columns.many.facet[1],
+    part = survey.has_parts,
   }
-  local written_before = job.store.written
-  function job.progress()
-    progress(job.store.written - written_before, job.done / #job.survey.codes)
+  for name, column in pairs(fields) do
+    fields[name] = column and true or nil
   end
-  function job.miss(row, name)
-    table.insert(importing.report.missing, { source = cells.sheet.name, line = row.line, name = name })
-  end
-  return job
+  return fields
 end
 
-local function import_rows(self, job, schema)
-  local finders = finders_for(job.cells.columns)
-  for product in job.store:each("product", candidates(self, job, schema)) do
-    update(self, job, product, finders)
-  end
-  for _, code in ipairs(job.survey.codes) do
-    if job.survey.is_member[code] then
-      finish_code(job, code)
-    elseif not job.is_done[code] then
-      add(self, job, code)
+local TYPES = { text = "string", number = "number", date = "date", flag = "boolean" }
+
+local function describe_attributes(self, columns)
+  for _, column in ipairs(columns.attributes) do
+    local name = column.attribute
+    if self.attributes[name] or self.fields[name] and name ~= "quantity" and name ~= "category" or name == "" then
+      self:reject(("the column '%s' cannot be an attribute of its own, as that name is taken; rename it")
+        :format(column.header))
     end
+    self.attributes[name] = {
+      type = TYPES[column.role], places = self.survey.places[column] or 0, is_by_variant = columns.are_by_variant,
+    }
   end
-  job.progress()
+  for _, column in ipairs(columns.translations) do
+    self.fields[column.role], self.translated[column.role] = true, true
+  end
+  for role in pairs(next(columns.stores) and patches.TEXTS or {}) do
+    self.translated[role] = self.fields[role]
+  end
 end
 
 --- Raises a failure.
----@param text vitrine.import.Text
----@param name string of the file
----@param progress fun(entities: integer, share_done: number)
----@return { schemas: integer, entities: integer }
-function Sheets:import(text, name, progress)
-  local importing, writer = self.importing, self.importing.writer
-  local wanted, schema = columns_of.check_map(importing.options.map), check(writer:schema("product"))
-  local sheet = sheet_of(text, name, columns_of.scorer(wanted))
-  if not sheet then
-    return { schemas = 0, entities = 0 }
+---@param sheet_of fun(score: function): vitrine.csv.Sheet
+---@param options vitrine.ImportOptions
+---@param settings vitrine.import.Settings
+---@param language vitrine.import.Language
+---@return vitrine.csv.Source
+function csv.open(sheet_of, options, settings, language)
+  local wanted = columns_of.check_map(options.map)
+  local sheet = sheet_of(columns_of.scorer(wanted))
+  local columns = columns_of.assign(sheet, wanted, { facets = settings.facets or {}, language = language })
+  local cells = cells_of(sheet, columns, options, settings)
+  local survey, format, one = survey_of.take(cells), columns.format, columns.one
+  local self = setmetatable({
+    cells = cells, survey = survey, name = sheet.name, codes = survey.codes, left_out = survey.ignored, notes = {},
+    fields = fields_of(columns, survey), translated = {}, attributes = {},
+    currency = cells.currency, currencies = {}, price_places = cells.price_places,
+    quantity_places = survey.places[one.stock] or 0,
+    has_names = columns.has_names, has_variants = columns.has_names and (format.has_variants or columns.has_options),
+    lists_variants = columns.has_names and not columns.goes_by_sku and (one.sku or columns.has_options) and true,
+    has_readable_codes = format.name ~= "Shopify", goes_by_sku = columns.goes_by_sku,
+    may_lack_parents = format.may_lack_parents, is_inventory = format.is_inventory,
+  }, Source)
+  for _, column in ipairs(columns.prices) do
+    self.currencies[column.currency] = column.sellable or self.currencies[column.currency] or nil
   end
-  local wants_variants = importing.options.variants or fields.any_has(schema or importing.replaced_products, "varies")
-  local columns = columns_of.assign(sheet, wanted, wants_variants)
-  local job = new_job(self, cells_of(sheet, columns, importing.options), progress)
-  for _, header in ipairs(job.survey.ignored) do
-    importing.report:ignore_column(header)
-  end
-  if not job.survey.codes[1] then
-    return { schemas = 0, entities = 0 }
-  end
-  local written_before = job.store.written
-  job.shape = schemas.define(job, wants_variants)
-  for _, entity_type in ipairs(job.shape.labels) do
-    self.named_types[entity_type] = true
-  end
-  check(writer:begin_source(name .. ":"))
-  import_rows(self, job, schema)
-  check(writer:end_source())
-  notes.write(job, importing.report, schema)
-  return { schemas = #job.shape.labels + 1, entities = job.store.written - written_before }
-end
-
---- After records from elsewhere, what is known of labels and products no longer holds.
-function Sheets:forget()
-  self.labels, self.product_keys, self.written = labels.new(self.importing.store), {}, {}
-end
-
---- An empty category stays: it is a page of the shop, and may soon be filled again.
----@param has_seen_all boolean no products have come from other sources
-function Sheets:delete_unused(has_seen_all)
-  for i = #labels.TYPES, 1, -1 do
-    local entity_type = labels.TYPES[i]
-    if self.named_types[entity_type] and entity_type ~= "category" then
-      sync.delete_unused(self.importing, entity_type, self.uses, has_seen_all and "product" or nil)
-    end
-  end
-end
-
----@param importing vitrine.Importing
----@return vitrine.csv.Sheets
-function csv.new(importing)
-  local self = setmetatable({ importing = importing, uses = {}, named_types = {} }, Sheets)
-  self:forget()
+  describe_attributes(self, columns)
   return self
 end
 

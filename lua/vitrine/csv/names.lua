@@ -14,6 +14,33 @@ function names.plain(name, separator)
   return table.concat(words, separator or " ")
 end
 
+--- Without any signs at all, such as those of ¿En inventario?
+---@param header string
+function names.header(header)
+  return names.plain(core.without_signs(header))
+end
+
+--- Equal for names that differ only in letter case, or in a space or hyphen between letters.
+---@param name string
+---@return string
+function names.identity(name)
+  local joined = core.fold(names.unescaped(name)):gsub("([%a\128-\255])[ -]%f[%a\128-\255]", "%1")
+  return joined
+end
+
+--- By code point.
+---@generic K
+---@param map table<K, any>
+---@return K[]
+function names.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
+  return keys
+end
+
 --- For URLs. Signs go before folding, which would turn ™ into letters, and after it, which turns ½ into 1⁄2.
 ---@param name string
 function names.slug(name)

@@ -11,11 +11,13 @@ local sheet = {}
 ---@field line integer
 ---@field size integer
 ---@field line_breaks integer
+---@field is_implied boolean? another row names it, but the file does not have it
 
 ---@class vitrine.csv.Sheet
 ---@field text vitrine.import.Text
 ---@field name string of the file
 ---@field delimiter string
+---@field format string? if that is known without the header
 ---@field header vitrine.csv.Row
 ---@field body_offset integer where the header ends
 ---@field package window string the part of the text that was read last
@@ -31,6 +33,7 @@ local DELIMITERS, MOST_LINES_ABOVE_HEADER, WINDOW_BYTES = { ",", ";", "\t", "|" 
 function Sheet:reject(line, cause, code)
   failure.raise(("%s:%d: %s"):format(self.name, line, cause), code or "invalid_file")
 end
+sheet.reject = Sheet.reject
 
 --- Moves and widens the window until the row is in it.
 local function row_at(self, offset, delimiter)
@@ -136,16 +139,18 @@ end
 ---@param text vitrine.import.Text
 ---@param name string
 ---@param score fun(row: vitrine.csv.Row): integer
----@return vitrine.csv.Sheet? sheet nil if there are no rows
+---@return vitrine.csv.Sheet
 function sheet.new(text, name, score)
   local self, highest = setmetatable({ text = text, name = name, window = "", window_offset = 0 }, Sheet), 0
   for _, delimiter in ipairs(DELIMITERS) do
     highest = look_for_header(self, delimiter, score, highest)
   end
-  if not self.header and self.window:find("[^%s,;\239\187\191]") then
-    failure.raise(name .. ": there is no header row; is a quote not closed?", "invalid_file")
+  if not self.header then
+    local has_text = self.window:find("[^%s,;\239\187\191]")
+    failure.raise(name .. (has_text and ": there is no header row; is a quote not closed?" or ": the file is empty"),
+      "invalid_file")
   end
-  return self.header and self
+  return self
 end
 
 return sheet

@@ -14,14 +14,15 @@ survey.BARCODE = "\0"
 ---@field is_member table<string, boolean> codes whose rows are part of another's product
 ---@field places table<vitrine.csv.Column, integer> the decimal places that a column of numbers needs
 ---@field ignored string[] the headers of unused columns that have data
----@field passed_over integer rows
+---@field has_barcode_lists boolean?
+---@field has_parts boolean?
 ---@field package sheet vitrine.csv.Sheet
 ---@field package last_runs table<string, integer> by code
 ---@field package runs integer[] four numbers for each: its offset, size and line, and the run before it or 0
 local Survey = {}
 Survey.__index = Survey
 
----@param code string
+---@param code any
 function Survey:has(code)
   return self.last_runs[code] ~= nil and not self.is_member[code]
 end
@@ -54,8 +55,8 @@ end
 local function code_of(cells, row)
   local one = cells.columns.one
   local code, members = cells.format.code(cells, row)
-  if cells.columns.finds_variants and (code == nil or one.code == one.barcode) then
-    code = cells:identifier(row, one.barcode)
+  if cells.columns.goes_by_sku and (code == nil or one.code == one.barcode) then
+    code = cells:barcode(row, one.barcode)
     code = code and survey.BARCODE .. code
   end
   if code == nil then
@@ -83,6 +84,10 @@ local function lessons_of(self, cells, fractional)
   add(columns.many.number, learn_count)
   add({ one.stock }, learn_count)
   add({ one.sale_from, one.sale_to, one.sample_date }, function(cell) cells.dates:learn(cell) end)
+  add({ one.parts }, function(cell) self.has_parts = self.has_parts or cell ~= "" end)
+  add({ cells.format.has_barcode_lists and one.barcode }, function(cell)
+    self.has_barcode_lists = self.has_barcode_lists or cell:find("[,\n]") ~= nil
+  end)
   return lessons
 end
 
@@ -110,8 +115,7 @@ end
 function survey.take(cells)
   local columns = cells.columns
   local self = setmetatable({
-    sheet = cells.sheet, codes = {}, is_member = {}, places = {}, ignored = {}, passed_over = 0,
-    last_runs = {}, runs = {},
+    sheet = cells.sheet, codes = {}, is_member = {}, places = {}, ignored = {}, last_runs = {}, runs = {},
   }, Survey)
   local fractional = {}
   local lessons = lessons_of(self, cells, fractional)
@@ -123,8 +127,6 @@ function survey.take(cells)
     local code, members = code_of(cells, row)
     if code then
       note_row(self, code, row, offset)
-    else
-      self.passed_over = self.passed_over + 1
     end
     for i = 1, members and #members or 0 do
       self.is_member[members[i]] = true
@@ -140,6 +142,11 @@ function survey.take(cells)
     note_filled(row, unused, filled)
   end
   count_places(self, cells, fractional)
+  local codes = {}
+  for _, code in ipairs(self.codes) do
+    codes[#codes + 1] = not self.is_member[code] and code or nil
+  end
+  self.codes = codes
   for index, header in ipairs(cells.sheet.header) do
     self.ignored[#self.ignored + 1] = filled[index] and (header ~= "" and header or "column " .. index) or nil
   end

@@ -1,126 +1,162 @@
--- Changes a product's variants to what its rows say. Each keeps its number from one import to the next, and with
--- that its other prices and whatever else a script has given it.
-local pairing = require "vitrine.csv.pairing"
-local prices = require "vitrine.csv.prices"
-local stock = require "vitrine.csv.stock"
-local stored = require "vitrine.csv.stored"
+-- The variants that a product's rows list, as they go into its patch.
+local null = require("vitrine.core").null
+local BLANK = require("vitrine.import.patch").BLANK
 
-local variants = {}
+local NONE = {}
 
---- Only a sheet that lists all variants takes a SKU, barcode or options away with a blank cell.
-local function set_values(job, listed, variant, all, is_complete)
-  local cells, one = job.cells, job.cells.columns.one
-  if listed.sku or is_complete and one.sku then
-    variant.sku = listed.sku
+--- A number, or yes or no.
+---@return any quantity
+---@return boolean? in_stock
+local function stock_in(cells, row, column)
+  local text = row[column.index] or ""
+  local quantity = text == "" and BLANK or cells.quantities[text]
+  if quantity then
+    return quantity
   end
-  if listed.barcode or is_complete and one.barcode then
-    variant.barcode = listed.barcode
+  local number, cause, either = cells.notation:read(text)
+  if number then
+    cells.quantities[text] = #text < 5 and tonumber(number) or nil
+    return tonumber(number)
+  elseif either then
+    cells:reject(row, column, cause)
   end
-  if (listed.options and not cells.format.is_inventory) or is_complete and cells.columns.has_options then
-    variant.options = listed.options
+  quantity = cells.format.quantities[text:lower()]
+  if quantity ~= nil then
+    return quantity or null
   end
-  local was_in_stock = variant.in_stock
-  stock.update(cells, job.shape, listed, variant)
-  all.is_restocked = all.is_restocked or variant.in_stock ~= was_in_stock
-  prices.update(cells, listed.row, variant.prices, all.shared_prices)
-  variant.row = listed.row
+  return null, cells:flag(row, column)
 end
 
-local function refuse_unclear(job, product, listed, count)
-  local cells = job.cells
-  if count > 1 and pairing.is_nameless(listed) and not listed.barcode and not listed.stands_for then
-    local cause = "has %d variants; say which this is, with a column for sku"
-    cells:reject(listed.row, cells.columns.one.code, cause:format(count))
-  elseif product.variants and product.price_handling == "SUM" and cells.columns.prices[1] then
-    cells:reject(listed.row, cells.columns.one.code, "is a set, whose price is the sum of its parts")
+--- An inventory has a quantity for each location.
+local function add_up(cells, row, variant)
+  for _, column in ipairs(cells.columns.one.stock and { cells.columns.one.stock } or cells.columns.many.location) do
+    local quantity = stock_in(cells, row, column)
+    if quantity == null then
+      cells:reject(row, column, "is no number")
+    end
+    variant.quantity = quantity ~= BLANK and (variant.quantity or 0) + quantity or variant.quantity
   end
 end
 
---- What `stored.read` makes up for a product that says nothing of variants gives way to those that are listed.
-local function is_made_up(variant)
-  return not variant.id and not variant.prices[1] and pairing.is_nameless(variant)
+local function set_stock(cells, row, family, variant)
+  local column, in_stock = cells.columns.one.stock, nil
+  if cells.format.is_inventory then
+    add_up(cells, row, variant)
+  elseif column then
+    variant.quantity, in_stock = stock_in(cells, row, column)
+  end
+  variant.backorder, variant.in_stock, variant.overrules = cells.format.availability(cells, row, family)
+  if variant.in_stock == nil and in_stock ~= nil then
+    variant.in_stock = in_stock or variant.backorder == true
+  end
 end
 
-local function give_ids(all, family)
-  local is_numbered = #all > 1 or all.last_id > 0 or family.is_numbered
-  for _, variant in ipairs(is_numbered and all or {}) do
-    if not variant.id then
-      all.last_id = all.last_id + 1
-      variant.id = all.last_id
+local function set_identifiers(cells, row, family, attributes)
+  local columns, one = cells.columns, cells.columns.one
+  attributes.sku = one.sku and (cells:identifier(row, one.sku) or BLANK)
+  if attributes.sku == family.code and not (family.is_numbered or columns.has_names or columns.goes_by_sku) then
+    attributes.sku = nil -- it is the product's, and so means all its variants
+  end
+  if one.barcode and not row.is_implied then
+    local barcode, others = cells:barcode(row, one.barcode)
+    attributes.barcode, attributes.other_barcodes = barcode or BLANK, cells.format.has_barcode_lists and (others or BLANK)
+  end
+end
+
+local function set_options(cells, row, family, variant)
+  local references, mentions = {}, cells.mentions
+  for _, column in ipairs(cells.columns.many.option) do
+    local values = column.separator and cells:items({ row }, column) or { cells:text(row, column) }
+    for i = 1, math.max(#values, 1) do
+      references[#references + 1] = mentions:parameter(column.title, values[i])
     end
   end
+  variant.references = references
+  cells.format.add_options(cells, row, family, variant)
 end
 
-local function set_images(job, family, all)
-  local cells = job.cells
-  local column = cells.columns.one.variant_image or family.variant_image
-  for _, variant in ipairs(column and job.shape.has_variants and all or {}) do
-    local real = variant.row and variant.real
-    local image = real and cells:text(variant.row, column) and cells:items({ variant.row }, column)[1]
-    if image or real and real.associated_data then
-      real.associated_data = real.associated_data or {}
-      real.associated_data.image = image
+local function has_data(row, columns)
+  for i = 1, #columns do
+    if (row[columns[i].index] or "") ~= "" then
+      return true
     end
   end
+  return false
 end
 
---- With no row that lists a variant, a new product still has one. A feed's blank row is about an only variant.
-local function listed_in(job, family, product, count)
-  local all = pairing.listed(job.cells, family)
-  local is_implied = not product.pk or count == 1 and not job.cells.columns.one.name
-  if not all[1] and family.variants[1] and is_implied then
-    all[1] = { row = family.variants[#family.variants] }
+local function variant_in(cells, row, family)
+  local columns, format = cells.columns, cells.format
+  local variant = {
+    row = row, line = row.line, attributes = { sku = nil, barcode = nil }, references = nil, prices = nil,
+    quantity = nil, backorder = nil,
+  }
+  set_identifiers(cells, row, family, variant.attributes)
+  if columns.has_options then
+    set_options(cells, row, family, variant)
   end
-  return all
+  if row.is_implied then
+    return variant
+  end
+  local prices, image = {}, columns.one.variant_image or family.variant_image
+  for i = 1, #columns.prices do
+    prices[i] = cells:price(family.lacks_variants and NONE or row, columns.prices[i])
+  end
+  variant.prices = format.adjust_prices and format.adjust_prices(cells, row, family, prices) or prices
+  set_stock(cells, row, family, variant)
+  if image then
+    variant.associated_data = variant.associated_data or {}
+    variant.associated_data.image = cells:items({ row }, image)[1] or BLANK
+  end
+  if columns.one.published and (family.is_variant or columns.goes_by_sku or family.own ~= family.variants) then
+    variant.attributes.published = format.is_enabled(cells, row)
+  end
+  return variant
 end
 
---- A sheet with names and prices lists all of a product's variants. Any other only updates and adds.
----@param job vitrine.csv.Job
+local function identity_of(variant)
+  local attributes = variant.attributes
+  local parts = { tostring(attributes.sku), tostring((variant.associated_data or NONE).title) }
+  for i, mention in ipairs(variant.references or NONE) do
+    parts[i + 2] = mention.serial
+  end
+  return table.concat(parts, "\0") .. (type(attributes.sku) ~= "string" and tostring(attributes.barcode) or "")
+end
+
+--- A row may stand twice, as it does in a feed from a shop where two variants share a SKU.
+local function without_repeats(cells, all)
+  local kept, known = {}, {}
+  for _, variant in ipairs(all) do
+    local first = known[identity_of(variant)]
+    if not first then
+      kept[#kept + 1], known[identity_of(variant)] = variant, variant
+    elseif cells.format.is_inventory then
+      add_up(cells, variant.row, first)
+    elseif table.concat(first.row, "\0") ~= table.concat(variant.row, "\0") then
+      cells:reject(variant.row, cells.columns.one.code, ("is also on line %d; if these are variants, tell them apart "
+        .. "with --map sku=COLUMN or --map option=COLUMN"):format(first.line))
+    end
+  end
+  return kept
+end
+
+--- A row that only adds an image, or only has the product's texts, lists none. Nil if the sheet has no column for one.
+---@param cells vitrine.csv.Cells
 ---@param family vitrine.csv.Family
----@param product table is changed
----@param is_described boolean the rows have the product's name
----@return vitrine.csv.Variants? current nil if the rows say nothing of them
----@return table<string, string>[] former the options that were there before, if they may have changed
-function variants.update(job, family, product, is_described)
-  local cells, columns = job.cells, job.cells.columns
-  local before = stored.read(product, job.shape)
-    or cells:reject(family.first, columns.one.code, "has associated data 'variants' of another shape than a sheet's")
-  local listed_ones, former = listed_in(job, family, product, #before), {}
-  if not listed_ones[1] then
-    return nil, former
-  end
-  local is_complete = is_described and (columns.one.sku or columns.has_options) and columns.one.price
-    and not job.only_updates
-  local is_taken = pairing.pair_up(listed_ones, before, is_complete)
-  local all = { shared_prices = before.shared_prices, last_id = before.last_id }
-  for _, variant in ipairs(before) do
-    local stays = not is_complete and (is_taken[variant] or job.only_updates or not is_made_up(variant))
-    local is_lost = not (stays or is_taken[variant] or is_made_up(variant))
-    all[#all + 1], all.has_lost = stays and variant or nil, all.has_lost or is_lost
-    former[#former + 1] = (is_complete or columns.has_options) and variant.options or nil
-  end
-  for _, listed in ipairs(listed_ones) do
-    if not is_complete then
-      refuse_unclear(job, product, listed, #before)
-    end
-    if not listed.stands_for and job.only_updates then
-      job.miss(listed.row, listed.sku or listed.barcode or product.attributes.code)
-    else
-      local taken = listed.stands_for
-      for i = 1, taken and #taken or 1 do
-        local variant = taken and taken[i] or stored.new_variant(nil, true)
-        set_values(job, listed, variant, all, is_complete)
-        all[#all + 1] = (is_complete or variant.is_new) and variant or nil
-      end
+---@return vitrine.VariantPatch[]?
+return function(cells, family)
+  local columns, all, has_sku, may_repeat = cells.columns, {}, {}, false
+  for _, row in ipairs(family.variants) do
+    if family.own ~= family.variants or has_data(row, columns.of_variants) or cells.format.is_inventory then
+      local variant = variant_in(cells, row, family)
+      local sku = variant.attributes.sku or BLANK
+      all[#all + 1], may_repeat, has_sku[sku] = variant, may_repeat or has_sku[sku], true
     end
   end
-  give_ids(all, family)
-  -- A catalog that no sheet has made gets no list from a feed.
-  local has_entries = product.associated_data.variants ~= nil or is_described or not job.shape.has_variants
-    or not product.pk or columns.has_options and not cells.format.is_inventory
-  stored.write(product, all, job.shape, has_entries)
-  set_images(job, family, all)
-  return all, former
+  if not all[1] and family.variants[1] and columns.of_variants[1] then
+    all[1] = variant_in(cells, family.variants[1], family)
+    all[1].is_blank = true
+  elseif family.lacks_variants and not cells.is_whole_range then
+    all[1].is_blank = true -- the export may have been made without them
+  end
+  return all[1] and (may_repeat and without_repeats(cells, all) or all)
 end
-
-return variants

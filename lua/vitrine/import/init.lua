@@ -3,8 +3,8 @@ local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local records_of = require("vitrine.import.records").new
 local report_of = require("vitrine.import.report").new
+local settings = require "vitrine.import.settings"
 local store_of = require("vitrine.import.store").new
-local sync = require "vitrine.import.sync"
 local text = require "vitrine.import.text"
 
 local check = failure.check
@@ -27,14 +27,17 @@ local import = {}
 ---@field currency string? of a sheet's prices
 ---@field map vitrine.ColumnMap?
 ---@field decimal string? a sheet's decimal mark
----@field variants boolean? a sheet's become real ones
+---@field variants boolean? marks the fields of variants `varies`, even if the sheet has none
+---@field zone string? of a sheet's times that name none
+---@field prices "net"|"gross"? whether a sheet's amounts are without tax
+---@field tax_rate number? where no column gives one
 ---@field language string? of a sheet's texts
 
 --- Within a transaction.
 import.TRANSACTION_OPTIONS = {
   replace = "boolean", sync = "boolean", delete_limit = "number", update_only = "boolean", merge = "boolean",
   on_progress = "function", encoding = "string", currency = "string", map = "table", decimal = "string",
-  variants = "boolean", language = "string",
+  variants = "boolean", language = "string", zone = "string", prices = "string", tax_rate = "number",
 }
 
 import.OPTIONS = { lock_timeout = "number", dry_run = "boolean" }
@@ -46,8 +49,9 @@ local RECORDS_BETWEEN_REPORTS = 1000
 
 --- How files begin that cannot be imported.
 local OTHER_FILES = {
-  { "^PK\3\4", "^\31\139", "^\208\207\17\224",
-    cause = "this is a workbook or an archive; save it as CSV, or unpack it" },
+  { "^PK\3\4.*xl/", "^PK\3\4.*opendocument", "^\208\207\17\224", cause = "this is a workbook; save it as CSV" },
+  { "^PK\3\4", "^\31\139", cause = "this is an archive, or a workbook; unpack it, or save it as CSV" },
+  { "^%%PDF", cause = "this is a PDF; export the products as CSV" },
   { "^" .. ("."):rep(16) .. "\222\192\239\190", -- LMDB's mark
     cause = "this is a catalog, and no export of one; run `vitrine export` on it, and import what that writes" },
 }
@@ -57,10 +61,11 @@ local OTHER_FILES = {
 ---@field options vitrine.ImportOptions
 ---@field store vitrine.import.Store
 ---@field report vitrine.import.Report
----@field sheets vitrine.csv.Sheets?
+---@field exports { market: vitrine.import.Market, labels: string[] }[] the sheets that are part of the whole range
+---@field product_keys table<string, integer> by code, of those that sheets have written
+---@field used_labels vitrine.import.Uses those that sheets have named
 ---@field replaced_products table? the schema that they had
 ---@field listed_types table<string, boolean> those that sources other than sheets have entities of
----@field has_more_sources boolean?
 ---@field schemas integer
 ---@field entities integer of the sources that have ended
 ---@field bytes integer
@@ -97,11 +102,14 @@ local function is_sheet(name, start)
     or not extension:find("json") and start:find("^[%s\239\187\191]*[^%s\239\187\191{[]") ~= nil
 end
 
-local function read_sheet(importing, whole, name)
+local function is_xml(start)
+  return start:gsub("%z", ""):find("^[%s\239\187\191\254\255]*<[?!%a]") ~= nil
+end
+
+local function read_sheet(importing, size, sheet)
   local bytes_before = importing.bytes
-  importing.sheets = importing.sheets or require("vitrine.csv").new(importing)
-  return importing.sheets:import(whole, name, function(entities, share_done)
-    importing.bytes = bytes_before + math.floor(whole.file_size * share_done)
+  return require("vitrine.import.products").import(importing, sheet, function(entities, share_done)
+    importing.bytes = bytes_before + math.floor(size * share_done)
     show_progress(importing, entities)
   end)
 end
@@ -129,6 +137,9 @@ local function read_json(importing, name, next_block)
 end
 
 local function refuse_other_files(name, start)
+  if #start < text.BLOCK_BYTES and not start:find("[^%s%z\239\187\191\254\255]") then
+    failure.raise(name .. ": the file is empty", "invalid_file")
+  end
   for _, kind in ipairs(OTHER_FILES) do
     for _, pattern in ipairs(kind) do
       if start:find(pattern) then
@@ -143,7 +154,10 @@ end
 local function read_file(importing, file, name)
   local first, encoding = text.read_block(file, name) or "", importing.options.encoding
   refuse_other_files(name, first)
-  if not encoding and not is_sheet(name, first) then
+  if is_xml(first:sub(1, 200)) then
+    local bytes = text.bytes(first, file, name)
+    return read_sheet(importing, #bytes, function() return require("vitrine.csv.xml").new(bytes, name, encoding) end), true
+  elseif not encoding and not is_sheet(name, first) then
     local waiting = { first }
     return read_json(importing, name, function()
       local block = table.remove(waiting) or text.read_block(file, name)
@@ -152,7 +166,8 @@ local function read_file(importing, file, name)
   end
   local whole, offset = text.new(first, file, name, encoding), 0
   if is_sheet(name, whole.read(0, text.BLOCK_BYTES)) then
-    return read_sheet(importing, whole, name), true
+    local sheet = require "vitrine.csv.sheet"
+    return read_sheet(importing, whole.file_size, function(score) return sheet.new(whole, name, score) end), true
   end
   return read_json(importing, name, function()
     offset = offset + text.BLOCK_BYTES
@@ -227,21 +242,7 @@ local function read_source(importing, source, file)
     importing.report:add(entity_type, outcomes)
     importing.listed_types[entity_type] = importing.listed_types[entity_type] or not was_sheet or nil
   end
-  if importing.sheets and not was_sheet then
-    importing.sheets:forget()
-  end
-end
-
-local function delete_the_rest(importing)
-  local listed = importing.listed_types
-  for _, entity_type in ipairs((check(importing.writer:types()))) do
-    if listed[entity_type] or importing.sheets and entity_type == "product" then
-      sync.delete_absent(importing, entity_type)
-    end
-  end
-  if importing.sheets then
-    importing.sheets:delete_unused(not listed.product)
-  end
+  importing.product_keys = was_sheet and importing.product_keys or {} -- records may have changed their codes
 end
 
 local function refuse_contradictions(options)
@@ -255,14 +256,15 @@ end
 
 local function read_sources(writer, sources, options, opened)
   refuse_contradictions(options)
+  settings.check(options)
   local importing = {
     writer = writer, options = options, store = store_of(writer, options.replace == true), report = report_of(),
+    exports = {}, product_keys = {}, used_labels = {},
     listed_types = {}, schemas = 0, entities = 0, bytes = 0, total_bytes = open_sources(sources, opened),
     replaced_products = options.replace and check(writer:schema("product")) or nil,
   }
   local replaced_types = options.replace and check(writer:drop_all()) or 0
   for i, source in ipairs(sources) do
-    importing.has_more_sources = i < #sources
     read_source(importing, source, opened[i])
   end
   if replaced_types > 0 and importing.schemas == 0 then -- as a failed download or export leaves it
@@ -271,7 +273,7 @@ local function read_sources(writer, sources, options, opened)
   elseif options.sync and importing.entities == 0 then
     failure.raise("the source is empty, or none of it was found, so a sync would delete everything", "invalid_file")
   elseif options.sync then
-    delete_the_rest(importing)
+    require("vitrine.import.sync").delete_the_rest(importing)
   end
   return importing.report:finish(importing.schemas, importing.entities)
 end

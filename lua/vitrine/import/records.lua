@@ -90,16 +90,69 @@ local function refuse_repeat(self, item, pk)
   self.lines[name] = item.line
 end
 
+local function is_object(value)
+  return type(value) == "table" and value[1] == nil
+end
+
+local function all(test)
+  return function(items)
+    for key, item in pairs(type(items) == "table" and items or { false }) do
+      if not (item == core.null and type(key) == "string" or test(item)) then
+        return false
+      end
+    end
+    return true
+  end
+end
+
+local function list_of(test)
+  return function(list)
+    return type(list) == "table" and (list[1] ~= nil or not next(list)) and all(test)(list)
+  end
+end
+
+local function object_with(members)
+  return function(object)
+    for key, value in pairs(is_object(object) and object or { false }) do
+      if value ~= core.null and not (members[key] == true or members[key] and members[key](value)) then
+        return false
+      end
+    end
+    return true
+  end
+end
+
+--- Whether a record has the shape that the merge relies on. One that has not is the engine's to refuse.
+local is_patch = object_with {
+  type = true, pk = true, version = true, parent = true, order = true, price_handling = true, selling_price = true,
+  last_variant_id = true, attributes = is_object, associated_data = is_object,
+  references = list_of(is_object), prices = list_of(is_object),
+  localized = all(object_with { attributes = is_object, associated_data = is_object }),
+  variants = list_of(object_with {
+    id = is_plain, attributes = is_object, associated_data = is_object, references = list_of(is_object),
+  }),
+}
+
+local function merged(self, stored, record, line)
+  local options, report = self.importing.options, self.importing.report
+  merge.entity(stored, record, {
+    adds_variants = not options.update_only,
+    miss = function(variant)
+      local sku = type(variant.attributes) == "table" and variant.attributes.sku
+      report:miss(self.name, line, "variant " .. text_of(is_plain(sku) and sku or variant.id or "without an id"))
+    end,
+  })
+  return stored
+end
+
 local function import_entity(self, item, keys)
   local importing, record, pk = self.importing, item.record, key_of(item, keys)
   local stored = pk and check(importing.writer:get(record.type, pk))
   if not stored and importing.options.update_only then
     local name = item.unique and record.attributes[item.unique] or is_plain(record.pk) and record.pk or "without a pk"
-    table.insert(importing.report.missing,
-      { source = self.name, line = item.line, name = record.type .. " " .. text_of(name) })
-    return
+    return importing.report:miss(self.name, item.line, record.type .. " " .. text_of(name))
   elseif stored and importing.options.merge then
-    record = merge.entity(stored, record)
+    record = is_patch(record) and merged(self, stored, record, item.line) or record
   elseif stored then
     refuse_repeat(self, item, pk)
   end
@@ -125,9 +178,7 @@ function Records:flush()
 end
 
 local function define(self, record, line)
-  local writer, merges = self.importing.writer, self.importing.options.merge
-  local stored = merges and type(record.schema) == "string" and check(writer:schema(record.schema))
-  local defined, message, code = writer:define(stored and merge.schema(stored, record) or record)
+  local defined, message, code = self.importing.writer:define(record)
   check(defined, code and ("%s%d: %s"):format(self.place, line, message), code)
   self.schemas = self.schemas + 1
 end

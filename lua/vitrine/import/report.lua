@@ -5,6 +5,7 @@ local report = {}
 
 ---@alias vitrine.import.Outcome "added"|"changed"|"unchanged"|"deleted"
 ---@alias vitrine.Missing { source: string, line: integer, name: string }
+---@alias vitrine.Unsellable { code: string, reason: "no price"|"no variant"|"no name" }
 
 ---@class vitrine.Imported
 ---@field schemas integer
@@ -16,11 +17,13 @@ local report = {}
 ---@field deleted fun(self, entity_type: string): vitrine.Bitmap
 ---@field types fun(self): string[] those that it has keys of, sorted
 ---@field missing fun(self): vitrine.Missing[] the rows and records that were not found, and not added
+---@field unsellable fun(self): vitrine.Unsellable[] an export's published products that nobody can buy
 ---@field notes fun(self): string[] what a person should know
 
 --- The account that is kept while an import runs.
 ---@class vitrine.import.Report
 ---@field missing vitrine.Missing[]
+---@field unsellable vitrine.Unsellable[]
 ---@field notes string[]
 ---@field ignored_columns string[]
 ---@field package is_said table<string, boolean>
@@ -53,6 +56,19 @@ local function add_once(self, list, item)
   list[#list + 1], self.is_said[item] = not self.is_said[item] and item or nil, true
 end
 
+---@param source string
+---@param line integer
+---@param name string
+function Report:miss(source, line, name)
+  table.insert(self.missing, { source = source, line = line, name = name })
+end
+
+---@param code string
+---@param reason string
+function Report:note_unsellable(code, reason)
+  table.insert(self.unsellable, { code = code, reason = reason })
+end
+
 ---@param sentence string
 function Report:note(sentence)
   add_once(self, self.notes, sentence)
@@ -67,7 +83,10 @@ end
 ---@param entities integer
 ---@return vitrine.Imported
 function Report:finish(schemas, entities)
-  local methods = { missing = function() return self.missing end, notes = function() return self.notes end }
+  local methods = {}
+  for _, list in ipairs { "missing", "unsellable", "notes" } do
+    methods[list] = function() return self[list] end
+  end
   for _, outcome in ipairs(report.OUTCOMES) do
     methods[outcome] = function(_, entity_type)
       if type(entity_type) ~= "string" then
@@ -90,7 +109,7 @@ end
 
 ---@return vitrine.import.Report
 function report.new()
-  return setmetatable({ keys = {}, is_said = {}, missing = {}, notes = {}, ignored_columns = {} }, Report)
+  return setmetatable({ keys = {}, is_said = {}, missing = {}, unsellable = {}, notes = {}, ignored_columns = {} }, Report)
 end
 
 return report

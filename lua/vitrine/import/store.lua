@@ -73,6 +73,16 @@ function Store:keys_with(entity_type, attributes, values)
   return keys
 end
 
+--- Of those that there were, the ones that refer to one of these keys; or any, as above.
+---@param entity_type string
+---@param reference string
+---@param keys vitrine.Bitmap
+---@return vitrine.Bitmap
+function Store:keys_referring(entity_type, reference, keys)
+  local query = "query(entities(?), filterBy(referenceHavingAttribute(?, primaryKey(?))))"
+  return #keys == 0 and keys or keys_of(self, query, { entity_type, reference, keys }) or self:found_keys(entity_type)
+end
+
 --- Reads entities in one go, and has the back end keep them, with all that is written, until `release`.
 ---@param entity_type string
 ---@param keys integer[]
@@ -87,7 +97,7 @@ function Store:release()
   check(self.writer:hold_batch(self.holds > 0))
 end
 
---- The entities with those keys, as the transaction has left them. The loop must run to its end.
+--- The entities with those keys, as the transaction has left them. A loop that ends early must `release`.
 ---@param entity_type string
 ---@param keys vitrine.Bitmap
 ---@return fun(): table?
@@ -124,6 +134,14 @@ end
 function Store:write(entity, line)
   entity.version, self.written = nil, self.written + 1
   return (check(self.writer:import_entity(entity, line)))
+end
+
+--- The key for an entity that will be written later.
+---@param entity_type string
+---@param line integer
+---@return integer pk
+function Store:reserve(entity_type, line)
+  return (check(self.writer:import_entity({ type = entity_type }, line)))
 end
 
 ---@param writer vitrine.core.Writer

@@ -1,6 +1,7 @@
 -- Deletes what the sources of an import lack, when they are the whole range.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local labels = require "vitrine.import.labels"
 
 local check = failure.check
 
@@ -11,89 +12,128 @@ local USUAL_LIMIT = 20
 ---@alias vitrine.import.Uses table<string, table<integer, boolean>> the keys that are referred to, by their type
 
 --- The transaction may have deleted some before.
-local function those_left(importing, entity_type, keys)
-  local left = core.bitmap {}
-  for entity in importing.store:each(entity_type, keys) do
-    left:add(entity.pk)
-  end
-  return left
-end
-
 local function delete(importing, entity_type, keys)
+  local deleted = core.bitmap {}
   for entity in importing.store:each(entity_type, keys) do
     check(importing.writer:delete(entity_type, entity.pk))
+    deleted:add(entity.pk)
   end
-  importing.report:add(entity_type, { deleted = keys })
+  importing.report:add(entity_type, { deleted = deleted })
+end
+
+--- The prices that stay with a product which the exports lack. Nil if no other market has it, and so it goes.
+local function prices_elsewhere(product, exports)
+  local kept, stays = {}, false
+  for _, price in ipairs(product.prices) do
+    local is_spoken_for = false
+    for _, export in ipairs(exports) do
+      is_spoken_for = is_spoken_for or export.market.currencies[price.currency]
+    end
+    kept[#kept + 1] = not is_spoken_for and price or nil
+  end
+  for _, export in ipairs(exports) do
+    stays = stays or export.market:is_sold_elsewhere(kept)
+  end
+  return stays and kept or nil
 end
 
 --- An export that was cut short, or made with a filter on, looks like a shop that has given up most of its range.
----@param importing vitrine.Importing
----@param entity_type string
-function sync.delete_absent(importing, entity_type)
-  local report, limit = importing.report, importing.options.delete_limit or USUAL_LIMIT
-  local kept = report:keys_of(entity_type, "changed") + report:keys_of(entity_type, "unchanged")
-  local absent = those_left(importing, entity_type,
-    importing.store:all_keys(entity_type) - kept - report:keys_of(entity_type, "added"))
-  local share = 100 * #absent / math.max(#absent + #kept, 1)
+local function check_limit(importing, entity_type, lost, kept)
+  local share, limit = 100 * lost / math.max(lost + kept, 1), importing.options.delete_limit or USUAL_LIMIT
   if share > limit then
     local cause = "the source lacks %d of the %d entities of '%s', and a sync deletes %g%% at most; "
       .. "if it is whole, allow that with --delete-limit %d"
-    failure.raise(cause:format(#absent, #absent + #kept, entity_type, limit, math.ceil(share)), "limit")
+    failure.raise(cause:format(lost, lost + kept, entity_type, limit, math.ceil(share)), "limit")
   end
-  delete(importing, entity_type, absent)
 end
 
-local function note_references(uses, schema, references)
+local function delete_absent(importing, entity_type, exports)
+  local report, store = importing.report, importing.store
+  local kept = report:keys_of(entity_type, "changed") + report:keys_of(entity_type, "unchanged")
+  local gone, withdrawn = core.bitmap {}, core.bitmap {}
+  for entity in store:each(entity_type, store:all_keys(entity_type) - kept - report:keys_of(entity_type, "added")) do
+    local prices = prices_elsewhere(entity, exports)
+    if not prices or #prices < #entity.prices then
+      (prices and withdrawn or gone):add(entity.pk)
+    end
+  end
+  check_limit(importing, entity_type, #gone + #withdrawn, #kept)
+  check(importing.writer:begin_source("--sync:"))
+  for entity in store:each(entity_type, withdrawn) do
+    entity.prices = prices_elsewhere(entity, exports)
+    store:write(entity, 1)
+  end
+  check(importing.writer:end_source())
+  report:add(entity_type, check(importing.writer:take_outcomes())[entity_type] or {})
+  delete(importing, entity_type, gone)
+end
+
+local function strike_used(unused, target, schema, references)
   for _, reference in ipairs(references or {}) do
-    local definition = schema.references[reference.name] or { target = reference.name }
-    local targets = uses[definition.target] or {}
-    uses[definition.target], targets[reference.pk] = targets, true
-    if reference.group and definition.group then
-      local groups = uses[definition.group] or {}
-      uses[definition.group], groups[reference.group] = groups, true
+    local field = schema.references[reference.name]
+    if field.target == target then
+      unused:remove(reference.pk)
+    end
+    if field.group == target and reference.group then
+      unused:remove(reference.group)
     end
   end
 end
 
----@param uses vitrine.import.Uses is added to
----@param schema table
----@param entity table
-function sync.note_uses(uses, schema, entity)
-  note_references(uses, schema, entity.references)
-  for _, variant in ipairs(entity.variants or {}) do
-    note_references(uses, schema, variant.references)
-  end
-end
-
-local function refers_to(schema, target)
-  for _, definition in pairs(schema.references) do
-    if definition.target == target or definition.group == target then
-      return true
+--- Those that referred to one of the keys, or that may do so now.
+local function possible_users(importing, schema, target, keys)
+  local store, entity_type, users = importing.store, schema.schema, core.bitmap {}
+  for name, field in pairs(#keys > 0 and schema.references or {}) do
+    if field.group == target then
+      return store:all_keys(entity_type)
+    elseif field.target == target then
+      users = users + store:keys_referring(entity_type, name, keys)
+        + (store:written_keys(entity_type) - importing.report:keys_of(entity_type, "unchanged"))
     end
   end
-  return false
+  return users
 end
 
---- Deletes the entities of a type that nothing refers to.
----@param importing vitrine.Importing
----@param target string
----@param uses vitrine.import.Uses
----@param noted_type string? the one whose uses are there already
-function sync.delete_unused(importing, target, uses, noted_type)
-  local store = importing.store
+--- Deletes the labels of a type that no file has named and nothing refers to.
+local function delete_unused(importing, target)
+  local unused = importing.store:all_keys(target)
+  for pk in pairs(importing.used_labels[target] or {}) do
+    unused:remove(pk)
+  end
   for _, entity_type in ipairs((check(importing.writer:types()))) do
     local schema = check(importing.writer:schema(entity_type))
-    if entity_type ~= noted_type and refers_to(schema, target) then
-      for entity in store:each(entity_type, store:all_keys(entity_type)) do
-        sync.note_uses(uses, schema, entity)
+    for entity in importing.store:each(entity_type, possible_users(importing, schema, target, unused)) do
+      strike_used(unused, target, schema, entity.references)
+      for _, variant in ipairs(entity.variants or {}) do
+        strike_used(unused, target, schema, variant.references)
       end
     end
   end
-  local unused = store:all_keys(target)
-  for pk in pairs(uses[target] or {}) do
-    unused:remove(pk)
+  delete(importing, target, unused)
+end
+
+--- An empty category stays: it is a page of the shop, and may soon be filled again.
+---@param importing vitrine.Importing
+function sync.delete_the_rest(importing)
+  local listed, exports, is_named = importing.listed_types, importing.exports, {}
+  for _, entity_type in ipairs((check(importing.writer:types()))) do
+    if listed[entity_type] or entity_type == "product" and exports[1] then
+      delete_absent(importing, entity_type, listed[entity_type] and {} or exports)
+    end
   end
-  delete(importing, target, those_left(importing, target, unused))
+  for _, export in ipairs(exports) do
+    for _, entity_type in ipairs(export.labels) do
+      is_named[entity_type] = entity_type ~= "category"
+    end
+  end
+  for i = #labels.TYPES, 1, -1 do
+    if is_named[labels.TYPES[i]] then
+      delete_unused(importing, labels.TYPES[i])
+    end
+  end
+  if not exports[1] and not next(listed) then
+    importing.report:note("--sync has deleted nothing, as only an export in the first language is the whole range.")
+  end
 end
 
 return sync

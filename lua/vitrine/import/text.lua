@@ -39,15 +39,24 @@ local function refuse(whole, offset, name, encoding)
     :format(name, math.max(line_feeds, returns) + 1, encoding or "UTF-8"), "invalid_file")
 end
 
-local function in_memory(block, file, name, encoding)
+--- All of a file.
+---@param block string what has been read of it
+---@param file file*
+---@param name string
+---@return string
+function text.bytes(block, file, name)
   local blocks = { block }
   while #blocks[#blocks] == text.BLOCK_BYTES do
     if #blocks > MOST_BLOCKS_HELD then
-      failure.raise(name .. ": CSV from a pipe, or text in another encoding, may take 1 GiB at most", "limit")
+      failure.raise(name .. ": XML, CSV from a pipe, or text in another encoding, may take 1 GiB at most", "limit")
     end
     blocks[#blocks + 1] = text.read_block(file, name) or ""
   end
-  local bytes = table.concat(blocks)
+  return table.concat(blocks)
+end
+
+local function in_memory(block, file, name, encoding)
+  local bytes = text.bytes(block, file, name)
   local decoded, is_whole = failure.check(core.to_utf8(bytes, encoding or "UTF-8"))
   local whole = { size = #decoded, file_size = #bytes }
   function whole.read(offset, size)

@@ -1,6 +1,7 @@
 -- A feed for Google Merchant Center. Each row is something to buy; those with one item_group_id are a product.
 local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
+local BLANK = require("vitrine.import.patch").BLANK
 
 local google = {
   name = "Google Merchant",
@@ -13,7 +14,8 @@ local google = {
     { "name", "title" },
     { "description", "description" },
     { "brand", "brand" },
-    { "category", "product type", "google product category" },
+    { "category", "product type" },
+    { "other_category", "google product category" },
     { "image", "image link" },
     { "more_images", "additional image link" },
     { "availability", "availability" },
@@ -21,17 +23,20 @@ local google = {
     { "price", "price" },
     { "price.sale", "sale price" },
     { "sale_period", "sale price effective date" },
-    { "option", "color", "colour", title = "Color" },
+    { "cost", "cost of goods sold" },
+    { "option", "color", "colour", title = "Color", separator = "/" },
     { "option", "size", title = "Size" },
-    { "option", "material", title = "Material" },
+    { "option", "material", title = "Material", separator = "/" },
     { "option", "pattern", title = "Pattern" },
     { "option", "gender", title = "Gender" },
     { "option", "age group", title = "Age group" },
     { "option", "condition", title = "Condition" },
   },
-  words = { in_stock = true, out_of_stock = false, preorder = true, backorder = true },
+  words = { in_stock = true, out_of_stock = false, preorder = true, backorder = true, ["available for order"] = true },
   has_variants = true,
-  zone = "Z",
+  has_barcode_lists = true,
+  has_preorders = true,
+  zone = "UTC",
 }
 
 function google.code(cells, row)
@@ -39,52 +44,70 @@ function google.code(cells, row)
   return cells:identifier(row, one.family) or cells:identifier(row, one.sku)
 end
 
---- The words that all titles begin with, as those of variants go on with a colour or a size.
+local WORD = "([%s,/|:-]*)([^%s,/|:-]+)"
+
+--- The words that all titles have, as those of variants also name a colour or a size somewhere.
 local function shared_title(cells, rows)
-  local function title_in(row)
-    return (row[cells.columns.one.name.index] or ""):gsub("\194\160", " ")
+  local titles, counts, shared, follows = {}, {}, {}, true
+  for _, row in ipairs(rows) do
+    titles[#titles + 1] = cells:text(row, cells.columns.one.name)
   end
-  local first = title_in(rows[1])
-  local size = #first + 1
-  for i = 2, #rows do
-    local title, own, same = title_in(rows[i]) .. " ", first .. " ", 0
-    while same < size and title:byte(same + 1) == own:byte(same + 1) do
-      same = same + 1
+  for i, title in ipairs(titles) do
+    titles[i] = names.unescaped(title):gsub("\194\160", " ")
+    for _, word in titles[i]:gmatch(WORD) do
+      counts[word] = (counts[word] or 0) == i - 1 and i or counts[word]
     end
-    size = title == " " and size or same
   end
-  local words = size <= #first and first:sub(1, size):match("^.*[ ,]")
-  return words and words:gsub("– $", ""):match("^.*[^%s,:|/(-]") or first
+  for before, word in (titles[2] and titles[1] or ""):gmatch(WORD) do
+    local is_shared = counts[word] == #titles
+    shared[#shared + 1] = is_shared and (not shared[1] and "" or follows and before or " ") .. word or nil
+    follows = is_shared
+  end
+  local title = table.concat(shared):gsub(" [\226][\128][\147\148]$", "")
+  title = select(2, title:gsub("%(", "")) == select(2, title:gsub("%)", "")) and title or title:gsub("[()]", "")
+  return title ~= "" and title or titles[1] or ""
 end
 
---- No row is the product's own, so one is made: the first, with the shared title and the images of all.
+--- No row is the product's own, so one is made: the first, with the shared title, and the images and categories of all.
 function google.family(cells, rows)
-  local one, own = cells.columns.one, { line = rows[1].line }
-  for index, cell in ipairs(rows[1]) do
-    own[index] = cell
+  local one, family = cells.columns.one, { first = rows[1], own = rows, variants = rows }
+  if not cells:text(rows[1], one.family) then
+    return family
+  end
+  local own = { line = rows[1].line }
+  for index = 1, #cells.sheet.header do
+    for _, row in ipairs(rows) do
+      own[index] = (own[index] or "") ~= "" and own[index] or row[index] or ""
+    end
   end
   if one.name then
     own[one.name.index] = shared_title(cells, rows)
   end
-  for _, column in pairs { one.image, one.more_images } do
-    own[column.index] = table.concat(cells:items(rows, column), ",")
+  for _, column in pairs { one.image, one.more_images, one.category } do
+    own[column.index] = table.concat(cells:items(rows, column), "\n")
   end
-  local is_numbered = cells:text(rows[1], one.family) ~= nil
-  return { first = rows[1], own = { own }, variants = rows, is_numbered = is_numbered, variant_image = one.image }
+  family.own, family.is_numbered, family.variant_image = { own }, true, one.image
+  return family
 end
 
---- Commas part images, but may stand within a URL too. The number of one of Google's own categories is no name.
+--- Commas part several values, but may stand within a URL too, or with a space after them within a name. The number
+--- of one of Google's own categories is no name.
 function google.items(text, role)
   if role:find("image") then
     return names.split(text:gsub(",%s*(%a+://)", "\n%1"), "\n")
+  elseif role:find("category") then
+    return text:find("^%d+$") and {} or names.split(text:gsub("(%D),(%S)", "%1\n%2"), "|\n")
   end
-  return role == "category" and text:find("^%d+$") and {} or plain.items(text, role)
+  return plain.items(text, role)
 end
 
 function google.availability(cells, row)
   local column = cells.columns.one.availability
   local word = cells:word(row, column)
-  return word and word:find("order") ~= nil, cells:flag(row, column)
+  if not word then
+    return column and BLANK
+  end
+  return word:find("order") ~= nil, cells:flag(row, column)
 end
 
 return google

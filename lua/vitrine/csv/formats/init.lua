@@ -8,11 +8,16 @@ local formats = {}
 local KNOWN = {}
 for i, name in ipairs { "shopify_inventory", "shopify", "woocommerce", "magento", "google" } do
   KNOWN[i] = setmetatable(require("vitrine.csv.formats." .. name), { __index = plain })
+  formats[name] = KNOWN[i]
 end
 
-local function has_all(headers, signs)
+local function has_all(headers, signs, headers_of)
   for _, sign in ipairs(signs) do
-    if headers[sign] == nil then
+    local synonyms, is_there = headers_of and headers_of[sign] or { sign, sign }, false
+    for i = 2, #synonyms do
+      is_there = is_there or headers[synonyms[i]] ~= nil
+    end
+    if not is_there then
       return false
     end
   end
@@ -28,7 +33,7 @@ function formats.of(headers, is_code_mapped)
     local is_overruled = format.has_variants and (is_code_mapped or headers.code ~= nil)
       or headers[format.foreign_header] ~= nil
     for _, signs in ipairs(is_overruled and {} or format.signs) do
-      if has_all(headers, signs) then
+      if has_all(headers, signs, format.headers_of) then
         return format
       end
     end
@@ -43,7 +48,7 @@ function formats.headers()
   for _, format in ipairs(KNOWN) do
     for _, role in ipairs(format.columns) do
       for i = 2, #role do
-        known[names.plain(role[i])] = true
+        known[names.header(role[i])] = true
       end
     end
   end

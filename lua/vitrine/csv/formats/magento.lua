@@ -1,15 +1,18 @@
 -- Magento 2's product export. A configurable product lists its variants and their options; each has a row of its own.
+local calculate = require("vitrine.core").calculate
 local names = require "vitrine.csv.names"
+local plain = require "vitrine.csv.formats.plain"
 
 local magento = {
   name = "Magento",
   signs = { { "sku", "attribute set code" }, { "sku", "store view code" }, { "sku", "product online" },
-    { "sku", "configurable variations" }, { "sku", "is in stock" } },
+    { "sku", "configurable variations" }, { "sku", "is in stock" }, { "sku", "additional attributes" } },
   columns = {
     { "sku", "sku" },
     { "store_view", "store view code" },
     { "kind", "product type" },
     { "family", "configurable variations" },
+    { "parts", "associated skus" },
     { "name", "name" },
     { "description", "description" },
     { "short_description", "short description" },
@@ -24,7 +27,10 @@ local magento = {
     { "price.sale", "special price" },
     { "sale_from", "special price from date" },
     { "sale_to", "special price to date" },
-    { "sample_date", "created at" },
+    { "cost", "cost" },
+    { "bundle_pricing", "bundle price type" },
+    { "bundle", "bundle values" },
+    { "sample_date", "created at", is_left_out = true },
     { "category", "categories" },
     { "image", "base image" },
     { "more_images", "additional images" },
@@ -35,25 +41,26 @@ local magento = {
   may_lack_parents = true,
 }
 
-local VISIBILITIES = {
-  ["catalog, search"] = "visible", catalog = "catalog", search = "search", ["not visible individually"] = "hidden",
-}
+--- The attributes that Magento's own shop, or its sample data, lets shoppers filter by. The export does not tell.
+local FILTERED = {}
+for code in ([[color colour size material pattern manufacturer brand gender activity climate collar sleeve format
+  category_gear features_bags strap_bags style_bags style_bottom style_general eco_collection performance_fabric
+  erin_recommends new sale]]):gmatch("%S+") do
+  FILTERED[code] = true
+end
 
---- Additional attributes that are settings, or texts too long to be a filter.
-local NO_FACETS = {
-  has_options = true, required_options = true, quantity_and_stock_status = true, options_container = true, cost = true,
-  links_purchased_separately = true, links_title = true, samples_title = true, shipment_type = true,
-  gift_wrapping_available = true, is_returnable = true, url_path = true,
-}
-local LONGEST_FACET = 80
+--- These repeat what other columns say, or are read as a price.
+local REDUNDANT = { has_options = true, required_options = true, quantity_and_stock_status = true, cost = true }
 
---- The codes and values in "size=XS,color=Black, matt". A value may be in quotes.
+--- The codes and values in "size=XS,color=Black, matt", in their order and by code. A value may be in quotes.
 local function pairs_in(text)
   local found = {}
-  for _, pair in ipairs(names.split(text:gsub(",%s*([%w_]+=)", "\1%1"), "\1")) do
+  for _, pair in ipairs(names.split((text or ""):gsub(",%s*([%w_]+=)", "\1%1"), "\1")) do
     local code, value = pair:match("^([%w_]+)=%s*(.*)$")
     value = value and value:find('^".*"$') and value:sub(2, -2):gsub('"|"', "|"):gsub('""', '"') or value
-    found[#found + 1] = value and value ~= "" and { code, value } or nil
+    if value and value ~= "" then
+      found[#found + 1], found[code] = not found[code] and code or nil, value
+    end
   end
   return found
 end
@@ -66,65 +73,134 @@ end
 local function variations_in(cells, row)
   local skus, options_of = {}, {}
   for variation in (cells:text(row, cells.columns.one.family) or ""):gmatch("[^|]+") do
-    local options, sku = {}, nil
-    for _, pair in ipairs(pairs_in(variation)) do
-      if pair[1] == "sku" then
-        sku = pair[2]
-      elseif pair[1] ~= "default" then
-        options[title_of(pair[1])] = pair[2]
+    local options = pairs_in(variation)
+    local sku = options.sku or cells:reject(row, cells.columns.one.family, "has a variation without a sku")
+    local known = options_of[sku] or {}
+    skus[#skus + 1], options_of[sku] = not options_of[sku] and sku or nil, known
+    for _, code in ipairs(options) do
+      if code ~= "sku" and code ~= "default" then
+        known[#known + 1], known[code] = not known[code] and code or nil, options[code]
       end
-    end
-    sku = sku or cells:reject(row, cells.columns.one.family, "has a variation without a sku")
-    skus[#skus + 1], options_of[sku] = not options_of[sku] and sku or nil, options_of[sku] or {}
-    for title, value in pairs(options) do
-      options_of[sku][title] = value
     end
   end
   return skus, options_of
 end
 
---- A store view's row holds only what differs there, and is passed over.
+local function store_view_of(cells, row)
+  local view = cells:text(row, cells.columns.one.store_view)
+  return view ~= "admin" and view or nil
+end
+
+--- A store view's row holds only what differs there.
 function magento.code(cells, row)
-  if cells:text(row, cells.columns.one.store_view) then
+  local view = store_view_of(cells, row)
+  if view and not cells.columns.stores[view] then
+    cells:remark("Left out, as no --map store.CODE=LOCALE gives them a language: the rows of the store views %s.", view)
     return false
+  elseif view then
+    cells:remark("Only names and descriptions were taken from the rows of the store views %s.", view)
   end
   local has_members = cells:text(row, cells.columns.one.family)
   return cells:identifier(row, cells.columns.one.sku), has_members and (variations_in(cells, row))
 end
 
-function magento.family(cells, rows, rows_of)
-  local one, skus, options_of = cells.columns.one, variations_in(cells, rows[1])
-  local family = { first = rows[1], own = rows, variants = {}, options_of = options_of, variant_image = one.image }
-  for _, sku in ipairs(skus) do
-    local own_rows = rows_of(sku)
-    for _, row in ipairs(own_rows[1] and own_rows or { { [one.sku.index] = sku, line = rows[1].line } }) do
-      table.insert(family.variants, row)
+local function own_rows(cells, rows, translations)
+  local own = {}
+  for _, row in ipairs(rows) do
+    local locale = cells.columns.stores[store_view_of(cells, row)]
+    own[#own + 1] = not locale and row or nil
+    if locale and translations then
+      translations[locale] = translations[locale] or { row }
     end
   end
-  family.is_numbered = skus[1] ~= nil
-  if not skus[1] and cells:word(rows[1], one.kind) ~= "configurable" then
-    family.variants = rows
+  return own
+end
+
+function magento.family(cells, rows, survey)
+  local one, family = cells.columns.one, { first = rows[1], translations = {}, survey = survey }
+  local own = own_rows(cells, rows, family.translations)
+  local skus, options_of = variations_in(cells, own[1] or rows[1])
+  family.own, family.variants, family.options_of = own, skus[1] and {} or own, options_of
+  for _, sku in ipairs(skus) do
+    table.insert(family.variants, own_rows(cells, survey:rows(sku))[1]
+      or { [one.sku.index] = sku, line = rows[1].line, is_implied = true })
+  end
+  family.is_numbered, family.variant_image = skus[1] ~= nil, skus[1] and one.image
+  family.lacks_variants = not skus[1] and own[1] and one.family and one.name
+    and cells:word(own[1], one.kind) == "configurable"
+  for i, part in ipairs(cells:items(own, one.parts)) do
+    family.parts = family.parts or {}
+    family.parts[i] = part:gsub("=[%d.]*$", "")
   end
   return family
 end
 
-function magento.add_options(cells, row, family, options)
-  local sku = cells:identifier(row, cells.columns.one.sku)
-  for title, value in pairs(family.options_of and family.options_of[sku] or {}) do
-    options[title] = value
+local function add_attributes(cells, row, options, references)
+  local attributes = pairs_in(cells:text(row, cells.columns.one.attributes))
+  for _, code in ipairs(attributes) do
+    if not REDUNDANT[code] and not options[code] and cells:shows(code, FILTERED[code]) then
+      for _, value in ipairs(names.split(attributes[code], "|")) do
+        references[#references + 1] = cells.mentions:parameter(title_of(code), value)
+      end
+    end
   end
 end
 
-function magento.facets(cells, family)
-  local facets = {}
-  for _, pair in ipairs(pairs_in(cells:text(family.own[1], cells.columns.one.attributes) or "")) do
-    local values = {}
-    for _, value in ipairs(names.split(pair[2], "|")) do
-      values[#values + 1] = #value <= LONGEST_FACET and value or nil
+function magento.add_options(cells, row, family, variant)
+  local options, references = family.options_of[variant.attributes.sku], variant.references
+  if options then
+    references[#references + 1] = cells.mentions.any_parameter
+    for _, code in ipairs(options) do
+      references[#references + 1] = cells.mentions:parameter(title_of(code), options[code])
     end
-    facets[#facets + 1] = values[1] and not NO_FACETS[pair[1]] and { title_of(pair[1]), values } or nil
+    add_attributes(cells, row, options, references)
   end
-  return facets
+end
+
+function magento.add_facets(cells, family, references)
+  add_attributes(cells, family.own[1], select(2, next(family.options_of)) or {}, references)
+end
+
+--- The least that the required choices of a bundle come to: at their own prices, or at those that the bundle names.
+local function choices_price(cells, row, family, base)
+  local one, least, sum = cells.columns.one, {}, base or "0"
+  for _, text in ipairs(names.split(cells:text(row, one.bundle) or "", "|")) do
+    local choice = pairs_in(text)
+    local part = own_rows(cells, family.survey:rows(choice.sku or ""))[1]
+    local amount = not base and part and cells:amount(part, one.price) or base and cells.notation:read(choice.price or "0")
+    amount = amount and base and choice.price_type == "percent" and calculate("/", calculate("*", base, amount), "100", 6)
+      or amount
+    amount = amount and calculate("*", amount, cells.notation:read(choice.default_qty or "1") or "1")
+    local name = choice.required == "1" and (choice.name or "")
+    if name and amount and (not least[name] or tonumber(amount) < tonumber(least[name])) then
+      least[name] = amount
+    end
+  end
+  for _, amount in pairs(least) do
+    sum = calculate("+", sum, amount)
+  end
+  return (base or next(least)) and sum or nil
+end
+
+--- A bundle's special price is the percentage of its price that is to be paid. A cost is among the attributes.
+function magento.adjust_prices(cells, row, family, prices)
+  local one = cells.columns.one
+  if cells:word(row, one.kind) == "bundle" then
+    local is_dynamic = cells:word(row, one.bundle_pricing) == "dynamic"
+    local regular = choices_price(cells, row, family, not is_dynamic and cells:amount(row, one.price) or nil)
+    local percent = cells:amount(row, one["price.sale"])
+    for i, column in ipairs(cells.columns.prices) do
+      if column == one.price or column == one["price.sale"] then
+        local sale = regular and percent and calculate("/", calculate("*", regular, percent), "100", 6)
+        prices[i] = cells:price_of(row, column, column == one.price and regular or column ~= one.price and sale or nil)
+      end
+    end
+  end
+  if one.attributes and not one.cost and cells.currency then
+    local cost = ("," .. (cells:text(row, one.attributes) or "")):match(',%s*cost="?(%d+%.?%d*)')
+    prices[#prices + 1] = cells:price_of(row, { list = "cost", currency = cells.currency, sellable = false }, cost)
+  end
+  return prices
 end
 
 function magento.items(text)
@@ -138,27 +214,49 @@ function magento.levels(path)
   return levels
 end
 
-local function is_disabled(cells, row)
-  local online = cells:word(row, cells.columns.one.published)
-  return online == "2" or online ~= nil and not cells:flag(row, cells.columns.one.published)
+local VISIBILITY_NUMBERS = { ["1"] = "hidden", ["2"] = "catalog", ["3"] = "search", ["4"] = "visible" }
+local SEARCH_STEMS = { "search", "such", "cherch", "busc", "búsq", "cerca", "zoek", "szuk", "hled", "hľad", "pesq", "sök" }
+
+--- It is in the admin's language. In all of them one label is a word for the catalog, one a word for search, one is
+--- both of those, and the fourth a phrase with neither.
+local function visibility_in(cells, row, column)
+  local text = cells:word(row, column)
+  local words, is_searched = names.plain(text or ""), false
+  for _, stem in ipairs(SEARCH_STEMS) do
+    is_searched = is_searched or words:find(stem, 1, true) ~= nil
+  end
+  local is_listed = words:find("[ck]at[a\128-\255]+log") ~= nil
+  return text and (VISIBILITY_NUMBERS[text] or (text:find(",") or is_listed and is_searched) and "visible"
+    or is_listed and "catalog" or is_searched and "search" or words:find(" ") and "hidden"
+    or cells:reject(row, column, "is not one of Magento's; write 1 for not visible, 2 for catalog, 3 for search or 4"))
+end
+
+function magento.is_enabled(cells, row)
+  return cells:word(row, cells.columns.one.published) ~= "2" and plain.is_enabled(cells, row)
 end
 
 function magento.published(cells, rows)
-  local column = cells.columns.one.visibility
-  local text = cells:single(rows, column, "word")
-  local visibility = text and (VISIBILITIES[text] or cells:reject(rows[1], column, "is not one of Magento's"))
-  return not is_disabled(cells, rows[1]) and visibility ~= "hidden", visibility
+  return magento.is_enabled(cells, rows[1]), visibility_in(cells, rows[1], cells.columns.one.visibility)
 end
 
---- Backorders are 1, or 2 if the customer is told.
-function magento.availability(cells, row)
+--- What is not counted is always in stock. Backorders are 1, or 2 if the customer is told.
+local function stock_of(cells, row)
   local one = cells.columns.one
-  if is_disabled(cells, row) then
-    return false, false
-  elseif cells:flag(row, one.is_counted) == false and not cells:flag(row, one.is_counted_as_configured) then
+  if cells:flag(row, one.is_counted) == false and not cells:flag(row, one.is_counted_as_configured) then
     return true, true
+  elseif cells:word(row, one.backorder) == "2" then
+    return true, cells:flag(row, one.availability)
   end
-  return cells:word(row, one.backorder) == "2" or cells:flag(row, one.backorder), cells:flag(row, one.availability)
+  return plain.availability(cells, row)
+end
+
+--- is_in_stock decides, whatever the quantity, and a parent that is out of stock sells none of its variants.
+function magento.availability(cells, row, family)
+  local backorder, in_stock = stock_of(cells, row)
+  if family.is_numbered and family.own[1] and select(2, stock_of(cells, family.own[1])) == false then
+    return backorder, false
+  end
+  return backorder, in_stock, cells.columns.goes_by_sku and in_stock == false
 end
 
 return magento

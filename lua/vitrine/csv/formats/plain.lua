@@ -1,5 +1,6 @@
 -- Any sheet that is no shop's export, and so what a format does unless it says otherwise.
 local names = require "vitrine.csv.names"
+local BLANK = require("vitrine.import.patch").BLANK
 
 --- The rows of one product.
 ---@class vitrine.csv.Family
@@ -7,28 +8,34 @@ local names = require "vitrine.csv.names"
 ---@field own vitrine.csv.Row[] those that describe the product itself
 ---@field variants vitrine.csv.Row[] those that may each be a variant
 ---@field is_numbered boolean? even an only variant is one, with an inner record
----@field sku vitrine.csv.Column? where its SKUs are, if the sheet's codes have turned out to be such
+---@field is_variant boolean? they have turned out to be about a variant of another product
+---@field lacks_variants boolean? it is sold only as variants, and has none
+---@field parts string[]? the codes of those that it groups
+---@field translations table<string, vitrine.csv.Row[]>? by locale
 ---@field variant_image vitrine.csv.Column? if it is not that of the role
 ---@field [string|integer] any what its format notes for itself
 
 --- Each is a role, and then its headers, the best first.
----@alias vitrine.csv.Described { [integer]: string, title: string? }[]
+---@alias vitrine.csv.Described { [integer]: string, title: string?, separator: string?, is_left_out: boolean? }[]
 
 ---@class vitrine.csv.Format
 ---@field name string? of the shop system
 ---@field signs string[][] it is told by any one of these sets of headers
+---@field headers_of table<string, string[]>? if its signs are roles: each with its headers
 ---@field foreign_header string? unless it has this one
 ---@field columns vitrine.csv.Described
 ---@field feed_columns vitrine.csv.Described? more of them, for a sheet without names
----@field variant_columns vitrine.csv.Described? and for a catalog with real variants
 ---@field words table<string, boolean> for yes and no, beyond the usual
 ---@field quantities table<string, integer|false> words in place of one; false says nothing
----@field has_variants boolean? real ones, with no flag
+---@field has_variants boolean? its own columns say which product a row is of
+---@field has_barcode_lists boolean?
+---@field has_preorders boolean? its availability tells of backorders too
 ---@field has_decimal_points boolean? as long as it has the delimiter that it was exported with
 ---@field may_lack_parents boolean? a variant's row does not tell that it is one
 ---@field is_inventory boolean? it only updates, and a variant's rows add up
----@field zone string? of a time that names none; otherwise it is local
----@field facets (fun(cells: vitrine.csv.Cells, family: vitrine.csv.Family): { [1]: string, [2]: string[] }[])?
+---@field zone string? of a time that names none, whatever the shop's is
+---@field add_facets fun(cells: vitrine.csv.Cells, family: vitrine.csv.Family, references: vitrine.Mention[])?
+---@field adjust_prices (fun(cells: vitrine.csv.Cells, row: table, family: table, prices: table[]): table[])?
 local plain = { signs = {}, words = {}, quantities = {} }
 
 plain.columns = {
@@ -47,6 +54,7 @@ plain.columns = {
   { "stock", "stock", "variant inventory qty", "inventory quantity" },
   { "price", "price", "variant price" },
   { "compare_at", "compare at", "variant compare at price", "compare at price" },
+  { "cost", "cost" },
   { "tax_rate", "tax rate" },
   { "sale_from", "sale from" },
   { "sale_to", "sale to" },
@@ -58,6 +66,9 @@ plain.feed_columns = {
   { "barcode", "ean", "gtin", "upc" },
   { "price", "regular price" },
   { "price.sale", "sale price", "special price" },
+  { "availability", "in stock" },
+  { "sale_from", "special price from date", "date sale price starts" },
+  { "sale_to", "special price to date", "date sale price ends" },
 }
 
 --- The role of a column that no name has given one.
@@ -80,14 +91,14 @@ end
 
 ---@param _ vitrine.csv.Cells
 ---@param rows vitrine.csv.Row[] those with its code
----@param _rows_of fun(code: string): vitrine.csv.Row[] those of a member
+---@param _survey vitrine.csv.Survey has those of other codes
 ---@return vitrine.csv.Family
-function plain.family(_, rows, _rows_of) -- luacheck: no unused args
+function plain.family(_, rows, _survey) -- luacheck: no unused args
   return { first = rows[1], own = rows, variants = rows }
 end
 
---- Adds a row's options to those of the columns with that role.
----@type fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row, family: vitrine.csv.Family, options: table<string, string>)
+--- Adds a row's options to its `references`, after those of the columns with that role.
+---@type fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row, family: vitrine.csv.Family, variant: vitrine.VariantPatch)
 function plain.add_options() end
 
 local SEPARATORS = { tags = ",", facet = "|;\n" }
@@ -114,23 +125,34 @@ function plain.prose(text)
   return text
 end
 
+--- Each is nil where the cells are blank.
 ---@param cells vitrine.csv.Cells
 ---@param rows vitrine.csv.Row[]
----@return boolean is_published
+---@return boolean? is_published
 ---@return string? visibility
 function plain.published(cells, rows)
-  return cells:single(rows, cells.columns.one.published, "flag") ~= false
+  return cells:single(rows, cells.columns.one.published, "flag")
 end
 
---- What a row says beside a quantity. Each is nil where it does not say.
+--- Whether the variant in a row of its own is published.
 ---@param cells vitrine.csv.Cells
 ---@param row vitrine.csv.Row
----@param _is_new boolean the variant is
----@return boolean? backorder it is sold whatever its quantity
----@return boolean? is_available
-function plain.availability(cells, row, _is_new) -- luacheck: no unused args
+---@return boolean?
+function plain.is_enabled(cells, row)
+  return cells:flag(row, cells.columns.one.published)
+end
+
+--- What a row says beside a quantity; see vitrine.VariantPatch.
+---@param cells vitrine.csv.Cells
+---@param row vitrine.csv.Row
+---@param _family vitrine.csv.Family?
+---@return any backorder
+---@return boolean? in_stock
+---@return boolean? overrules
+function plain.availability(cells, row, _family) -- luacheck: no unused args
   local one = cells.columns.one
-  return cells:flag(row, one.backorder), cells:flag(row, one.availability)
+  local backorder = cells:flag(row, one.backorder)
+  return backorder == nil and one.backorder and BLANK or backorder, cells:flag(row, one.availability)
 end
 
 return plain

@@ -1,5 +1,7 @@
 -- Shopify's product export. Rows with one handle are a product; the first has its texts, and each may be a variant.
+local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
+local BLANK = require("vitrine.import.patch").BLANK
 
 local shopify = {
   name = "Shopify",
@@ -8,8 +10,9 @@ local shopify = {
     { "status", "status" },
     { "tracker", "tracker", "variant inventory tracker", "inventory tracker" },
     { "backorder", "policy", "variant inventory policy", "continue selling when out of stock" },
+    { "variant_image", "variant image", "variant image url" },
+    { "cost", "cost per item" },
   },
-  variant_columns = { { "variant_image", "variant image", "variant image url" } },
   has_decimal_points = true,
 }
 
@@ -24,38 +27,57 @@ for _, role in ipairs(plain.columns) do
   table.insert(shopify.columns, role)
 end
 
+--- The metafields of Shopify's own taxonomy are what its shops filter by. Those of a shop's own may hold anything.
+function shopify.role_of(_, index, columns)
+  local title, space = columns.header[index]:match("^(.-)%s*%(product%.metafields%.([^.]+)%..*%)$")
+  return title and (space == "shopify" or columns.is_shown[names.plain(title)]) and "facet" or nil
+end
+
 function shopify.family(cells, rows)
   return { first = rows[1], own = rows, variants = rows, is_numbered = cells.columns.one.option1_value ~= nil }
 end
 
---- Options are named in a product's first row only. A product without variants has a made-up one.
-function shopify.add_options(cells, row, family, options)
-  local one = cells.columns.one
+--- Options are named in a product's first row only. A product without any has a made-up one, and one that is named
+--- Title has nothing but the titles of variants, which would be no use as facets.
+function shopify.add_options(cells, row, family, variant)
+  local one, references, mentions = cells.columns.one, variant.references, cells.mentions
+  if family.is_numbered and not cells.columns.many.option[1] then
+    references[1] = mentions.any_parameter
+  end
   for number = 1, #OPTIONS do
-    local roles = OPTIONS[number]
-    local names, values = one[roles.name], one[roles.value]
-    local name, value = names and row[names.index] or "", values and row[values.index] or ""
+    local name_column, values = one[OPTIONS[number].name], one[OPTIONS[number].value]
+    local name, value = name_column and row[name_column.index] or "", values and row[values.index] or ""
     if name ~= "" then
       family[number] = name
     end
     if value ~= "" and value ~= "Default Title" then
-      options[family[number] or cells:reject(row, values, "is the value of an option that has no name")] = value
+      name = family[number] or cells:reject(row, values, "is the value of an option that has no name")
+      if name == "Title" then
+        variant.associated_data = { title = value }
+      else
+        references[#references + 1] = mentions:parameter(name, value)
+      end
     end
   end
 end
 
 function shopify.published(cells, rows)
-  local status = cells:single(rows, cells.columns.one.status, "word") or "active"
-  return status == "active" and plain.published(cells, rows)
+  local status, is_published = cells:single(rows, cells.columns.one.status, "word"), plain.published(cells, rows)
+  if status then
+    return status == "active" and is_published ~= false
+  end
+  return is_published
 end
 
 --- What has no tracker is not counted, and always sold. A row that leaves all of the stock blank does not say that.
-function shopify.availability(cells, row, is_new)
+function shopify.availability(cells, row)
   local one = cells.columns.one
   local backorder = cells:flag(row, one.backorder)
-  local says_anything = is_new or backorder ~= nil or cells:text(row, one.stock)
-  if one.tracker and not cells:text(row, one.tracker) and says_anything then
+  if one.tracker and not cells:text(row, one.tracker)
+    and (backorder ~= nil or cells:text(row, one.stock) or cells:text(row, one.price)) then
     return true
+  elseif backorder == nil then
+    return (one.backorder or one.tracker) and BLANK
   end
   return backorder
 end

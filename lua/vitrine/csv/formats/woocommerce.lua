@@ -1,76 +1,81 @@
 -- WooCommerce's product export. A variation is a row of its own, which names its parent by SKU or as "id:44".
 local names = require "vitrine.csv.names"
+local HEADERS = require "vitrine.csv.formats.woocommerce_headers"
 local plain = require "vitrine.csv.formats.plain"
 
 local woocommerce = {
   name = "WooCommerce",
-  signs = { { "regular price", "parent" }, { "regular price", "in stock", "type" }, { "visibility in catalog" } },
-  columns = {
-    { "id", "id" },
-    { "kind", "type" },
-    { "family", "parent" },
-    { "sku", "sku" },
-    { "barcode", "gtin upc ean or isbn" },
-    { "name", "name" },
-    { "description", "description" },
-    { "short_description", "short description" },
-    { "published", "published" },
-    { "visibility", "visibility in catalog" },
-    { "availability", "in stock" },
-    { "stock", "stock" },
-    { "backorder", "backorders allowed" },
-    { "price", "regular price" },
-    { "price.sale", "sale price" },
-    { "sale_from", "date sale price starts" },
-    { "sale_to", "date sale price ends" },
-    { "category", "categories" },
-    { "tags", "tags" },
-    { "brands", "brands" },
-    { "image", "images" },
-    { "attributes", "attribute 1 value s" },
-  },
+  signs = { { "price", "family" }, { "price", "availability", "kind" }, { "visibility" } },
+  headers_of = {},
+  columns = {},
   words = { ["-1"] = false, ["2"] = false, notify = true, backorder = true }, -- -1 is a draft, and 2 is pending
   quantities = { parent = false },
   has_variants = true,
 }
 
-function woocommerce.role_of(header)
-  return (header:find("^attribute %d+ name$") or header:find("^attribute %d+ value s$")) and header or nil
+local NUMBERED = {}
+for _, role in ipairs(names.sorted_keys(HEADERS)) do
+  local described = { role }
+  for _, header in ipairs(names.split(HEADERS[role], "|")) do
+    described[#described + 1] = names.header((header:gsub("#", "0")))
+    NUMBERED[described[#described]] = role:find("#") and role or nil
+  end
+  woocommerce.headers_of[role], woocommerce.columns[#woocommerce.columns + 1] = described, not role:find("#") and described or nil
+end
+
+--- An export of all columns has them in one order, which tells those whose wording is not known here.
+local AFTER_NAME = { "published", [3] = "visibility", [4] = "short_description", [5] = "description", [6] = "sale_from",
+  [7] = "sale_to", [10] = "availability", [11] = "stock" }
+local AFTER_PRICE = { "category", "tags", [4] = "image", [7] = "family", [8] = "parts", [-1] = "price.sale",
+  [-9] = "backorder" }
+
+function woocommerce.role_of(header, index, columns)
+  local one, number = columns.one, header:match("%d+")
+  local numbered = number and NUMBERED[header:gsub("%d+", "0")]
+  if numbered then
+    return (numbered:gsub("#", number):gsub("^attribute 1 values$", "attributes"))
+  end
+  local distance = one.name and one.price and one.price.index - one.name.index
+  return (distance == 21 or distance == 22) and (AFTER_NAME[index - one.name.index] or AFTER_PRICE[index - one.price.index])
+    or nil
+end
+
+local function kind_of(cells, row)
+  return cells:word(row, cells.columns.one.kind) or cells:text(row, cells.columns.one.family) and "variation" or ""
 end
 
 local function is_variation(cells, row)
-  return (cells:word(row, cells.columns.one.kind) or "variation"):find("variation") ~= nil
-    and cells:text(row, cells.columns.one.family) ~= nil
+  return cells.columns.one.family and kind_of(cells, row):find("variation") ~= nil
 end
 
 local function by_id(cells, row)
-  local id = cells:text(row, cells.columns.one.id)
+  local id = cells:identifier(row, cells.columns.one.id)
   return id and "id:" .. id
 end
 
+--- A variation that names no parent stands alone, to be reported.
 function woocommerce.code(cells, row)
-  local one = cells.columns.one
+  local sku, id = cells:identifier(row, cells.columns.one.sku), by_id(cells, row)
   if is_variation(cells, row) then
-    return cells:identifier(row, one.family)
-  elseif one.family and (cells:word(row, one.kind) or ""):find("variation") then
-    cells:reject(row, one.kind, "has no Parent")
+    return cells:identifier(row, cells.columns.one.family) or "variation " .. (sku or id or row.line)
   end
-  local sku, id = cells:identifier(row, one.sku), by_id(cells, row)
   return sku or id, sku and id and { id }
 end
 
-function woocommerce.family(cells, rows, rows_of)
+function woocommerce.family(cells, rows, survey)
   local one, family = cells.columns.one, { first = rows[1], own = {}, variants = {} }
   for _, row in ipairs(rows) do
     table.insert(is_variation(cells, row) and family.variants or family.own, row)
   end
   local parent = family.own[1]
-  for _, row in ipairs(parent and cells:text(parent, one.sku) and rows_of(by_id(cells, parent) or "") or {}) do
+  for _, row in ipairs(parent and cells:text(parent, one.sku) and survey:rows(by_id(cells, parent) or "") or {}) do
     table.insert(family.variants, row)
   end
-  family.is_numbered, family.variant_image = family.variants[1] ~= nil, one.image
-  if not family.is_numbered and not (cells:word(parent, one.kind) or ""):find("variable") then
-    family.variants = family.own
+  if family.variants[1] then
+    family.is_numbered, family.variant_image = true, one.image
+  else
+    family.variants, family.parts = family.own, cells:text(parent, one.parts) and cells:items(family.own, one.parts)
+    family.lacks_variants = one.family and one.name and kind_of(cells, parent):find("variable") ~= nil
   end
   return family
 end
@@ -79,40 +84,49 @@ function woocommerce.items(text)
   return names.split_escaped(text, ",")
 end
 
---- Each attribute's name and values.
+--- Each attribute that a row names, with the columns of its values and of whether it is visible.
 local function attributes_in(cells, row)
   local one, attributes = cells.columns.one, {}
   for number = 1, #cells.sheet.header do
-    local title = one[("attribute %d name"):format(number)]
-    local values = number == 1 and one.attributes or one[("attribute %d value s"):format(number)]
+    local values = number == 1 and one.attributes or one[("attribute %d values"):format(number)]
+    local name = values and cells:text(row, one[("attribute %d name"):format(number)])
     if not values then
-      return attributes
-    elseif cells:text(row, values) then
-      local name = cells:text(row, title) or cells:reject(row, values, "is the value of an attribute that has no name")
-      attributes[#attributes + 1] = { name, cells:items({ row }, values), values }
+      break
+    elseif not name and cells:text(row, values) then
+      cells:reject(row, values, "is the value of an attribute that has no name")
     end
+    attributes[#attributes + 1] = name and { name = name, values = values, visible = one[("attribute %d visible"):format(number)] }
   end
+  return attributes
 end
 
---- A variation that leaves one blank comes in any of its parent's values.
-function woocommerce.add_options(cells, row, _, options)
-  for _, attribute in ipairs(is_variation(cells, row) and attributes_in(cells, row) or {}) do
-    options[attribute[1]] = cells:text(row, attribute[3]):gsub("\\,", ",")
-  end
-end
-
---- Of the parent's values, only those that some variation can have.
-function woocommerce.facets(cells, family)
-  local facets, holders = {}, {}
-  for _, row in ipairs(family.is_numbered and family.variants or {}) do
+--- A variation that leaves one blank comes in any of its parent's values, which it then inherits.
+function woocommerce.add_options(cells, row, family, variant)
+  if family.is_numbered and cells.columns.one.attributes then
+    table.insert(variant.references, cells.mentions.any_parameter)
     for _, attribute in ipairs(attributes_in(cells, row)) do
-      holders[attribute[1]] = (holders[attribute[1]] or 0) + 1
+      local value = cells:text(row, attribute.values)
+      variant.references[#variant.references + 1] = value and cells.mentions:parameter(attribute.name, (value:gsub("\\,", ",")))
     end
   end
-  for _, attribute in ipairs(attributes_in(cells, family.own[1])) do
-    facets[#facets + 1] = holders[attribute[1]] ~= #family.variants and attribute or nil
+end
+
+--- Of the parent's attributes, those that shoppers see, unless every variation has its own value.
+function woocommerce.add_facets(cells, family, references)
+  local row, holders = family.own[1], {}
+  for _, variation in ipairs(family.is_numbered and family.variants or {}) do
+    for _, attribute in ipairs(attributes_in(cells, variation)) do
+      holders[attribute.name] = (holders[attribute.name] or 0) + (cells:text(variation, attribute.values) and 1 or 0)
+    end
   end
-  return facets
+  for _, attribute in ipairs(attributes_in(cells, row)) do
+    local name = attribute.name
+    if cells:shows(name, holders[name] or cells:flag(row, attribute.visible) ~= false) and holders[name] ~= #family.variants then
+      for _, value in ipairs(cells:items({ row }, attribute.values)) do
+        references[#references + 1] = cells.mentions:parameter(name, value)
+      end
+    end
+  end
 end
 
 --- A line break is written \n, and those two characters \\n.
@@ -121,18 +135,19 @@ function woocommerce.prose(text)
 end
 
 function woocommerce.published(cells, rows)
-  local visibility = cells:single(rows, cells.columns.one.visibility, "word")
-  return plain.published(cells, rows) and visibility ~= "hidden", visibility
+  return plain.published(cells, rows), cells:single(rows, cells.columns.one.visibility, "word")
 end
 
-function woocommerce.availability(cells, row, is_new)
-  local one = cells.columns.one
-  if is_variation(cells, row) and cells:word(row, one.published) == "0" then
-    return false, false -- it is disabled
-  elseif cells:word(row, one.availability) == "backorder" then
+--- The variations of a draft are written as drafts, whether or not they are enabled.
+function woocommerce.is_enabled(cells, row)
+  return cells:word(row, cells.columns.one.published) == "-1" or plain.is_enabled(cells, row)
+end
+
+function woocommerce.availability(cells, row)
+  if cells:word(row, cells.columns.one.availability) == "backorder" then
     return true, true
   end
-  return plain.availability(cells, row, is_new)
+  return plain.availability(cells, row)
 end
 
 return woocommerce

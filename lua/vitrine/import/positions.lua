@@ -5,8 +5,16 @@ local names = require "vitrine.csv.names"
 
 local positions = { PLACES = 3 }
 
-local MEDIUM, LARGEST_NUMBER = -1000000, 900000
+local MEDIUM, LARGEST_NUMBER = -1000000, 1e11
 local STEPS = { s = -1, sm = -1, small = -1, m = 0, md = 0, med = 0, medium = 0, l = 1, lg = 1, large = 1 }
+
+--- In grams, millilitres, centimetres, gigabytes and watts. A bare number sorts among them as it is.
+local UNITS = {
+  mg = 0.001, kg = 1000, oz = 28.35, lb = 453.59, lbs = 453.59,
+  cl = 10, dl = 100, l = 1000, liter = 1000, litre = 1000, liters = 1000, litres = 1000, fl = 29.57, gal = 3785,
+  mm = 0.1, m = 100, km = 100000, ["in"] = 2.54, inch = 2.54, inches = 2.54, ['"'] = 2.54, ft = 30.48,
+  mb = 0.001, tb = 1000, kw = 1000,
+}
 
 --- Steps from medium: XS and Extra small are -2; XXL, 2XL, 2X and XX-Large are 3.
 local function size_step(word)
@@ -32,7 +40,7 @@ local function size_position(name)
   return sizes[1] and MEDIUM + sum / #sizes
 end
 
---- The first number in it: 58 cm, EU 42, -30°, 10,5, 1,000 ml, 3/4 or 10 1/2.
+--- The first number in it: 58 cm, EU 42, -30°, 10,5, 1,000 ml, 2 kg, 3/4 or 10 1/2.
 local function number_position(name)
   local before, digits = name:match("^(%D*)(%d.*)")
   if not digits or before:find("%a$") then
@@ -42,6 +50,7 @@ local function number_position(name)
   local is_fraction = above and tonumber(above) < tonumber(below) and (whole == "" or digits:find("^%d+[ -]"))
   local value = is_fraction and (tonumber(whole) or 0) + above / below
     or tonumber((digits:gsub("^([1-9]%d?%d?),(%d%d%d)%f[%D]", "%1%2"):gsub(",", "."):match("^%d+%.?%d*")))
+  value = value * (UNITS[digits:match('^[%d.,/ -]*%d ?([%a"]+)')] or 1)
   return value <= LARGEST_NUMBER and (before == "-" and -value or value) or nil
 end
 

@@ -1,0 +1,81 @@
+-- Merges the attributes, associated data and references of a holder: an entity, or one of its locales or variants.
+local null = require("vitrine.core").null
+local patch = require "vitrine.import.patch"
+
+local BLANK, ANY_GROUP = patch.BLANK, patch.ANY_GROUP
+
+local fields = {}
+
+local NONE = {}
+
+--- Name by name.
+---@param stored table? is changed
+---@param given table
+---@param scope vitrine.import.Scope
+---@return table
+function fields.values(stored, given, scope)
+  stored = stored or {}
+  for name, value in pairs(given) do
+    if value ~= BLANK and value ~= null then
+      stored[name] = value
+    elseif value == null or scope.clears then
+      stored[name] = nil
+    end
+  end
+  return stored
+end
+
+local function has_key(reference)
+  return reference.pk ~= null and reference.pk ~= BLANK
+end
+
+local function group_of(reference)
+  return reference.group ~= null and tonumber(reference.group) or 0
+end
+
+--- Those of a name, and of a group within it, replace the stored ones. One without a key only takes them away.
+--- A sheet has no attributes for a reference, so one that it gives again keeps those that it has.
+---@param stored table[]?
+---@param given table[]
+---@param scope vitrine.import.Scope
+---@return table[]
+function fields.references(stored, given, scope)
+  local merged, count = {}, 0
+  for i = 1, #given do
+    if has_key(given[i]) then
+      count = count + 1
+      merged[count] = given[i]
+    end
+  end
+  for _, old in ipairs(stored or NONE) do
+    local stays, name, group = true, old.name, old.group or 0
+    for i = 1, #given do
+      local new = given[i]
+      if new.name == name and (new.pk ~= BLANK or scope.clears) then
+        stays = stays and group_of(new) ~= group and new.group ~= ANY_GROUP
+      end
+    end
+    for i = 1, old.attributes and scope.market and count or 0 do
+      merged[i] = merged[i].name == name and merged[i].pk == old.pk and old or merged[i]
+    end
+    merged[#merged + 1] = stays and old or nil
+  end
+  return merged
+end
+
+local PARTS = { attributes = fields.values, associated_data = fields.values, references = fields.references }
+
+---@param holder table is changed
+---@param given table
+---@param scope vitrine.import.Scope
+---@return table holder
+function fields.merge(holder, given, scope)
+  for part, merge in pairs(PARTS) do
+    if given[part] then
+      holder[part] = given[part] ~= null and merge(holder[part], given[part], scope) or nil
+    end
+  end
+  return holder
+end
+
+return fields

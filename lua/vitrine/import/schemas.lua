@@ -1,0 +1,246 @@
+-- The schemas that a sheet's columns call for. What the catalog has defined stays, but that a number is widened, a
+-- field comes to vary or to be localized, and a catalog in which nothing is searchable gets the usual roles.
+local failure = require "vitrine.failure"
+local labels = require "vitrine.import.labels"
+local languages = require "vitrine.import.languages"
+local positions = require "vitrine.import.positions"
+
+local check = failure.check
+
+local schemas = {}
+
+local PARTS, NONE = { "attributes", "associated_data", "references" }, {}
+
+local function filterable(value_type, searchable, array)
+  return { type = value_type, filterable = true, searchable = searchable, array = array }
+end
+
+local function number(places)
+  return { type = places > 0 and "decimal" or "integer", places = places > 0 and places or nil, filterable = true,
+    sortable = true }
+end
+
+local function is_number(field)
+  return field.type == "integer" or field.type == "decimal"
+end
+
+--- The attributes that mean the same in every shop.
+local function usual_attributes(source)
+  local quantity = number(source.quantity_places)
+  quantity.varies = true -- which tells it from a shop's own attribute of that name, such as the quantity in a pack
+  return {
+    code = { type = "string", unique = true, searchable = source.has_readable_codes and "code" or nil },
+    name = { type = "string", filterable = true, sortable = true, natural = true, searchable = "name" },
+    published = filterable("boolean"), visibility = filterable("string"),
+    sku = filterable("string", "code"), barcode = filterable("string", "code"),
+    other_barcodes = filterable("string", "code", true),
+    in_stock = filterable("boolean"), backorder = filterable("boolean"), quantity = quantity,
+  }
+end
+
+local VARYING = { "sku", "barcode", "other_barcodes", "in_stock", "backorder" }
+
+--- Without these a variant could not be found again, so even a schema that lists what may evolve gets them.
+local INDISPENSABLE = { sku = true, barcode = true }
+
+local function any_field_has(schema, option)
+  for _, part in ipairs(schema and PARTS or NONE) do
+    for name, field in pairs(schema[part]) do
+      if field[option] and name ~= "quantity" then
+        return true
+      end
+    end
+  end
+  return false
+end
+
+---@param schema table?
+---@return boolean
+function schemas.has_variants(schema)
+  return any_field_has(schema, "varies")
+end
+
+local function product_schema(source, has_variants)
+  local wanted, usual = { schema = "product", attributes = {}, associated_data = {}, references = {} },
+    usual_attributes(source)
+  for _, name in ipairs(has_variants and VARYING or NONE) do
+    usual[name].varies = true
+  end
+  for name in pairs(source.fields) do
+    wanted.attributes[name] = usual[name]
+    wanted.associated_data[name] = languages.TEXTS[name] == "associated_data" and { searchable = "html" } or nil
+  end
+  for _, name in ipairs(labels.TYPES) do
+    wanted.references[name] = source.fields[name] and { target = name, faceted = name ~= "category", searchable = true }
+  end
+  if wanted.references.parameter then
+    wanted.references.parameter.group, wanted.references.parameter.varies = "parameter_group", has_variants or nil
+  end
+  wanted.references.part = source.fields.part and { target = "product" }
+  for name, column in pairs(source.attributes) do
+    wanted.attributes[name] = column.type == "number" and number(column.places)
+      or { type = column.type, filterable = true, sortable = true }
+    wanted.attributes[name].varies = has_variants and column.is_by_variant or nil
+  end
+  return wanted
+end
+
+local function label_schema(entity_type)
+  local usual, is_parameter = usual_attributes { quantity_places = 0 }, entity_type == "parameter"
+  return {
+    schema = entity_type, hierarchy = entity_type == "category", associated_data = {},
+    attributes = { code = usual.code, name = usual.name, position = is_parameter and number(positions.PLACES) or nil },
+    references = { parameter_group = is_parameter and { target = "parameter_group" } or nil },
+  }
+end
+
+local function check_fit(source, stored, wanted)
+  local function refuse(cause, ...)
+    failure.raise(("%s: a sheet needs the " .. cause):format(source.name, ...), "invalid_schema")
+  end
+  local code = stored.attributes.code
+  if code and (code.type ~= "string" or not code.unique or code.localized or code.array) then
+    refuse("attribute 'code' of '%s' to be a unique string; define it so", stored.schema)
+  end
+  for name, reference in pairs(wanted.references) do
+    if (stored.references[name] or reference).target ~= reference.target then
+      refuse("reference '%s' of '%s' to have the target '%s'", name, stored.schema, reference.target)
+    end
+  end
+end
+
+local function is_alike(old, new)
+  return (old.type == new.type or is_number(old) and is_number(new)) and (old.array or false) == (new.array or false)
+end
+
+--- What has to change in a stored field, if anything.
+local function field_change(name, old, new, plan)
+  local change = {}
+  if name ~= "position" and new.places and is_number(old) and (old.places or 0) < new.places then
+    change.type, change.places = "decimal", new.places
+  end
+  if is_alike(old, new) and not old.localized and name ~= "quantity" and not plan.source.attributes[name] then
+    change.varies = not old.varies and new.varies or nil
+  end
+  if is_alike(old, new) and plan.begins_search and not old.private and not (old.varies and new.searchable == "name") then
+    change.searchable = old.searchable or new.searchable
+  end
+  return next(change) and change or nil
+end
+
+--- Defines what `wanted` adds to the stored schema. One that lists what may evolve is left to do so.
+local function extend(plan, wanted)
+  local stored, language = check(plan.writer:schema(wanted.schema)), plan.language
+  if stored then
+    check_fit(plan.source, stored, wanted)
+    wanted.hierarchy, wanted.price_places = nil, nil
+  end
+  for _, part in ipairs(PARTS) do
+    for name, field in pairs(wanted[part]) do
+      local old = stored and stored[part][name]
+      field.searchable = plan.is_searched and field.searchable or nil
+      if old or stored and stored.evolve and not INDISPENSABLE[name] then
+        wanted[part][name] = old and field_change(name, old, field, plan)
+      end
+    end
+  end
+  if plan.is_searched and (language.is_newly_named or not (stored and stored.search_language)) then
+    wanted.search_language = language.first or plan.search_language or languages.ASSUMED
+  end
+  wanted.default_locale = not (stored and stored.default_locale) and language.first or nil
+  check(plan.writer:define(wanted))
+end
+
+local function localize(plan, wanted, role)
+  languages.localize(plan.writer, check(plan.writer:schema(wanted.schema)), role, plan.language)
+  wanted[languages.TEXTS[role]][role].localized = true
+end
+
+--- How a sheet's patches are to be written, under the schemas as they have turned out.
+---@class vitrine.import.Layout
+---@field schema table the products'
+---@field labels string[] the types that the sheet names
+---@field localized string[] the texts that go into a locale
+---@field omitted table<string, boolean> the usual attributes that are missing, or that the shop has given other meanings
+---@field is_number table<string, boolean>
+
+local function layout_of(plan, types)
+  local schema = check(plan.writer:schema("product"))
+  local layout = { schema = schema, labels = types, localized = {}, omitted = {}, is_number = {} }
+  for name, usual in pairs(usual_attributes(plan.source)) do
+    local field = schema.attributes[name]
+    local is_other = field and (not is_alike(field, usual) or name == "quantity" and not field.varies)
+    layout.omitted[name] = (is_other or not field and name ~= "in_stock" and name ~= "published") or nil
+  end
+  for name, field in pairs(schema.attributes) do
+    layout.is_number[name] = is_number(field)
+  end
+  for role, part in pairs(languages.TEXTS) do
+    layout.localized[#layout.localized + 1] = (schema[part][role] or NONE).localized and role or nil
+  end
+  return layout
+end
+
+---@param writer vitrine.core.Writer
+---@param source vitrine.csv.Source
+---@param language vitrine.import.Language
+---@param settings vitrine.import.Settings
+---@param has_variants boolean the fields of variants are to vary, whether or not this sheet has some
+---@return vitrine.import.Layout
+function schemas.define(writer, source, language, settings, has_variants)
+  local stored, types = check(writer:schema("product")), {}
+  local was_searched = any_field_has(stored, "searchable")
+  local plan = {
+    writer = writer, source = source, language = language, search_language = stored and stored.search_language,
+    is_searched = was_searched or source.has_names or not stored, begins_search = not was_searched and source.has_names,
+  }
+  local wanted = product_schema(source, has_variants or schemas.has_variants(stored))
+  for _, entity_type in ipairs(labels.TYPES) do
+    if source.fields[entity_type == "parameter_group" and "parameter" or entity_type] then
+      local schema = label_schema(entity_type)
+      if language.is_second and languages.TRANSLATED[entity_type] then
+        localize(plan, schema, "name")
+      end
+      extend(plan, schema)
+      types[#types + 1] = entity_type
+    end
+  end
+  for _, role in ipairs { "name", "description", "short_description" } do
+    if source.fields[role] and (language.is_second or source.translated[role]) then
+      localize(plan, wanted, role)
+    end
+  end
+  wanted.price_places, wanted.imports = source.price_places, next(settings) and settings
+  extend(plan, wanted)
+  return layout_of(plan, types)
+end
+
+--- A field varies from the moment that a variant has a value of its own in it. As that stores the type anew, the
+--- usual ones are marked together.
+---@param writer vitrine.core.Writer
+---@param schema table is changed
+---@param variants table[]
+function schemas.admit(writer, schema, variants)
+  local attributes, parameter, change = schema.attributes, schema.references.parameter, nil
+  for _, variant in ipairs(variants) do
+    for name in pairs(variant.attributes or NONE) do
+      if attributes[name] and not attributes[name].varies then
+        change = change or { attributes = {} }
+        change.attributes[name] = { varies = true }
+      end
+    end
+    change = change or parameter and not parameter.varies and (variant.references or NONE)[1] and { attributes = {} }
+  end
+  if change then
+    local usual = usual_attributes { quantity_places = 0 }
+    for _, name in ipairs(VARYING) do
+      change.attributes[name] = attributes[name] and is_alike(attributes[name], usual[name]) and { varies = true } or nil
+    end
+    change.schema, change.references = "product", parameter and { parameter = { varies = true } }
+    check(writer:define(change))
+    local defined = check(writer:schema("product"))
+    schema.attributes, schema.references = defined.attributes, defined.references
+  end
+end
+
+return schemas

@@ -1,0 +1,75 @@
+-- What a catalog remembers of its imports, under `imports` in the products' schema, so that no flag is needed twice.
+local core = require "vitrine.core"
+local failure = require "vitrine.failure"
+local names = require "vitrine.csv.names"
+
+local settings = {}
+
+---@class vitrine.import.Settings
+---@field zone string? of times that name none
+---@field language string? the first that was named
+---@field facets string[]? the attributes that --map has shown, in their plain form
+---@field groups boolean? the reference `part` is of grouped products, whose prices follow those of their parts
+---@field currencies table<string, { exported: boolean?, prices: string?, tax_rate: string? }>?
+
+local function refuse(cause, ...)
+  failure.raise(cause:format(...), "invalid_file")
+end
+
+---@param options vitrine.ImportOptions
+function settings.check(options)
+  if options.zone and not core.zone_offset(options.zone, 0) then
+    refuse("'%s' is no time zone; name one such as Europe/Prague", options.zone)
+  elseif options.prices and options.prices ~= "net" and options.prices ~= "gross" then
+    refuse("--prices is net or gross, and not '%s'", options.prices)
+  elseif options.decimal and not options.decimal:find("^[.,]$") then
+    refuse("the decimal mark is . or , and not '%s'", options.decimal)
+  elseif options.currency and not options.currency:find("^%a%a%a$") then
+    refuse("'%s' is no currency; give a code such as --currency EUR", options.currency)
+  end
+end
+
+--- Those of a schema, with what the options change.
+---@param schema table?
+---@param options vitrine.ImportOptions
+---@return vitrine.import.Settings
+function settings.read(schema, options)
+  local self, facets = schema and schema.imports or {}, (options.map or {}).facet
+  self.zone = options.zone or self.zone
+  local is_shown = {}
+  for _, list in ipairs { self.facets or {}, type(facets) == "table" and facets or { facets } } do
+    for _, name in ipairs(list) do
+      is_shown[names.plain(tostring(name))] = true
+    end
+  end
+  self.facets = next(is_shown) and names.sorted_keys(is_shown)
+  return self
+end
+
+---@param self vitrine.import.Settings
+---@param currency string the file's own
+---@param options vitrine.ImportOptions
+---@param is_export boolean
+function settings.note_currency(self, currency, options, is_export)
+  if is_export or options.prices or options.tax_rate then
+    self.currencies = self.currencies or {}
+    local known = self.currencies[currency] or {}
+    known.exported, known.prices = is_export or known.exported, options.prices or known.prices
+    known.tax_rate = options.tax_rate and core.number_text(options.tax_rate) or known.tax_rate
+    self.currencies[currency] = known
+  end
+end
+
+--- A catalog that is replaced forgets what it has held, but not how the shop's files are to be read.
+---@param schema table? the former
+---@return table?
+function settings.after_replacing(schema)
+  local self = schema and schema.imports or {}
+  self.language = nil
+  for _, known in pairs(self.currencies or {}) do
+    known.exported = nil
+  end
+  return schema and { imports = self }
+end
+
+return settings
