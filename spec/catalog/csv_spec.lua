@@ -20,15 +20,12 @@ describe("a Shopify export", function()
 
   it("gives products with their variants, and compare-at prices that are not for sale", function()
     local tent = product("ridge-tent")
-    assert.same({ code = "ridge-tent", name = "Ridge tent", published = true, in_stock = true,
-      skus = { "RIDGE-1", "RIDGE-2" } }, tent.attributes)
+    assert.same({ code = "ridge-tent", name = "Ridge tent", published = true, in_stock = true, backorder = false },
+      tent.attributes)
+    assert.same({ "RIDGE-1", "RIDGE-2" }, sheets.of_variants("ridge-tent", "sku"))
     assert.same({
       description = "A light tent for high camps.\nIt pitches in five minutes.",
       images = { "https://example.com/ridge-tent.jpg", "https://example.com/ridge-tent-inside.jpg" },
-      variants = {
-        { inner_record = 1, sku = "RIDGE-1", in_stock = true, options = { Size = "1 person" } },
-        { inner_record = 2, sku = "RIDGE-2", in_stock = true, options = { Size = "2 people" } },
-      },
     }, tent.associated_data)
     assert.same({ "basic/1 229.00", "basic/2 289.00", "compare_at/2 319.00" }, prices("ridge-tent"))
     assert.same({ "FIRST_OCCURRENCE", false }, { tent.price_handling, tent.prices[3].sellable })
@@ -67,7 +64,7 @@ squall-jacket,,,,,Yellow,,L,,159.00,
     assert.same({ "waterproof" }, labels("squall-jacket", "tag"))
     assert.same({ "coats-jackets" }, labels("squall-jacket", "category"))
     assert.same({ "basic/1 9.00" }, prices("new-cap"))
-    assert.same({ "007" }, product("new-cap").attributes.skus)
+    assert.same({ "007" }, sheets.of_variants("new-cap", "sku"))
     assert.same({ 9, 3 }, { shop:count("product"), shop:count("brand") })
   end)
 
@@ -76,7 +73,6 @@ squall-jacket,,,,,Yellow,,L,,159.00,
     assert.same({ "basic/1 229.00", "basic/2 279.00", "compare_at/2 319.00" }, prices("ridge-tent"))
     ok(import("code,price\nmeadow-tent,400\n"))
     assert.same({ "basic/1 400.00" }, prices("meadow-tent"))
-    fails("invalid_entity", { "feed.csv:2: ", "2 variants", "sku" }, import("code,price\nridge-tent,1\n"))
   end)
 
   it("may come in parts, and replace the catalog", function()
@@ -110,7 +106,7 @@ describe("a plain sheet", function()
       { "\239\187\191" .. clean:gsub("\n", "\r\n") },
       { (clean:gsub("\n", "\r")) },
       { 'sep=;\nOur "best" prices, spring\n;;;\n CODE ;name;BRAND;price\n\na;"Pan, 10""\nwide";Café;1.299,50 €\n;;;\n'
-        .. "b;Mug;CAFE\204\129;3,-" },
+        .. "b;Mug;caFE\204\129;3,-" },
       { 'code\tname\tbrand\tprice\t\na\t"Pan, 10""\nwide"\tCafé\t1\194\160299.50\t\nb\tMug\tCafé\tEUR 3\t\n' },
       { replaced(clean, "b,", "Code,Name,Brand,Price\nb,") },
       { (clean:gsub("é", "\233")), { encoding = "windows-1252" } },
@@ -151,7 +147,7 @@ describe("a plain sheet", function()
   it("keeps apart names that differ in more than letter case", function()
     ok(import("code,tags,category\na,\"C, c, C++, C#\",Men > Shoes|Women > Shoes\n"))
     assert.same({ "c", "c-2", "c-3" }, labels("a", "tag"))
-    assert.same({ "shoes", "shoes-2" }, labels("a", "category"))
+    assert.same({ "men-shoes", "women-shoes" }, labels("a", "category"))
   end)
 
   it("is refused with the line, the cause and the remedy, and nothing is kept", function()
@@ -160,16 +156,18 @@ describe("a plain sheet", function()
       { "code,price,Price\na,1,2\n", "invalid_file", "two columns" },
       { "code,name\na,Caf\233\n", "invalid_file", "feed.csv:2: ", "--encoding" },
       { "\255\254c\0o\0", "invalid_file", "feed.csv:1: ", "--encoding" },
-      { "PK\3\4", "invalid_file", "save it as CSV" },
+      { "PK\3\4 xl/workbook.xml", "invalid_file", "is a workbook", "save it as CSV" },
       { 'code,name\na,"Pan\nb,"Mug"\n', "invalid_file", "feed.csv:2: ", "not closed" },
       { 'code,name\na,"two\nlines"\nb,"Mug', "invalid_file", "feed.csv:4: ", "not closed" },
       { "code,price,name\na,1,Pan\nb,12,50,\n", "invalid_file", "feed.csv:3: ", "needs quotes" },
       { "code,name,price\na,Pan,1\nb,Mu", "invalid_file", "feed.csv:3: ", "cut off" },
       { "code,name\n,Pan\n", "invalid_entity", "feed.csv:2: ", "no code" },
-      { "code,name,price\na,Pan,1\nTotal,,1\n", "invalid_entity", "feed.csv:3: ", "has no name" },
+      { " \n", "invalid_file", "feed.csv: ", "empty" },
+      { "<SHOP><ITEM/></SHOP>", "invalid_file", "feed.csv: ", "XML", "<SHOP>" },
+      { "<rss>\n<channel><item>\n</channel></rss>", "invalid_file", "feed.csv:3: ", "not well-formed" },
+      { '<!DOCTYPE rss [<!ENTITY a "b">]><rss>&a;</rss>', "invalid_file", "feed.csv:1: ", "entities" },
       { "code,name\na,Pan\na,Mug\n", "invalid_entity", "feed.csv:3: ", "differs from line 2" },
       { "code,price\na,1\na,2\n", "invalid_entity", "feed.csv:3: ", "line 2", "--map option=" },
-      { "code,price\na,1.0\nb,1.005\n", "invalid_entity", "feed.csv:3: price: ", "2 decimal places" },
       { "code,price\na,$5\n", "invalid_entity", "'$5' is no amount in EUR" },
       { "code,price\n5.90123E+12,1\n", "invalid_entity", "lost digits" },
       { "code,published\na,perhaps\n", "invalid_entity", "neither true nor false" },

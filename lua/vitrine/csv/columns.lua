@@ -53,7 +53,9 @@ local ROLES = {
 local ATTRIBUTE_ROLES = { "text", "number", "date", "flag" }
 local REPEATED_ROLES = { "option", "facet", "text", "number", "date", "flag" }
 local TRANSLATED = { name = true, description = true }
-local OF_PRODUCTS = { "name", "description", "short_description", "brand", "brands", "category", "type", "tags" }
+local OF_PRODUCTS = {
+  "name", "description", "short_description", "brand", "brands", "category", "type", "tags", "visibility",
+}
 local OF_VARIANTS = { "barcode", "stock", "availability", "backorder", "option1_value", "variant_image", "sku" }
 
 --- Of a role such as name.de or description.pt_BR.

@@ -13,12 +13,13 @@ local function stock_in(cells, row, column)
   if quantity then
     return quantity
   end
-  local number, cause, either = cells.notation:read(text)
+  local number, _, either = cells.notation:read(text)
   if number then
     cells.quantities[text] = #text < 5 and tonumber(number) or nil
     return tonumber(number)
   elseif either then
-    cells:reject(row, column, cause)
+    cells:remark("Quantities such as 1,200 in %s only count as in stock; --decimal would tell what they mean.", column.header)
+    return null, tonumber(either) > 0
   end
   quantity = cells.format.quantities[text:lower()]
   if quantity ~= nil then
@@ -108,7 +109,8 @@ local function variant_in(cells, row, family)
     variant.associated_data.image = cells:items({ row }, image)[1] or BLANK
   end
   if columns.one.published and (family.is_variant or columns.goes_by_sku or family.own ~= family.variants) then
-    variant.attributes.published = format.is_enabled(cells, row)
+    local holder = format.has_variants and variant or variant.attributes
+    holder[format.has_variants and "is_enabled" or "published"] = format.is_enabled(cells, row)
   end
   return variant
 end

@@ -91,7 +91,7 @@ end
 local function as_whole_product(patch, is_by_code)
   local variant = (patch.variants or NONE)[1]
   if variant then
-    variant.attributes.published = nil
+    variant.attributes.published, variant.is_enabled = nil, nil
     variant.attributes.sku = not is_by_code and variant.attributes.sku or nil
   end
   return patch

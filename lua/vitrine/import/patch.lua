@@ -40,6 +40,7 @@ patch.ANY_GROUP = -1
 ---@field quantity any
 ---@field backorder any it is sold whatever its quantity
 ---@field in_stock boolean? where the quantity does not decide
+---@field is_enabled boolean? on a platform that switches each variant on and off
 ---@field is_blank boolean? its row has none of a variant's cells
 ---@field overrules boolean? as a product's row, its `in_stock` holds even for variants that have rows of their own
 

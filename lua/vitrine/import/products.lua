@@ -157,7 +157,7 @@ local function add(job, code)
     return
   end
   for _, variant in ipairs(not patch.is_numbered and source.goes_by_sku and patch.variants or NONE) do
-    variant.attributes.published = nil
+    variant.attributes.published, variant.is_enabled = nil, nil
   end
   import(job, { type = "product", attributes = { code = code }, prices = {} }, patch, job.scopes.export)
 end

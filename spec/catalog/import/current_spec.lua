@@ -38,7 +38,7 @@ describe("a sync", function()
       brand = { deleted = { 1 } }, parameter = { deleted = { 1 } },
     }, outcomes(sync(sheets.replaced(sheets.without(RANGE, "a"), "c,C", "c,Cap") .. "f,F,Birch,,M,6\n")))
     assert.same({ before, commit + 1 }, { product("b"), shop:info().commit })
-    assert.same({ "men", "shoes", "women", "shoes-2" }, sheets.codes("category"))
+    assert.same({ "men", "men-shoes", "women", "women-shoes" }, sheets.codes("category"))
     ok(sync("code,name,size,price\nb,B,,1\nc,C,,1\nd,D,,1\ne,E,,1\nf,F,,1\n"))
     assert.same({ 0, 0, 1 }, { shop:count("parameter"), shop:count("parameter_group"), shop:count("brand") })
   end)
@@ -209,7 +209,7 @@ describe("an import within a transaction", function()
       tx:delete("product", 2)
       tx:upsert { type = "brand", attributes = { code = "fir-trees", name = "Fir" } }
       assert.same({ product = { added = { 6, 7 }, changed = { 1 } } },
-        outcomes(import_in(tx, "code,brand,sku,price\nz,Fir,Z-1,7\na,,,8\nb,,,9\n")))
+        outcomes(import_in(tx, "code,name,brand,sku,price\nz,Z,Fir,Z-1,7\na,A,,,8\nb,B,,,9\n")))
       assert.same({ product = { changed = { 1 } } }, outcomes(import_in(tx, "sku,price\nZ-1,70\n")))
     end))
     assert.same({ { "basic 70.00" }, { "fir-trees" } }, { prices("z"), sheets.labels("z", "brand") })

@@ -21,85 +21,96 @@ local shop
 before_each(function() shop = sheets.begin() end)
 after_each(fixture.clean_up)
 
---- As the associated data lists it. Real variants must agree.
 local function in_stock(code)
-  local flags, stored = {}, product(code)
-  for i, entry in ipairs(stored.associated_data.variants) do
-    flags[i] = entry.in_stock
-  end
-  for i, variant in ipairs(stored.variants or {}) do
-    local own = (variant.attributes or {}).in_stock
-    assert.equal(flags[i], own or own == nil and stored.attributes.in_stock)
-  end
-  return flags
+  return sheets.of_variants(code, "in_stock")
 end
 
-for _, variants in ipairs { false, true } do
-  describe(variants and "a feed for real variants" or "a feed #file", function()
-    before_each(function() ok(import(EXPORT, { variants = variants })) end)
+describe("a feed", function()
+  before_each(function() ok(import(EXPORT)) end)
 
-    it("finds a variant by its SKU or barcode, and all that share it", function()
-      local imported = import("sku,price,stock\nTEE-S,9,0\nSHARED,6,2\nSHARED,6,2\n")
-      assert.same({ product = { changed = { 1, 2, 3 } } }, sheets.outcomes(imported))
-      assert.same({ "basic/1 9.00", "basic/2 11.00", "basic/3 12.00", "compare_at/1 15.00" }, prices("tee"))
-      assert.same({ { "basic/1 6.00", "basic/2 6.00" }, { "basic/1 6.00" } }, { prices("cap"), prices("mug") })
-      assert.same({ false, true, true }, in_stock("tee"))
-      ok(import("EAN;Qty;Price\n0101;3;8\n"))
-      ok(import("sku,barcode,price\n,0102,20\n"))
-      ok(import("code,barcode,price\ntee,0103,30\n"))
-      ok(import("code,sku,price\ncap,SHARED,4\n"))
-      assert.same({ "basic/1 8.00", "basic/2 20.00", "basic/3 30.00", "compare_at/1 15.00" }, prices("tee"))
-      assert.same({ { "basic/1 4.00", "basic/2 4.00" }, { "basic/1 6.00" } }, { prices("cap"), prices("mug") })
-      assert.same({ 3, { true, true, true } }, { shop:count("product"), in_stock("tee") })
-      fails("invalid_entity", { "feed.csv:3: ", "also on line 2" }, import("sku,price\nTEE-S,1\nTEE-S,2\n"))
-    end)
+  it("finds a variant by its SKU or barcode, and all that share it", function()
+    local imported = import("sku,price,stock\nTEE-S,9,0\nSHARED,6,2\nSHARED,6,2\n")
+    assert.same({ product = { changed = { 1, 2, 3 } } }, sheets.outcomes(imported))
+    assert.same({ "basic/1 9.00", "basic/2 11.00", "basic/3 12.00", "compare_at/1 15.00" }, prices("tee"))
+    assert.same({ { "basic/1 6.00", "basic/2 6.00" }, { "basic/1 6.00" } }, { prices("cap"), prices("mug") })
+    assert.same({ false, true, true }, in_stock("tee"))
+    ok(import("EAN;Qty;Price\n0101;3;8\n"))
+    ok(import("sku,barcode,price\n,0102,20\n"))
+    ok(import("code,barcode,price\ntee,0103,30\n"))
+    ok(import("code,sku,price\ncap,SHARED,4\n"))
+    assert.same({ "basic/1 8.00", "basic/2 20.00", "basic/3 30.00", "compare_at/1 15.00" }, prices("tee"))
+    assert.same({ { "basic/1 4.00", "basic/2 4.00" }, { "basic/1 6.00" } }, { prices("cap"), prices("mug") })
+    assert.same({ 3, { true, true, true } }, { shop:count("product"), in_stock("tee") })
+    fails("invalid_entity", { "feed.csv:3: ", "also on line 2" }, import("sku,price\nTEE-S,1\nTEE-S,2\n"))
+  end)
 
-    it("changes nothing with blank cells, or with what is stored already", function()
-      local commit = shop:info().commit
-      for _, text in ipairs {
-        "sku,price,stock\nTEE-S,,\nTEE-M,11.00,1\n",
-        "code,sku,price,stock\ntee,TEE-S,,\nmug,,,\n",
-        EXPORT:match("^.-\n") .. "tee,Tee,,,,,,,,,\nmug,Mug,Title,Default Title,,,,,,,\n",
-        EXPORT:match("^.-\n") .. "tee,,Size,M,TEE-M,,,,,,\n",
-        EXPORT,
-      } do
-        assert.is_nil(sheets.outcomes(import(text)).product.changed, text)
-      end
-      assert.equal(commit, shop:info().commit)
-      ok(import("sku,compare_at\nTEE-S,\n"))
-      assert.same({ "basic/1 10.00", "basic/2 11.00", "basic/3 12.00" }, prices("tee"))
-    end)
+  it("changes nothing with blank cells, or with what is stored already", function()
+    local commit = shop:info().commit
+    for _, text in ipairs {
+      "sku,price,stock\nTEE-S,,\nTEE-M,11.00,1\n",
+      "code,sku,price,stock\ntee,TEE-S,,\nmug,,,\n",
+      EXPORT:match("^.-\n") .. "tee,Tee,,,,,,,,,\n",
+      EXPORT:match("^.-\n") .. "tee,,Size,M,TEE-M,,,,,,\n",
+      EXPORT,
+    } do
+      assert.is_nil(sheets.outcomes(import(text)).product.changed, text)
+    end
+    assert.equal(commit, shop:info().commit)
+    assert.is_nil(sheets.outcomes(import("sku,compare_at\nTEE-S,\n")).product.changed)
+    ok(import("sku,compare_at\nTEE-S,0\n"))
+    assert.same({ "basic/1 10.00", "basic/2 11.00", "basic/3 12.00" }, prices("tee"))
+  end)
 
-    it("leaves for sale what may be backordered, or is not counted", function()
-      ok(import("sku,stock\nTEE-S,'-2\nTEE-M,0\nTEE-L,0\n"))
-      assert.same({ false, true, true }, in_stock("tee"))
-      ok(import("sku,stock,later\nTEE-M,0,no\nTEE-L,out of stock,\n", { map = { backorder = "later" } }))
-      assert.same({ { false, false, false }, false }, { in_stock("tee"), product("tee").attributes.in_stock })
-    end)
+  it("leaves for sale what may be backordered, or is not counted", function()
+    ok(import("sku,stock\nTEE-S,'-2\nTEE-M,0\nTEE-L,0\n"))
+    assert.same({ false, true, true }, in_stock("tee"))
+    ok(import("sku,stock,later\nTEE-M,0,no\nTEE-L,out of stock,\n", { map = { backorder = "later" } }))
+    assert.same({ { false, false, false }, false }, { in_stock("tee"), product("tee").attributes.in_stock })
+  end)
 
-    it("adds nothing with update_only, and names the rows that it did not find", function()
-      local imported = ok(import("sku,price\nNEW,1\nTEE-S,2\n", { update_only = true }))
-      assert.same({ { source = sheets.path, line = 2, name = "NEW" } }, imported:missing())
-      imported = ok(import("code,sku,price\ntee,TEE-XL,1\nhat,HAT,2\n", { update_only = true }))
-      assert.same({ "TEE-XL", "hat" }, { imported:missing()[1].name, imported:missing()[2].name })
-      assert.equal("999", ok(import("barcode,price\n999,1\n")):missing()[1].name)
-      assert.same({ 3, 4 }, { shop:count("product"), #prices("tee") })
-      assert.matches("1 of the codes .* %-%-update%-only", sheets.notes(import("sku,price\nNEW,1\n")))
-    end)
+  it("adds nothing without a name, and names the rows that it did not find", function()
+    local imported = ok(import("sku,price\nNEW,1\nTEE-S,2\n"))
+    assert.same({ { source = sheets.path, line = 2, name = "NEW" } }, imported:missing())
+    imported = ok(import("code,sku,price\ntee,TEE-XL,1\nhat,HAT,2\n"))
+    assert.same({ "TEE-XL", "hat" }, { imported:missing()[1].name, imported:missing()[2].name })
+    assert.equal("999", ok(import("barcode,price\n999,1\n")):missing()[1].name)
+    assert.same({ 3, 4 }, { shop:count("product"), #prices("tee") })
+    assert.equal("NEW", ok(import("sku,name,price\nNEW,New,1\nTEE-S,Tee,2\n", { update_only = true })):missing()[1].name)
+    assert.same({ 4 }, sheets.outcomes(import("sku,name,price\nNEW,New,1\nTEE-S,Tee,2\n")).product.added)
+  end)
 
-    it("does not rename a product after one of its variants", function()
-      assert.matches("only that variant", sheets.notes(import("sku,name,price\nTEE-S,Tee S,1\n")))
-      assert.same({ "Tee", 4 }, { product("tee").attributes.name, #prices("tee") })
-    end)
+  it("means by a product's code all its variants that have no row of their own", function()
+    ok(import("sku,price\ntee,20\nTEE-M,21\n"))
+    assert.same({ "basic/1 20.00", "basic/2 21.00", "basic/3 20.00", "compare_at/1 15.00" }, prices("tee"))
+    ok(import("code,stock\ncap,0\n"))
+    assert.same({ false, false }, in_stock("cap"))
+  end)
 
-    it("takes the facet of a variant that is removed", function()
-      ok(import("code,name,sku,price\ntee,Tee,TEE-S,10\ntee,,TEE-L,12\n"))
-      assert.same({ "size-l", "size-s" }, labels("tee", "parameter"))
-      assert.same({}, sheets.codes("product", sheets.having("size-m")))
-    end)
+  it("gives variants its own columns, also one that was the product's until then", function()
+    ok(import("code,name,shelf\ntee,Tee,1\n", { map = { number = "shelf" } }))
+    ok(import("sku,shelf,published\nTEE-M,2,no\n", { map = { number = "shelf" } }))
+    assert.same({ 1, 2, 1 }, sheets.of_variants("tee", "shelf"))
+    assert.same({ [2] = false }, sheets.of_variants("tee", "published"))
+  end)
 
-    it("adds up Shopify's inventory over its locations", function()
-      local imported = ok(import([[
+  it("deletes nothing under sync", function()
+    assert.matches("deleted nothing", sheets.notes(import("sku,price\nTEE-S,1\n", { sync = true, delete_limit = 100 })))
+    assert.equal(3, shop:count("product"))
+  end)
+
+  it("does not rename a product after one of its variants", function()
+    assert.matches("rows of variants: name", sheets.notes(import("sku,name,price\nTEE-S,Tee S,1\n")))
+    assert.same({ "Tee", 4 }, { product("tee").attributes.name, #prices("tee") })
+  end)
+
+  it("takes the facet of a variant that is removed", function()
+    ok(import("code,name,sku,price\ntee,Tee,TEE-S,10\ntee,,TEE-L,12\n"))
+    assert.same({ "size-l", "size-s" }, labels("tee", "parameter"))
+    assert.same({}, sheets.codes("product", sheets.having("size-m")))
+  end)
+
+  it("adds up Shopify's inventory over its locations", function()
+    local imported = ok(import([[
 Handle,Title,Option1 Name,Option1 Value,SKU,HS Code,COO,Location,Available (not editable),On hand (current)
 tee,Old title,Size,S,TEE-S,,,Shop,-1,0
 tee,Old title,Size,S,TEE-S,,,Depot,1,1
@@ -108,13 +119,12 @@ cap,Cap,Colour,Red,SHARED,,,Shop,not stocked,not stocked
 cap,Cap,Colour,Red,SHARED,,,Depot,2,2
 hat,Hat,Title,Default Title,,,,Shop,1,1
 ]]))
-      assert.same({ { false, true, true }, { true, false } }, { in_stock("tee"), in_stock("cap") })
-      assert.same({ "Tee", 4, "hat" }, { product("tee").attributes.name, #prices("tee"), imported:missing()[1].name })
-      ok(import("Handle,Title,Option1 Name,Option1 Value,SKU,HS Code,COO,Shop,Depot\ntee,Tee,Size,S,TEE-S,,,0,3\n"))
-      assert.same({ true, true, true }, in_stock("tee"))
-    end)
+    assert.same({ { false, true, true }, { true, false } }, { in_stock("tee"), in_stock("cap") })
+    assert.same({ "Tee", 4, "hat" }, { product("tee").attributes.name, #prices("tee"), imported:missing()[1].name })
+    ok(import("Handle,Title,Option1 Name,Option1 Value,SKU,HS Code,COO,Shop,Depot\ntee,Tee,Size,S,TEE-S,,,0,3\n"))
+    assert.same({ true, true, true }, in_stock("tee"))
   end)
-end
+end)
 
 describe("a price in a sheet #file", function()
   local function periods(code)
@@ -158,7 +168,7 @@ describe("a sheet's cells #file", function()
   it("lose the apostrophe that guards them from a spreadsheet", function()
     ok(import("code,name,range,low,sku\na,'=Pan,'-30°,'-1.5,'007\nb,'70s lamp,'+5°,'2,\n",
       { map = { option = "range", number = "low" } }))
-    assert.same({ code = "a", name = "=Pan", low = "-1.5", skus = { "007" } }, product("a").attributes)
+    assert.same({ code = "a", name = "=Pan", low = "-1.5", sku = "007" }, product("a").attributes)
     assert.same({ "'70s lamp", "-30°" }, { product("b").attributes.name, shop:get("parameter", 1).attributes.name })
   end)
 
@@ -200,7 +210,7 @@ describe("a sheet's cells #file", function()
 
   it("give options a position: sizes first, and then numbers by value", function()
     local sizes = { "XXS", "Extra small", "S", "S/M", "Medium", "L (44)", "X-Large", "2XL", "XXXL",
-      "-30°", "3/4", "8", "9,5", "10", "10½", "EU 42", "58 cm", "1,000 ml" }
+      "-30°", "3/4", "8", "9,5", "10", "10½", "EU 42", "58 cm", "0.75 l", "1,000 ml", "1.5kg" }
     local rows = { "code;size", "other;One size" }
     for i, size in ipairs(sizes) do
       table.insert(rows, 2, i .. ";" .. size)
@@ -215,7 +225,7 @@ describe("a sheet's cells #file", function()
 
   it("fill a language for each column that names one", function()
     local sheet = "code,name,name.de,description.pt_br\na,Mug,Becher,Caneca\n"
-    assert.matches("Left out: name.de.*%-%-language", sheets.notes(import(sheet)))
+    assert.matches("Left out: .*name.de.*%-%-language", sheets.notes(import(sheet)))
     ok(import("code,name\nb,Pan\n"))
     ok(import(sheet, { language = "en" }))
     assert.same({ "Mug", "Becher", "Caneca", "Pan" }, {
@@ -231,7 +241,7 @@ describe("a Shopify export #file", function()
   it("has no facet for the option Title", function()
     ok(import("Handle,Title,Option1 Name,Option1 Value,Variant Price\nbook,Book,Title,Paper,9\nbook,,,Cloth,19\n"))
     assert.same({ { "basic/1 9.00", "basic/2 19.00" }, 0 }, { prices("book"), shop:count("parameter") })
-    assert.same({ Title = "Cloth" }, product("book").associated_data.variants[2].options)
+    assert.same({ title = "Cloth" }, product("book").variants[2].associated_data)
   end)
 
   it("says so if it has no quantities, and keeps the policy for a feed", function()
@@ -256,20 +266,19 @@ describe("a sheet's texts #file", function()
 
   it("are searchable, in English unless another language is named", function()
     ok(import(sheets.SHOPIFY))
-    assert.same({ "en", { name = "name", description = "html", skus = "code", barcodes = "code", brand = true,
+    assert.same({ "en", { name = "name", description = "html", sku = "code", barcode = "code", brand = true,
       category = true, product_type = true, tag = true, parameter = true } }, roles("product"))
     ok(import(sheets.SHOPIFY, { language = "de", variants = true }))
     ok(import(sheets.SHOPIFY))
     assert.same({ "de", { name = "name" } }, roles("brand"))
     assert.same({ "de", "code" }, { roles("product")[1], roles("product")[2].sku })
-    assert.is_nil(roles("product")[2].skus)
     fails("invalid_schema", "locale", import(sheets.SHOPIFY, { language = "in German" }))
   end)
 
-  it("become so in a catalog without search only once a language is named", function()
+  it("become so in a catalog that has been without search", function()
     ok(shop:define { schema = "product" })
     ok(import("code,name,brand\nA-1,Pan,Oblaka\n"))
-    assert.same({ nil, {} }, roles("product"))
+    assert.same({ "en", { code = "code", name = "name", brand = true } }, roles("product"))
     ok(import("code,name,brand\nA-1,Pan,Oblaka\n", { language = "cs" }))
     assert.same({ { "cs", { code = "code", name = "name", brand = true } }, { "cs", { name = "name" } } },
       { roles("product"), roles("brand") })

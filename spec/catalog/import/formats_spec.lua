@@ -14,7 +14,6 @@ local shop
 before_each(function() shop = sheets.begin() end)
 after_each(fixture.clean_up)
 
---- Without the zone, which is the machine's.
 local function sale_period(code)
   for _, price in ipairs(product(code).prices) do
     if price.list == "sale" then
@@ -71,8 +70,8 @@ describe("a WooCommerce export #file", function()
     ok(import(replaced(variations, ",59,", ",55,")))
     assert.same({ "basic/1 55.00", "basic/2 64.00", "basic/3 64.00", "sale/2 49.00" }, prices("fleece"))
     assert.equal(5, #labels("fleece", "parameter"))
-    fails("invalid_entity", { "feed.csv:2: ", "neither in the file nor in the catalog" },
-      import(replaced(variations, ",fleece,", ",parka,")))
+    local imported = ok(import(replaced(variations, ",fleece,", ",parka,")))
+    assert.same({ { source = sheets.path, line = 2, name = "fleece-green" } }, imported:missing())
   end)
 end)
 
@@ -83,6 +82,8 @@ describe("a Magento export #file", function()
     assert.same({ "basic/1 59.00", "basic/2 64.00", "basic/3 64.00", "sale/2 49.00" }, prices("FL"))
     assert.same({ "FL-S-GREEN", "FL-L-GREEN" }, skus_where("isTrue('in_stock')"))
     assert.same({ "FL-S-GREEN", "FL-L-GREEN", "MUG" }, skus_where(having("color-green")))
+    ok(import(MAGENTO, { map = { facet = "care_advice" } }))
+    assert.is_nil(ok(import(MAGENTO)).ignored_columns[3])
     assert.same({ "care-advice-wash-cold-dry-flat", "color-green", "color-red", "material-nylon", "material-wool",
       "size-l", "size-s" }, labels("FL", "parameter"))
     assert.same({ "clothing", "fleeces", "sale-outlet", "kitchen" }, codes("category"))
@@ -125,7 +126,7 @@ describe("a Google Merchant feed #file", function()
     local fleece = product("FL")
     assert.same({ "FL", "MUG" }, codes("product"))
     assert.same({ "Fell fleece", { "4006381333931", "4006381333948" } },
-      { fleece.attributes.name, fleece.attributes.barcodes })
+      { fleece.attributes.name, sheets.of_variants("FL", "barcode") })
     assert.same({ "https://example.com/green.jpg", "https://example.com/red.jpg", "https://example.com/back.jpg",
       "https://example.com/w_800,h_600/side.jpg" }, fleece.associated_data.images)
     assert.same({ from = "2030-06-01T08:00:00+02:00", to = "2030-06-07T20:30:00+02:00" }, fleece.prices[3].validity)
@@ -156,7 +157,7 @@ describe("an export of any shop #file", function()
 
   for name, text in pairs { Shopify = sheets.SHOPIFY, WooCommerce = WOOCOMMERCE, Magento = MAGENTO, Google = GOOGLE } do
     it("changes nothing when it is imported again, however it was saved: " .. name, function()
-      ok(import(text, { variants = true }))
+      ok(import(text))
       local commit, in_utf16 = shop:info().commit, text:gsub("−", "\1"):gsub("é", "\233"):gsub("°", "\176")
         :gsub(".", "%0\0"):gsub("\1%z", "\18\34")
       for _, saved in ipairs {

@@ -11,9 +11,9 @@ function sheets.begin()
   return sheets.shop
 end
 
---- In euros, unless the options say otherwise.
+--- In euros and in Prague, unless the options say otherwise.
 function sheets.import(text, options)
-  local all = { currency = "EUR" }
+  local all = { currency = "EUR", zone = "Europe/Prague" }
   for name, value in pairs(options or {}) do
     all[name] = value
   end
@@ -37,6 +37,16 @@ function sheets.prices(code)
   end
   table.sort(shown)
   return shown
+end
+
+--- What each of a product's variants ends up with in an attribute.
+function sheets.of_variants(code, name)
+  local values, stored = {}, sheets.product(code)
+  for i, variant in ipairs(stored.variants or { stored }) do
+    values[i] = (variant.attributes or {})[name]
+    if values[i] == nil then values[i] = stored.attributes[name] end
+  end
+  return values
 end
 
 --- The codes of what a product, or one of its variants, refers to.

@@ -15,22 +15,18 @@ end
 
 describe("an import with variants", function()
   it("matches colour, size and stock on one variant", function()
-    assert.equal("", sheets.notes(import(EXPORT, { variants = true })))
+    assert.equal("", sheets.notes(import(EXPORT)))
     assert.same({ "squall-jacket" }, for_sale("colour-red", "size-m"))
     assert.same({ {}, {} }, { for_sale("colour-red", "size-l"), for_sale("colour-red", "size-s") })
   end)
 
-  it("writes on the product all that it would without, and on a variant what differs #file", function()
+  it("writes on a variant its options, and what else differs from its product #file", function()
     ok(import(EXPORT))
-    local flat = product("squall-jacket")
-    ok(import(EXPORT, { variants = true, replace = true }))
     local jacket = product("squall-jacket")
     assert.same({ sku = "SQUALL-G-S", quantity = 3 }, jacket.variants[1].attributes)
     assert.same({ sku = "SQUALL-R-L", quantity = 0, in_stock = false }, jacket.variants[4].attributes)
     assert.same({ "colour-red", "size-l" }, labels("squall-jacket", "parameter", 4))
-    assert.same({ "size-m" }, labels("tundra-parka", "parameter", 1))
-    jacket.variants, jacket.attributes.backorder, jacket.version = nil, nil, flat.version
-    assert.same(flat, jacket)
+    assert.same({ "colour-blue", "size-l", "size-m" }, labels("tundra-parka", "parameter"))
   end)
 
   it("takes a product off sale when that is set on the product, until a feed restocks a variant #file", function()
@@ -42,15 +38,13 @@ describe("an import with variants", function()
     assert.same({ { "squall-jacket" }, {} }, { for_sale("colour-red", "size-m"), for_sale("colour-green", "size-m") })
   end)
 
-  it("converts a catalog that was made without, which needs no flag from then on", function()
-    assert.matches("--variants", sheets.notes(import(EXPORT)), 1, true)
-    assert.same({ "squall-jacket" }, for_sale("colour-red", "size-l"))
-    ok(import("sku,price\nSQUALL-R-M,99\n", { variants = true }))
-    assert.same({}, for_sale("colour-red", "size-l"))
-    assert.equal("", sheets.notes(import(EXPORT)))
-    assert.equal(2, #product("ridge-tent").variants)
-    ok(import(EXPORT, { replace = true }))
-    assert.same({}, for_sale("colour-red", "size-l"))
+  it("marks fields as varying when the first variants come, or when it is told to", function()
+    ok(import("code,name,sku,stock\na,Pan,A-1,1\n"))
+    assert.is_nil(shop:schema("product").attributes.in_stock.varies)
+    ok(import("code,name,sku,stock\na,Pan,A-1,1\na,,A-2,0\n"))
+    assert.same({ "a" }, sheets.codes("product", "equals('sku', 'A-2'), isFalse('in_stock')"))
+    ok(import("code,name,sku,stock\na,Pan,A-1,1\n", { replace = true, variants = true }))
+    assert.is_true(shop:schema("product").attributes.in_stock.varies)
   end)
 
   it("keeps what a script has given a variant, and gives it its image and title #file", function()
@@ -65,27 +59,20 @@ describe("an import with variants", function()
 
   it("leaves a product that is its own only variant without any #file", function()
     ok(import("code,name,sku,stock,price\na,Pan,A-1,2.5,5\n", { variants = true }))
-    assert.same({ code = "a", name = "Pan", sku = "A-1", skus = { "A-1" }, in_stock = true, quantity = "2.5" },
+    assert.same({ code = "a", name = "Pan", sku = "A-1", in_stock = true, quantity = "2.5" },
       product("a").attributes)
     assert.same({ nil, { "basic 5.00" } }, { product("a").variants, prices("a") })
-    ok(import("code,sku,stock,price\na,A-2,0,6\n"))
+    ok(import("code,name,sku,stock,price\na,,A-2,0,6\n"))
     assert.same({ "a" }, sheets.codes("product", "equals('sku', 'A-1'), greaterThan('quantity', 2)"))
     assert.same({ "basic/1 5.00", "basic/2 6.00" }, prices("a"))
   end)
 
   it("leaves alone a shop's own attributes that have the names of an import's #file", function()
-    ok(import("code,Quantity,Visibility,Size\na,6,low,S\na,,,M\n",
-      { variants = true, map = { number = "Quantity", text = "Visibility", option = "Size" } }))
-    ok(shop:define { schema = "product", attributes = {
-      code = { type = "string", unique = true }, skus = { type = "string", array = true, filterable = true },
-    } })
-    ok(shop:upsert { type = "product", attributes = { code = "b", skus = { "B-1" }, visibility = "high" } })
-    ok(import("code,published,price\nb,yes,1\n"))
-    ok(import("sku,price\nB-1,2\n"))
-    assert.same({ code = "a", quantity = 6, visibility = "low" }, product("a").attributes)
-    assert.same({ code = "b", skus = { "B-1" }, visibility = "high", published = true },
-      product("b").attributes)
-    assert.same({ "basic 2.00" }, prices("b"))
+    ok(import("code,name,Quantity,Visibility,Size,sku\na,A,6,hidden,S,A-S\na,,,,M,A-M\n",
+      { map = { number = "Quantity", text = "Visibility", option = "Size" } }))
+    ok(import("sku,stock\nA-M,3\n"))
+    assert.same({ code = "a", name = "A", quantity = 6, visibility = "hidden", in_stock = true }, product("a").attributes)
+    assert.same({ 6, 6 }, sheets.of_variants("a", "quantity"))
   end)
 
   it("feeds variants that no sheet has made, and changes no more of them than it must", function()

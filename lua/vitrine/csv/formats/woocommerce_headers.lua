@@ -45,5 +45,5 @@ return {
     .. "Valore dell'attributo #|Attributo # valuta(e)|Waarde eigenschap #|Attribuut # waarde(n)|Wartości atrybutu #|"
     .. "Hodnota(y) # vlastnosti",
   ["attribute # visible"] = "Attribute # visible|Attribut # sichtbar|Attribut # visible|Atributo visible #|"
-    .. "Attributo # visibile|Zichtbare eigenschap #|Attribuut # zichtbaar|Atrybut # widoczny|Vlastnost # viditelnost",
+    .. "Attributo # visibile|Zichtbare eigenschap #|Attribuut # zichtbaar|Atrybut # widoczny|Viditelnost # vlastnosti",
 }

@@ -22,19 +22,17 @@ local function set(product, variant, name, value, scope)
   local former = own[name]
   if value == nil or value == BLANK and not scope.clears or value == former then
     return false
-  elseif value == BLANK or value == null or name == "published" and value then
+  elseif value == BLANK or value == null then
     own[name] = nil
     return former ~= nil
   elseif former == nil then
     former = common
   end
-  -- A variant that is off sale must stay so when its product is published.
-  if name ~= "published" and (value == former or former and scope.is_number[name] and tonumber(former) == tonumber(value))
-  then
+  if value == former or former and scope.is_number[name] and tonumber(former) == tonumber(value) then
     return false
   end
   own[name] = value
-  if value == common and name ~= "published" then
+  if value == common then
     own[name] = nil
   end
   return true
@@ -67,6 +65,11 @@ local function change(product, variant, listed, is_new, book, scope)
     if not (IDENTIFIERS[name] and scope.omitted[name]) then
       set(product, variant, name, value, scope)
     end
+  end
+  if listed.is_enabled then
+    variant.attributes.published = nil
+  elseif listed.is_enabled == false then -- even in a draft, so that it stays off sale when that is published
+    variant.attributes.published = false
   end
   if is_new or not scope.keeps_options then
     variant.references = listed.references and fields.references(variant.references, listed.references, scope)

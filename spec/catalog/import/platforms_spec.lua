@@ -1,0 +1,132 @@
+-- A shopper can buy what the platform would sell, at its price.
+local fixture = require "spec.catalog.fixture"
+local sheets = require "spec.catalog.import.sheets"
+
+local ok = fixture.ok
+local import, product, prices, labels = sheets.import, sheets.product, sheets.prices, sheets.labels
+
+local shop
+before_each(function() shop = sheets.begin() end)
+after_each(fixture.clean_up)
+
+describe("Magento #file", function()
+  local HEADER = "sku,product_type,name,product_online,visibility,price,special_price,qty,is_in_stock,"
+    .. "configurable_variations,associated_skus,bundle_price_type,bundle_values,additional_attributes\n"
+  local PARTS = HEADER .. "A,simple,A,1,Nicht einzeln sichtbar,30,20,0,1,,,,,\nB,simple,B,1,Katalog,25,,9,0,,,,,\n"
+    .. 'C,simple,C,2,"Catalogus, Zoeken",5,,1,1,,,,,"color=Red,cost=2.5000,margin=50"\n'
+
+  it("lets is_in_stock decide, reads visibility in any language, and keeps a cost private", function()
+    assert.same({ "margin" }, ok(import(PARTS)).ignored_columns)
+    assert.same({ true, false }, { product("A").attributes.in_stock, product("B").attributes.in_stock })
+    assert.same({ "hidden", "catalog", "visible" },
+      { product("A").attributes.visibility, product("B").attributes.visibility, product("C").attributes.visibility })
+    assert.same({ { "basic 5.00", "cost 2.50" }, { "color-red" } }, { prices("C"), labels("C", "parameter") })
+  end)
+
+  it("prices a bundle by its required choices, and takes its special price as a percentage", function()
+    local choices = '"name=X,required=1,sku=A,price=10,default_qty=2,price_type=percent|'
+      .. 'name=X,required=1,sku=B,price=50,default_qty=1|name=Y,required=0,sku=C,price=1,default_qty=1"'
+    ok(import(PARTS .. ("F,bundle,F,1,4,100,50,0,1,,,fixed,%s,\nD,bundle,D,1,4,,80,0,1,,,dynamic,%s,\n"):format(choices, choices)))
+    assert.same({ { "basic 120.00", "sale 60.00" }, { "basic 25.00", "sale 20.00" } }, { prices("F"), prices("D") })
+  end)
+
+  it("prices a group by its cheapest part that is sold, also when a feed changes that", function()
+    ok(import(PARTS .. 'G,grouped,G,1,4,,,0,1,,"A=1.0000,B=0.0000,C=1.0000",,,\n'))
+    assert.same({ { "basic 25.00", "sale 20.00" }, 3 }, { prices("G"), #product("G").references })
+    ok(import("sku,price\nB,15\n"))
+    assert.same({ "basic 15.00" }, prices("G"))
+  end)
+
+  it("sells out the variants of a parent that is out of stock, and reports one without any", function()
+    local imported = ok(import(PARTS .. 'P,configurable,P,1,4,,,0,1,"sku=A,size=S",,,,\nQ,configurable,Q,1,4,9,,0,1,,,,,\n'))
+    assert.same({ { code = "Q", reason = "no variant" } }, imported:unsellable())
+    ok(import("sku,is_in_stock\nA,1\nP,0\n"))
+    assert.same({ false }, sheets.of_variants("P", "in_stock"))
+  end)
+end)
+
+describe("WooCommerce #file", function()
+  local ROWS = '\nvariable,HAT,Hat,1,,,,Size,"S, M",0,Maker,Cheapco,0\nvariation,HAT-S,Hat S,1,0,"9,50",HAT,Size,S,,,,\n'
+    .. "variation,HAT-M,Hat M,0,1,11,HAT,Size,M,,,,\n"
+
+  for _, header in ipairs {
+    "Type,SKU,Name,Published,In stock?,Regular price,Parent,Attribute # name,Attribute # value(s),Attribute # visible",
+    "Typ,Artikelnummer,Name,Veröffentlicht,Vorrätig?,Regulärer Preis,Übergeordnetes Produkt,Attribut # Name,"
+      .. "Attribut # Wert(e),Attribut # Sichtbar",
+    "Type,UGS,Nom,Publié,En stock\194\160?,Tarif régulier,Parent,Nom de l’attribut #,Valeur(s) de l’attribut # ,"
+      .. "Attribut # visible",
+    "Tipo,SKU,Nombre,Publicado,¿En inventario?,Precio normal,Superior,Nombre del atributo #,Valor(es) del atributo #,"
+      .. "Atributo visible #",
+    "Tipo,COD,Nome,Pubblicato,In stock?,Prezzo di listino,Genitore,Nome dell'attributo #,Valore dell'attributo #,"
+      .. "Attributo # visibile",
+    "Type,Artikelnummer,Naam,Gepubliceerd,Op voorraad?,Reguliere prijs,Hoofd,Naam eigenschap #,Waarde eigenschap #,"
+      .. "Zichtbare eigenschap #",
+    "Rodzaj,SKU,Nazwa,Opublikowano,W magazynie?,Cena,Element nadrzędny,Nazwa atrybutu #,Wartości atrybutu #,"
+      .. "Atrybut # widoczny",
+    "Typ,SKU,Jméno,Publikováno,Skladem?,Běžná cena,Nadřazené,Název # vlastnosti,Hodnota(y) # vlastnosti,"
+      .. "Viditelnost # vlastnosti",
+  } do
+    it("has its headers in the admin's language, and shows only visible attributes: " .. header:sub(1, 24), function()
+      local attribute = header:match(",[^,]*#.*")
+      assert.same({ "Maker" }, ok(import(header:gsub("#", "1") .. attribute:gsub("#", "2") .. ROWS)).ignored_columns)
+      assert.same({ { "basic/1 9.50", "basic/2 11.00" }, { "size-m", "size-s" } }, { prices("HAT"), labels("HAT", "parameter") })
+      assert.same({ { false, true }, { true, false } },
+        { sheets.of_variants("HAT", "in_stock"), sheets.of_variants("HAT", "published") })
+    end)
+  end
+
+  it("has a column of unknown wording told by its place in a full export", function()
+    local header = "Typ,SKU,Jméno,a,b,c,d,e,f,g,h,i,j,k,l,m,n,o,p,q,r,s,t,u,Běžná cena,v,w,x,y,z,aa,Nadřazené\n"
+    ok(import(header .. "simple,CUP,Cup,1,0,visible,,,2030-06-01,2030-06-02,,,0,0,,0,0,,,,,,,4,5,Cups,,,,,,\n"))
+    assert.same({ { "basic 5.00", "sale 4.00" }, false, "2030-06-02T23:59:59+02:00" },
+      { prices("CUP"), product("CUP").attributes.in_stock, product("CUP").prices[2].validity.to })
+  end)
+
+  it("loses no variants to an export that was made without them, unless that is the whole range", function()
+    local header = "Type,SKU,Name,In stock?,Regular price,Parent\n"
+    ok(import(header .. "variable,HAT,Hat,1,,\nvariation,HAT-S,Hat S,1,5,HAT\n"))
+    ok(import(header .. "variable,HAT,Hat,0,,\n"))
+    assert.same({ "basic/1 5.00" }, prices("HAT"))
+    ok(import(header .. "variable,HAT,Hat,0,,\n", { sync = true }))
+    assert.same({ {}, { false } }, { prices("HAT"), sheets.of_variants("HAT", "in_stock") })
+  end)
+end)
+
+describe("Shopify #file", function()
+  it("shows a metafield of the shop's own from the time that it is mapped", function()
+    local export = "Handle,Title,Fit (product.metafields.shopify.fit),Origin (product.metafields.custom.origin)\n"
+      .. "tee,Tee,slim; long,Peru\n"
+    assert.same({ "Origin (product.metafields.custom.origin)" }, ok(import(export)).ignored_columns)
+    assert.same({ "fit-long", "fit-slim" }, labels("tee", "parameter"))
+    assert.matches("no column or attribute 'Orign'", sheets.notes(import(export, { map = { facet = { "Origin", "Orign" } } })))
+    ok(import(export:gsub("Peru", "Chile")))
+    assert.same({ "fit-long", "fit-slim", "origin-chile" }, labels("tee", "parameter"))
+  end)
+end)
+
+describe("Google #file", function()
+  it("may repeat an element in XML, nest others, and name its own encoding and currency", function()
+    local item = "<item><g:id>%s</g:id><g:item_group_id>G</g:item_group_id><title>Caf\233 %s T-Shirt (%s)</title>"
+      .. "<g:shipping><g:price>4.00 CHF</g:price></g:shipping><g:price>20.00 CHF</g:price><g:color>%s</g:color>"
+      .. "<g:product_type>Food, Drink</g:product_type><g:product_type>Sale</g:product_type>%s</item>\n"
+    local path = fixture.file("feed.xml", { '<?xml version="1.0" encoding="ISO-8859-1"?>',
+      '<rss xmlns:g="http://base.google.com/ns/1.0"><channel><title>Shop</title>',
+      item:format("G-1", "Red", "S", "Red/White", "<g:gtin>111</g:gtin><g:gtin>222</g:gtin>"),
+      item:format("G-2", "Blue", "M", "Blue", ""), "</channel></rss>" })
+    assert.same({ "shipping" }, ok(shop:import(path)).ignored_columns)
+    assert.same({ "Café T-Shirt", "CHF" }, { product("G").attributes.name, product("G").prices[1].currency })
+    assert.same({ { "food-drink", "sale" }, { "color-red", "color-white" } },
+      { labels("G", "category"), labels("G", "parameter", 1) })
+    ok(import("barcode,price\n222,18\n", { currency = "CHF" }))
+    assert.same({ { "basic/1 18.00", "basic/2 20.00" }, { "111" } }, { prices("G"), sheets.of_variants("G", "barcode") })
+  end)
+end)
+
+describe("names that differ in case, spaces or hyphens #file", function()
+  it("are one, spelled as stored, or else the commonest way, or else the first by code point", function()
+    ok(import("code,brand,tags\na,fir tree,t-shirt\nb,Fir-Tree,T shirt\nc,fir tree,1-2\nd,FIRTREE,12\n"))
+    ok(import("code,brand\ne,Fir-Tree\n"))
+    assert.same({ 1, "fir tree", 3, "T shirt" },
+      { shop:count("brand"), shop:get("brand", 1).attributes.name, shop:count("tag"), shop:get("tag", 1).attributes.name })
+  end)
+end)
