@@ -12,10 +12,11 @@ struct XmlReader {
 
 static void note_problem(void *context, const char *message, xmlParserSeverities severity,
                          xmlTextReaderLocatorPtr locator) {
+  (void)locator; // it has the line of the element, not of the fault
   XmlReader *xml = context;
   if (xml->problem[0] || severity != XML_PARSER_SEVERITY_ERROR) return;
   snprintf(xml->problem, sizeof xml->problem, "%d: this is not well-formed XML: %.*s",
-           MAX(xmlTextReaderLocatorLineNumber(locator), 1), (int)MIN(strcspn(message, "\n"), 120), message);
+           MAX(xmlTextReaderGetParserLineNumber(xml->reader), 1), (int)MIN(strcspn(message, "\n"), 120), message);
 }
 
 // Takes what a step of the reader has returned. False at the end.

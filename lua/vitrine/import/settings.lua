@@ -24,6 +24,8 @@ function settings.check(options)
     refuse("--prices is net or gross, and not '%s'", options.prices)
   elseif options.decimal and not options.decimal:find("^[.,]$") then
     refuse("the decimal mark is . or , and not '%s'", options.decimal)
+  elseif options.language and not options.language:find("^%a%a%a?%f[%W][%w_-]*$") then
+    failure.raise(("'%s' is no locale such as en or pt-BR"):format(options.language), "invalid_schema")
   elseif options.currency and not options.currency:find("^%a%a%a$") then
     refuse("'%s' is no currency; give a code such as --currency EUR", options.currency)
   end

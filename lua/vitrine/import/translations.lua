@@ -96,7 +96,8 @@ function Translations:settle()
     local namesake = self.labels:find(mention)
     for label, count in pairs(votes) do
       candidates[#candidates + 1] = 2 * count >= holders[label] and {
-        mention = mention, label = label, is_known = label == namesake, covers = count == holders[label],
+        mention = mention, label = label, covers = count == holders[label],
+        is_known = label == namesake or label.name == mention.text,
         closeness = count / (holders[mention] + holders[label] - count),
       } or nil
     end

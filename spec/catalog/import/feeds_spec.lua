@@ -268,7 +268,7 @@ describe("a sheet's texts #file", function()
     ok(import(sheets.SHOPIFY))
     assert.same({ "en", { name = "name", description = "html", sku = "code", barcode = "code", brand = true,
       category = true, product_type = true, tag = true, parameter = true } }, roles("product"))
-    ok(import(sheets.SHOPIFY, { language = "de", variants = true }))
+    ok(import(sheets.SHOPIFY, { language = "de" }))
     ok(import(sheets.SHOPIFY))
     assert.same({ "de", { name = "name" } }, roles("brand"))
     assert.same({ "de", "code" }, { roles("product")[1], roles("product")[2].sku })
