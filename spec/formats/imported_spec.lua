@@ -27,7 +27,8 @@ for _, name in ipairs { "1", "2", "2-real" } do
     it("become real ones with the same ids, and the copies go", function()
       assert.same({ { pk = 1, 2, 3 }, { "basic/2 10.00", "basic/3 11.00" } }, { ids_of("tee"), sheets.prices("tee") })
       assert.same({ { "007", "TEE-M" }, { "0101", "0102" }, { true, false } },
-        { sheets.of_variants("tee", "sku"), sheets.of_variants("tee", "barcode"), sheets.of_variants("tee", "in_stock") })
+        { sheets.of_variants("tee", "sku"), sheets.of_variants("tee", "barcode"),
+          sheets.of_variants("tee", "in_stock") })
       assert.same({ 2, "size-m" }, { #sheets.labels("tee", "parameter", 2), sheets.labels("tee", "parameter", 2)[2] })
       assert.equal("Cloth", sheets.product("book").variants[2].associated_data.title)
       assert.same({ code = "pen", name = "Pen", sku = "PEN-1", barcode = "555" }, sheets.product("pen").attributes)

@@ -229,7 +229,8 @@ function Cells:items(rows, column, items)
     local text = rows[i][column.index]
     if text and text ~= "" then
       text = column.role:find("image") and text or names.unescaped(text)
-      for _, item in ipairs(column.separator and names.split(text, column.separator) or self.format.items(text, column.role)) do
+      local parts = column.separator and names.split(text, column.separator) or self.format.items(text, column.role)
+      for _, item in ipairs(parts) do
         items[#items + 1], seen[item] = not seen[item] and item or nil, true
       end
     end
@@ -278,7 +279,8 @@ function cells.new(sheet, columns, options, settings)
   local numbers, format = notation.new(units, options.decimal), columns.format
   numbers.is_decimal["."] = format.has_decimal_points == true and sheet.delimiter == ","
   local self = setmetatable({
-    sheet = sheet, columns = columns, format = format, notation = numbers, dates = dates.new(format.zone or settings.zone),
+    sheet = sheet, columns = columns, format = format, notation = numbers,
+    dates = dates.new(format.zone or settings.zone),
     currency = currency, price_places = places, mentions = mentions.new(), is_whole_range = options.sync,
     quantities = {}, shown = {}, hidden = {}, remarks = {},
   }, Cells)

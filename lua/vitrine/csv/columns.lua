@@ -252,7 +252,8 @@ local function sort_by_use(self, language)
   for _, column in ipairs(self.translations) do
     self.has_names = self.has_names or column.role == "name"
   end
-  self.has_options = (many.option[1] or one.option1_value or one.attributes or self.format.may_lack_parents and one.family)
+  self.has_options = (many.option[1] or one.option1_value or one.attributes
+    or self.format.may_lack_parents and one.family)
     and true or false
   self.are_by_variant = not self.has_names and (one.sku or one.barcode or many.option[1] or one.option1_value) ~= nil
 end

@@ -138,8 +138,8 @@ local function describe_attributes(self, columns)
   for _, column in ipairs(columns.translations) do
     self.fields[column.role], self.translated[column.role] = true, true
   end
-  for role in pairs(next(columns.stores) and patches.TEXTS or {}) do
-    self.translated[role] = self.fields[role]
+  for _, column in ipairs(next(columns.stores) and columns.texts or {}) do
+    self.translated[column.role] = true
   end
 end
 

@@ -2,9 +2,9 @@
 local null = require("vitrine.core").null
 local names = require "vitrine.csv.names"
 local variant_patches = require "vitrine.csv.variants"
-local BLANK = require("vitrine.import.patch").BLANK
+local BLANK, TEXTS = require("vitrine.import.patch").BLANK, require("vitrine.import.patch").TEXTS
 
-local patches = { TEXTS = { name = "attributes", description = "associated_data", short_description = "associated_data" } }
+local patches = {}
 
 local NONE = {}
 
@@ -22,7 +22,7 @@ end
 
 local function set_text(cells, holder, rows, column)
   local text = cells:single(rows, column, "text")
-  holder[patches.TEXTS[column.role]][column.role] = text and column.role == "name" and names.unescaped(text)
+  holder[TEXTS[column.role]][column.role] = text and column.role == "name" and names.unescaped(text)
     or text and cells.format.prose(text) or BLANK
   return column.role == "name" and text ~= nil
 end
@@ -76,7 +76,8 @@ local function add_references(cells, family, references)
   for _, label in ipairs(LABELS) do
     local column = columns.one[label[1]]
     if column then
-      add_all(label[3] and cells:items(rows, column) or { cells:single(rows, column, "text") }, mentions.label, label[2])
+      add_all(label[3] and cells:items(rows, column) or { cells:single(rows, column, "text") }, mentions.label,
+        label[2])
     end
   end
   for _, column in ipairs(columns.many.facet) do

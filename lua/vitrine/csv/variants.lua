@@ -18,7 +18,8 @@ local function stock_in(cells, row, column)
     cells.quantities[text] = #text < 5 and tonumber(number) or nil
     return tonumber(number)
   elseif either then
-    cells:remark("Quantities such as 1,200 in %s only count as in stock; --decimal would tell what they mean.", column.header)
+    cells:remark("Quantities such as 1,200 in %s only count as in stock; --decimal would tell what they mean.",
+      column.header)
     return null, tonumber(either) > 0
   end
   quantity = cells.format.quantities[text:lower()]
@@ -60,7 +61,8 @@ local function set_identifiers(cells, row, family, attributes)
   end
   if one.barcode and not row.is_implied then
     local barcode, others = cells:barcode(row, one.barcode)
-    attributes.barcode, attributes.other_barcodes = barcode or BLANK, cells.format.has_barcode_lists and (others or BLANK)
+    attributes.barcode, attributes.other_barcodes = barcode or BLANK,
+      cells.format.has_barcode_lists and (others or BLANK)
   end
 end
 

@@ -60,7 +60,7 @@ function xml.new(bytes, name, encoding)
     items[i] = row_of(item, header, places)
   end
   if not header.is_google then
-    local cause = "%s: this XML, whose root is <%s>, has no items of a feed for Google Merchant Center, and no other is read"
+    local cause = "%s: this XML, whose root is <%s>, has no items for Google Merchant Center, and no other is read"
     failure.raise(cause:format(name, root), "invalid_file")
   end
   return setmetatable({ name = name, header = header, items = items }, Feed) --[[@as vitrine.csv.Sheet]]

@@ -35,7 +35,8 @@ function groups.prices(parts, currencies)
         sale = is_sale and is_cheaper(price, sale) and price or sale
       end
     end
-    changes[#changes + 1], changes[#changes + 2] = as_patch("basic", currency, regular), as_patch("sale", currency, sale)
+    changes[#changes + 1], changes[#changes + 2] = as_patch("basic", currency, regular),
+      as_patch("sale", currency, sale)
   end
   return changes
 end

@@ -155,8 +155,8 @@ local function read_file(importing, file, name)
   local first, encoding = text.read_block(file, name) or "", importing.options.encoding
   refuse_other_files(name, first)
   if is_xml(first:sub(1, 200)) then
-    local bytes = text.bytes(first, file, name)
-    return read_sheet(importing, #bytes, function() return require("vitrine.csv.xml").new(bytes, name, encoding) end), true
+    local bytes, xml = text.bytes(first, file, name), require "vitrine.csv.xml"
+    return read_sheet(importing, #bytes, function() return xml.new(bytes, name, encoding) end), true
   elseif not encoding and not is_sheet(name, first) then
     local waiting = { first }
     return read_json(importing, name, function()

@@ -44,7 +44,8 @@ end
 local function new_label(known, entity_type, pk, owner)
   local group = entity_type == "parameter" and owner and owner.pk or nil
   local label = {
-    type = entity_type, pk = pk, owner = owner, reference = { name = entity_type, pk = pk, group = group }, mentions = {},
+    type = entity_type, pk = pk, owner = owner, reference = { name = entity_type, pk = pk, group = group },
+    mentions = {},
   }
   known[#known + 1], known.by_key[pk] = label, label
   return label
@@ -125,7 +126,8 @@ function Labels:resolve(mentions, line)
   local count = 0
   for i = 1, #mentions do
     local mention = mentions[i]
-    local label, reference = mention.label or mention.text and self:find(mention, line), nil
+    local label = mention.label or mention.text and self:find(mention, line)
+    local reference
     if label then
       reference, mention.count = label.seen_in ~= mentions and label.reference, mention.count + 1
       label.seen_in = mentions

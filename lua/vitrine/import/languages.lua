@@ -2,11 +2,9 @@
 -- they become those of the first, which is the schema's `default_locale`, so that queries go on as before.
 local alter = require "vitrine.alter"
 local names = require "vitrine.csv.names"
+local TEXTS = require("vitrine.import.patch").TEXTS
 
 local languages = { ASSUMED = "en" }
-
---- A product's texts, and the parts that they are in.
-languages.TEXTS = { name = "attributes", description = "associated_data", short_description = "associated_data" }
 
 --- The labels whose names are translated. A brand is the same in every language.
 languages.TRANSLATED = { category = true, parameter = true, parameter_group = true }
@@ -38,7 +36,7 @@ end
 ---@param role string one of the TEXTS
 ---@param language vitrine.import.Language
 function languages.localize(writer, schema, role, language)
-  local part = languages.TEXTS[role]
+  local part = TEXTS[role]
   local field = schema and schema[part][role]
   if schema and field and not field.localized then
     alter.localize(writer, schema.schema, part .. "." .. role, language.first --[[@as string]])
@@ -52,7 +50,7 @@ end
 ---@param locale string
 function languages.place(patch, roles, locale)
   for _, role in ipairs(roles) do
-    local part = languages.TEXTS[role]
+    local part = TEXTS[role]
     local text = patch[part] and patch[part][role]
     if text then
       patch.localized = patch.localized or {}

@@ -166,7 +166,8 @@ local SOME_PRICES = "query(entities('product'), require(page(1, 50), allPrices()
 ---@return string?
 function lookup.other_currencies(store, currency)
   local priced, is_used = not store.is_emptied and store.writer:query(IN_CURRENCY, { currency }), {}
-  for _, product in ipairs(priced and priced.total == 0 and (store.writer:query(SOME_PRICES) or NONE).records or NONE) do
+  local some = priced and priced.total == 0 and store.writer:query(SOME_PRICES)
+  for _, product in ipairs(some and some.records or NONE) do
     for _, price in ipairs(product.prices) do
       is_used[price.currency] = true
     end

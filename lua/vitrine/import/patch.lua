@@ -9,6 +9,9 @@ patch.BLANK = setmetatable({}, { __tostring = function() return "blank" end })
 --- As the `group` of a reference that takes others away, it means those of all groups.
 patch.ANY_GROUP = -1
 
+--- A product's texts, and the parts that they are in.
+patch.TEXTS = { name = "attributes", description = "associated_data", short_description = "associated_data" }
+
 --- A brand, a category or an option as one file spells it. There is one table for each spelling.
 ---@class vitrine.Mention
 ---@field name string of the reference, and of the type

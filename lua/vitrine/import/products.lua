@@ -125,7 +125,7 @@ local function apply(job, product, patch, scope)
   languages.place(patch, job.layout.localized, job.language.own --[[@as string]])
   job.labels:resolve(patch.references or NONE, patch.line)
   for _, variant in ipairs(patch.variants or NONE) do
-    job.labels:resolve(variant.references or NONE, (scope.adds_variants or not scope.keeps_options) and patch.line or nil)
+    job.labels:resolve(variant.references or NONE, not job.source.is_inventory and patch.line or nil)
   end
   job.code = product.attributes.code
   merge.entity(product, patch, scope)

@@ -109,7 +109,8 @@ end
 
 ---@return vitrine.import.Report
 function report.new()
-  return setmetatable({ keys = {}, is_said = {}, missing = {}, unsellable = {}, notes = {}, ignored_columns = {} }, Report)
+  return setmetatable({ keys = {}, is_said = {}, missing = {}, unsellable = {}, notes = {}, ignored_columns = {} },
+    Report)
 end
 
 return report

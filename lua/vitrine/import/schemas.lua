@@ -4,6 +4,7 @@ local failure = require "vitrine.failure"
 local labels = require "vitrine.import.labels"
 local languages = require "vitrine.import.languages"
 local positions = require "vitrine.import.positions"
+local TEXTS = require("vitrine.import.patch").TEXTS
 
 local check = failure.check
 
@@ -68,7 +69,7 @@ local function product_schema(source, has_variants)
   end
   for name in pairs(source.fields) do
     wanted.attributes[name] = usual[name]
-    wanted.associated_data[name] = languages.TEXTS[name] == "associated_data" and { searchable = "html" } or nil
+    wanted.associated_data[name] = TEXTS[name] == "associated_data" and { searchable = "html" } or nil
   end
   for _, name in ipairs(labels.TYPES) do
     wanted.references[name] = source.fields[name] and { target = name, faceted = name ~= "category", searchable = true }
@@ -122,7 +123,8 @@ local function field_change(name, old, new, plan)
   if is_alike(old, new) and not old.localized and name ~= "quantity" and not plan.source.attributes[name] then
     change.varies = not old.varies and new.varies or nil
   end
-  if is_alike(old, new) and plan.begins_search and not old.private and not (old.varies and new.searchable == "name") then
+  local may_be_searched = not old.private and not (old.varies and new.searchable == "name")
+  if is_alike(old, new) and plan.begins_search and may_be_searched then
     change.searchable = old.searchable or new.searchable
   end
   return next(change) and change or nil
@@ -153,7 +155,7 @@ end
 
 local function localize(plan, wanted, role)
   languages.localize(plan.writer, check(plan.writer:schema(wanted.schema)), role, plan.language)
-  wanted[languages.TEXTS[role]][role].localized = true
+  wanted[TEXTS[role]][role].localized = true
 end
 
 --- How a sheet's patches are to be written, under the schemas as they have turned out.
@@ -161,7 +163,7 @@ end
 ---@field schema table the products'
 ---@field labels string[] the types that the sheet names
 ---@field localized string[] the texts that go into a locale
----@field omitted table<string, boolean> the usual attributes that are missing, or that the shop has given other meanings
+---@field omitted table<string, boolean> the usual attributes that are missing, or have other meanings here
 ---@field is_number table<string, boolean>
 
 local function layout_of(plan, types)
@@ -175,7 +177,7 @@ local function layout_of(plan, types)
   for name, field in pairs(schema.attributes) do
     layout.is_number[name] = is_number(field)
   end
-  for role, part in pairs(languages.TEXTS) do
+  for role, part in pairs(TEXTS) do
     layout.localized[#layout.localized + 1] = (schema[part][role] or NONE).localized and role or nil
   end
   return layout
@@ -234,7 +236,8 @@ function schemas.admit(writer, schema, variants)
   if change then
     local usual = usual_attributes { quantity_places = 0 }
     for _, name in ipairs(VARYING) do
-      change.attributes[name] = attributes[name] and is_alike(attributes[name], usual[name]) and { varies = true } or nil
+      change.attributes[name] = attributes[name] and is_alike(attributes[name], usual[name]) and { varies = true }
+        or nil
     end
     change.schema, change.references = "product", parameter and { parameter = { varies = true } }
     check(writer:define(change))

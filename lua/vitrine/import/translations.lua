@@ -110,8 +110,8 @@ function Translations:settle()
   end
   for _, pair in ipairs(candidates) do
     local mention, label = pair.mention, pair.label
-    if pair.covers and mention.label and mention.label.owner == label.owner and holders[mention] > holders[mention.label]
-    then
+    local taken = mention.label
+    if pair.covers and taken and taken.owner == label.owner and holders[mention] > holders[taken] then
       label.translation = label.translation or mention.text
     end
   end
@@ -120,8 +120,8 @@ end
 ---@param labels vitrine.import.Labels
 ---@return vitrine.import.Translations
 function translations.new(labels)
-  return setmetatable({ labels = labels, votes = {}, holders = setmetatable({}, { __index = function() return 0 end }) },
-    Translations)
+  local holders = setmetatable({}, { __index = function() return 0 end })
+  return setmetatable({ labels = labels, votes = {}, holders = holders }, Translations)
 end
 
 return translations

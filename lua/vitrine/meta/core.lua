@@ -38,7 +38,7 @@
 ---@field base64 fun(bytes: string): string
 ---@field parse_html fun(html: string): (string|{ tag: string, attributes: table, children: table })[]?
 ---@field sheet_row fun(text: string, offset: integer, delimiter: string, goes_on: boolean?): any, any, vitrine.Code?
----@field xml_records fun(document: string, encoding: string?, names: table<string, string>): string?, any, vitrine.Code?
+---@field xml_records fun(document: string, encoding: string?, names: table): string?, any, vitrine.Code?
 ---@field zone_offset fun(zone: string, seconds: integer): integer?
 ---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
 ---@field split fun(text: string, separators: string): string[]

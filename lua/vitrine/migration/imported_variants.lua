@@ -1,5 +1,5 @@
 -- Earlier imports of sheets kept a product's variants in the associated data `variants`, with copies of their SKUs and
--- barcodes in the lists `skus` and `barcodes`. They become real variants, whose ids are the inner records that they had.
+-- barcodes in the lists `skus` and `barcodes`. They become real variants, whose ids are their inner records.
 -- Whatever is not of the shape that an import wrote stays where it is.
 local core = require "vitrine.core"
 local names = require "vitrine.csv.names"
@@ -43,7 +43,8 @@ local function is_entry(entry, count, is_taken)
     end
   end
   local id = entry.inner_record
-  return id == nil and count == 1 or type(id) == "number" and id % 1 == 0 and id >= 1 and id < 2 ^ 31 and not is_taken[id]
+  return id == nil and count == 1
+    or type(id) == "number" and id % 1 == 0 and id >= 1 and id < 2 ^ 31 and not is_taken[id]
 end
 
 local function entries_of(product)
@@ -165,7 +166,8 @@ local function convert(product, parameters)
       move_entry(product, variant, entry, was_real, parameters)
     end
   end
-  for _, price in ipairs(product.variants and product.price_handling == "FIRST_OCCURRENCE" and product.prices or NONE) do
+  local prices = product.variants and product.price_handling == "FIRST_OCCURRENCE" and product.prices
+  for _, price in ipairs(prices or NONE) do
     if price.inner_record and not by_id[price.inner_record] then
       variant_with(price.inner_record)
     end
@@ -178,7 +180,8 @@ local function renew_parameter(parameter)
   local attributes = parameter.attributes
   if type(attributes.name) == "string" then
     attributes.name = unguarded(attributes.name)
-    if attributes.position and tonumber(attributes.position) == positions.of((attributes.name:gsub('(%d) ?[%a"]+', "%1"))) then
+    local bare = attributes.name:gsub('(%d) ?[%a"]+', "%1")
+    if attributes.position and tonumber(attributes.position) == positions.of(bare) then
       attributes.position = positions.of(attributes.name) or attributes.position
     end
   end

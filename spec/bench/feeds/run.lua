@@ -78,7 +78,8 @@ local function measure_wide(program, print_row)
   for i = 1, WIDE_ROWS do
     lines[i] = ("p%d,Product %d,%s\n"):format(i, i, table.concat(cells, ","))
   end
-  local sheet = scratch.write(in_folder("wide.csv"), "code,name," .. table.concat(header, ",") .. "\n" .. table.concat(lines))
+  local sheet = scratch.write(in_folder("wide.csv"),
+    "code,name," .. table.concat(header, ",") .. "\n" .. table.concat(lines))
   local _, first = run(program, "import", shop, sheet, "--map", table.concat(map, ","))
   local _, again = run(program, "import", shop, sheet, "--map", table.concat(map, ","))
   print_row { ("%d attributes again, peak MB; to the first"):format(WIDE_COLUMNS), report.number(again),
@@ -97,7 +98,8 @@ local function measure_file(program, counts, print_row)
   assert_fed(program, shop)
   print_row { "the catalog's JSON Lines, s", report.number(json) }
   print_row { "its CSV, s; to JSON Lines", report.number(full), report.ratio(full / json) }
-  print_row { "the JSON's peak memory, MB; to the catalog's size", report.number(json_peak), report.ratio(json_peak / size) }
+  print_row { "the JSON's peak memory, MB; to the catalog's size", report.number(json_peak),
+    report.ratio(json_peak / size) }
   print_row { "the CSV's peak memory, MB; to the catalog's size", report.number(peak), report.ratio(peak / size) }
   print_row { "the same CSV again, with --sync, s; to the first", report.number(again), report.ratio(again / full) }
   print_row { ("a feed of %d SKUs, s; to the CSV"):format(feed_size), report.number(feed), report.ratio(feed / full) }
@@ -140,7 +142,8 @@ local function measure(title, program)
 end
 
 if (os.getenv("BASELINE") or "") ~= "" then
-  measure("Exports and feeds, with the baseline", "env -u LUA_PATH -u LUA_CPATH " .. scratch.quote(os.getenv("BASELINE")))
+  measure("Exports and feeds, with the baseline",
+    "env -u LUA_PATH -u LUA_CPATH " .. scratch.quote(os.getenv("BASELINE")))
 end
 local print_row = measure("Exports and feeds", INSTALLED)
 measure_luajit(print_row)

@@ -75,7 +75,8 @@ describe("a feed", function()
     assert.same({ "TEE-XL", "hat" }, { imported:missing()[1].name, imported:missing()[2].name })
     assert.equal("999", ok(import("barcode,price\n999,1\n")):missing()[1].name)
     assert.same({ 3, 4 }, { shop:count("product"), #prices("tee") })
-    assert.equal("NEW", ok(import("sku,name,price\nNEW,New,1\nTEE-S,Tee,2\n", { update_only = true })):missing()[1].name)
+    assert.equal("NEW", ok(import("sku,name,price\nNEW,New,1\nTEE-S,Tee,2\n",
+      { update_only = true })):missing()[1].name)
     assert.same({ 4 }, sheets.outcomes(import("sku,name,price\nNEW,New,1\nTEE-S,Tee,2\n")).product.added)
   end)
 

@@ -40,7 +40,8 @@ local function view_of(catalog, exact)
     local label = all[name][pk]
     local owner = label.parent and label_of(name, label.parent)
       or label.references[1] and label_of("parameter_group", label.references[1].pk)
-    return (owner or name) .. " > " .. (exact and names_of(label) .. " " .. label.attributes.code or names.identity(names_of(label)))
+    return (owner or name) .. " > "
+      .. (exact and names_of(label) .. " " .. label.attributes.code or names.identity(names_of(label)))
   end
   for _, product in pairs(all.product) do
     local variants = {}
@@ -63,7 +64,8 @@ local function view_of(catalog, exact)
       end
       variants[seen.sku] = seen
     end
-    view[product.attributes.code] = { variants = variants, data = product.associated_data, localized = product.localized }
+    view[product.attributes.code] =
+      { variants = variants, data = product.associated_data, localized = product.localized }
   end
   return view
 end
@@ -104,7 +106,8 @@ for _, format in ipairs(exports.FORMATS) do
         for seed = SEED, SEED + ROUNDS - 1 do
           local dice = Dice.new(seed)
           local holds, problem = pcall(check, dice, exports.shop(dice))
-          assert(holds, ("VITRINE_SEED=%d: %s"):format(seed, holds or type(problem) == "table" and problem.message or problem))
+          assert(holds, ("VITRINE_SEED=%d: %s"):format(seed,
+            holds or type(problem) == "table" and problem.message or problem))
         end
       end)
     end
@@ -157,7 +160,8 @@ for _, format in ipairs(exports.FORMATS) do
       end
       local function fill(target, order)
         for i, market in ipairs(order) do
-          export(target, market.shop, { currency = market.currency, replace = i == 1 or nil, sync = i > 1 and sync or nil })
+          export(target, market.shop,
+            { currency = market.currency, replace = i == 1 or nil, sync = i > 1 and sync or nil })
         end
       end
       fill(catalog, { markets[3], markets[1], markets[2] })
@@ -197,7 +201,8 @@ for _, format in ipairs(exports.FORMATS) do
       local regular = row.price or row["Regular price"]
       local is_no_sale = sale and regular and tonumber(sale:match("^%d+")) >= tonumber(regular:match("^%d+"))
       return is_no_sale and column:lower():find("sale") or is_no_sale and column:find("special")
-        or row.Type == "variable" and column:find("^Attribute [12]") or column == "Option1 Name" and row[column] == "Title"
+        or row.Type == "variable" and column:find("^Attribute [12]")
+          or column == "Option1 Name" and row[column] == "Title"
     end
 
     law("store each cell, or name its column in the report", function(dice, shop)

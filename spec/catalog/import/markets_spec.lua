@@ -30,11 +30,13 @@ describe("an export in one of several currencies", function()
     assert.same({ 2 }, sheets.outcomes(import(smaller, { sync = true, delete_limit = 50 })).product.changed)
     assert.same({ "basic 100.00" }, prices("pin"))
     assert.same({ unchanged = { 1 } }, sheets.outcomes(import(smaller, { sync = true })).product)
-    assert.same({ 2 }, sheets.outcomes(import(smaller, { currency = "CZK", sync = true, delete_limit = 50 })).product.deleted)
+    assert.same({ 2 }, sheets.outcomes(import(smaller,
+      { currency = "CZK", sync = true, delete_limit = 50 })).product.deleted)
   end)
 
   it("keeps no variant for a currency that only a column or a feed has brought", function()
-    ok(import("code,name,sku,price,Abroad\ncup,Cup,C-1,1,2\ncup,,C-2,1,2\n", { map = { ["price.basic.USD"] = "Abroad" } }))
+    ok(import("code,name,sku,price,Abroad\ncup,Cup,C-1,1,2\ncup,,C-2,1,2\n",
+      { map = { ["price.basic.USD"] = "Abroad" } }))
     ok(import("sku,price\nC-1,3\n", { currency = "GBP" }))
     assert.equal("USD", product("cup").prices[1].currency)
     ok(import("code,name,sku,price\ncup,Cup,C-2,1\n"))
@@ -67,7 +69,8 @@ describe("amounts #file", function()
 
   it("are missed in the report where a published product has none", function()
     local imported = ok(import("code,name,price,published\na,A,,yes\nb,B,,no\nc,C,1,\nTotal,,1,\n"))
-    assert.same({ { { code = "a", reason = "no price" } }, "Total" }, { imported:unsellable(), imported:missing()[1].name })
+    assert.same({ { { code = "a", reason = "no price" } }, "Total" },
+      { imported:unsellable(), imported:missing()[1].name })
   end)
 end)
 
@@ -77,7 +80,8 @@ describe("the dates of a sale #file", function()
   it("are in the zone that the catalog remembers, in winter and in summer", function()
     ok(import("code,name\na,A\n", { zone = "America/New_York" }))
     ok(shop:import(scratch.write(sheets.path, SALE), { currency = "EUR" }))
-    assert.same({ from = "2030-01-10T00:00:00-05:00", to = "2030-07-10T23:59:59-04:00" }, product("a").prices[2].validity)
+    assert.same({ from = "2030-01-10T00:00:00-05:00", to = "2030-07-10T23:59:59-04:00" },
+      product("a").prices[2].validity)
     fails("invalid_file", "no time zone", import(SALE, { zone = "Europe/Atlantis" }))
   end)
 end)
@@ -91,11 +95,13 @@ describe("a second language", function()
   it("is added to products, categories and options, and takes nothing away", function()
     ok(import(HEADER .. "hat,Hat,Men > Hats,Navy,S,H-1,10\nhat,,,Blue,S,H-2,10\nhat,,,Red,L,H-3,10\npin,Pin,,,,P,1\n",
       { map = { option = { "Colour", "Size" } }, language = "en" }))
-    ok(import("code,name,category,Größe,Farbe,sku,price\nhat,Hut,Herren > Hüte,L,Rot,H-3,\nhat,,,S,Blau,H-1,\nhat,,,S,Blau,H-2,\n",
+    ok(import("code,name,category,Größe,Farbe,sku,price\nhat,Hut,Herren > Hüte,L,Rot,H-3,\n"
+      .. "hat,,,S,Blau,H-1,\nhat,,,S,Blau,H-2,\n",
       { map = { option = { "Größe", "Farbe" } }, language = "de", sync = true }))
     assert.same({ "Hut", "Hat", "Hüte", "Herren", "Farbe", "Rot", "Blau", "Blau" }, {
       name_of("product", "hat", "de"), name_of("product", "hat", "en"), name_of("category", "hats", "de"),
-      name_of("category", "men", "de"), name_of("parameter_group", "colour", "de"), name_of("parameter", "colour-red", "de"),
+      name_of("category", "men", "de"), name_of("parameter_group", "colour", "de"),
+      name_of("parameter", "colour-red", "de"),
       name_of("parameter", "colour-navy", "de"), name_of("parameter", "colour-blue", "de"),
     })
     assert.same({ 2, 5, 3, "en" },

@@ -26,7 +26,8 @@ describe("Magento #file", function()
   it("prices a bundle by its required choices, and takes its special price as a percentage", function()
     local choices = '"name=X,required=1,sku=A,price=10,default_qty=2,price_type=percent|'
       .. 'name=X,required=1,sku=B,price=50,default_qty=1|name=Y,required=0,sku=C,price=1,default_qty=1"'
-    ok(import(PARTS .. ("F,bundle,F,1,4,100,50,0,1,,,fixed,%s,\nD,bundle,D,1,4,,80,0,1,,,dynamic,%s,\n"):format(choices, choices)))
+    ok(import(PARTS .. ("F,bundle,F,1,4,100,50,0,1,,,fixed,%s,\nD,bundle,D,1,4,,80,0,1,,,dynamic,%s,\n"):format(choices,
+      choices)))
     assert.same({ { "basic 120.00", "sale 60.00" }, { "basic 25.00", "sale 20.00" } }, { prices("F"), prices("D") })
   end)
 
@@ -38,7 +39,8 @@ describe("Magento #file", function()
   end)
 
   it("sells out the variants of a parent that is out of stock, and reports one without any", function()
-    local imported = ok(import(PARTS .. 'P,configurable,P,1,4,,,0,1,"sku=A,size=S",,,,\nQ,configurable,Q,1,4,9,,0,1,,,,,\n'))
+    local imported = ok(import(PARTS
+      .. 'P,configurable,P,1,4,,,0,1,"sku=A,size=S",,,,\nQ,configurable,Q,1,4,9,,0,1,,,,,\n'))
     assert.same({ { code = "Q", reason = "no variant" } }, imported:unsellable())
     ok(import("sku,is_in_stock\nA,1\nP,0\n"))
     assert.same({ false }, sheets.of_variants("P", "in_stock"))
@@ -69,7 +71,8 @@ describe("WooCommerce #file", function()
     it("has its headers in the admin's language, and shows only visible attributes: " .. header:sub(1, 24), function()
       local attribute = header:match(",[^,]*#.*")
       assert.same({ "Maker" }, ok(import(header:gsub("#", "1") .. attribute:gsub("#", "2") .. ROWS)).ignored_columns)
-      assert.same({ { "basic/1 9.50", "basic/2 11.00" }, { "size-m", "size-s" } }, { prices("HAT"), labels("HAT", "parameter") })
+      assert.same({ { "basic/1 9.50", "basic/2 11.00" }, { "size-m", "size-s" } },
+        { prices("HAT"), labels("HAT", "parameter") })
       assert.same({ { false, true }, { true, false } },
         { sheets.of_variants("HAT", "in_stock"), sheets.of_variants("HAT", "published") })
     end)
@@ -98,7 +101,8 @@ describe("Shopify #file", function()
       .. "tee,Tee,slim; long,Peru\n"
     assert.same({ "Origin (product.metafields.custom.origin)" }, ok(import(export)).ignored_columns)
     assert.same({ "fit-long", "fit-slim" }, labels("tee", "parameter"))
-    assert.matches("no column or attribute 'Orign'", sheets.notes(import(export, { map = { facet = { "Origin", "Orign" } } })))
+    assert.matches("no column or attribute 'Orign'",
+      sheets.notes(import(export, { map = { facet = { "Origin", "Orign" } } })))
     ok(import((export:gsub("Peru", "Chile"))))
     assert.same({ "fit-long", "fit-slim", "origin-chile" }, labels("tee", "parameter"))
   end)
@@ -118,7 +122,8 @@ describe("Google #file", function()
     assert.same({ { "food-drink", "sale" }, { "color-red", "color-white" } },
       { labels("G", "category"), labels("G", "parameter", 1) })
     ok(import("barcode,price\n222,18\n", { currency = "CHF" }))
-    assert.same({ { "basic/1 18.00", "basic/2 20.00" }, { "111" } }, { prices("G"), sheets.of_variants("G", "barcode") })
+    assert.same({ { "basic/1 18.00", "basic/2 20.00" }, { "111" } },
+      { prices("G"), sheets.of_variants("G", "barcode") })
   end)
 end)
 
@@ -127,6 +132,7 @@ describe("names that differ in case, spaces or hyphens #file", function()
     ok(import("code,brand,tags\na,fir tree,t-shirt\nb,Fir-Tree,T shirt\nc,fir tree,1-2\nd,FIRTREE,12\n"))
     ok(import("code,brand\ne,Fir-Tree\n"))
     assert.same({ 1, "fir tree", 3, "T shirt" },
-      { shop:count("brand"), shop:get("brand", 1).attributes.name, shop:count("tag"), shop:get("tag", 1).attributes.name })
+      { shop:count("brand"), shop:get("brand", 1).attributes.name, shop:count("tag"),
+        shop:get("tag", 1).attributes.name })
   end)
 end)

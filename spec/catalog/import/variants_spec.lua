@@ -71,7 +71,8 @@ describe("an import with variants", function()
     ok(import("code,name,Quantity,Visibility,Size,sku\na,A,6,hidden,S,A-S\na,,,,M,A-M\n",
       { map = { number = "Quantity", text = "Visibility", option = "Size" } }))
     ok(import("sku,stock\nA-M,3\n"))
-    assert.same({ code = "a", name = "A", quantity = 6, visibility = "hidden", in_stock = true }, product("a").attributes)
+    assert.same({ code = "a", name = "A", quantity = 6, visibility = "hidden", in_stock = true },
+      product("a").attributes)
     assert.same({ 6, 6 }, sheets.of_variants("a", "quantity"))
   end)
 

@@ -11,7 +11,8 @@ local function random_variant(dice, shop, product)
   shop.serial = shop.serial + 1
   local price = dice:between(10, 90)
   return {
-    sku = ("%s-%d"):format(product.code:upper(), shop.serial), barcode = dice:maybe(0.5, tostring(4000000 + shop.serial)),
+    sku = ("%s-%d"):format(product.code:upper(), shop.serial),
+    barcode = dice:maybe(0.5, tostring(4000000 + shop.serial)),
     price = dice:maybe(0.95, price), sale = dice:maybe(0.3, price + dice:between(-9, 2)), has_dates = dice:chance(0.5),
     quantity = dice:pick { 0, 0, 3, 40 }, backorder = dice:chance(0.2), is_enabled = dice:chance(0.9),
   }
@@ -103,9 +104,12 @@ function exports.translated(shop, locale)
   shop = copy(shop)
   shop.say = say
   for _, product in ipairs(shop.products) do
-    product.name, product.description, product.material = say(product.name), say(product.description), say(product.material)
+    product.name, product.description, product.material = say(product.name), say(product.description),
+      say(product.material)
     product.path = product.path and tables.map(product.path, say)
-    for _, variant in ipairs(product.variants) do variant.colour, variant.size = say(variant.colour), say(variant.size) end
+    for _, variant in ipairs(product.variants) do
+      variant.colour, variant.size = say(variant.colour), say(variant.size)
+    end
   end
   return shop
 end
@@ -136,14 +140,18 @@ end
 
 local function shopify(product, say)
   local rows = tables.map(product.variants, function(variant)
-    return { Handle = product.code, ["Option1 Value"] = variant.colour or "Default Title", ["Option2 Value"] = variant.size,
-      ["Variant SKU"] = variant.sku, ["Variant Barcode"] = variant.barcode, ["Variant Inventory Qty"] = variant.quantity,
-      ["Variant Inventory Policy"] = variant.backorder and "continue" or "deny", ["Variant Price"] = amount(variant.price),
+    return { Handle = product.code, ["Option1 Value"] = variant.colour or "Default Title",
+      ["Option2 Value"] = variant.size,
+      ["Variant SKU"] = variant.sku, ["Variant Barcode"] = variant.barcode,
+      ["Variant Inventory Qty"] = variant.quantity,
+      ["Variant Inventory Policy"] = variant.backorder and "continue" or "deny",
+      ["Variant Price"] = amount(variant.price),
       ["Variant Compare At Price"] = amount(variant.sale), ["Cost per item"] = "4.00", ["Variant Grams"] = "100" }
   end)
   rows[1] = tables.with(rows[1], { Title = product.name, ["Body (HTML)"] = product.description, Vendor = product.brand,
     ["Product Category"] = path_of(product, " > "), Published = bit(product.is_published),
-    ["Option1 Name"] = product.has_options and say("Colour") or "Title", ["Option2 Name"] = product.has_options and say("Size"),
+    ["Option1 Name"] = product.has_options and say("Colour") or "Title",
+    ["Option2 Name"] = product.has_options and say("Size"),
     ["Fabric (product.metafields.shopify.fabric)"] = product.material,
     ["Supplier (product.metafields.custom.supplier)"] = "Cheapco" })
   return rows
@@ -151,8 +159,10 @@ end
 
 local function woocommerce(product, say)
   local rows = tables.map(product.variants, function(variant)
-    return { Type = "variation", SKU = variant.sku, Name = product.name .. " again", Published = bit(variant.is_enabled),
-      ["In stock?"] = variant.quantity > 0 and "1" or variant.backorder and "backorder" or "0", Stock = variant.quantity,
+    return { Type = "variation", SKU = variant.sku, Name = product.name .. " again",
+      Published = bit(variant.is_enabled),
+      ["In stock?"] = variant.quantity > 0 and "1" or variant.backorder and "backorder" or "0",
+      Stock = variant.quantity,
       ["Regular price"] = amount(variant.price), ["Sale price"] = amount(variant.sale),
       ["Date sale price starts"] = variant.sale and variant.has_dates and "2090-06-01 0:00:00",
       Parent = product.id % 2 == 0 and product.code or "id:" .. product.id,
@@ -160,7 +170,8 @@ local function woocommerce(product, say)
       ["Attribute 2 name"] = variant.size and say("Size"), ["Attribute 2 value(s)"] = variant.size }
   end)
   local own = { ID = product.id, Type = product.has_options and "variable" or "simple", SKU = product.code, Parent = "",
-    Name = product.name, Description = product.description, Brands = product.brand, Categories = path_of(product, " > "),
+    Name = product.name, Description = product.description, Brands = product.brand,
+    Categories = path_of(product, " > "),
     Published = bit(product.is_published), ["Tax class"] = "reduced",
     ["Attribute 3 name"] = product.material and say("Material"), ["Attribute 3 value(s)"] = product.material }
   if not product.has_options then return { tables.with(rows[1], own) } end
@@ -173,17 +184,22 @@ end
 local function magento(product)
   local variations = {}
   local rows = tables.map(product.variants, function(variant)
-    variations[#variations + 1] = variant.colour and ("sku=%s,color=%s,size=%s"):format(variant.sku, variant.colour, variant.size)
+    variations[#variations + 1] = variant.colour
+      and ("sku=%s,color=%s,size=%s"):format(variant.sku, variant.colour, variant.size)
     return { sku = variant.sku, product_type = "simple", name = product.name .. " again", price = amount(variant.price),
-      product_online = variant.is_enabled and "1" or "2", visibility = "Not Visible Individually", qty = variant.quantity,
+      product_online = variant.is_enabled and "1" or "2", visibility = "Not Visible Individually",
+      qty = variant.quantity,
       special_price = amount(variant.sale), special_price_from_date = variant.sale and variant.has_dates and "6/21/90",
       is_in_stock = bit(is_in_stock(variant)), weight = "1" }
   end)
-  local own = { sku = product.code, name = product.name, description = product.description, visibility = "Catalog, Search",
-    categories = product.path and "Root/" .. path_of(product, "/"), product_online = product.is_published and "1" or "2",
+  local own = { sku = product.code, name = product.name, description = product.description,
+    visibility = "Catalog, Search",
+    categories = product.path and "Root/" .. path_of(product, "/"),
+    product_online = product.is_published and "1" or "2",
     additional_attributes = "supplier=Cheapco" .. (product.material and ",material=" .. product.material or "") }
   if not product.has_options then return { tables.with(rows[1], own) } end
-  rows[#rows + 1] = tables.with(own, { product_type = "configurable", qty = "0", is_in_stock = bit(not product.is_sold_out),
+  rows[#rows + 1] = tables.with(own,
+    { product_type = "configurable", qty = "0", is_in_stock = bit(not product.is_sold_out),
     configurable_variations = table.concat(variations, "|") })
   return rows
 end
@@ -191,7 +207,8 @@ end
 local function google(product, _, currency)
   return tables.map(product.variants, function(variant)
     return { id = variant.sku, item_group_id = product.has_options and product.code, title = product.name,
-      description = product.description, brand = product.brand, product_type = path_of(product, " > "), gtin = variant.barcode,
+      description = product.description, brand = product.brand, product_type = path_of(product, " > "),
+      gtin = variant.barcode,
       availability = variant.quantity > 0 and "in_stock" or variant.backorder and "backorder" or "out_of_stock",
       price = variant.price and amount(variant.price) .. " " .. currency, color = variant.colour, size = variant.size,
       sale_price = variant.sale and amount(variant.sale) .. " " .. currency, material = product.material,
@@ -203,7 +220,8 @@ end
 local function as_csv(delimiter)
   return function(header, rows)
     local function line(cells)
-      return table.concat(tables.map(cells, function(cell) return '"' .. tostring(cell):gsub('"', '""') .. '"' end), delimiter)
+      return table.concat(tables.map(cells, function(cell) return '"' .. tostring(cell):gsub('"', '""') .. '"' end),
+        delimiter)
     end
     local lines = { line(header) }
     for i, row in ipairs(rows) do lines[i + 1] = line(tables.map(header, function(name) return row[name] or "" end)) end
@@ -250,13 +268,16 @@ exports.FORMATS = {
       .. "Option2 Value,Variant SKU,Variant Barcode,Variant Grams,Variant Inventory Qty,Variant Inventory Policy,"
       .. "Variant Price,Variant Compare At Price,Cost per item,Fabric (product.metafields.shopify.fabric),"
       .. "Supplier (product.metafields.custom.supplier)"),
-    feeds = { list "Variant SKU,Variant Price,Variant Compare At Price", list "Handle,Variant SKU,Variant Inventory Qty,Published",
-      list "Handle,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Variant Price", list "Variant SKU,Variant Barcode" } },
+    feeds = { list "Variant SKU,Variant Price,Variant Compare At Price",
+      list "Handle,Variant SKU,Variant Inventory Qty,Published",
+      list "Handle,Option1 Name,Option1 Value,Option2 Name,Option2 Value,Variant Price",
+      list "Variant SKU,Variant Barcode" } },
   { name = "WooCommerce", rows = woocommerce, write = as_csv ",", structure = list "ID,Type,SKU,Parent",
     header = list("ID,Type,SKU,Name,Published,Description,Date sale price starts,Tax class,In stock?,Stock,Sale price,"
       .. "Regular price,Categories,Brands,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 2 name,"
       .. "Attribute 2 value(s),Attribute 3 name,Attribute 3 value(s)"),
-    feeds = { list "SKU,Stock,Regular price,Sale price", list "ID,Type,SKU,Parent,Published,In stock?,Regular price" } },
+    feeds = { list "SKU,Stock,Regular price,Sale price",
+      list "ID,Type,SKU,Parent,Published,In stock?,Regular price" } },
   { name = "Magento", rows = magento, write = as_csv ",", structure = list "sku,product_type,configurable_variations",
     header = list("sku,product_type,categories,name,description,weight,product_online,visibility,price,special_price,"
       .. "special_price_from_date,additional_attributes,qty,is_in_stock,configurable_variations"),

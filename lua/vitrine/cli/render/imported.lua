@@ -40,7 +40,8 @@ local function add_unsellable(lines, unsellable)
     for _, product in ipairs(unsellable) do
       codes[#codes + 1] = product.reason == reason and product.code or nil
     end
-    lines[#lines + 1] = codes[1] and ("  %s with %s: %s"):format(text.grouped(#codes), reason, first_few(codes, CODES_SHOWN))
+    lines[#lines + 1] = codes[1]
+      and ("  %s with %s: %s"):format(text.grouped(#codes), reason, first_few(codes, CODES_SHOWN))
   end
 end
 

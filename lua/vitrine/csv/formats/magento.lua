@@ -167,8 +167,10 @@ local function choices_price(cells, row, family, base)
   for _, text in ipairs(names.split(cells:text(row, one.bundle) or "", "|")) do
     local choice = pairs_in(text)
     local part = own_rows(cells, family.survey:rows(choice.sku or ""))[1]
-    local amount = not base and part and cells:amount(part, one.price) or base and cells.notation:read(choice.price or "0")
-    amount = amount and base and choice.price_type == "percent" and calculate("/", calculate("*", base, amount), "100", 6)
+    local amount = not base and part and cells:amount(part, one.price)
+      or base and cells.notation:read(choice.price or "0")
+    amount = amount and base and choice.price_type == "percent"
+      and calculate("/", calculate("*", base, amount), "100", 6)
       or amount
     amount = amount and calculate("*", amount, cells.notation:read(choice.default_qty or "1") or "1")
     local name = choice.required == "1" and (choice.name or "")
@@ -215,7 +217,8 @@ function magento.levels(path)
 end
 
 local VISIBILITY_NUMBERS = { ["1"] = "hidden", ["2"] = "catalog", ["3"] = "search", ["4"] = "visible" }
-local SEARCH_STEMS = { "search", "such", "cherch", "busc", "búsq", "cerca", "zoek", "szuk", "hled", "hľad", "pesq", "sök" }
+local SEARCH_STEMS = { "search", "such", "cherch", "busc", "búsq", "cerca", "zoek", "szuk", "hled", "hľad", "pesq",
+  "sök" }
 
 --- It is in the admin's language. In all of them one label is a word for the catalog, one a word for search, one is
 --- both of those, and the fourth a phrase with neither.

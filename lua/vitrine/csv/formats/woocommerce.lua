@@ -20,7 +20,8 @@ for _, role in ipairs(names.sorted_keys(HEADERS)) do
     described[#described + 1] = names.header((header:gsub("#", "0")))
     NUMBERED[described[#described]] = role:find("#") and role or nil
   end
-  woocommerce.headers_of[role], woocommerce.columns[#woocommerce.columns + 1] = described, not role:find("#") and described or nil
+  woocommerce.headers_of[role] = described
+  woocommerce.columns[#woocommerce.columns + 1] = not role:find("#") and described or nil
 end
 
 --- An export of all columns has them in one order, which tells those whose wording is not known here.
@@ -36,7 +37,8 @@ function woocommerce.role_of(header, index, columns)
     return (numbered:gsub("#", number):gsub("^attribute 1 values$", "attributes"))
   end
   local distance = one.name and one.price and one.price.index - one.name.index
-  return (distance == 21 or distance == 22) and (AFTER_NAME[index - one.name.index] or AFTER_PRICE[index - one.price.index])
+  return (distance == 21 or distance == 22)
+    and (AFTER_NAME[index - one.name.index] or AFTER_PRICE[index - one.price.index])
     or nil
 end
 
@@ -95,7 +97,8 @@ local function attributes_in(cells, row)
     elseif not name and cells:text(row, values) then
       cells:reject(row, values, "is the value of an attribute that has no name")
     end
-    attributes[#attributes + 1] = name and { name = name, values = values, visible = one[("attribute %d visible"):format(number)] }
+    attributes[#attributes + 1] = name
+      and { name = name, values = values, visible = one[("attribute %d visible"):format(number)] }
   end
   return attributes
 end
@@ -106,7 +109,8 @@ function woocommerce.add_options(cells, row, family, variant)
     table.insert(variant.references, cells.mentions.any_parameter)
     for _, attribute in ipairs(attributes_in(cells, row)) do
       local value = cells:text(row, attribute.values)
-      variant.references[#variant.references + 1] = value and cells.mentions:parameter(attribute.name, (value:gsub("\\,", ",")))
+      variant.references[#variant.references + 1] = value
+        and cells.mentions:parameter(attribute.name, (value:gsub("\\,", ",")))
     end
   end
 end
@@ -121,7 +125,8 @@ function woocommerce.add_facets(cells, family, references)
   end
   for _, attribute in ipairs(attributes_in(cells, row)) do
     local name = attribute.name
-    if cells:shows(name, holders[name] or cells:flag(row, attribute.visible) ~= false) and holders[name] ~= #family.variants then
+    local is_visible = holders[name] or cells:flag(row, attribute.visible) ~= false
+    if cells:shows(name, is_visible) and holders[name] ~= #family.variants then
       for _, value in ipairs(cells:items({ row }, attribute.values)) do
         references[#references + 1] = cells.mentions:parameter(name, value)
       end

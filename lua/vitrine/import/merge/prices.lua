@@ -67,7 +67,8 @@ function prices.merge_records(entity, records)
       merge_record(stored, record)
     else
       record.id = id or last_id + 1
-      last_id, known[record.id], known[identity_of(record)] = math.max(last_id, tonumber(record.id) or 0), record, record
+      last_id = math.max(last_id, tonumber(record.id) or 0)
+      known[record.id], known[identity_of(record)] = record, record
       table.insert(entity.prices, record)
     end
   end

@@ -48,7 +48,8 @@ local function restock(product, variant, listed, scope)
   local has_new_policy = not omitted.backorder and set(product, variant, "backorder", listed.backorder, scope)
   local is_recounted = omitted.quantity and quantity ~= nil and quantity ~= BLANK
     or not omitted.quantity and set(product, variant, "quantity", quantity, scope)
-  local backorder = listed.backorder == true or not omitted.backorder and value_of(product, variant, "backorder") == true
+  local backorder = listed.backorder == true
+    or not omitted.backorder and value_of(product, variant, "backorder") == true
   if in_stock == nil and quantity ~= nil and (is_recounted or scope.clears) then
     in_stock = backorder or type(quantity) == "number" and quantity > 0
   elseif in_stock == nil and has_new_policy and value_of(product, variant, "in_stock") ~= nil then
@@ -116,7 +117,8 @@ local function arrange(patch, stored, book, scope)
     spread(listed, stored, owners, places)
   end
   for i, variant in ipairs(stored) do
-    local is_empty = not variant.id and scope.adds_variants and not book:of(variant)[1] and pairing.is_anonymous(variant)
+    local is_empty = not variant.id and scope.adds_variants and not book:of(variant)[1]
+      and pairing.is_anonymous(variant)
     if owners[i] or not is_empty and (not scope.lists_variants or book:withdraw(variant, scope.market)) then
       all[#all + 1], changes[#all + 1], has_others = variant, owners[i], has_others or not owners[i]
     end
