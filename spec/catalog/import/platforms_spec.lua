@@ -48,7 +48,8 @@ describe("Magento #file", function()
 end)
 
 describe("WooCommerce #file", function()
-  local ROWS = '\nvariable,HAT,Hat,1,,,,Size,"S, M",0,Maker,Cheapco,0\nvariation,HAT-S,Hat S,1,0,"9,50",HAT,Size,S,,,,\n'
+  local ROWS = '\nvariable,HAT,Hat,1,,,,Size,"S, M",0,Maker,Cheapco,0\n'
+    .. 'variation,HAT-S,Hat S,1,0,"9,50",HAT,Size,S,,,,\n'
     .. "variation,HAT-M,Hat M,0,1,11,HAT,Size,M,,,,\n"
 
   for _, header in ipairs {

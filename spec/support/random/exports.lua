@@ -259,8 +259,8 @@ local GOOGLE = {
 exports.FORMATS = {
   { name = "a plain sheet", rows = plain, write = as_csv ";", structure = list "code",
     map = { option = { "Colour", "Size" }, facet = "Material", number = "shelf" },
-    header = list("code,name,description,brand,category,published,Material,sku,barcode,Colour,Size,stock,backorder,price,"
-      .. "price.sale,sale_from,shelf,Remark"),
+    header = list("code,name,description,brand,category,published,Material,sku,barcode,Colour,Size,stock,backorder,"
+      .. "price,price.sale,sale_from,shelf,Remark"),
     feeds = { list "sku,stock,price,price.sale", list "code,sku,stock,shelf", list "sku,name,price,shelf,published",
       list "code,Colour,Size,price" } },
   { name = "Shopify", rows = shopify, write = as_csv ",", structure = list "Handle",
