@@ -181,7 +181,8 @@ static void read_variants(Evolving *evolving, const Json *list, Entity *entity) 
   }
   evolving->in_variant = false;
   SORT(entity->variants, variant_order);
-  if (list->count && entity->variants.items[list->count - 1].id >= entity->last_variant_id) entity->last_variant_id = 0;
+  EACH(variant, entity->variants)
+    if (variant->id >= entity->last_variant_id) entity->last_variant_id = 0;
 }
 
 Entity entity_read(Evolving *evolving, const Json *json) {

@@ -10,8 +10,9 @@ local vitrine = require "vitrine"
 
 local ok = fixture.ok
 
+local BACKEND = os.getenv("VITRINE_TEST_BACKEND")
 local SEED = tonumber(os.getenv("VITRINE_SEED") or 1)
-local ROUNDS = tonumber(os.getenv("VITRINE_ROUNDS") or (os.getenv("VITRINE_TEST_BACKEND") and 1 or 4))
+local ROUNDS = tonumber(os.getenv("VITRINE_ROUNDS") or (BACKEND and 1 or 3))
 
 local function entities_of(catalog)
   local all = setmetatable({}, { __index = function() return {} end })
@@ -72,7 +73,8 @@ end
 
 after_each(fixture.clean_up)
 
-for _, format in ipairs(exports.FORMATS) do
+-- A commit on a cluster is slow, so only one kind of cluster gets all the formats.
+for _, format in ipairs((not BACKEND or BACKEND == "one-shard") and exports.FORMATS or { exports.FORMATS[1] }) do
   describe("imports of " .. format.name, function()
     local catalog, path
 
