@@ -62,16 +62,23 @@ function Cells:identifier(row, column)
   return text
 end
 
---- A spreadsheet may have made a decimal of it.
+--- Digits that are no number, though a spreadsheet may have given them decimals or groups of thousands.
+---@return string?
+function Cells:digits(row, column)
+  local text = self:identifier(row, column)
+  if not text or not find(text, "%D") then
+    return text
+  end
+  local whole = text:gsub("\194\160", " "):gsub("[.,]00?$", "")
+  return whole:gsub("^%d+", ""):gsub("[ .,]%d%d%d%f[%D]", "") == "" and whole:gsub("%D", "") or text
+end
+
 ---@return string? barcode
 ---@return string[]? others where a cell may have several
 function Cells:barcode(row, column)
-  local text = self:identifier(row, column)
-  if text and self.format.has_barcode_lists and find(text, "[,\n]") and not find(text, "^%d+,0$") then
-    local all = names.split(text, ",\n")
-    return table.remove(all, 1), all[1] and all
-  end
-  return text and (byte(text, -1) == byte("0") and text:match("^(%d+)[.,]00?$") or text)
+  local text = self:digits(row, column)
+  local all = text and self.format.has_barcode_lists and names.split(text, ",\n")
+  return all and table.remove(all, 1) or text, all and all[1] and all or nil
 end
 
 function Cells:number(row, column)

@@ -179,6 +179,13 @@ describe("a sheet's cells #file", function()
     end
   end)
 
+  it("are barcodes and IDs still, once a spreadsheet has given them decimals or thousands", function()
+    ok(import('id,availability,gtin\na,in stock,"4,006,381,333,931"\nb,in stock,40063813.0\n'))
+    assert.same({ "4006381333931", "40063813" }, { product("a").attributes.barcode, product("b").attributes.barcode })
+    ok(import("ID,Type,Name,Regular price,Parent\n7.0,variable,Hat,,\n8.0,variation,Hat,5,id:7\n"))
+    assert.same({ "basic/1 5.00" }, prices("id:7"))
+  end)
+
   it("may have HTML's entities in names", function()
     ok(import("code,brand,tags,finish\na,M&amp;M,Black &amp; White,Black &amp; White; R&D;Matt\n"
       .. "b,M&#38;M,Caf&eacute;,Red&Blue;Green\n", { map = { facet = "finish" } }))

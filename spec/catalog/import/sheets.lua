@@ -21,7 +21,8 @@ function sheets.import(text, options)
 end
 
 function sheets.find(entity_type, code)
-  local response = ok(sheets.shop:query("query(entities(?), filterBy(equals('code', ?)))", { entity_type, code }))
+  local response = ok(sheets.shop:query("query(entities(?), filterBy(equals('code', ?)), require(withUnpublished()))",
+    { entity_type, code }))
   return response.records[1] and sheets.shop:get(entity_type, response.records[1].pk)
 end
 
@@ -61,7 +62,7 @@ end
 
 --- The codes of the entities that pass a filter, by key or in the order given.
 function sheets.codes(entity_type, filter, order)
-  local query = ("query(entities(?), %s%srequire(page(1, 1000), attributes('code')))")
+  local query = ("query(entities(?), %s%srequire(page(1, 1000), attributes('code'), withUnpublished()))")
     :format(filter and "filterBy(" .. filter .. "), " or "", order and "orderBy(" .. order .. "), " or "")
   local codes = {}
   for i, record in ipairs(ok(sheets.shop:query(query, { entity_type })).records) do

@@ -13,6 +13,8 @@ local woocommerce = {
   has_variants = true,
 }
 
+local VISIBILITIES = { visible = true, catalog = true, search = true, hidden = true }
+
 local NUMBERED = {}
 for _, role in ipairs(names.sorted_keys(HEADERS)) do
   local described = { role }
@@ -51,7 +53,7 @@ local function is_variation(cells, row)
 end
 
 local function by_id(cells, row)
-  local id = cells:identifier(row, cells.columns.one.id)
+  local id = cells:digits(row, cells.columns.one.id)
   return id and "id:" .. id
 end
 
@@ -140,7 +142,12 @@ function woocommerce.prose(text)
 end
 
 function woocommerce.published(cells, rows)
-  return plain.published(cells, rows), cells:single(rows, cells.columns.one.visibility, "word")
+  local column = cells.columns.one.visibility
+  local visibility = cells:single(rows, column, "word")
+  if visibility and not VISIBILITIES[visibility] then
+    cells:reject(rows[1], column, "is none of visible, catalog, search and hidden")
+  end
+  return plain.published(cells, rows), visibility
 end
 
 --- The variations of a draft are written as drafts, whether or not they are enabled.
