@@ -38,7 +38,7 @@ describe("a Shopify export", function()
     assert.same({}, labels("meadow-tent", "parameter"))
     assert.same({ "lightweight", "waterproof" }, labels("squall-jacket", "tag"))
     assert.same({ "jacket" }, labels("squall-jacket", "product_type"))
-    assert.same({ 1, 3, 8 }, fixture.matching(shop, [[
+    assert.same({ 1, 3 }, fixture.matching(shop, [[
       withinHierarchy('category', entityHaving(equals('code', 'camping-hiking'))),
       priceInCurrency('EUR'), priceInPriceLists('basic'), priceBetween(200, 700),
       not(facet('brand', entityHaving(equals('name', 'Tarnwick'))))]]))

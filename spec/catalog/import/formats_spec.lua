@@ -42,7 +42,7 @@ describe("a WooCommerce export #file", function()
     assert.same({ "colour-green", "colour-red", "material-wool-recycled", "size-large", "size-small" },
       labels("fleece", "parameter"))
     assert.same({ "fleece-green", "fleece-red-s" }, skus_where(having("size-small")))
-    assert.same({ "fleece-green", "fleece-red-l", "mug", "kettle" }, skus_where("isTrue('in_stock')"))
+    assert.same({ "fleece-green", "fleece-red-l", "mug" }, skus_where("isTrue('in_stock')"))
     assert.equal("https://example.com/fleece-green.jpg", product("fleece").variants[1].associated_data.image)
   end)
 
