@@ -46,12 +46,6 @@ PageNode page_node(const PageFile *file, const char *page, size_t position) {
   return offset < ((const PageHeader *)page)->upper ? (PageNode){0} : page_node_at(file, page, offset);
 }
 
-size_t word_at(Text text, size_t position) {
-  size_t word = 0;
-  if (text.size / sizeof word > position) memcpy(&word, text.data + position * sizeof word, sizeof word);
-  return word;
-}
-
 static size_t size_in_leaf(PageNode node) {
   return node_overflows(node) ? sizeof(size_t) : node_value_size(node);
 }

@@ -59,4 +59,8 @@ Text node_value(const PageFile *file, PageNode node, Buffer *room);
 size_t overflow_page_count(const PageFile *file, PageNode node);
 
 // The number at that position of an array of them, or 0.
-size_t word_at(Text text, size_t position);
+static inline size_t word_at(Text text, size_t position) {
+  size_t word = 0;
+  if (text.size / sizeof word > position) memcpy(&word, text.data + position * sizeof word, sizeof word);
+  return word;
+}

@@ -37,7 +37,26 @@ static bool claim(Survey *survey, size_t page) {
   return is_new;
 }
 
-// The value is a count, and then that many pages. Those at the end of a file may never have been written.
+// Those at the end of a file may never have been written. Each commit runs this, so a word's bits are set at once.
+static void mark_free_pages(Survey *survey, Text pages) {
+  for (size_t i = 0, count = pages.size / sizeof i; i < count;) {
+    size_t first = word_at(pages, i), word = first / 64;
+    uint64_t bits = 0, repeated = 0;
+    for (size_t page; i < count && (page = word_at(pages, i)) / 64 == word; i++) {
+      repeated |= bits & (uint64_t)1 << page % 64;
+      bits |= (uint64_t)1 << page % 64;
+    }
+    size_t lowest = word * 64 + (size_t)__builtin_ctzll(bits), highest = word * 64 + 63 - (size_t)__builtin_clzll(bits);
+    if (lowest < META_PAGES || highest > survey->meta.last_page)
+      complain(survey, lowest < META_PAGES ? lowest : highest, "is not in the file");
+    if (word >= words_for(survey->file.page_count)) continue;
+    repeated |= bits & (survey->free[word] | survey->used[word]);
+    if (repeated) complain(survey, word * 64 + (size_t)__builtin_ctzll(repeated), "is used twice");
+    survey->free[word] |= bits;
+  }
+}
+
+// The value is a count, and then that many pages.
 static void take_free_pages(Survey *survey, size_t page, Text key, Text value) {
   size_t count = word_at(value, 0);
   survey->last_freeing = word_at(key, 0);
@@ -48,15 +67,7 @@ static void take_free_pages(Survey *survey, size_t page, Text key, Text value) {
   uint64_t digests[] = {survey->free_digest, survey->last_freeing,
                         checksum_of_part((Text){value.data, (count + 1) * sizeof count})};
   survey->free_digest = checksum_of_part((Text){(const char *)digests, sizeof digests});
-  for (size_t i = 1; i <= count; i++) {
-    size_t listed = word_at(value, i);
-    if (listed < META_PAGES || listed > survey->meta.last_page)
-      complain(survey, listed, "is not in the file");
-    else if (listed < survey->file.page_count && (bit_get(survey->free, listed) || bit_get(survey->used, listed)))
-      complain(survey, listed, "is used twice");
-    else if (listed < survey->file.page_count)
-      bit_set(survey->free, listed);
-  }
+  if (!survey->skips_free_pages) mark_free_pages(survey, (Text){value.data + sizeof count, count * sizeof count});
 }
 
 Text survey_verify(Survey *survey, Entry entry) {

@@ -25,6 +25,7 @@ struct Survey {
   int descriptor;
   void (*take)(Survey *survey, const SoundEntry *entry); // may be NULL
   Verifier *verifier;                                    // NULL for entry_sound_value
+  bool skips_free_pages;                                 // then their list is only hashed
   bool skips_values;                                     // then only the pages' structure is checked
 
   // Found:

@@ -158,8 +158,11 @@ void table_clear(Table *table) {
 }
 
 void table_delete_all(Table *table, const Key *prefix) {
-  for (Walk walk; (walk = walk_from(table, prefix, prefix->size)).suffix.data;)
-    delete_at(table, table->walker, walk.entry.key);
+  Key from = *prefix;
+  for (Walk walk; (walk = walk_from(table, &from, prefix->size)).suffix.data;) {
+    from = key_of_text(walk.entry.key);
+    delete_at(table, table->walker, key_text(&from));
+  }
 }
 
 static void step(Walk *walk, Text from, MDB_cursor_op operation) {

@@ -15,8 +15,10 @@ enum { LEFT, RIGHT };
 typedef struct CheckedPage {
   size_t number, height, count;
   KeySpan span;
-  char *branch;                  // its bytes; leaves are too many to keep
-  uint64_t *verified;            // a bit for each entry of a leaf
+  char *branch;       // its bytes; leaves are too many to keep
+  uint64_t *verified; // a bit for each entry of a leaf
+  size_t unverified;  // of those
+  struct CheckedPage *parent;
   struct CheckedPage *beyond[2]; // of that height, with only checked pages in between
   bool is_next_checked;
 } CheckedPage;
@@ -83,7 +85,8 @@ void guard_clear(WriteGuard *guard) {
 
 static void seal_latest(void *context) {
   const WriteGuard *guard = context;
-  Survey survey = {guard->survey.arena, .descriptor = guard->survey.descriptor};
+  Survey survey = {guard->survey.arena, .descriptor = guard->survey.descriptor, .skips_free_pages = true,
+                   .overflow = guard->survey.overflow};
   if (!survey_read_meta(&survey)) return;
   survey_free_pages(&survey);
   if (!survey.problem_count) write_seal(guard, &survey);
@@ -112,15 +115,17 @@ static const char *read_checked(WriteGuard *guard, CheckedPage *page) {
   return *bytes;
 }
 
-static CheckedPage *check_page(WriteGuard *guard, size_t number, size_t height, KeySpan span) {
+static CheckedPage *check_page(WriteGuard *guard, size_t number, CheckedPage *parent, KeySpan span) {
+  size_t height = parent ? parent->height - 1 : guard->survey.meta.data.depth;
   Arena *arena = guard->survey.arena;
   CheckedPage *page = map_pointer(map_find_number(&guard->checked, number));
-  if (page && (page->height != height || page->span.low.data != span.low.data))
+  if (page && (page->parent != parent || page->span.low.data != span.low.data))
     refuse_page(guard, number, "is used twice");
   if (page) return page;
   page = NEW(arena, CheckedPage);
-  *page = (CheckedPage){number, height, .span = span};
+  *page = (CheckedPage){number, height, .span = span, .parent = parent};
   read_checked(guard, page);
+  page->unverified = page->count;
   page->verified = NEW_ARRAY(arena, uint64_t, words_for(page->count));
   return map_number_entry(arena, &guard->checked, number)->pointer = page;
 }
@@ -139,24 +144,30 @@ static size_t position_after(const PageFile *file, const char *bytes, size_t low
   return low;
 }
 
-// The page of that height in which the key lies, or what comes just before the key.
-static CheckedPage *descend(WriteGuard *guard, Text key, size_t height, bool just_before) {
+static bool span_has(KeySpan span, Text key, bool just_before) {
+  int from_low = span.low.data ? text_compare(key, span.low) : 1,
+      from_high = span.high.data ? text_compare(key, span.high) : -1;
+  return just_before ? from_low > 0 && from_high <= 0 : from_low >= 0 && from_high < 0;
+}
+
+// The page of that height in which the key lies, or what comes just before the key, from a page near it or NULL.
+static CheckedPage *find_page(WriteGuard *guard, CheckedPage *page, Text key, size_t height, bool just_before) {
   const PageFile *file = &guard->survey.file;
-  const TreeHeader *tree = &guard->survey.meta.data;
-  assert(height >= 1 && height <= tree->depth);
-  CheckedPage *page = check_page(guard, tree->root, tree->depth, (KeySpan){0});
+  while (page && !span_has(page->span, key, just_before)) page = page->parent;
+  if (!page) page = check_page(guard, guard->survey.meta.data.root, NULL, (KeySpan){0});
+  assert(height >= 1 && height <= page->height);
   while (page->height > height) {
     size_t position = position_after(file, page->branch, 1, page->count, key, just_before) - 1;
-    page = check_page(guard, node_child(page_node(file, page->branch, position)), page->height - 1,
+    page = check_page(guard, node_child(page_node(file, page->branch, position)), page,
                       span_of_child(file, page->branch, position, page->span));
   }
   return page;
 }
 
 // NULL at the end of the tree.
-static CheckedPage *check_neighbour(WriteGuard *guard, const CheckedPage *page, int side) {
+static CheckedPage *check_neighbour(WriteGuard *guard, CheckedPage *page, int side) {
   Text bound = side == LEFT ? page->span.low : page->span.high;
-  return bound.data ? descend(guard, bound, page->height, side == LEFT) : NULL;
+  return bound.data ? find_page(guard, page, bound, page->height, side == LEFT) : NULL;
 }
 
 // Each delete can join one more page to those that are changed, so the checked pages around them grow by one too.
@@ -165,6 +176,7 @@ static void check_one_further(WriteGuard *guard, CheckedPage *page, int side) {
   for (size_t before = guard->checked.count; guard->checked.count == before;) {
     CheckedPage *next = edge->beyond[side] ? edge->beyond[side] : check_neighbour(guard, edge, side);
     if (!next) break;
+    edge->beyond[side] = next;
     edge = next;
   }
   for (CheckedPage *passed = page; passed && passed != edge;) {
@@ -196,34 +208,31 @@ static void verify_entry(WriteGuard *guard, CheckedPage *leaf, const char *bytes
   if (!entry_sound_value((Entry){node.key, node_value(&survey->file, node, &survey->overflow)}).data)
     refuse_page(guard, leaf->number, "has a value that does not match its checksum");
   bit_set(leaf->verified, position);
+  leaf->unverified--;
 }
 
-// A key that damage has changed, and that is still in order, lies beside where it belongs.
+// A key that damage has changed, and that is still in order, lies beside where it belongs. Small values are
+// verified all at once, which spares most later searches.
 static void verify_around(WriteGuard *guard, CheckedPage *leaf, Text key) {
   const PageFile *file = &guard->survey.file;
   const char *bytes = read_checked(guard, leaf);
+  for (size_t i = 0, is_first = leaf->unverified == leaf->count; is_first && i < leaf->count; i++)
+    if (!node_overflows(page_node(file, bytes, i))) verify_entry(guard, leaf, bytes, i);
   size_t position = position_after(file, bytes, 0, leaf->count, key, true);
   bool is_found = position < leaf->count && text_equal(page_node(file, bytes, position).key, key);
   if (position < leaf->count) verify_entry(guard, leaf, bytes, position);
   if (position && !is_found) verify_entry(guard, leaf, bytes, position - 1);
 }
 
-static bool span_has(KeySpan span, Text key) {
-  return (!span.low.data || text_compare(key, span.low) >= 0) && (!span.high.data || text_compare(key, span.high) < 0);
-}
-
 void guard_touch(WriteGuard *guard, Text key, Touch touch) {
-  const TreeHeader *tree = &guard->survey.meta.data;
-  if (tree->root == NO_PAGE) return;
-  if (!guard->last_leaf || !span_has(guard->last_leaf->span, key)) guard->last_leaf = descend(guard, key, 1, false);
-  CheckedPage *leaf = guard->last_leaf;
-  verify_around(guard, leaf, key);
+  if (guard->survey.meta.data.root == NO_PAGE) return;
+  CheckedPage *leaf = guard->last_leaf = find_page(guard, guard->last_leaf, key, 1, false);
+  if (leaf->unverified) verify_around(guard, leaf, key);
   if (touch == TOUCH_ONWARD && !leaf->is_next_checked) {
     check_neighbour(guard, leaf, RIGHT);
     leaf->is_next_checked = true;
   }
-  for (size_t height = 1; touch == TOUCH_DELETE && height < tree->depth; height++) {
-    CheckedPage *page = height == 1 ? leaf : descend(guard, key, height, false);
+  for (CheckedPage *page = leaf; touch == TOUCH_DELETE && page->parent; page = page->parent) {
     check_one_further(guard, page, LEFT);
     check_one_further(guard, page, RIGHT);
   }
