@@ -6,17 +6,17 @@ typedef enum { CALL_OPEN, CALL_CLOSE, CALL_STRING, CALL_INTEGER, CALL_BOOLEAN, C
 static void note(Output *out, CallKind kind, Text key, int64_t number, Text text) {
   Buffer *calls = &((Recording *)out)->calls;
   buffer_varint(calls, 2 * kind + (key.data != NULL));
-  buffer_sized(calls, key);
+  buffer_sized(calls, key.data ? key : TEXT(""));
   buffer_signed(calls, number);
   buffer_sized(calls, text);
 }
 
 static void on_open(Output *out, Text key, JsonKind kind, size_t expected_count) {
-  note(out, CALL_OPEN, key, (int64_t)(2 * expected_count + (kind == JSON_ARRAY)), (Text){0});
+  note(out, CALL_OPEN, key, (int64_t)(2 * expected_count + (kind == JSON_ARRAY)), TEXT(""));
 }
 
 static void on_close(Output *out, JsonKind kind) {
-  note(out, CALL_CLOSE, NO_KEY, kind == JSON_ARRAY, (Text){0});
+  note(out, CALL_CLOSE, NO_KEY, kind == JSON_ARRAY, TEXT(""));
 }
 
 static void on_string(Output *out, Text key, Text value) {
@@ -24,11 +24,11 @@ static void on_string(Output *out, Text key, Text value) {
 }
 
 static void on_integer(Output *out, Text key, int64_t value) {
-  note(out, CALL_INTEGER, key, value, (Text){0});
+  note(out, CALL_INTEGER, key, value, TEXT(""));
 }
 
 static void on_boolean(Output *out, Text key, bool value) {
-  note(out, CALL_BOOLEAN, key, value, (Text){0});
+  note(out, CALL_BOOLEAN, key, value, TEXT(""));
 }
 
 static void on_json(Output *out, Text key, Text encoded) {
@@ -38,7 +38,7 @@ static void on_json(Output *out, Text key, Text encoded) {
 static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
   on_open(out, key, JSON_OBJECT, count);
   for (size_t i = 0; i < count; i++)
-    note(out, members[i].is_boolean ? CALL_BOOLEAN : CALL_INTEGER, members[i].key, values[i], (Text){0});
+    note(out, members[i].is_boolean ? CALL_BOOLEAN : CALL_INTEGER, members[i].key, values[i], TEXT(""));
 }
 
 static size_t size_so_far(const Output *out) {

@@ -75,7 +75,10 @@ describe("each", function()
     local shop
     before_each(function()
       local records = { { schema = "bin", attributes = { stock = { type = "integer", filterable = true } } } }
-      for pk = 1, 1200 do records[pk + 1] = { type = "bin", pk = pk, attributes = { stock = pk } } end
+      for pk = 1, 1200 do
+        records[pk + 1] = { type = "bin", pk = pk, attributes = { stock = pk },
+          associated_data = { notes = { "a\n", { weight = 1.5, [""] = false } } } }
+      end
       shop = fixture.with(records)
       collectgarbage "stop"
     end)
@@ -115,7 +118,7 @@ describe("each", function()
     end)
 
     it("can be taken up again after that, and gives the same records", function()
-      local query, records = "query(entities('bin'), require(attributes()))", {}
+      local query, records = "query(entities('bin'), require(attributes(), associatedData()))", {}
       local expected, first, second = all(shop, query), ok(shop:each(query)), ok(shop:each(query))
       overtake()
       for record in first do records[#records + 1] = record end

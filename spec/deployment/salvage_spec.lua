@@ -91,6 +91,8 @@ describe("a damaged file", function()
     local damaged = bytes:sub(1, at) .. bytes:sub(DATA_ROOT_AT + 1, DATA_ROOT_AT + 8) .. bytes:sub(at + 9)
     fixture.fails("storage", "is used twice", fixture.open(sh:write("shop", damaged)):delete("product", 2))
     assert.is_true(damaged == sh:read "shop")
+    sh:output "vitrine import monday examples/shop/catalog.jsonl && vitrine backup monday shop --replace"
+    assert.is_true(fixture.open(sh:path "shop"):info().commit > 2)
   end)
 
   it("refuses a write to a damaged page, and takes one elsewhere", function()

@@ -165,6 +165,13 @@ cluster.describe("a shared catalog on a slow cluster", function()
     assert.matches("within `require`.*vitrine.resty", server:get("/require").body)
   end)
 
+  it("is unlocked before its lease has run out, when nginx ends a handler within a transaction", function()
+    local server = serve(location, "{ lease = 600 }")
+    server:get("/stop-collector")
+    assert.equal(403, server:get("/write-slowly?exit=1").status)
+    assert.equal(61, ok(catalog:upsert { type = "product" }))
+  end)
+
   it("answers others while one request waits for two seconds", function()
     local server = serve(location)
     assert.equal("60", server:get("/total").body)

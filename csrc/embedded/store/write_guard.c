@@ -27,6 +27,7 @@ struct WriteGuard {
   Survey survey;
   const char *path;
   int lock_file;
+  bool has_begun;
   Map checked; // by number
   CheckedPage *last_leaf;
   char *leaves[KEPT_LEAVES];
@@ -63,28 +64,32 @@ static void write_seal(const WriteGuard *guard, const Survey *survey) {
 WriteGuard *guard_new(Arena *arena, const char *path, int data_file, int lock_file) {
   WriteGuard *guard = NEW(arena, WriteGuard);
   *guard = (WriteGuard){{arena, data_file, .skips_values = true}, path, .lock_file = lock_file};
+  return guard;
+}
+
+// Not before the first touch, so that a restore can take the lock of a damaged file.
+static void begin(WriteGuard *guard, bool surveys_all) {
   Survey *survey = &guard->survey;
   if (survey_read_meta(survey)) survey_free_pages(survey);
   refuse_if_surveyed_as_damaged(guard);
   Checksum seal = 0;
-  if (pread(lock_file, &seal, sizeof seal, place_of_seal(guard)) == sizeof seal && seal == seal_of(survey))
-    return guard;
-  survey_data(survey);
-  refuse_if_surveyed_as_damaged(guard);
-  write_seal(guard, survey);
-  return guard;
+  if (surveys_all || pread(guard->lock_file, &seal, sizeof seal, place_of_seal(guard)) != sizeof seal ||
+      seal != seal_of(survey)) {
+    survey_data(survey);
+    refuse_if_surveyed_as_damaged(guard);
+    write_seal(guard, survey);
+  }
+  guard->has_begun = true;
 }
 
 void guard_clear(WriteGuard *guard) {
-  if (guard->survey.meta.data.root == NO_PAGE) return;
-  survey_free_pages(&guard->survey);
-  survey_data(&guard->survey);
-  refuse_if_surveyed_as_damaged(guard);
+  begin(guard, true);
   guard->survey.meta.data.root = NO_PAGE;
 }
 
 static void seal_latest(void *context) {
   const WriteGuard *guard = context;
+  assert(guard->has_begun); // a commit writes the head
   Survey survey = {guard->survey.arena, .descriptor = guard->survey.descriptor, .skips_free_pages = true,
                    .overflow = guard->survey.overflow};
   if (!survey_read_meta(&survey)) return;
@@ -225,6 +230,7 @@ static void verify_around(WriteGuard *guard, CheckedPage *leaf, Text key) {
 }
 
 void guard_touch(WriteGuard *guard, Text key, Touch touch) {
+  if (!guard->has_begun) begin(guard, false);
   if (guard->survey.meta.data.root == NO_PAGE) return;
   CheckedPage *leaf = guard->last_leaf = find_page(guard, guard->last_leaf, key, 1, false);
   if (leaf->unverified) verify_around(guard, leaf, key);

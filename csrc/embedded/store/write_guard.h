@@ -15,8 +15,10 @@ typedef enum {
   TOUCH_DELETE  // LMDB may then join its page with one beside it
 } Touch;
 
-// All fail with STORAGE where the file is damaged. The write lock is held, and the descriptors outlast the arena.
+// The write lock is held, and the descriptors outlast the arena.
 WriteGuard *guard_new(Arena *arena, const char *path, int data_file, int lock_file);
+
+// Both fail with STORAGE where the file is damaged.
 void guard_touch(WriteGuard *guard, Text key, Touch touch);
 void guard_clear(WriteGuard *guard); // before all is deleted at once
 

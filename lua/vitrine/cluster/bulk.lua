@@ -21,6 +21,7 @@ end
 --- What is rejected as too much is never carried out.
 local function fetch_items(cluster, request, count, sending)
   local was_open = sending.may_arrive_late
+  sending.may_arrive_late = true -- nginx may end the handler while it waits
   local succeeded, body = pcall(cluster.client.fetch, cluster.client, request)
   sending.may_arrive_late = was_open or request.may_have_arrived
   if not succeeded then
