@@ -34,6 +34,10 @@ static Text unguarded(Text cell) {
 static void on_cell(void *bytes, size_t size, void *context) {
   RowReader *reader = context;
   if (reader->row.cells.count == MAX_COLUMNS) fail(LIMIT, "a row may have %d cells at most", MAX_COLUMNS);
+  if (!size) {
+    *PUSH(reader->arena, reader->row.cells) = TEXT("");
+    return;
+  }
   Text cell = unguarded(sheet_trimmed((Text){bytes, size}));
   char *copy = arena_alloc(reader->arena, cell.size);
   const char *first_return = cell.size ? memchr(cell.data, '\r', cell.size) : NULL;

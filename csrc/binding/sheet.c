@@ -24,9 +24,13 @@ static int read_row(Call *call) {
     lua_pushboolean(L, false);
     return 1;
   }
+  lua_pushliteral(L, ""); // half of an export's cells
   lua_createtable(L, (int)row.cells.count, 4);
   for (size_t i = 0; i < row.cells.count; i++) {
-    push_text(L, row.cells.items[i]);
+    if (row.cells.items[i].size)
+      push_text(L, row.cells.items[i]);
+    else
+      lua_pushvalue(L, -2);
     lua_rawseti(L, -2, (int)i + 1);
   }
   push_integer(L, (int64_t)row.size);

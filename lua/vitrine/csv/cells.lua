@@ -27,7 +27,7 @@ local cells = {}
 local Cells = {}
 Cells.__index = Cells
 
-local APOSTROPHE, MOST_PRICES_REMEMBERED = byte "'", 10000
+local APOSTROPHE, NINE, MOST_PRICES_REMEMBERED = byte "'", byte "9", 10000
 
 local FLAGS = {
   ["true"] = true, yes = true, y = true, ["1"] = true, x = true, continue = true, ["in stock"] = true,
@@ -54,9 +54,11 @@ function Cells:identifier(row, column)
   local text = column and row[column.index]
   if not text or text == "" then
     return nil
+  elseif byte(text) > NINE then
+    return text
   elseif self.format.name and byte(text) == APOSTROPHE then
     return text:match("^'(%d.*)") or text
-  elseif find(text, "+", 3, true) and find(text, "^%d[.,]?%d*[Ee]%+%d+$") then
+  elseif find(text, "^%d[.,]?%d*[Ee]%+%d+$") then
     self:reject(row, column, "has lost digits to a spreadsheet; format the column as text, and enter it again")
   end
   return text
@@ -76,7 +78,7 @@ end
 ---@return string? barcode
 ---@return string[]? others where a cell may have several
 function Cells:barcode(row, column)
-  local text = self:digits(row, column)
+  local text = row[column.index] ~= "" and self:digits(row, column) or nil
   local all = text and self.format.has_barcode_lists and names.split(text, ",\n")
   return all and table.remove(all, 1) or text, all and all[1] and all or nil
 end
@@ -162,7 +164,7 @@ function Cells:price_of(row, column, amount)
   return {
     list = column.list, currency = column.currency, sellable = column.sellable, is_dated = is_dated,
     amount = amount and not column.sellable and tonumber(amount) == 0 and core.null or amount or BLANK,
-    validity = amount and is_dated and self:sale_period(row) or nil,
+    places = notation.places(amount or ""), validity = amount and is_dated and self:sale_period(row) or nil,
     tax_rate = one.tax_rate and (self:number(row, one.tax_rate) or BLANK),
   }
 end
@@ -202,17 +204,17 @@ end
 ---@param rows vitrine.csv.Row[]
 ---@param read string the method that reads a cell
 function Cells:single(rows, column, read)
+  local index = column and column.index
   local value, first
-  for i = 1, column and #rows or 0 do
-    local row, other = rows[i], nil
-    if row[column.index] ~= "" then
-      other = self[read](self, row, column)
-    end
-    if value == nil then
-      value, first = other, row
-    elseif other ~= nil and other ~= value then
-      self:reject(row, column, ("differs from line %d; rows with the same %s are variants of one product")
-        :format(first.line, self.columns.one.code.header))
+  for i = 1, index and #rows or 0 do
+    local row = rows[i]
+    if (row[index] or "") ~= "" then
+      local other = self[read](self, row, column)
+      if first and other ~= value then
+        self:reject(row, column, ("differs from line %d; rows with the same %s are variants of one product")
+          :format(first.line, self.columns.one.code.header))
+      end
+      value, first = other, first or row
     end
   end
   return value
@@ -228,12 +230,12 @@ function Cells:items(rows, column, items)
   if not column then
     return items
   end
-  local seen = {}
-  for _, item in ipairs(items) do
-    seen[item] = true
+  local seen, index = {}, column.index
+  for i = 1, #items do
+    seen[items[i]] = true
   end
   for i = 1, #rows do
-    local text = rows[i][column.index]
+    local text = rows[i][index]
     if text and text ~= "" then
       text = column.role:find("image") and text or names.unescaped(text)
       local parts = column.separator and names.split(text, column.separator) or self.format.items(text, column.role)

@@ -18,6 +18,7 @@ local function child(self, parent, name, text, owner)
     self.count = self.count + 1
     mention = {
       name = name, text = text and names.unescaped(text), owner = owner, children = {}, serial = self.count, count = 0,
+      label = nil,
     }
     parent.children[text or ""] = mention
   end

@@ -1,4 +1,5 @@
--- The variants that a product's rows list, as they go into its patch.
+-- The variants that a product's rows list, as they go into its patch. There may be a million, so the tables of
+-- each are made at their full size.
 local null = require("vitrine.core").null
 local BLANK = require("vitrine.import.patch").BLANK
 
@@ -67,8 +68,9 @@ local function set_identifiers(cells, row, family, attributes)
 end
 
 local function set_options(cells, row, family, variant)
-  local references, mentions = {}, cells.mentions
-  for _, column in ipairs(cells.columns.many.option) do
+  local references, mentions, columns = { nil, nil, nil, nil }, cells.mentions, cells.columns.many.option
+  for place = 1, #columns do
+    local column = columns[place]
     local values = column.separator and cells:items({ row }, column) or { cells:text(row, column) }
     for i = 1, math.max(#values, 1) do
       references[#references + 1] = mentions:parameter(column.title, values[i])
@@ -91,7 +93,7 @@ local function variant_in(cells, row, family)
   local columns, format = cells.columns, cells.format
   local variant = {
     row = row, line = row.line, attributes = { sku = nil, barcode = nil }, references = nil, prices = nil,
-    quantity = nil, backorder = nil,
+    quantity = nil, backorder = nil, in_stock = nil,
   }
   set_identifiers(cells, row, family, variant.attributes)
   if columns.has_options then
@@ -100,9 +102,10 @@ local function variant_in(cells, row, family)
   if row.is_implied then
     return variant
   end
-  local prices, image = {}, columns.one.variant_image or family.variant_image
+  local prices, image = { nil, nil }, columns.one.variant_image or family.variant_image
   for i = 1, #columns.prices do
-    prices[i] = cells:price(family.lacks_variants and NONE or row, columns.prices[i])
+    local column, priced = columns.prices[i], family.lacks_variants and NONE or row
+    prices[i] = column.known_prices[priced[column.index]] or cells:price(priced, column)
   end
   variant.prices = format.adjust_prices and format.adjust_prices(cells, row, family, prices) or prices
   set_stock(cells, row, family, variant)

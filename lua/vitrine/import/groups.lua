@@ -15,7 +15,7 @@ end
 local function as_patch(list, currency, price)
   return {
     list = list, currency = currency, amount = price and price.with_tax or core.null, is_net = false, sellable = true,
-    tax_rate = price and price.tax_rate, is_dated = list == "sale", validity = price and price.validity,
+    tax_rate = price and price.tax_rate, places = 0, is_dated = list == "sale", validity = price and price.validity,
   }
 end
 

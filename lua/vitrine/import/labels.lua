@@ -113,10 +113,15 @@ function Labels:find(mention, line)
   return known.by_identity[key]
 end
 
---- What a blank cell takes away: the parameters of one group, or else all references of its name.
-local function blank_reference(self, mention)
+--- A blank cell takes away the parameters of one group, or else all references of its name.
+local function reference_to_none(self, mention)
+  if mention.text then
+    return { name = mention.name, pk = UNKNOWN_KEY }
+  end
   local group = mention.owner and (mention.owner.label or self:find(mention.owner) or { pk = UNKNOWN_KEY })
-  return { name = mention.name, pk = patch.BLANK, group = group and group.pk or patch.ANY_GROUP }
+  local reference = { name = mention.name, pk = patch.BLANK, group = group and group.pk or patch.ANY_GROUP }
+  mention.blank = reference.group ~= UNKNOWN_KEY and reference or nil
+  return reference
 end
 
 --- Turns mentions into references, each once.
@@ -131,11 +136,8 @@ function Labels:resolve(mentions, line)
     if label then
       reference, mention.count = label.seen_in ~= mentions and label.reference, mention.count + 1
       label.seen_in = mentions
-    elseif mention.text then
-      reference = { name = mention.name, pk = UNKNOWN_KEY }
     else
-      reference = mention.blank or blank_reference(self, mention)
-      mention.blank = reference.group ~= UNKNOWN_KEY and reference or nil
+      reference = mention.blank or reference_to_none(self, mention)
     end
     mentions[i] = nil
     if reference then

@@ -7,8 +7,7 @@ local market = {}
 ---@field is_net table<string, boolean> by currency: amounts are without tax
 ---@field tax_rates table<string, string> by currency
 ---@field places integer of an amount
----@field too_many_places string the pattern of an amount that has more
----@field rounded integer how many had
+---@field rounded integer how many had more
 local Market = {}
 Market.__index = Market
 
@@ -30,8 +29,7 @@ end
 ---@return vitrine.import.Market
 function market.new(currencies, settings, places)
   local self = setmetatable({
-    currencies = currencies, others = {}, is_net = {}, tax_rates = {}, rounded = 0,
-    places = places, too_many_places = "%." .. ("%d"):rep(places) .. "0*[1-9]",
+    currencies = currencies, others = {}, is_net = {}, tax_rates = {}, places = places, rounded = 0,
   }, Market)
   for currency, known in pairs(settings.currencies or {}) do
     self.others[currency] = known.exported and not currencies[currency] or nil

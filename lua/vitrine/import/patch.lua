@@ -21,11 +21,13 @@ patch.TEXTS = { name = "attributes", description = "associated_data", short_desc
 ---@field serial integer counts up through the file
 ---@field count integer how often it has been used
 ---@field label vitrine.import.Label? the entity that it stands for, once that is known
+---@field blank table? or else the reference that takes others away
 
 ---@class vitrine.PricePatch
 ---@field list string
 ---@field currency string
 ---@field amount any with or without tax, as the catalog takes that currency
+---@field places integer that the amount needs
 ---@field tax_rate any
 ---@field is_net boolean? overrules the catalog
 ---@field sellable boolean
@@ -45,7 +47,7 @@ patch.TEXTS = { name = "attributes", description = "associated_data", short_desc
 ---@field in_stock boolean? where the quantity does not decide
 ---@field is_enabled boolean? on a platform that switches each variant on and off
 ---@field is_blank boolean? its row has none of a variant's cells
----@field overrules boolean? as a product's row, its `in_stock` holds even for variants that have rows of their own
+---@field overrules boolean? as a product's row, which comes last, it sells out even variants with rows of their own
 
 ---@class vitrine.Patch
 ---@field line integer

@@ -41,17 +41,15 @@ end
 --- Title has nothing but the titles of variants, which would be no use as facets.
 function shopify.add_options(cells, row, family, variant)
   local one, references, mentions = cells.columns.one, variant.references, cells.mentions
-  if family.is_numbered and not cells.columns.many.option[1] then
-    references[1] = mentions.any_parameter
-  end
+  references[1] = references[1] or family.is_numbered and mentions.any_parameter or nil
   for number = 1, #OPTIONS do
-    local name_column, values = one[OPTIONS[number].name], one[OPTIONS[number].value]
-    local name, value = name_column and row[name_column.index] or "", values and row[values.index] or ""
-    if name ~= "" then
-      family[number] = name
-    end
+    local values = one[OPTIONS[number].value]
+    local value = values and row[values.index] or ""
     if value ~= "" and value ~= "Default Title" then
-      name = family[number] or cells:reject(row, values, "is the value of an option that has no name")
+      local name = cells:text(row, one[OPTIONS[number].name]) or family[number]
+        or cells:text(family.first, one[OPTIONS[number].name])
+        or cells:reject(row, values, "is the value of an option that has no name")
+      family[number] = name
       if name == "Title" then
         variant.associated_data = { title = value }
       else
@@ -73,7 +71,7 @@ end
 function shopify.availability(cells, row)
   local one = cells.columns.one
   local backorder = cells:flag(row, one.backorder)
-  if one.tracker and not cells:text(row, one.tracker)
+  if one.tracker and (row[one.tracker.index] or "") == ""
     and (backorder ~= nil or cells:text(row, one.stock) or cells:text(row, one.price)) then
     return true
   elseif backorder == nil then

@@ -6,8 +6,6 @@ local BLANK, ANY_GROUP = patch.BLANK, patch.ANY_GROUP
 
 local fields = {}
 
-local NONE = {}
-
 --- Name by name.
 ---@param stored table? is changed
 ---@param given table
@@ -25,14 +23,6 @@ function fields.values(stored, given, scope)
   return stored
 end
 
-local function has_key(reference)
-  return reference.pk ~= null and reference.pk ~= BLANK
-end
-
-local function group_of(reference)
-  return reference.group ~= null and tonumber(reference.group) or 0
-end
-
 --- Those of a name, and of a group within it, replace the stored ones. One without a key only takes them away.
 --- A sheet has no attributes for a reference, so one that it gives again keeps those that it has.
 ---@param stored table[]?
@@ -40,19 +30,25 @@ end
 ---@param scope vitrine.import.Scope
 ---@return table[]
 function fields.references(stored, given, scope)
-  local merged, count = {}, 0
+  local merged, count = { nil, nil }, 0
   for i = 1, #given do
-    if has_key(given[i]) then
+    local pk = given[i].pk
+    if pk ~= null and pk ~= BLANK then
       count = count + 1
       merged[count] = given[i]
     end
   end
-  for _, old in ipairs(stored or NONE) do
-    local stays, name, group = true, old.name, old.group or 0
+  if not stored then
+    return merged
+  end
+  for _, old in ipairs(stored) do
+    local name, group, stays = old.name, old.group or 0, true
     for i = 1, #given do
       local new = given[i]
-      if new.name == name and (new.pk ~= BLANK or scope.clears) then
-        stays = stays and group_of(new) ~= group and new.group ~= ANY_GROUP
+      if new.name == name and (new.pk ~= BLANK or scope.clears)
+        and (new.group == ANY_GROUP or (new.group ~= null and tonumber(new.group) or 0) == group) then
+        stays = false
+        break
       end
     end
     for i = 1, old.attributes and scope.market and count or 0 do

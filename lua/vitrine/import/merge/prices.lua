@@ -13,12 +13,9 @@ local function given(value)
   return value ~= null and value ~= BLANK and value or nil
 end
 
+--- Stored prices are in the order of their ids.
 local function last_id_in(list)
-  local last_id = 0
-  for _, price in ipairs(list) do
-    last_id = math.max(last_id, tonumber(price.id) or 0)
-  end
-  return last_id
+  return list[1] and math.max(list[#list].id, 0) or 0
 end
 
 local function remove_marked(entity, is_removed)
@@ -146,7 +143,7 @@ local function amounts_of(change, tax_rate, market)
   if is_net == nil then
     is_net = market.is_net[change.currency]
   end
-  if not amount:find(market.too_many_places) then
+  if change.places <= market.places then
     return not is_net and amount or nil, is_net and amount or nil
   end
   local percent, places = calculate("+", tax_rate or "0", "100"), market.places
@@ -160,40 +157,56 @@ local function agrees(stored, amount)
 end
 
 local function has_amounts(price, with_tax, without_tax, tax_rate)
-  return agrees(price.with_tax, with_tax) and agrees(price.without_tax, without_tax)
-    and agrees(price.tax_rate or "0", tax_rate)
+  return (price.with_tax == with_tax or agrees(price.with_tax, with_tax))
+    and (not without_tax or agrees(price.without_tax, without_tax))
+    and (price.tax_rate == tax_rate or agrees(price.tax_rate or "0", tax_rate))
+end
+
+local function add(self, own, change, with_tax, without_tax, tax_rate)
+  local price, all = {
+    id = self.last_id + 1, list = change.list, currency = change.currency, with_tax = with_tax,
+    without_tax = without_tax, tax_rate = tax_rate, inner_record = nil, validity = nil,
+  }, self.product.prices
+  self.last_id, own[#own + 1], all[#all + 1] = price.id, price, price
+  return price
+end
+
+--- A feed that leaves out the dates of a sale does not bring it forward, or back.
+local function is_of_another_time(own, change, with_tax, without_tax)
+  for _, other in ipairs(own) do
+    if is_rival(other, change) and has_amounts(other, with_tax, without_tax) then
+      return true
+    end
+  end
+  return false
 end
 
 local function set(self, own, change, scope)
-  local market, price, free_time = scope.market, nil, nil
+  local market, amount, tax_rate = scope.market, change.amount, change.tax_rate
+  local price, free_time
   if own[1] and change.is_dated then
     price = the_only(self, own, change)
   elseif own[1] then
     price, free_time = prices.todays(own, change.list, change.currency)
   end
-  if not given(change.amount) then
+  if amount == BLANK or amount == null then
     return price and remove(self, own, function(other) return other == price end)
   end
   local former = price or self.shared[1] and prices.todays(self.shared, change.list, change.currency)
-  local tax_rate = given(change.tax_rate) or market.tax_rates[change.currency]
-    or change.tax_rate and scope.clears and "0" or former and former.tax_rate or nil
+  tax_rate = tax_rate ~= BLANK and tax_rate or market.tax_rates[change.currency] or tax_rate and scope.clears and "0"
+    or former and former.tax_rate or nil
   local with_tax, without_tax = amounts_of(change, tax_rate, market)
   local is_same = former and has_amounts(former, with_tax, without_tax, tax_rate)
-  -- A feed that leaves out the dates of a sale does not bring it forward, or back.
-  for _, other in ipairs(free_time and not scope.clears and own or NONE) do
-    is_same = is_same or is_rival(other, change) and has_amounts(other, with_tax, without_tax)
-  end
-  if not price and (change.is_dated or not is_same) then
-    self.last_id = self.last_id + 1
-    price = {
-      id = self.last_id, list = change.list, currency = change.currency, with_tax = with_tax,
-      inner_record = nil, without_tax = without_tax, tax_rate = tax_rate, validity = free_time,
-    }
-    own[#own + 1], self.product.prices[#self.product.prices + 1] = price, price
+    or free_time and not scope.clears and is_of_another_time(own, change, with_tax, without_tax)
+  if not price and is_same and not change.is_dated then
+    return
+  elseif not price then
+    price = add(self, own, change, with_tax, without_tax, tax_rate)
+    price.validity = change.validity or free_time
   elseif not is_same then
     price.with_tax, price.without_tax, price.tax_rate = with_tax, without_tax, tax_rate
   end
-  if price and (price.sellable ~= false) ~= change.sellable then
+  if (price.sellable ~= false) ~= change.sellable then
     price.sellable = change.sellable
   end
   if change.is_dated then
@@ -213,11 +226,12 @@ end
 ---@param changes vitrine.PricePatch[]
 ---@param scope vitrine.import.Scope
 function Book:change(variant, changes, scope)
-  local own, is_changed = self.own[variant] or {}, false
+  local own, is_changed = self.own[variant] or { nil, nil }, false
   self.own[variant] = own
   for i = 1, #changes do
-    if changes[i].amount ~= BLANK or scope.clears and own[1] then
-      set(self, own, changes[i], scope)
+    local change = changes[i]
+    if change.amount ~= BLANK or scope.clears and own[1] and (own[2] or own[1].list == change.list) then
+      set(self, own, change, scope)
       is_changed = true
     end
   end

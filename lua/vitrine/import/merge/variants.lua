@@ -17,23 +17,24 @@ local variants = {}
 local IDENTIFIERS, NONE = { sku = true, barcode = true, other_barcodes = true }, {}
 
 --- A variant gets a value of its own only where that differs from its product's. True if it has changed.
-local function set(product, variant, name, value, scope)
-  local own, common = variant.attributes, product.attributes[name]
+local function set(own, common, name, value, scope)
   local former = own[name]
-  if value == nil or value == BLANK and not scope.clears or value == former then
+  if value == former then
     return false
   elseif value == BLANK or value == null then
-    own[name] = nil
-    return former ~= nil
+    if value == null or scope.clears then
+      own[name] = nil
+    end
+    return own[name] ~= former
   elseif former == nil then
-    former = common
+    former = common[name]
   end
   if value == former or former and scope.is_number[name] and tonumber(former) == tonumber(value) then
     return false
-  end
-  own[name] = value
-  if value == common then
+  elseif value == common[name] then
     own[name] = nil
+  else
+    own[name] = value
   end
   return true
 end
@@ -41,42 +42,47 @@ end
 --- Where the row does not say whether a variant is in stock, its quantity does. A feed that only repeats the stored
 --- quantity says nothing, as the export may have known better.
 local function restock(product, variant, listed, scope)
-  local omitted, quantity, in_stock = scope.omitted, listed.quantity, listed.in_stock
-  if listed.backorder ~= nil and listed.backorder ~= BLANK and variant.id and not omitted.backorder then
-    product.attributes.backorder = product.attributes.backorder or false
+  local own, common, omitted = variant.attributes, product.attributes, scope.omitted
+  local quantity, backorder, in_stock = listed.quantity, listed.backorder, listed.in_stock
+  local has_new_policy, is_recounted = false, quantity ~= nil and quantity ~= BLANK
+  if backorder ~= nil and not omitted.backorder then
+    if common.backorder == nil and backorder ~= BLANK and variant.id then
+      common.backorder = false
+    end
+    has_new_policy = set(own, common, "backorder", backorder, scope)
   end
-  local has_new_policy = not omitted.backorder and set(product, variant, "backorder", listed.backorder, scope)
-  local is_recounted = omitted.quantity and quantity ~= nil and quantity ~= BLANK
-    or not omitted.quantity and set(product, variant, "quantity", quantity, scope)
-  local backorder = listed.backorder == true
-    or not omitted.backorder and value_of(product, variant, "backorder") == true
+  if quantity ~= nil and not omitted.quantity then
+    is_recounted = set(own, common, "quantity", quantity, scope)
+  end
   if in_stock == nil and quantity ~= nil and (is_recounted or scope.clears) then
-    in_stock = backorder or type(quantity) == "number" and quantity > 0
+    in_stock = quantity ~= BLANK and quantity ~= null and quantity > 0 or backorder == true
+      or value_of(product, variant, "backorder") == true
   elseif in_stock == nil and has_new_policy and value_of(product, variant, "in_stock") ~= nil then
     local left = not omitted.quantity and tonumber(value_of(product, variant, "quantity"))
-    in_stock = backorder or value_of(product, variant, "in_stock") and (not left or left > 0)
+    in_stock = backorder == true or value_of(product, variant, "in_stock") and (not left or left > 0)
   end
-  return set(product, variant, "in_stock", in_stock, scope)
+  return in_stock ~= nil and set(own, common, "in_stock", in_stock, scope)
 end
 
 --- True if its stock has changed.
 local function change(product, variant, listed, is_new, book, scope)
-  variant.attributes = variant.attributes or {}
+  local own = variant.attributes or { sku = nil, barcode = nil, quantity = nil, in_stock = nil }
+  variant.attributes = own
   for name, value in pairs(listed.attributes) do
-    if not (IDENTIFIERS[name] and scope.omitted[name]) then
-      set(product, variant, name, value, scope)
+    if value ~= own[name] and not (IDENTIFIERS[name] and scope.omitted[name]) then
+      set(own, product.attributes, name, value, scope)
     end
   end
   if listed.is_enabled then
-    variant.attributes.published = nil
+    own.published = nil
   elseif listed.is_enabled == false then -- even in a draft, so that it stays off sale when that is published
-    variant.attributes.published = false
+    own.published = false
   end
-  if is_new or not scope.keeps_options then
-    variant.references = listed.references and fields.references(variant.references, listed.references, scope)
-      or variant.references
-    variant.associated_data = listed.associated_data
-      and fields.values(variant.associated_data, listed.associated_data, scope) or variant.associated_data
+  if listed.references and (is_new or not scope.keeps_options) then
+    variant.references = fields.references(variant.references, listed.references, scope)
+  end
+  if listed.associated_data and (is_new or not scope.keeps_options) then
+    variant.associated_data = fields.values(variant.associated_data, listed.associated_data, scope)
   end
   book:change(variant, listed.prices or NONE, scope)
   return restock(product, variant, listed, scope)
@@ -129,7 +135,8 @@ local function arrange(patch, stored, book, scope)
   end
   for _, variant in ipairs(listed) do
     if places[variant] and is_reordered or not places[variant] and scope.adds_variants then
-      all[#all + 1], changes[#all + 1] = stored[places[variant]] or { id = nil, attributes = nil }, variant
+      all[#all + 1], changes[#all + 1] = stored[places[variant]] or { id = nil, attributes = nil, references = nil },
+        variant
     elseif not places[variant] then
       scope.miss(variant)
     end
@@ -170,11 +177,9 @@ local function merge_sheet(product, patch, scope)
     is_restocked = changes[i] and change(product, variant, changes[i], is_new, book, scope) or is_restocked
   end
   book:close()
-  for _, listed in ipairs(patch.variants) do
-    for _, variant in ipairs(listed.overrules and all or NONE) do
-      variant.attributes = variant.attributes or {}
-      is_restocked = set(product, variant, "in_stock", listed.in_stock, scope) or is_restocked
-    end
+  for _, variant in ipairs(patch.variants[#patch.variants].overrules and all or NONE) do
+    variant.attributes = variant.attributes or {}
+    is_restocked = set(variant.attributes, product.attributes, "in_stock", false, scope) or is_restocked
   end
   if not all[1].id then
     product.price_handling = product.variants and "NONE" or product.price_handling
