@@ -8,8 +8,19 @@
 #include "model/schema_json.h"
 #include "model/schema_merge.h"
 
-// Returns the record's new bytes, in `keep`. What the entity adds to the schema is left in `schema`, in `keep` too.
-static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, const Schema **schema, const FieldEdit *edit,
+// A schema that each of many entities may add to. Only its latest copy is kept.
+typedef struct {
+  const Schema *schema;
+  Arena *in_use, *spare;
+} GrowingSchema;
+
+static void grow_to(GrowingSchema *growing, const Schema *grown) {
+  *growing = (GrowingSchema){schema_copy(growing->spare, grown), growing->spare, growing->in_use};
+  arena_reset(growing->spare);
+}
+
+// Returns the record's new bytes, in `keep`.
+static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, GrowingSchema *growing, const FieldEdit *edit,
                     const Change *change) {
   const Schema *former = type->schema;
   JsonOutput written = json_output(scratch);
@@ -18,13 +29,13 @@ static Text convert(Arena *keep, Arena *scratch, const TypeChanges *type, const 
   Json *json = json_parse(scratch, buffer_view(&written.text), INVALID_SCHEMA);
   if (edit) field_edit_apply(scratch, edit, json);
 
-  Evolving evolving = {.reading = {scratch, INVALID_SCHEMA}, .schema = *schema, .former = former};
+  Evolving evolving = {.reading = {scratch, INVALID_SCHEMA}, .schema = growing->schema, .former = former};
   entity_read_name(&evolving.reading, json);
   Entity entity = entity_read(&evolving, json);
   entity.pk = change->pk;
-  if (evolving.grown) *schema = schema_copy(keep, evolving.grown);
   Text record = record_encode(scratch, &entity);
   if (written.text.size <= MAX_RECORD_BYTES) entity_check_size(scratch, &entity, record); // else it came with a copy
+  if (evolving.grown) grow_to(growing, evolving.grown);
   return text_copy(keep, record);
 }
 
@@ -33,15 +44,16 @@ static void convert_all(ChangeSet *set, Arena *scratch, TypeChanges *type, const
   type_load_all(set, type);
   Text *converted = NEW_ARRAY(scratch, Text, type->changes.count);
   Arena *temporary = arena_child(scratch);
+  GrowingSchema growing = {schema, arena_child(scratch), arena_child(scratch)};
   for (size_t i = 0; i < type->changes.count; i++) {
     const Change *change = &type->changes.items[i];
-    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type, &schema, edit, change);
+    if (change->after.bytes.data) converted[i] = convert(set->batch, temporary, type, &growing, edit, change);
     arena_reset(temporary);
   }
   for (size_t i = 0; i < type->changes.count; i++) type->changes.items[i].after.bytes = converted[i];
-  type_set_schema(set, type, schema);
+  type_set_schema(set, type, growing.schema);
   type_clear(type);
-  if (schema->hierarchy) type_note_all_nodes(set, scratch, type);
+  if (type->schema->hierarchy) type_note_all_nodes(set, scratch, type);
 }
 
 void changes_redefine(ChangeSet *set, Arena *scratch, Json *json, const FieldEdit *edit) {

@@ -18,7 +18,7 @@ ffi.cdef [[
   void _exit(int status);
   int wait4(int pid, int *status, int options, long usage[18]);
 ]]
-local PEAK_KIBIBYTES, WIDE_COLUMNS, WIDE_ROWS = 4, 3000, 100
+local PEAK_KIBIBYTES, ATTRIBUTES = 4, 3000
 
 local settings = read_settings()
 local folder, feed_size = settings.folder .. "/feeds", math.floor(settings.products / 10)
@@ -69,20 +69,16 @@ local function assert_fed(program, location)
   assert(vitrine.decode(printed).records[1].selling_price.with_tax == amount, "the feed has not arrived")
 end
 
---- A sheet whose columns are all attributes of its own.
+--- Each product brings an attribute that the file's schema does not have.
 local function measure_wide(program, print_row)
-  local header, cells, map, lines, shop = {}, {}, {}, {}, in_folder("wide.vitrine")
-  for i = 1, WIDE_COLUMNS do
-    header[i], cells[i], map[i] = "c" .. i, i % 7, "number=c" .. i
+  local lines, shop = { '{"schema": "product"}\n' }, in_folder("wide.vitrine")
+  for i = 1, ATTRIBUTES do
+    lines[i + 1] = ('{"type": "product", "pk": %d, "attributes": {"a%d": 1}}\n'):format(i, i)
   end
-  for i = 1, WIDE_ROWS do
-    lines[i] = ("p%d,Product %d,%s\n"):format(i, i, table.concat(cells, ","))
-  end
-  local sheet = scratch.write(in_folder("wide.csv"),
-    "code,name," .. table.concat(header, ",") .. "\n" .. table.concat(lines))
-  local _, first = run(program, "import", shop, sheet, "--map", table.concat(map, ","))
-  local _, again = run(program, "import", shop, sheet, "--map", table.concat(map, ","))
-  print_row { ("%d attributes again, peak MB; to the first"):format(WIDE_COLUMNS), report.number(again),
+  local file = scratch.write(in_folder("wide.jsonl"), table.concat(lines))
+  local _, first = run(program, "import", shop, file)
+  local _, again = run(program, "import", shop, file)
+  print_row { ("%d attributes again, peak MB; to the first"):format(ATTRIBUTES), report.number(again),
     report.ratio(again / first) }
 end
 
