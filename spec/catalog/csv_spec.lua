@@ -174,6 +174,7 @@ describe("a plain sheet", function()
       { "code,price,tax rate\na,1,-5%\n", "invalid_entity", "feed.csv:2: ", "percentage" },
       { "code,since\na,03/04/2025\n", "invalid_entity", "feed.csv:2: since: ", "2025-04-03", map = { date = "since" } },
       { "code,Colour\n", "invalid_file", "did you mean 'Colour'?", map = { facet = "Color" } },
+      { "code,name\n", "invalid_file", "Magento", map = { ["store.de"] = "de" } },
       { "code,Cost\n", "invalid_file", "did you mean 'price'?", map = { prise = "Cost" } },
     } do
       local code = table.remove(case, 2)

@@ -31,6 +31,7 @@ local APOSTROPHE, NINE, MOST_PRICES_REMEMBERED = byte "'", byte "9", 10000
 
 local FLAGS = {
   ["true"] = true, yes = true, y = true, ["1"] = true, x = true, continue = true, ["in stock"] = true,
+  backorder = true,
   ["false"] = false, no = false, n = false, ["0"] = false, deny = false, ["out of stock"] = false,
 }
 
@@ -165,6 +166,7 @@ function Cells:price_of(row, column, amount)
     list = column.list, currency = column.currency, sellable = column.sellable, is_dated = is_dated,
     amount = amount and not column.sellable and tonumber(amount) == 0 and core.null or amount or BLANK,
     places = notation.places(amount or ""), validity = amount and is_dated and self:sale_period(row) or nil,
+    is_special = not one.kind and names.header(column.header or "") == "special price" or nil,
     tax_rate = one.tax_rate and (self:number(row, one.tax_rate) or BLANK),
   }
 end

@@ -168,7 +168,9 @@ local function take_mapped(self, sheet, find, wanted)
     local role, header = mapped[1], mapped[2]
     local view = role:match("^store%.(.+)")
     local index = not view and find(header, true)
-    if view then
+    if view and self.format.name ~= "Magento" then
+      sheet:reject(self.header.line, "only Magento's export has store views, and this is none")
+    elseif view then
       self.stores[view] = names.locale(header)
     elseif index then
       take(self, role, index, {})

@@ -16,7 +16,7 @@ local csv = {}
 ---@class vitrine.csv.Source
 ---@field name string of the file
 ---@field codes string[] in the file's order: of products, or else SKUs, or else barcodes
----@field fields table<string, boolean> the usual attributes, texts and references that it has columns for
+---@field fields table<string, boolean?> the usual attributes, texts and references that it has columns for
 ---@field translated table<string, boolean> the texts that it has in other languages too
 ---@field attributes table<string, { type: string, places: integer, is_by_variant: boolean }> its own
 ---@field currency string?

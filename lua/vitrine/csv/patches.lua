@@ -48,6 +48,7 @@ end
 
 local function add_values(cells, family, patch)
   local one, rows, attributes = cells.columns.one, family.own, patch.attributes
+  patch.associated_data.is_bundle = family.is_bundle
   if one.image or one.more_images then
     local images = cells:items(rows, one.more_images, cells:items(rows, one.image))
     patch.associated_data.images = images[1] and images or BLANK

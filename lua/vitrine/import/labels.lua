@@ -22,6 +22,8 @@ local UNKNOWN_KEY = 0
 ---@field entity table? nil while it is new
 ---@field mentions vitrine.Mention[]
 ---@field line integer? where it was first met
+---@field seen_in table? the last list of references that it was put into
+---@field code string? of a new one
 ---@field translation string? its name in the file's language, if that is to be written
 
 ---@class vitrine.import.Labels
@@ -60,10 +62,10 @@ local function known_of(self, entity_type)
   if not schema then
     return known
   end
-  local groups = entity_type == "parameter" and known_of(self, "parameter_group").by_key
+  local groups = entity_type == "parameter" and known_of(self, "parameter_group").by_key or {}
   for entity in self.store:each(entity_type, self.store:all_keys(entity_type)) do
     local group
-    for _, reference in ipairs(groups and entity.references or {}) do
+    for _, reference in ipairs(entity.references) do
       group = reference.name == "parameter_group" and groups[reference.pk] or group
     end
     local label = new_label(known, entity_type, entity.pk, group)

@@ -30,6 +30,7 @@ patch.TEXTS = { name = "attributes", description = "associated_data", short_desc
 ---@field places integer that the amount needs
 ---@field tax_rate any
 ---@field is_net boolean? overrules the catalog
+---@field is_special boolean? it is Magento's, from a row that does not say if it is a bundle's, and so a percentage
 ---@field sellable boolean
 ---@field is_dated boolean? it is the only price of its list, at `validity`; otherwise it is today's
 ---@field validity table?
@@ -72,6 +73,7 @@ patch.TEXTS = { name = "attributes", description = "associated_data", short_desc
 ---@field miss fun(variant: vitrine.VariantPatch) is told of one that was neither found nor added
 ---@field market vitrine.import.Market? of a sheet
 ---@field omitted table<string, boolean>? the usual attributes that the schema has no place for
+---@field own_attributes table<string, any>? those of a sheet that have columns of their own
 ---@field is_number table<string, boolean>? by attribute
 
 return patch

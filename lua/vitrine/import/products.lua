@@ -60,6 +60,7 @@ local function scopes_of(job)
       lists_variants = clears and not is_second and source.lists_variants and not job.importing.options.update_only,
       keeps_options = is_second or source.is_inventory,
       market = job.market, omitted = job.layout.omitted, is_number = job.layout.is_number,
+      own_attributes = source.attributes,
       miss = function(variant) miss(job, variant.line, name_of(variant, job.code)) end,
     }
   end

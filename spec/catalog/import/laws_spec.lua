@@ -210,6 +210,7 @@ for _, format in ipairs((not BACKEND or BACKEND == "one-shard") and exports.FORM
     law("store each cell, or name its column in the report", function(dice, shop)
       local product = dice:pick(shop.products)
       product.variants, product.is_published, product.is_sold_out = { product.variants[1] }, true, false
+      product.variants[1].is_enabled, product.variants[1].quantity = true, 3
       local rows = exports.rows(format, { product })
       import(catalog, rows, { replace = true })
       local before = view_of(catalog, true)

@@ -34,6 +34,13 @@ describe("an export in one of several currencies", function()
       { currency = "CZK", sync = true, delete_limit = 50 })).product.deleted)
   end)
 
+  it("changes no value of a variant that only another market has", function()
+    local options = { map = { number = "kg" } }
+    ok(import("code,name,sku,kg,price\nhat,Hat,HAT-S,1,10\nhat,,HAT-L,1,12\n", options))
+    ok(import("code,name,sku,kg,price\nhat,Hat,HAT-L,2,12\n", options))
+    assert.same({ 1, 2 }, sheets.of_variants("hat", "kg"))
+  end)
+
   it("keeps no variant for a currency that only a column or a feed has brought", function()
     ok(import("code,name,sku,price,Abroad\ncup,Cup,C-1,1,2\ncup,,C-2,1,2\n",
       { map = { ["price.basic.USD"] = "Abroad" } }))

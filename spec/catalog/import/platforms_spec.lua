@@ -29,6 +29,8 @@ describe("Magento #file", function()
     ok(import(PARTS .. ("F,bundle,F,1,4,100,50,0,1,,,fixed,%s,\nD,bundle,D,1,4,,80,0,1,,,dynamic,%s,\n"):format(choices,
       choices)))
     assert.same({ { "basic 120.00", "sale 60.00" }, { "basic 25.00", "sale 20.00" } }, { prices("F"), prices("D") })
+    ok(import("sku,special_price\nF,25\nB,10\n"))
+    assert.same({ { "basic 120.00", "sale 30.00" }, { "basic 25.00", "sale 10.00" } }, { prices("F"), prices("B") })
   end)
 
   it("prices a group by its cheapest part that is sold, also when a feed changes that", function()

@@ -2,6 +2,7 @@
 local calculate = require("vitrine.core").calculate
 local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
+local BLANK = require("vitrine.import.patch").BLANK
 
 local magento = {
   name = "Magento",
@@ -128,6 +129,7 @@ function magento.family(cells, rows, survey)
   family.is_numbered, family.variant_image = skus[1] ~= nil, skus[1] and one.image
   family.lacks_variants = not skus[1] and own[1] and one.family and one.name
     and cells:word(own[1], one.kind) == "configurable"
+  family.is_bundle = own[1] and one.kind and (cells:word(own[1], one.kind) == "bundle" or BLANK)
   for i, part in ipairs(cells:items(own, one.parts)) do
     family.parts = family.parts or {}
     family.parts[i] = part:gsub("=[%d.]*$", "")

@@ -10,6 +10,7 @@ local BLANK = require("vitrine.import.patch").BLANK
 ---@field is_numbered boolean? even an only variant is one, with an inner record
 ---@field is_variant boolean? they have turned out to be about a variant of another product
 ---@field lacks_variants boolean? it is sold only as variants, and has none
+---@field is_bundle any
 ---@field parts string[]? the codes of those that it groups
 ---@field translations table<string, vitrine.csv.Row[]>? by locale
 ---@field variant_image vitrine.csv.Column? if it is not that of the role

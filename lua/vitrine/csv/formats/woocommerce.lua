@@ -8,7 +8,7 @@ local woocommerce = {
   signs = { { "price", "family" }, { "price", "availability", "kind" }, { "visibility" } },
   headers_of = {},
   columns = {},
-  words = { ["-1"] = false, ["2"] = false, notify = true, backorder = true }, -- -1 is a draft, and 2 is pending
+  words = { ["-1"] = false, ["2"] = false, notify = true }, -- -1 is a draft, and 2 is pending
   quantities = { parent = false },
   has_variants = true,
 }
@@ -61,7 +61,7 @@ end
 function woocommerce.code(cells, row)
   local sku, id = cells:identifier(row, cells.columns.one.sku), by_id(cells, row)
   if is_variation(cells, row) then
-    return cells:identifier(row, cells.columns.one.family) or "variation " .. (sku or id or row.line)
+    return cells:identifier(row, cells.columns.one.family) or ("variation " .. (sku or id or row.line))
   end
   return sku or id, sku and id and { id }
 end

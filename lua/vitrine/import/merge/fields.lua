@@ -30,7 +30,7 @@ end
 ---@param scope vitrine.import.Scope
 ---@return table[]
 function fields.references(stored, given, scope)
-  local merged, count = { nil, nil }, 0
+  local merged, count = { nil, nil }, 0 ---@type table[], integer
   for i = 1, #given do
     local pk = given[i].pk
     if pk ~= null and pk ~= BLANK then

@@ -32,10 +32,11 @@ function merge.entity(entity, patch, scope)
       entity[part], patch[part] = nil, nil
     end
   end
+  local former = scope.own_attributes and next(scope.own_attributes) and fields.values({}, entity.attributes, scope)
   fields.merge(entity, patch, scope)
   merge_locales(entity, patch.localized or NONE, scope)
   if patch.variants then
-    variants.merge(entity, patch, scope)
+    variants.merge(entity, patch, scope, former or NONE)
   end
   if patch.prices then
     prices.merge_records(entity, patch.prices)

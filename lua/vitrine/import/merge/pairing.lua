@@ -81,9 +81,10 @@ local function pair_by(key_of, listed, stored, owners, scope)
     is_paired[owners[i] or NONE] = true
   end
   for _, variant in ipairs(listed) do
-    local places = not is_paired[variant] and (key_of == id_of or not id_of(variant)) and free[key_of(variant) or NONE]
-    local takes_all = places and scope.market and not scope.lists_variants and not options_of(variant)
-    for _ = 1, places and math.min(#places, takes_all and #places or 1) or 0 do
+    local may_pair = not is_paired[variant] and (key_of == id_of or not id_of(variant))
+    local places = may_pair and free[key_of(variant) or NONE] or NONE
+    local takes_all = places[2] and scope.market and not scope.lists_variants and not options_of(variant)
+    for _ = 1, takes_all and #places or math.min(#places, 1) do
       owners[table.remove(places)] = variant
     end
   end

@@ -214,6 +214,14 @@ local function set(self, own, change, scope)
   end
 end
 
+--- A bundle's special price is the percentage of its regular one that is to be paid.
+local function of_bundle(own, change, market)
+  local regular, share = prices.todays(own, "basic", change.currency), fields.values({}, change, NONE)
+  local whole = regular and regular[market.is_net[change.currency] and "without_tax" or "with_tax"]
+  share.amount = whole and calculate("/", calculate("*", whole, change.amount), "100", market.places) or null
+  return share
+end
+
 local function is_no_sale(self, own, price)
   local regular = prices.todays(own, "basic", price.currency) or prices.todays(self.shared, "basic", price.currency)
   local amount = price.with_tax and regular and regular.with_tax and "with_tax" or "without_tax"
@@ -230,6 +238,9 @@ function Book:change(variant, changes, scope)
   self.own[variant] = own
   for i = 1, #changes do
     local change = changes[i]
+    if change.is_special and given(change.amount) and (self.product.associated_data or NONE).is_bundle then
+      change = of_bundle(own, change, scope.market)
+    end
     if change.amount ~= BLANK or scope.clears and own[1] and (own[2] or own[1].list == change.list) then
       set(self, own, change, scope)
       is_changed = true

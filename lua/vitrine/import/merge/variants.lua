@@ -157,7 +157,17 @@ local function merge_record(product, patch, scope)
   product.variants = all
 end
 
-local function merge_sheet(product, patch, scope)
+--- A variant that an export does not list keeps what it had inherited of the shop's own columns.
+local function keep_values(product, variant, former, scope)
+  variant.attributes = variant.attributes or {}
+  for name in pairs(scope.own_attributes) do
+    if variant.attributes[name] == nil and former[name] ~= nil then
+      set(variant.attributes, product.attributes, name, former[name], scope)
+    end
+  end
+end
+
+local function merge_sheet(product, patch, scope, former)
   local first = patch.variants[1]
   local stored = product.variants or product.pk and layout.implied_variants(product, first, scope) or NONE
   local book = prices.open(product, stored)
@@ -174,7 +184,11 @@ local function merge_sheet(product, patch, scope)
     if is_numbered and not variant.id then
       last_id, variant.id = last_id + 1, last_id + 1
     end
-    is_restocked = changes[i] and change(product, variant, changes[i], is_new, book, scope) or is_restocked
+    if changes[i] then
+      is_restocked = change(product, variant, changes[i], is_new, book, scope) or is_restocked
+    elseif scope.lists_variants then
+      keep_values(product, variant, former, scope)
+    end
   end
   book:close()
   for _, variant in ipairs(patch.variants[#patch.variants].overrules and all or NONE) do
@@ -197,11 +211,12 @@ end
 ---@param product table is changed
 ---@param patch vitrine.Patch
 ---@param scope vitrine.import.Scope
-function variants.merge(product, patch, scope)
+---@param former table<string, any> the product's attributes before this patch
+function variants.merge(product, patch, scope, former)
   if not scope.market then
     merge_record(product, patch, scope)
   elseif not (patch.variants[1].is_blank and product.variants) then
-    merge_sheet(product, patch, scope)
+    merge_sheet(product, patch, scope, former)
   end
 end
 
