@@ -52,6 +52,7 @@ local ROLES = {
 }
 local ATTRIBUTE_ROLES = { "text", "number", "date", "flag" }
 local REPEATED_ROLES = { "option", "facet", "text", "number", "date", "flag" }
+local USUAL_LISTS = { basic = true, sale = true, compare_at = true, cost = true }
 local TRANSLATED = { name = true, description = true }
 local OF_PRODUCTS = {
   "name", "description", "short_description", "brand", "brands", "category", "type", "tags", "visibility",
@@ -198,6 +199,7 @@ end
 local function take_the_rest(self, find, language)
   for index, name in ipairs(self.header) do
     local list = name:match("^[Pp][Rr][Ii][Cc][Ee]%.(%S+)$")
+    list = list and USUAL_LISTS[list:lower()] and list:lower() or list
     local role = self.unused[index] and (list and "price." .. list or translation_in(name) and name:lower()
       or self.format.role_of(plain(name), index, self) or self.is_shown[names.plain(name)] and "facet")
     local translated = role and translation_in(role)

@@ -86,7 +86,7 @@ local function lessons_of(self, cells, fractional)
   add({ one.sale_from, one.sale_to, one.sample_date }, function(cell) cells.dates:learn(cell) end)
   add({ one.parts }, function(cell) self.has_parts = self.has_parts or cell ~= "" end)
   add({ cells.format.has_barcode_lists and one.barcode }, function(cell)
-    self.has_barcode_lists = self.has_barcode_lists or cell:find("[,\n]") ~= nil
+    self.has_barcode_lists = self.has_barcode_lists or (cell:find("%d%d%d%d%s*,") or cell:find("\n")) ~= nil
   end)
   return lessons
 end

@@ -1,5 +1,5 @@
 -- `make bench-feeds`: a shop's nightly export and hourly feed, through the command line. It takes PRODUCTS and
--- BENCH_DIR as ../run.lua does. BASELINE is the path of another build's command, which is then measured too.
+-- BENCH_DIR as ../run.lua does. OTHER_VITRINE is the path of another build's command, which is then measured too.
 -- A feed has a new price and quantity for one SKU for each ten products.
 local ffi = require "ffi"
 local vitrine = require "vitrine"
@@ -137,9 +137,9 @@ local function measure(title, program)
   return print_row
 end
 
-if (os.getenv("BASELINE") or "") ~= "" then
-  measure("Exports and feeds, with the baseline",
-    "env -u LUA_PATH -u LUA_CPATH " .. scratch.quote(os.getenv("BASELINE")))
+if (os.getenv("OTHER_VITRINE") or "") ~= "" then
+  measure("Exports and feeds, with the other build",
+    "env -u LUA_PATH -u LUA_CPATH " .. scratch.quote(os.getenv("OTHER_VITRINE")))
 end
 local print_row = measure("Exports and feeds", INSTALLED)
 measure_luajit(print_row)

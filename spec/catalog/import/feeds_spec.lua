@@ -151,8 +151,8 @@ describe("a price in a sheet #file", function()
   end)
 
   it("is in the list that its column is named for, and never below zero", function()
-    ok(import("code,price,price.member,Price.B2B\na,10,9,8\n"))
-    assert.same({ "B2B 8.00", "basic 10.00", "member 9.00" }, prices("a"))
+    ok(import("code,price,price.member,Price.B2B,PRICE.COST\na,10,9,8,7\n"))
+    assert.same({ "B2B 8.00", "basic 10.00", "cost 7.00", "member 9.00" }, prices("a"))
     for _, column in ipairs { "price", "compare_at", "price.member" } do
       fails("invalid_entity", { "feed.csv:2: " .. column, "below zero" }, import("code," .. column .. "\na,-5\n"))
     end

@@ -55,11 +55,12 @@ local function shared_title(cells, rows)
   for i, title in ipairs(titles) do
     titles[i] = names.unescaped(title):gsub("\194\160", " ")
     for _, word in titles[i]:gmatch(WORD) do
-      counts[word] = (counts[word] or 0) == i - 1 and i or counts[word]
+      local key = names.identity(word)
+      counts[key] = (counts[key] or 0) == i - 1 and i or counts[key]
     end
   end
   for before, word in (titles[2] and titles[1] or ""):gmatch(WORD) do
-    local is_shared = counts[word] == #titles
+    local is_shared = counts[names.identity(word)] == #titles
     shared[#shared + 1] = is_shared and (not shared[1] and "" or follows and before or " ") .. word or nil
     follows = is_shared
   end
