@@ -6,7 +6,7 @@ local BLANK, TEXTS = require("vitrine.import.patch").BLANK, require("vitrine.imp
 
 local patches = {}
 
-local NONE = {}
+local OF_VARIANTS, NONE = "Left out of the rows of variants: %s.", {}
 
 --- Role, reference, and whether a cell has several.
 local LABELS = {
@@ -154,8 +154,11 @@ function patches.of(cells, family)
   end
   patch.variants = variant_patches(cells, family)
   add_attributes(cells, family, patch)
+  if family.is_variant then
+    remark_on(cells, OF_VARIANTS, family.variants, { columns.one.attributes, columns.one.more_images }, NONE)
+  end
   if family.is_variant or family.own ~= family.variants then
-    remark_on(cells, "Left out of the rows of variants: %s.", family.variants, columns.of_products,
+    remark_on(cells, OF_VARIANTS, family.variants, columns.of_products,
       not family.is_variant and family.own[1] or NONE)
     remark_on(cells, "Left out of the rows of products that have variants: %s.",
       family.is_numbered and not family.is_variant and family.own[1] and family.own[1].size and family.own or NONE,
