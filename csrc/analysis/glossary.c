@@ -26,7 +26,6 @@ void glossary_add(Glossary *glossary, int32_t pk, Record record) {
   Mentions mentions = entity_mentions(&glossary->analyser, glossary->brief, entity, OF_NAMES);
   EACH(mention, mentions) {
     Term *term = mention->term;
-    if (term_kind(term->text) == TERM_NAME || term_kind(term->text) == TERM_TITLE) continue;
     while (glossary->keys.count <= term->number) *PUSH(scratch, glossary->keys) = (Numbers){0};
     *PUSH(scratch, glossary->keys.items[term->number]) = pk;
   }
@@ -74,4 +73,14 @@ void glossary_near(const Glossary *glossary, Arena *arena, Text locale, const Ty
   const Entry *end = seek(glossary, term_new(arena, TERM_WORD, locale, TEXT("\xff")));
   for (const Entry *entry = seek(glossary, start); entry < end; entry++)
     if (typo_may_be(typo, entry->signature)) *PUSH(arena, *words) = text_after(entry->term, start.size);
+}
+
+Texts glossary_terms(const Glossary *glossary, Arena *arena, Text start, size_t most) {
+  Texts terms = {0};
+  const Entry *end = glossary->entries.items + glossary->entries.count;
+  for (const Entry *entry = seek(glossary, start); entry < end && terms.count < most; entry++) {
+    if (!text_starts_with(entry->term, start)) break;
+    *PUSH(arena, terms) = entry->term;
+  }
+  return terms;
 }

@@ -19,3 +19,6 @@ void glossary_find(const Glossary *glossary, Arena *arena, Text term, bool as_st
 
 // Adds the words of a locale that the typo may stand for.
 void glossary_near(const Glossary *glossary, Arena *arena, Text locale, const Typo *typo, Texts *words);
+
+// The first terms that begin with `start`.
+Texts glossary_terms(const Glossary *glossary, Arena *arena, Text start, size_t most);

@@ -5,41 +5,9 @@
 
 #include <libstemmer.h>
 
-enum { RULES_VERSION = 1 }; // raise it when an entity's terms or their weights change
+enum { RULES_VERSION = 2 }; // raise it when an entity's terms or their weights change
 
-static const Grammar NO_GRAMMAR = {"", "", "", "", "", {NULL}};
-
-static const Grammar GRAMMARS[] = {
-    {"en",
-     " a an and at by for from in of on or the to with ",
-     " for with compatible fits ",
-     " without no non ",
-     " free ",
-     {"less"}},
-    {"cs", " a do i k na nebo o od pro s se v ve z ze ", " pro na s se ", " bez ", "", {NULL}},
-    {"da", " af den det eller en et for i med og pa til ", " for med til ", " uden ", " fri ", {"fri"}},
-    {"de",
-     " am an auf aus das dem den der des die ein eine fur im in mit oder und von zu zum zur ",
-     " fur mit ",
-     " ohne ",
-     " frei ",
-     {"los", "frei"}},
-    {"es", " a al con de del el en la las los o para por un una y ", " para con ", " sin ", "", {NULL}},
-    {"fr", " a au aux avec d de des du en et l la le les ou par pour sur un une ", " pour avec ", " sans ", "", {NULL}},
-    {"it",
-     " a al con d da dei del della di e gli i il in l la le lo o per su un una ",
-     " per con ",
-     " senza ",
-     "",
-     {NULL}},
-    {"nl", " de een en het in met of op te van voor ", " voor met ", " zonder ", " vrij ", {"loos", "vrij"}},
-    {"no", " av den det eller en et for i med og pa til ", " for med til ", " uten ", " fri ", {"fri"}},
-    {"pl", " dla do i lub na o od w we z ze ", " dla do z ze ", " bez ", "", {NULL}},
-    {"pt", " a as com da das de do dos e em na no o os ou para por um uma ", " para com ", " sem ", "", {NULL}},
-    {"ru", " в для и из или к на от по с со ", " для с со ", " без ", "", {NULL}},
-    {"sk", " a alebo do i k na o od pre s so v vo z zo ", " pre na s so ", " bez ", "", {NULL}},
-    {"sv", " av den det eller en ett for i med och pa till ", " for med till ", " utan ", " fri ", {"fri"}},
-};
+enum { SHORTEST_STEM = 3 };
 
 static void delete_stemmer(void *stemmer) {
   sb_stemmer_delete(stemmer);
@@ -50,30 +18,85 @@ Language *language_open(Arena *arena, Text tag) {
   for (size_t i = 0; i < MIN(tag.size, sizeof code - 1) && tag.data[i] != '-'; i++) code[i] = tag.data[i];
   if (strcmp(code, "nb") == 0 || strcmp(code, "nn") == 0) code[1] = 'o';
   Language *language = NEW(arena, Language);
-  language->grammar = &NO_GRAMMAR;
-  for (size_t i = 0; i < COUNT_OF(GRAMMARS); i++)
-    if (strcmp(GRAMMARS[i].code, code) == 0) language->grammar = &GRAMMARS[i];
+  language->grammar = grammar_of(code);
+  WordList pairs = language->grammar->irregular;
+  for (Text pair; list_take(&pairs, &pair);) {
+    size_t size = (size_t)(strchr(pair.data, '>') - pair.data);
+    *PUSH(arena, language->irregulars) = (Irregular){{pair.data, size}, text_after(pair, size + 1)};
+  }
+  if (language->grammar->endings) return language;
   void **owned = arena_defer(arena, delete_stemmer);
   language->stemmer = *owned = sb_stemmer_new(code, NULL);
   return language;
 }
 
+// The first `kept` bytes of a word, and another end.
+static Text with_end(Language *language, Text word, size_t kept, Text end) {
+  if (kept + end.size > sizeof language->room) return word;
+  memmove(language->room, word.data, kept);
+  memmove(language->room + kept, end.data, end.size);
+  return (Text){language->room, kept + end.size};
+}
+
+static Text regular_form(Language *language, Text word) {
+  EACH(irregular, language->irregulars) {
+    size_t kept = word.size - irregular->end.size;
+    if (word.size >= irregular->end.size && word.data[kept] == *irregular->end.data &&
+        text_ends_with(word, irregular->end))
+      return with_end(language, word, kept, irregular->plain);
+  }
+  return word;
+}
+
+static Text without_ending(WordList endings, Text word) {
+  size_t longest = 0;
+  for (Text ending; list_take(&endings, &ending);)
+    if (ending.size + SHORTEST_STEM <= word.size && text_ends_with(word, ending)) longest = MAX(longest, ending.size);
+  return (Text){word.data, word.size - longest};
+}
+
+static bool is_consonant(char letter) {
+  return is_letter(letter) && !strchr("aeiouy", letter);
+}
+
+// Slavic words have an e between their last consonants only where no ending follows: lahev, lahve; kregiel, kregle.
+static Text without_fleeting_vowel(Language *language, Text stem) {
+  if (stem.size <= SHORTEST_STEM || stem.data[stem.size - 2] != 'e') return stem;
+  size_t kept = stem.size - 2 - (stem.data[stem.size - 3] == 'i');
+  Text last = text_after(stem, stem.size - 1);
+  bool is_fleeting = kept + 1 >= SHORTEST_STEM && is_consonant(stem.data[kept - 1]) && is_consonant(*last.data);
+  return is_fleeting ? with_end(language, stem, kept, last) : stem;
+}
+
 Text language_stem(Language *language, Text token) {
-  if (!language->stemmer || !token.size || is_digit(*token.data)) return token;
-  const sb_symbol *stem = sb_stemmer_stem(language->stemmer, (const sb_symbol *)token.data, (int)token.size);
+  const Grammar *grammar = language->grammar;
+  if (!token.size || is_digit(*token.data)) return token;
+  Text word = regular_form(language, token);
+  if (grammar->endings)
+    return without_fleeting_vowel(language,
+                                  without_ending(grammar->inner_endings, without_ending(grammar->endings, word)));
+  if (!language->stemmer) return word;
+  const sb_symbol *stem = sb_stemmer_stem(language->stemmer, (const sb_symbol *)word.data, (int)word.size);
   if (!stem) fail(LIMIT, "out of memory");
   size_t size = (size_t)sb_stemmer_length(language->stemmer);
   return size ? (Text){(const char *)stem, size} : token;
 }
 
-bool is_listed(const char *words, Text token) {
-  for (const char *word = words; *word && *++word; word = strchr(word, ' '))
-    if (*word == *token.data && strncmp(word, token.data, token.size) == 0 && word[token.size] == ' ') return true;
-  return false;
+bool language_takes_as_one(Language *language, Arena *arena, Text a, Text b) {
+  Text stem = text_copy(arena, language_stem(language, a));
+  return text_equal(stem, language_stem(language, b));
 }
 
-bool grammar_is_without(const Grammar *grammar, Text token) {
-  return is_listed(grammar->without, token) && strncmp(grammar->without + 1, token.data, token.size) == 0;
+// The ue of Feuer, Mauer and Quelle is none.
+Text umlauts_joined(Arena *arena, Text token) {
+  char *joined = arena_alloc(arena, token.size);
+  size_t size = 0;
+  for (size_t i = 0; i < token.size; i++) {
+    const char *at = token.data + i;
+    bool is_dots = i && *at == 'e' && (at[-1] == 'a' || at[-1] == 'o' || at[-1] == 'u');
+    if (!is_dots || (i > 1 && at[-1] == 'u' && strchr("aeq", at[-2]))) joined[size++] = *at;
+  }
+  return (Text){joined, size};
 }
 
 bool language_covers(Text language, Text tag) {

@@ -1,21 +1,17 @@
-// What search knows of a language: the stems of its words, and the few words that do not name a thing.
+// The stems of a language's words.
 #pragma once
 
-#include "base/text.h"
+#include "analysis/grammar.h"
 
-// Words are as tokens are (tokens.h), and each stands between spaces.
 typedef struct {
-  const char *code;
-  const char *small;
-  const char *asides;     // in a name, what follows these is not the thing itself: a case *for* a phone
-  const char *without;    // what follows these is absent; a visitor wishes for that with the first
-  const char *free;       // what stands before these is absent
-  const char *lacking[3]; // endings that say the same, up to a NULL
-} Grammar;
+  Text end, plain;
+} Irregular;
 
 typedef struct {
   const Grammar *grammar;
-  struct sb_stemmer *stemmer; // NULL if Snowball has none
+  VECTOR(Irregular) irregulars;
+  struct sb_stemmer *stemmer; // NULL if Snowball has none, or the grammar has endings
+  char room[2 * MAX_TOKEN_BYTES];
 } Language;
 
 // For a tag such as "de-AT", or an empty one. It closes with the arena.
@@ -24,8 +20,11 @@ Language *language_open(Arena *arena, Text tag);
 // Valid until the next call.
 Text language_stem(Language *language, Text token);
 
-bool is_listed(const char *words, Text token);
-bool grammar_is_without(const Grammar *grammar, Text token);
+// Whether they are forms of one word.
+bool language_takes_as_one(Language *language, Arena *arena, Text a, Text b);
+
+// The token with a, o and u for each ae, oe and ue that may stand for an umlaut.
+Text umlauts_joined(Arena *arena, Text token);
 
 // Whether "de" or "de-AT" covers the tag "de-AT".
 bool language_covers(Text language, Text tag);

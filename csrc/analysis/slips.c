@@ -8,9 +8,16 @@ static int read_letters(Text word, int32_t letters[MAX_TOKEN_BYTES]) {
 }
 
 Typo typo_of(Text token) {
-  Typo typo = {.signature = letter_signature(token)};
+  Typo typo = {.signature = letter_signature(token), .token = token};
   typo.length = read_letters(token, typo.letters);
   typo.allowed = (typo.length >= 4) + (typo.length >= 7);
+  return typo;
+}
+
+Typo typo_of_start(Text token) {
+  Typo typo = typo_of(token);
+  typo.allowed = MIN(typo.allowed, 1);
+  typo.is_start = true;
   return typo;
 }
 
@@ -38,4 +45,16 @@ int typo_slips(const Typo *typo, Text word) {
   int length = read_letters(word, letters), slips = typo->allowed + 1;
   while (slips > 0 && is_within(typo->letters, typo->length, letters, length, slips - 1)) slips--;
   return slips;
+}
+
+Text typo_start_in(const Typo *typo, Text word) {
+  int32_t letters[MAX_TOKEN_BYTES];
+  int length = read_letters(word, letters);
+  size_t size = 0;
+  for (int taken = 1; taken <= MIN(length, typo->length + 1) && *letters == *typo->letters; taken++) {
+    text_next_character(word, &size);
+    if (taken + 1 >= typo->length && is_within(typo->letters, typo->length, letters, taken, typo->allowed))
+      return (Text){word.data, size};
+  }
+  return (Text){0};
 }

@@ -3,6 +3,9 @@
 // integers, so that every machine gives the same.
 #include "analysis/terms.h"
 
+#include "analysis/codes.h"
+#include "analysis/heads.h"
+#include "analysis/measures.h"
 #include "analysis/passages.h"
 #include "base/buffer.h"
 
@@ -36,6 +39,7 @@ typedef struct {
   Analyser *analyser;
   Arena *arena;
   const Entity *entity;
+  MentionChoice choice;
   Mentions mentions;
   VECTOR(Evidence) evidence; // of each mention
   Map named;                 // the words of its names
@@ -62,8 +66,12 @@ Text term_text(Text term) {
   return colon ? text_after(term, (size_t)(colon + 1 - term.data)) : term;
 }
 
+Text term_locale(Text term) {
+  return (Text){term.data + 1, term.size - term_text(term).size - 2};
+}
+
 Text term_like(Arena *arena, Text term, TermKind kind, Text text) {
-  return term_new(arena, kind, (Text){term.data + 1, term.size - term_text(term).size - 2}, text);
+  return term_new(arena, kind, term_locale(term), text);
 }
 
 Text name_word(Text text) {
@@ -89,6 +97,33 @@ Text term_of_title(Arena *arena, Text locale, Tokens tokens) {
   char digits[12];
   for (size_t i = 0; i < sizeof digits; i++, hash >>= 4) digits[i] = (char)('a' + hash % 16);
   return term_new(arena, TERM_TITLE, locale, (Text){digits, sizeof digits});
+}
+
+Text term_backwards(Arena *arena, TermKind kind, Text locale, Text stem) {
+  Text term = term_new(arena, kind, locale, stem);
+  char *end = (char *)term.data + term.size;
+  for (size_t from = 0, to = 0; from < stem.size; from = to) {
+    text_next_character(stem, &to);
+    memcpy(end - to, stem.data + from, to - from);
+  }
+  return term;
+}
+
+Text term_of_tail(Arena *arena, Text locale, Text stem) {
+  if (text_length(stem) < 2 * (size_t)MIN_COMPOUND_PART || is_digit(*stem.data)) return (Text){0};
+  size_t skipped = 0;
+  for (int i = 0; i < MIN_COMPOUND_PART; i++) text_next_character(stem, &skipped);
+  return term_backwards(arena, TERM_TAIL, locale, text_after(stem, skipped));
+}
+
+Texts terms_of_code(Arena *arena, Text locale, Tokens tokens) {
+  Texts terms = code_spellings(arena, tokens.items, tokens.count), parts = code_parts(arena, tokens);
+  EACH(term, terms) *term = term_new(arena, TERM_CODE, locale, *term);
+  EACH(part, parts) {
+    Text term = term_new(arena, TERM_CODE_PART, locale, *part);
+    *PUSH(arena, terms) = term;
+  }
+  return terms;
 }
 
 Language *analyser_language(Analyser *analyser, const Schema *schema, Text locale) {
@@ -130,6 +165,10 @@ static void mention(Collector *of, Term *term) {
     evidence->counts[of->place] += of->stress;
 }
 
+static void mention_term(Collector *of, Text term) {
+  if (term.size) mention(of, dictionary_term(&of->analyser->dictionary, term));
+}
+
 static void learn_word(Collector *of, Term *word) {
   if (word->stem) return;
   const Grammar *grammar = of->language->grammar;
@@ -144,6 +183,8 @@ static void mention_word(Collector *of, Term *word) {
   learn_word(of, word);
   mention(of, word->stem);
   evidence_for(of, word, of->passage->variants);
+  if (of->language->grammar->compounds && of->place != IN_TEXT)
+    mention_term(of, term_of_tail(of->arena, of->passage->locale, term_text(word->stem->text)));
 }
 
 // One text, with the terms of its tokens.
@@ -247,12 +288,27 @@ static int64_t stress_of(int place, const Wording *wording, const Token *token, 
   return place == IN_NAME ? stress * 100 / (100 + FADING * (token - wording->first)) : stress;
 }
 
+static void mention_head_word(Collector *of, Text word) {
+  mention_term(of, term_backwards(of->arena, TERM_HEAD, of->passage->locale, language_stem(of->language, word)));
+}
+
+// A T-Shirt is a shirt and a tshirt. Names that are lent are few, so there a Head Set is a headset too.
+static void mention_head(Collector *of, Text text, Tokens tokens) {
+  const Token *head = head_of(of->language->grammar, text, tokens);
+  if (!head) return;
+  mention_head_word(of, head->text);
+  if (head > tokens.items && tokens_may_join(head - 1) && (head->gap == GAP_PUNCTUATION || of->choice == OF_NAMES))
+    mention_head_word(of, tokens_joined(of->arena, head - 1, 2));
+}
+
 static void read_words(Collector *of, Text text, Tokens tokens) {
   Wording wording = wording_of(of, text, tokens);
   of->lengths[of->place] += of->name_length = length_of(tokens);
   of->stress = PLAIN;
-  if (of->place == IN_NAME)
-    mention(of, dictionary_term(&of->analyser->dictionary, term_of_title(of->arena, of->passage->locale, tokens)));
+  if (of->place == IN_NAME) {
+    mention_term(of, term_of_title(of->arena, of->passage->locale, tokens));
+    mention_head(of, text, tokens);
+  }
   bool is_aside = false;
   for (size_t i = 0; i < tokens.count; i++) {
     const Token *token = &tokens.items[i];
@@ -260,6 +316,8 @@ static void read_words(Collector *of, Text text, Tokens tokens) {
     is_aside |= i && has_trait(&wording, token, BEGINS_ASIDE);
     if (of->place == IN_NAME) mention_name(of, wording.names[i], token);
     mention_word(of, wording.words[i]);
+    Text measure = measure_of(of->arena, token, wording.end);
+    if (measure.size) mention(of, term_here(of, TERM_MEASURE, measure));
     if (is_lacking(&wording, token)) mention(of, term_here(of, TERM_LACK, term_text(wording.words[i]->stem->text)));
     if (token->gap == GAP_PUNCTUATION && tokens_may_join(token - 1)) mention_joined(of, token, wording.end);
     if (token->gap != GAP_BOTH && of->place != IN_TEXT) mention(of, *wording.pairs++);
@@ -277,10 +335,10 @@ static void read_passage(Collector *of, const Passage *passage) {
   Texts texts = passage_texts(of->arena, passage);
   EACH(text, texts) {
     Tokens tokens = tokens_of(&of->analyser->tokenizer, of->arena, *text);
-    if (tokens.count && role == ROLE_CODE)
-      mention(of, term_here(of, TERM_CODE, tokens_as_code(of->arena, tokens.items, tokens.count)));
-    else if (tokens.count)
-      read_words(of, *text, tokens);
+    if (!tokens.count) continue;
+    Texts codes = role == ROLE_CODE ? terms_of_code(of->arena, passage->locale, tokens) : (Texts){0};
+    EACH(code, codes) mention_term(of, *code);
+    if (role != ROLE_CODE) read_words(of, *text, tokens);
   }
 }
 
@@ -314,7 +372,7 @@ static void mention_starts(Collector *of, Mention word) {
 }
 
 Mentions entity_mentions(Analyser *analyser, Arena *arena, const Entity *entity, MentionChoice choice) {
-  Collector of = {.analyser = analyser, .arena = arena, .entity = entity};
+  Collector of = {.analyser = analyser, .arena = arena, .entity = entity, .choice = choice};
   of.mentions.capacity = of.evidence.capacity = USUAL_MENTIONS;
   of.mentions.items = RAW_ARRAY(arena, Mention, USUAL_MENTIONS);
   of.evidence.items = RAW_ARRAY(arena, Evidence, USUAL_MENTIONS);
@@ -326,7 +384,7 @@ Mentions entity_mentions(Analyser *analyser, Arena *arena, const Entity *entity,
     Mention *item = &of.mentions.items[i];
     const Term *stem = item->term->stem;
     TermKind kind = term_kind(item->term->text);
-    bool is_whole = kind == TERM_CODE || kind == TERM_NAME || kind == TERM_TITLE;
+    bool is_whole = term_is_code(item->term->text) || kind == TERM_NAME || kind == TERM_TITLE || kind == TERM_HEAD;
     item->weight = is_whole ? MAX_WEIGHT
                    : stem   ? of.mentions.items[stem->mention].weight
                             : weight_of(&of.evidence.items[i]);

@@ -6,6 +6,7 @@
 #include "facets/summary.h"
 #include "hierarchy/parents.h"
 #include "hierarchy/statistics.h"
+#include "search/report.h"
 #include "search/suggestions.h"
 
 typedef struct {
@@ -108,6 +109,15 @@ static void write_trees(const Answer *answer, const Numbers *page) {
   }
 }
 
+static int64_t count_wider(const Answer *answer) {
+  Source *source = answer->source;
+  if (!answer->resolution.wider) return 0;
+  Scope *scope = scope_narrow(source->arena, NULL, answer->resolution.wider);
+  if (!source->plan->distinct.count) return source->count(source, scope);
+  Ordering *by_key = arena_copy(source->arena, &(Ordering){ORDER_BY_KEY}, sizeof(Ordering));
+  return source->page(source, scope, &(Orderings){by_key, 1, 1}).total;
+}
+
 void answer_write(Source *source, Output *out) {
   const Plan *plan = source->plan;
   source->nested_entities = 0;
@@ -121,7 +131,8 @@ void answer_write(Source *source, Output *out) {
   open_array(out, TEXT("records"), page.keys.count);
   EACH(pk, page.keys) source_write_record(source, out, answer.scopes.result, (int32_t)*pk);
   close_array(out);
-  if (plan->search) searching_write(answer.resolution.searching, out, answer.scopes.result, page.total);
+  if (plan->search)
+    report_write(answer.resolution.searching, out, answer.scopes.result, page.total, count_wider(&answer));
   if (plan->suggests) suggestions_write(answer.resolution.searching, out, answer.scopes.baseline, plan->suggestions);
   if (plan->facet_summary) summary_write(source, out, &answer.scopes, &answer.resolution.selection);
   write_counts(&answer);

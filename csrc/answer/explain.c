@@ -52,6 +52,17 @@ static void explain_prices(Buffer *out, const PriceContext *prices) {
   buffer_byte(out, '\n');
 }
 
+static void explain_boost(Buffer *out, const Plan *plan, const Boost *boost) {
+  buffer_format(out, "points change by %s%" PRId64 "%% ", boost->by.filter ? "" : "up to ", boost->percent);
+  if (boost->by.filter) {
+    buffer_text(out, TEXT("for:\n"));
+    describe_filter(out, plan, boost->by.filter, 1);
+  } else {
+    Text half = value_show(out->arena, boost->by.attribute->type, &(Value){.point = {.number = boost->half}});
+    buffer_format(out, "with %.*s, by half of that at %.*s\n", SHOW(boost->by.attribute->name), SHOW(half));
+  }
+}
+
 static void explain_order(Buffer *out, const Plan *plan, const Orderings *order) {
   static const char *const names[] = {[ORDER_BY_KEY] = "key",
                                       [ORDER_BY_PRICE] = "price",
@@ -60,16 +71,19 @@ static void explain_order(Buffer *out, const Plan *plan, const Orderings *order)
                                       [ORDER_BY_PLACE] = "the listed keys",
                                       [ORDER_BY_RELEVANCE] = "relevance",
                                       [ORDER_AT_RANDOM] = "random"};
-  EACH(ordering, plan->order) {
-    buffer_text(out, ordering == plan->order.items ? TEXT("order: ") : TEXT(", then "));
+  EACH(ordering, *order) {
+    buffer_text(out, ordering == order->items ? TEXT("order: ") : TEXT(", then "));
     if (ordering->reference) buffer_format(out, "%.*s.", SHOW(ordering->reference->name));
-    buffer_text(out, ordering->attribute ? ordering->attribute->name : text_of(names[ordering->kind]));
+    bool counts_words = ordering->kind == ORDER_BY_RELEVANCE && !ordering->signals.count;
+    buffer_text(out, ordering->attribute ? ordering->attribute->name
+                                         : text_of(counts_words ? "the number of words" : names[ordering->kind]));
     if (ordering->descending) buffer_text(out, TEXT(" descending"));
   }
   EACH(attribute, plan->distinct)
     buffer_format(out, "%s%.*s", attribute == plan->distinct.items ? "\ndistinct: " : ", ", SHOW((*attribute)->name));
   buffer_format(out, "\nrecords: %" PRId64 " from offset %" PRId64 "\n", plan->paging.limit, plan->paging.offset);
   EACH(ordering, *order) {
+    EACH(boost, ordering->boosts) explain_boost(out, plan, boost);
     if (!ordering->filter) continue;
     buffer_format(out, "ordering %td puts first:\n", ordering - order->items + 1);
     describe_filter(out, plan, ordering->filter, 1);

@@ -1,12 +1,14 @@
 #include "answer/freshness.h"
 
+#include "search/rules.h"
+
 #include <inttypes.h>
 
 enum { SECOND = 1000 };
 
 void freshness_write(Source *source, Output *out) {
   const Plan *plan = source->plan;
-  int64_t last = INT64_MAX;
+  int64_t last = plan->search ? rules_next_turn(plan->schema, plan->now) : INT64_MAX;
   EACH(clock, plan->clocks) {
     int64_t turn = source->next_turn(source, *clock, plan->now);
     last = MIN(last, turn);

@@ -2,10 +2,17 @@
 
 #include "answer/havings.h"
 #include "hierarchy/within.h"
+#include "search/conditions.h"
 
 static const Filter *resolve(Source *source, const Found *found, const Filter *filter) {
   filter = facets_resolve(source, havings_resolve(found, filter));
   return filter_among_published(source->arena, filter, source->plan->publisher);
+}
+
+static void resolve_boosts(Source *source, const Found *found, Ordering *ordering) {
+  ordering->boosts.items = arena_copy(source->arena, ordering->boosts.items, ordering->boosts.count * sizeof(Boost));
+  EACH(boost, ordering->boosts)
+    if (boost->by.filter) boost->by.filter = resolve(source, found, boost->by.filter);
 }
 
 // `nodes` are those that pass the hierarchy constraint, if there is one.
@@ -14,19 +21,34 @@ static Orderings resolve_order(Source *source, const Found *found, const Numbers
   order.items = arena_copy(source->arena, order.items, order.count * sizeof *order.items);
   EACH(ordering, order) {
     if (ordering->filter) ordering->filter = resolve(source, found, ordering->filter);
+    if (ordering->boosts.count) resolve_boosts(source, found, ordering);
     if (ordering->reference && ordering->reference == source->plan->within.reference) ordering->targets = nodes;
   }
   return order;
 }
 
+// A limit in the text narrows the selling price as a priceBetween does, which the binder could not know. Done twice, it
+// changes nothing more.
+static void narrow_prices(Source *source, Resolution *resolution, Interval limit) {
+  if (interval_equal(limit, ALL_NUMBERS)) return;
+  Plan *plan = (Plan *)source->plan;
+  plan->fixed_amounts = interval_overlap(plan->fixed_amounts, limit);
+  plan->content.selling_range = plan->amounts = interval_overlap(plan->amounts, limit);
+  for (size_t i = 0; i < plan->user.count; i++)
+    if (plan->user.items[i].on_price) resolution->user.items[i] = filter_offer(source->arena, plan->amounts);
+}
+
 // The words are understood among what the fixed filters leave, and then become one of those.
 static void resolve_search(Source *source, Resolution *resolution) {
-  resolution->searching = searching_resolve(source, resolution->fixed);
-  const Filter *words = resolution->searching->filter;
-  resolution->fixed = filter_pair(source->arena, FILTER_AND, words, resolution->fixed);
-  resolution->fixed_anywhere = filter_pair(source->arena, FILTER_AND, words, resolution->fixed_anywhere);
-  EACH(ordering, resolution->order)
-    if (ordering->kind == ORDER_BY_RELEVANCE) ordering->search = &resolution->searching->understanding->search;
+  Arena *arena = source->arena;
+  const Searching *searching = resolution->searching = searching_resolve(source, resolution->fixed);
+  if (searching->as_words)
+    resolution->wider =
+        resolution_filter(arena, resolution, filter_pair(arena, FILTER_AND, searching->as_words, resolution->fixed));
+  resolution->fixed = filter_pair(arena, FILTER_AND, searching->filter, resolution->fixed);
+  resolution->fixed_anywhere = filter_pair(arena, FILTER_AND, searching->filter, resolution->fixed_anywhere);
+  resolution->order = searching_order(searching, &resolution->order);
+  narrow_prices(source, resolution, conditions_amounts(&searching->understanding->conditions));
 }
 
 Resolution resolve_plan(Source *source) {
@@ -45,7 +67,6 @@ Resolution resolve_plan(Source *source) {
         filter_pair(arena, FILTER_AND, filter_keys(arena, plan->within.reference, *nodes), resolution.fixed);
   }
   resolution.order = resolve_order(source, &found, nodes);
-  if (plan->search) resolve_search(source, &resolution);
   EACH(request, plan->counts) {
     const Filter *resolved = resolve(source, &found, request->filter);
     *PUSH(arena, resolution.counts) = resolved;
@@ -61,6 +82,7 @@ Resolution resolve_plan(Source *source) {
   }
   resolution.selection = selection_of(source, &facets);
   resolution.selected = selection_filter(arena, &resolution.selection);
+  if (plan->search) resolve_search(source, &resolution);
   return resolution;
 }
 

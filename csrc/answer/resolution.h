@@ -13,6 +13,7 @@ typedef struct {
   Filters user;                 // one for each of the plan's
   Selection selection;
   const Filter *selected;
+  const Filter *wider; // the whole filter under AS_WORDS; NULL if that makes no difference
   Orderings order;
   Filters counts; // one for each of the plan's
 } Resolution;

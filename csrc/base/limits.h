@@ -29,5 +29,8 @@ enum {
   MAX_SYNONYM_WORDS = 100,
   MAX_SYNONYM_BYTES = 255,
   MAX_SYNONYM_TOKENS = 10000, // that one search looks for; it leaves out the rest
+  MAX_SEARCH_RULES = 10000,
+  MAX_REDIRECT_BYTES = 8192,
+  MAX_BOOSTS = 100,
   MAX_SUGGESTIONS = 1000,
 };

@@ -178,6 +178,27 @@ static int reject_node(Call *call) {
   query_reject(query, &query->root, "%.*s", (int)cause.size, cause.data);
 }
 
+// It stands where `and` leads from filterBy.
+static const Node *find_search(const Node *node) {
+  EACH(child, node->arguments) {
+    if (child->kind != NODE_CONSTRAINT) continue;
+    if (child->keyword == KW_SEARCH) return child;
+    const Node *found = child->keyword == KW_FILTER_BY || child->keyword == KW_AND ? find_search(child) : NULL;
+    if (found) return found;
+  }
+  return NULL;
+}
+
+// False if the query has none.
+static int search_text(Call *call) {
+  const Node *search = find_search(&filled_query_from_lua(call, 1)->root);
+  if (search && search->arguments.count)
+    push_text(call->L, search->arguments.items->text);
+  else
+    lua_pushboolean(call->L, false);
+  return 1;
+}
+
 static int hint(Call *call) {
   lua_State *L = call->L;
   Spelling spelling = {.wrong = check_text(L, 1)};
@@ -198,7 +219,11 @@ static int base64(Call *call) {
 }
 
 void syntax_register(lua_State *L) {
-  static const Function functions[] = {
-      {"bind_foreign", bind_foreign}, {"reject_node", reject_node}, {"hint", hint}, {"base64", base64}, {0}};
+  static const Function functions[] = {{"bind_foreign", bind_foreign},
+                                       {"reject_node", reject_node},
+                                       {"search_text", search_text},
+                                       {"hint", hint},
+                                       {"base64", base64},
+                                       {0}};
   set_functions(L, functions);
 }

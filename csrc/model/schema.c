@@ -68,11 +68,30 @@ static Synonyms copy_synonyms(Arena *arena, const Synonyms *synonyms) {
   return copies;
 }
 
+static Numbers copy_keys(Arena *arena, const Numbers *keys) {
+  Numbers copies = {0};
+  EACH(key, *keys) *PUSH(arena, copies) = *key;
+  return copies;
+}
+
+static SearchRules copy_rules(Arena *arena, const SearchRules *rules) {
+  SearchRules copies = {0};
+  EACH(rule, *rules) {
+    SearchRule copy = {text_copy(arena, rule->when),     rule->contains,
+                       copy_keys(arena, &rule->pin),     copy_keys(arena, &rule->hide),
+                       text_copy(arena, rule->redirect), text_copy(arena, rule->data),
+                       text_copy(arena, rule->language), rule->validity};
+    *PUSH(arena, copies) = copy;
+  }
+  return copies;
+}
+
 Schema *schema_copy(Arena *arena, const Schema *schema) {
   Schema *copy = arena_copy(arena, schema, sizeof *schema);
   copy->name = text_copy(arena, schema->name);
   copy->search_language = text_copy(arena, schema->search_language);
   copy->synonyms = copy_synonyms(arena, &schema->synonyms);
+  copy->search_rules = copy_rules(arena, &schema->search_rules);
   copy->locales = copy_texts(arena, &schema->locales);
   copy->default_locale = text_copy(arena, schema->default_locale);
   copy->private_lists = copy_texts(arena, &schema->private_lists);

@@ -3,6 +3,7 @@
 
 #include "base/collation.h"
 #include "base/map.h"
+#include "base/numbers.h"
 #include "model/value.h"
 
 typedef enum { ATTRIBUTE, ASSOCIATED, REFERENCE, FIELD_KINDS } FieldKind;
@@ -24,6 +25,19 @@ typedef struct {
 } Synonym;
 
 typedef VECTOR(Synonym) Synonyms;
+
+// What a merchant has ruled for a text (search/rules.h).
+typedef struct {
+  Text when;
+  bool contains;
+  Numbers pin, hide;
+  Text redirect;
+  Text data;     // JSON, or empty
+  Text language; // empty for all
+  Value validity;
+} SearchRule;
+
+typedef VECTOR(SearchRule) SearchRules;
 
 typedef struct Field Field;
 
@@ -49,7 +63,8 @@ struct Field {
   // A reference's:
   Text target, group;
   bool faceted;
-  bool lends; // its targets' names are searched too
+  bool lends;   // its targets' names are searched too
+  bool is_kind; // and they say what an entity is
   Fields attributes;
 };
 
@@ -66,6 +81,7 @@ typedef struct {
   Texts private_lists;
   Text search_language;
   Synonyms synonyms;
+  SearchRules search_rules;
   Text imports; // a JSON object, in which the importer remembers its settings
 } Schema;
 

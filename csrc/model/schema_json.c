@@ -1,6 +1,7 @@
 #include "model/schema_json.h"
 
 #include "base/limits.h"
+#include "model/search_rules.h"
 #include "model/searchable.h"
 
 enum { DEFAULT_PLACES = 2 };
@@ -140,14 +141,16 @@ Schema *schema_read(Arena *arena, Json *json) {
     REFERENCES,
     SEARCH_LANGUAGE,
     SYNONYMS,
+    SEARCH_RULES,
     DEFAULT_LOCALE,
     PRIVATE_LISTS,
     IMPORTS,
     KEY_COUNT
   };
-  static const char *const keys[] = {"schema",   "hierarchy",      "prices",          "price_places", "locales",
-                                     "evolve",   "attributes",     "associated_data", "references",   "search_language",
-                                     "synonyms", "default_locale", "private_lists",   "imports",      NULL};
+  static const char *const keys[] = {"schema",         "hierarchy",       "prices",     "price_places",
+                                     "locales",        "evolve",          "attributes", "associated_data",
+                                     "references",     "search_language", "synonyms",   "search_rules",
+                                     "default_locale", "private_lists",   "imports",    NULL};
   const Reading *reading = &(Reading){arena, INVALID_SCHEMA};
   Schema *schema = NEW(arena, Schema);
   expect_object(reading, json);
@@ -169,6 +172,7 @@ Schema *schema_read(Arena *arena, Json *json) {
   if (imports && imports->count) schema->imports = json_encode(arena, imports);
   read_evolutions(reading, found[EVOLVE], schema);
   search_settings_read(reading, unless_false(found[SEARCH_LANGUAGE]), unless_false(found[SYNONYMS]), schema);
+  schema->search_rules = search_rules_read(reading, unless_false(found[SEARCH_RULES]));
   schema->fields[ATTRIBUTE] = read_fields(reading, found[ATTRIBUTES], read_attribute);
   schema->fields[ASSOCIATED] = read_fields(reading, found[ASSOCIATED_DATA], read_associated);
   schema->fields[REFERENCE] = read_fields(reading, found[REFERENCES], read_reference);
@@ -233,6 +237,7 @@ void schema_write(Output *out, Text key, const Schema *schema) {
   if (schema->imports.size) out->json(out, TEXT("imports"), schema->imports);
   write_evolutions(out, schema);
   search_settings_write(out, schema);
+  search_rules_write(out, &schema->search_rules);
   for (int kind = 0; kind < FIELD_KINDS; kind++) write_fields(out, (FieldKind)kind, &schema->fields[kind], NULL);
   close_object(out);
 }

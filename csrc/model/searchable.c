@@ -8,7 +8,9 @@ void searchable_read(const Reading *reading, const Json *json, FieldKind kind, F
   if (!unless_false(json)) return;
   if (field->is_private) reject(reading, json, "a private field cannot be searchable, as a search would give it away");
   if (kind == REFERENCE) {
-    field->lends = read_flag(reading, json, false);
+    field->is_kind = json->kind == JSON_STRING && text_equal(json->text, TEXT("kind"));
+    if (!field->is_kind && json->kind != JSON_TRUE) reject_kind(reading, json, "true, false or 'kind'");
+    field->lends = true;
     return;
   }
   field->role = (SearchRole)(ROLE_NAME + read_choice(reading, json, ROLE_NAMES));
@@ -20,7 +22,8 @@ void searchable_read(const Reading *reading, const Json *json, FieldKind kind, F
 
 void searchable_write(Output *out, const Field *field) {
   if (field->role) out->string(out, TEXT("searchable"), text_of(ROLE_NAMES[field->role - ROLE_NAME]));
-  if (field->lends) out->boolean(out, TEXT("searchable"), true);
+  if (field->is_kind) out->string(out, TEXT("searchable"), TEXT("kind"));
+  if (field->lends && !field->is_kind) out->boolean(out, TEXT("searchable"), true);
 }
 
 static Text read_language(const Reading *reading, const Json *json) {

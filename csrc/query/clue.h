@@ -9,7 +9,7 @@ typedef enum {
   CLUE_ALL,   // they all hold; it weighs as much as the lightest
   CLUE_TERM,  // the entity has `term` (analysis/terms.h)
   CLUE_START, // it has a term that begins with `term`; it weighs as much as the heaviest
-  CLUE_LENT,  // it has a `reference` to one of `keys`
+  CLUE_LENT,  // it has a `reference` to one of `keys`; without a reference, its own key is one
 } ClueKind;
 
 typedef struct Clue Clue;
@@ -34,15 +34,15 @@ static inline bool clue_is_leaf(const Clue *clue) {
 typedef struct {
   Clue *clue;
   int worth; // below 0, it counts against the entity
-} Merit;
+} Signal;
 
-enum { MAX_SEARCH_BYTES = 1000, MAX_SEARCH_WORDS = 32, WORD_SCORE = 1 << 24 };
+typedef VECTOR(Signal) Signals;
 
-// An entity has as many words as its best variant. Its score is WORD_SCORE for each, and each merit's worth times the
-// weight of its clue. The merits never add up to half of WORD_SCORE.
+enum { MAX_SEARCH_BYTES = 1000, MAX_SEARCH_WORDS = 32 };
+
+// An entity has as many words as its best variant.
 typedef struct Search {
   Clues words;
-  VECTOR(Merit) merits;
   bool varies;           // a clue may tell two variants apart
   struct Source *source; // that it was understood with, and whose memory the memos are in
   void *memo;            // the back end's

@@ -43,6 +43,14 @@ const Filter *filter_keys(Arena *arena, const Field *reference, Numbers keys) {
   return filter;
 }
 
+const Filter *filter_offer(Arena *arena, Interval amounts) {
+  return arena_copy(arena, &(Filter){FILTER_OFFER, .amounts = amounts}, sizeof(Filter));
+}
+
+const Filter *filter_search(Arena *arena, Search *search, size_t least) {
+  return arena_copy(arena, &(Filter){FILTER_SEARCH, .search = search, .least = least}, sizeof(Filter));
+}
+
 const Filter *filter_any_variant(Arena *arena, const Filter *child) {
   if (!filter_varies(child)) return child;
   Filter *filter = filter_new(arena, FILTER_ANY_VARIANT);
@@ -80,7 +88,7 @@ const Filter *filter_among_published(Arena *arena, const Filter *filter, const F
 const Filter *filter_lent(Arena *arena, const Clue *leaf) {
   const Filter *published = filter_published(arena, leaf->publisher);
   return filter_pair(arena, FILTER_AND, filter_keys(arena, leaf->reference, leaf->keys),
-                     leaf->reference->varies ? published : filter_any_variant(arena, published));
+                     leaf->reference && leaf->reference->varies ? published : filter_any_variant(arena, published));
 }
 
 bool filter_varies(const Filter *filter) {

@@ -80,6 +80,9 @@ const Filter *filter_not(Arena *arena, const Filter *child);
 // FILTER_TARGETS, or without a reference FILTER_KEYS.
 const Filter *filter_keys(Arena *arena, const Field *reference, Numbers keys);
 
+const Filter *filter_offer(Arena *arena, Interval amounts);
+const Filter *filter_search(Arena *arena, Search *search, size_t least);
+
 // The child itself, if it does not vary.
 const Filter *filter_any_variant(Arena *arena, const Filter *child);
 

@@ -66,6 +66,8 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(PRICE_DESCENDING, "priceDescending", NO_CLASS) \
   X(REFERENCE_ATTRIBUTE, "referenceAttribute", NO_CLASS) \
   X(RELEVANCE, "relevance", NO_CLASS) \
+  X(BOOST, "boost", NO_CLASS) \
+  X(BOOST_BY, "boostBy", NO_CLASS) \
   X(FIRST, "first", NO_CLASS) \
   X(KEY_ORDER, "keyOrder", NO_CLASS) \
   X(DISCOUNT_DESCENDING, "discountDescending", NO_CLASS) \

@@ -56,6 +56,8 @@ typedef enum {
   ORDER_AT_RANDOM,
 } OrderKind;
 
+typedef struct Boost Boost;
+
 typedef struct {
   OrderKind kind;
   bool descending;
@@ -65,8 +67,17 @@ typedef struct {
   const Filter *filter;
   Numbers keys; // each once
   uint64_t seed;
-  Search *search; // once it is resolved
+  // Of relevance (query/score.h); the last two once it is resolved:
+  VECTOR(Boost) boosts;
+  Search *search;
+  Signals signals;
 } Ordering;
+
+struct Boost {
+  Ordering by; // a filter, which gives all of it, or a descending attribute
+  int64_t percent;
+  int64_t half; // the attribute's value that gives half of it
+};
 
 typedef VECTOR(Ordering) Orderings;
 
@@ -142,12 +153,13 @@ static inline Text tree_request_name(const TreeRequest *request) {
 typedef struct {
   const Field *reference;
   const Schema *target;
+  const Schema *group; // of its facets, or NULL
 } Lender;
 
 typedef struct {
   Text text; // has a letter or a digit
-  bool prefix, all_words;
-  bool is_literal; // each word stands only for its own forms: no typo, synonym or start of a code, and none is small
+  bool prefix, all_words, as_words;
+  bool is_literal; // each word stands only for its own forms, none is small, and there are no conditions or rules
   VECTOR(Lender) lenders;
   bool highlights;
   VECTOR(const Field *) highlighted;

@@ -1,6 +1,7 @@
 // The questions that a back end answers about one commit. The rules of the language are written once, above them.
 #pragma once
 
+#include "analysis/slips.h"
 #include "model/record.h"
 #include "query/plan.h"
 
@@ -66,8 +67,8 @@ struct Source {
 
   // For a search. Whether any entity of the type has a leaf:
   bool (*knows)(Source *source, Clue *leaf);
-  // The words of the type, in a locale or in none, that a token may be a typo of (analysis/slips.h), and maybe others.
-  Texts (*near_words)(Source *source, Text locale, Text token);
+  // The words of the type, in a locale or in none, that the typo may stand for, and maybe others.
+  Texts (*near_words)(Source *source, Text locale, const Typo *typo);
   // How many entities have each TERM_NAME that one of `starts` begins. It may give only those of the `wanted` words
   // that most have, with ties.
   NameCounts (*count_names)(Source *source, Scope *scope, Texts starts, size_t wanted);

@@ -2,6 +2,8 @@
 
 #include "model/publishing.h"
 #include "model/spread.h"
+#include "query/describe.h"
+#include "search/conditions.h"
 
 #include <inttypes.h>
 
@@ -10,6 +12,10 @@ static const char *title_of(const Clue *leaf) {
   switch (term_kind(leaf->term)) {
     case TERM_PAIR: return "the neighbours";
     case TERM_LACK: return "the lack of";
+    case TERM_MEASURE: return "the measure";
+    case TERM_HEAD: return leaf->kind == CLUE_START ? "a head that ends" : "the head";
+    case TERM_TAIL: return "a compound that ends";
+    case TERM_CODE_PART: return "a part of a code that begins";
     case TERM_CODE: return is_start ? "a code that begins" : "the code";
     default: return is_start ? "a word that begins" : "a form of";
   }
@@ -24,14 +30,18 @@ static void describe_clue(Buffer *out, const Clue *clue) {
     if (is_nested) buffer_byte(out, ')');
   }
   if (!clue_is_leaf(clue)) return;
-  if (term_kind(clue->term) == TERM_TITLE)
+  TermKind kind = term_kind(clue->term);
+  Text text = term_text(clue->term);
+  if (kind == TERM_HEAD || kind == TERM_TAIL) text = term_text(term_backwards(out->arena, kind, (Text){0}, text));
+  if (kind == TERM_TITLE)
     buffer_text(out, TEXT("the whole name"));
   else
-    buffer_format(out, "%s " QUOTED, title_of(clue), SHOW(term_text(clue->term)));
+    buffer_format(out, "%s " QUOTED, title_of(clue), SHOW(text));
   if (clue->reference) buffer_format(out, " in its %.*s", SHOW(clue->reference->name));
 }
 
 static void describe_sense(Buffer *out, const Token *token, const Sense *sense) {
+  if (sense->demand == CONDITION) return;
   buffer_format(out, "  %.*s: ", SHOW(token->text));
   if (sense->demand != NEEDED) buffer_text(out, sense->demand == SMALL ? TEXT("not required") : TEXT("unwanted"));
   if (sense->demand != NEEDED && sense->clue->children.count) buffer_text(out, TEXT("; "));
@@ -43,12 +53,31 @@ static void describe_sense(Buffer *out, const Token *token, const Sense *sense) 
   buffer_byte(out, '\n');
 }
 
+static void describe_condition(Buffer *out, Source *source, Condition *condition) {
+  buffer_format(out, "  " QUOTED " is a condition:\n", SHOW(condition->text));
+  const Filter *filter = condition->kind == PRICE_LIMIT ? filter_offer(out->arena, condition->amounts)
+                                                        : conditions_filter(source, &(Conditions){condition, 1, 1});
+  describe_filter(out, source->plan, filter, 2);
+}
+
+static void describe_kind(Buffer *out, const Searching *searching) {
+  buffer_text(out, searching->keeps_to_kind ? TEXT("  it names a kind: ")
+                                            : TEXT("  it names no kind, as all its words are found only without "));
+  describe_clue(out, searching->understanding->kind);
+  buffer_byte(out, '\n');
+}
+
 void account_of_text(const Searching *searching, Buffer *out) {
   const Understanding *it = searching->understanding;
   Source *source = it->vocabulary->source;
   buffer_format(out, "search: %zu of %zu words are needed%s\n", searching->least ? searching->least : it->needed,
                 it->needed, it->is_code ? ", as it is a whole code" : "");
   for (size_t i = 0; i < it->tokens.count; i++) describe_sense(out, &it->tokens.items[i], &it->senses[i]);
+  EACH(condition, it->conditions) describe_condition(out, source, condition);
+  if (it->kind) describe_kind(out, searching);
+  EACH(rule, it->ruling.rules)
+    buffer_format(out, "  the rule for " QUOTED " holds; it pins %zu and hides %zu\n", SHOW((*rule)->when),
+                  (*rule)->pin.count, (*rule)->hide.count);
   if (source->analysis(source) != analysis_version())
     buffer_text(out, TEXT("  its terms were made by other versions of ICU, Snowball or libxml2, "
                           "until this client writes to it\n"));
@@ -112,11 +141,11 @@ void account_of_entity(const Searching *searching, Buffer *out, const Entity *en
   facts.variant = -1;
   Buffer lines = {.arena = out->arena};
   int64_t points = 0;
-  EACH(merit, it->search.merits) {
-    Proof proof = prove(&facts, merit->clue);
+  EACH(signal, it->signals) {
+    Proof proof = prove(&facts, signal->clue);
     if (!proof.weight) continue;
-    points += (int64_t)proof.weight * merit->worth;
-    buffer_format(&lines, "  %+8d for ", proof.weight * merit->worth);
+    points += (int64_t)proof.weight * signal->worth;
+    buffer_format(&lines, "  %+8d for ", proof.weight * signal->worth);
     describe_clue(&lines, proof.leaf);
     buffer_byte(&lines, '\n');
   }

@@ -12,7 +12,13 @@ typedef VECTOR(Completion) Completions;
 
 // Sorted by word.
 Completions completions_of(Vocabulary *vocabulary, Scope *scope, Text start, size_t wanted);
-void completions_sort_by_count(Completions *completions);
+
+// Leaves the `wanted` that most entities have, in that order, and no small word.
+void completions_keep_most(Completions *completions, const Vocabulary *vocabulary, size_t wanted);
+
+// Adds the words of the scope's brands and kinds, once the start has narrowed those to a few. Where one is a form of a
+// word that is there, that gets the greater count.
+void completions_add_lent(Completions *completions, Vocabulary *vocabulary, Scope *scope, Text start);
 
 // How the names of a scope mostly write a word: with its accents, if they have it.
 Text usual_spelling(Vocabulary *vocabulary, Scope *scope, Text word);

@@ -1,5 +1,6 @@
 #include "search/highlights.h"
 
+#include "analysis/measures.h"
 #include "analysis/passages.h"
 #include "model/publishing.h"
 #include "model/variants.h"
@@ -27,8 +28,10 @@ static bool is_sought(const Marker *marker, Text term) {
 
 // Whether those tokens, as one word, are sought.
 static bool is_sought_word(const Marker *marker, const Token *first, size_t count) {
-  Text word = tokens_joined(marker->arena, first, count);
-  if (is_sought(marker, term_new(marker->arena, TERM_STEM, marker->locale, language_stem(marker->language, word))))
+  Text word = tokens_joined(marker->arena, first, count), stem = language_stem(marker->language, word);
+  Text tail = marker->language->grammar->compounds ? term_of_tail(marker->arena, marker->locale, stem) : (Text){0};
+  if (is_sought(marker, term_new(marker->arena, TERM_STEM, marker->locale, stem)) ||
+      (tail.size && is_sought(marker, tail)))
     return true;
   // What a shorter word begins is marked there.
   return is_sought(marker, term_new(marker->arena, TERM_WORD, marker->locale, word)) &&
@@ -37,6 +40,8 @@ static bool is_sought_word(const Marker *marker, const Token *first, size_t coun
 
 // From a token on: how many are a match together.
 static size_t matched_tokens(const Marker *marker, const Token *first, const Token *end) {
+  Text measure = measure_of(marker->arena, first, end);
+  if (measure.size && is_sought(marker, term_new(marker->arena, TERM_MEASURE, marker->locale, measure))) return 2;
   size_t run = 1;
   while (first + run < end && first[run].gap == GAP_PUNCTUATION && tokens_may_join(first + run - 1)) run++;
   if (run > 2 && is_sought_word(marker, first, run)) return run;
@@ -47,14 +52,19 @@ static size_t matched_tokens(const Marker *marker, const Token *first, const Tok
   return is_sought_word(marker, first, 1);
 }
 
+static bool is_sought_code(const Marker *marker, Tokens tokens) {
+  Texts terms = terms_of_code(marker->arena, marker->locale, tokens);
+  EACH(term, terms)
+    if (is_sought(marker, *term)) return true;
+  return false;
+}
+
 static Numbers matched_spans(const Marker *marker, const Field *field, Text text) {
   Tokens tokens = tokens_of(&marker->understanding->vocabulary->analyser.tokenizer, marker->arena, text);
   Numbers spans = {0};
   if (!tokens.count) return spans;
   const Token *end = tokens.items + tokens.count, *marked = tokens.items;
-  bool is_code = field->role == ROLE_CODE &&
-                 is_sought(marker, term_new(marker->arena, TERM_CODE, marker->locale,
-                                            tokens_as_code(marker->arena, tokens.items, tokens.count)));
+  bool is_code = field->role == ROLE_CODE && is_sought_code(marker, tokens);
   EACH(token, tokens) {
     const Token *until =
         field->role == ROLE_CODE ? (is_code ? end : token) : token + matched_tokens(marker, token, end);

@@ -1,105 +1,127 @@
 #include "search/searching.h"
 
-#include "search/completions.h"
+#include "search/conditions.h"
 #include "search/highlights.h"
+#include "search/kinds.h"
 
 enum { ENOUGH_RESULTS = 10 };
 
-static const Filter *filter_search(Arena *arena, Search *search, size_t least) {
-  Filter *filter = filter_new(arena, FILTER_SEARCH);
-  filter->search = search;
-  filter->least = least;
-  return filter;
+static const Filter *both(Source *source, const Filter *a, const Filter *b) {
+  return filter_pair(source->arena, FILTER_AND, a, b);
 }
 
-Scope *scope_with_clue(const Understanding *understanding, Scope *scope, Clue *clue) {
-  Source *source = understanding->search.source;
-  Arena *arena = source->arena;
+static int64_t count_with(Source *source, Search *words, size_t least, const Filter *others) {
+  return source->count(
+      source, scope_narrow(source->arena, NULL, both(source, filter_search(source->arena, words, least), others)));
+}
+
+// How many of the words an entity needs.
+static size_t relax(Source *source, Understanding *it, const Filter *others) {
+  size_t least = it->search.words.count;
+  if (source->plan->search->all_words) return least < it->needed ? 0 : least;
+  while (!it->is_code && least > 1 && count_with(source, &it->search, least, others) < ENOUGH_RESULTS) least--;
+  return least;
+}
+
+// If some entities of the kind have all the words, they are the result, however few. If only others have, the head was
+// not meant so. A condition does not decide that: "snowboards under 50" are not wax.
+static void keep_to_kind(Source *source, Searching *searching, const Filter *conditions, const Filter *others) {
+  Understanding *it = searching->understanding;
+  size_t all = it->search.words.count;
+  const Filter *kind = filter_clue(source, it->kind, kinds_vary(source->plan->search));
+  const Filter *wanted = both(source, conditions, others);
+  searching->keeps_to_kind = true;
+  if (count_with(source, &it->search, all, both(source, kind, wanted))) {
+    searching->least = source->plan->search->all_words && all < it->needed ? 0 : all;
+    return;
+  }
+  bool is_ruled_out = it->conditions.count && count_with(source, &it->search, all, both(source, kind, others));
+  searching->keeps_to_kind = is_ruled_out || !count_with(source, &it->search, all, wanted);
+  if (searching->keeps_to_kind) searching->least = relax(source, it, both(source, kind, wanted));
+}
+
+static Numbers pinned_set(Arena *arena, const Ruling *ruling) {
+  Numbers keys = {0};
+  EACH(key, ruling->pinned) *PUSH(arena, keys) = *key;
+  numbers_make_set(&keys);
+  return keys;
+}
+
+static Clue *or_pinned(Arena *arena, Clue *clue, const Ruling *ruling) {
+  if (!ruling->pinned.count) return clue;
+  Clue *any = clue_new(arena, CLUE_ANY), *pinned = clue_new(arena, CLUE_LENT);
+  *pinned = (Clue){CLUE_LENT, .keys = pinned_set(arena, ruling), .share = 1};
+  *PUSH(arena, any->children) = clue;
+  *PUSH(arena, any->children) = pinned;
+  return any;
+}
+
+static Search *words_or_pinned(Understanding *it) {
+  if (!it->ruling.pinned.count) return &it->search;
+  Arena *arena = understanding_arena(it);
   Search *search =
-      arena_copy(arena, &(Search){.varies = understanding->search.varies, .source = source}, sizeof(Search));
-  *PUSH(arena, search->words) = clue;
-  return scope_narrow(arena, scope, filter_search(arena, search, 1));
+      arena_copy(arena, &(Search){.varies = it->search.varies, .source = it->search.source}, sizeof(Search));
+  EACH(word, it->search.words) {
+    Clue *either = or_pinned(arena, *word, &it->ruling);
+    *PUSH(arena, search->words) = either;
+  }
+  return search;
 }
 
-static bool finds_enough(Source *source, Search *search, size_t least, const Filter *others) {
-  const Filter *both = filter_pair(source->arena, FILTER_AND, filter_search(source->arena, search, least), others);
-  return source->count(source, scope_narrow(source->arena, NULL, both)) >= ENOUGH_RESULTS;
+// A text of conditions alone needs no words.
+static const Filter *filter_words(const Understanding *it, Search *words, size_t least) {
+  Arena *arena = understanding_arena(it);
+  if (least) return filter_search(arena, words, least);
+  return it->needed || !it->conditions.count ? filter_keys(arena, NULL, pinned_set(arena, &it->ruling))
+                                             : filter_new(arena, FILTER_AND);
 }
 
+// A back end that must wait answers 0 at first, which takes this along every way that it may go.
 const Searching *searching_resolve(Source *source, const Filter *others) {
   Arena *arena = source->arena;
-  Understanding *understanding = understand(source);
-  Search *search = &understanding->search;
-  source->plan->search->highlighter = highlighter_of(understanding);
-  size_t least = search->words.count;
-  if (source->plan->search->all_words) {
-    if (least < understanding->needed) least = 0;
-  } else if (!understanding->is_code) {
-    while (least > 1 && !finds_enough(source, search, least, others)) least--;
-    source_wait(source);
+  Understanding *it = understand(source);
+  source->plan->search->highlighter = highlighter_of(it);
+  const Filter *conditions = conditions_filter(source, &it->conditions);
+  const Filter *shown = filter_not(arena, filter_keys(arena, NULL, it->ruling.hidden));
+  others = both(source, shown, others);
+
+  Searching searching = {it, .words = words_or_pinned(it)};
+  if (it->kind) keep_to_kind(source, &searching, conditions, others);
+  if (!searching.keeps_to_kind || source->rehearsing) {
+    size_t least = relax(source, it, both(source, conditions, others));
+    if (!searching.keeps_to_kind) searching.least = least;
   }
-  Searching searching = {understanding, least,
-                         least ? filter_search(arena, search, least) : filter_new(arena, FILTER_OR)};
+  if (searching.keeps_to_kind || it->conditions.count) {
+    Search *words = it->as_words == it ? searching.words : words_or_pinned(it->as_words);
+    searching.as_words = both(source, filter_words(it->as_words, words, relax(source, it->as_words, others)), shown);
+  }
+  source_wait(source);
+
+  searching.filter = both(source, filter_words(it, searching.words, searching.least), both(source, conditions, shown));
+  if (searching.keeps_to_kind)
+    searching.filter =
+        both(source, filter_clue(source, or_pinned(arena, it->kind, &it->ruling), kinds_vary(source->plan->search)),
+             searching.filter);
   return arena_copy(arena, &searching, sizeof searching);
 }
 
-static int64_t count_complete(const Searching *searching, Scope *result, int64_t total) {
-  Understanding *it = searching->understanding;
-  Source *source = it->vocabulary->source;
-  if (it->search.words.count < it->needed) return 0;
-  if (searching->least == it->needed) return total;
-  int64_t count =
-      source->count(source, scope_narrow(source->arena, result, filter_search(source->arena, &it->search, it->needed)));
-  return MIN(count, total);
-}
-
-// The word that most results have, as their names spell it. Empty if they have none of them.
-static Text likeliest_mend(const Understanding *it, const Sense *sense, Scope *result) {
-  Vocabulary *vocabulary = it->vocabulary;
-  Source *source = vocabulary->source;
-  Text likeliest = {0};
-  int64_t most = 0;
-  EACH(word, sense->mends) {
-    Clue *any = clue_new(source->arena, CLUE_ANY);
-    vocabulary_add_word(vocabulary, (Wanted){any, 1, false}, *word);
-    int64_t count = source->count(source, scope_with_clue(it, result, any));
-    // A rehearsal does not know yet which it will be.
-    Text spelling = count > most || source->rehearsing ? usual_spelling(vocabulary, result, *word) : *word;
-    if (count > most) likeliest = spelling;
-    most = MAX(most, count);
-  }
-  return likeliest;
-}
-
-static void write_corrected(const Understanding *it, Output *out, Scope *result) {
-  Arena *arena = it->vocabulary->source->arena;
-  Buffer text = {.arena = arena};
-  size_t copied = 0;
-  for (size_t i = 0; i < it->tokens.count; i++) {
-    const Token *token = &it->tokens.items[i];
-    Text mend = likeliest_mend(it, &it->senses[i], result);
-    if (!mend.size) continue;
-    buffer_text(&text, (Text){it->text.data + copied, token->from - copied});
-    buffer_text(&text, mend);
-    copied = token->to;
-  }
-  if (!copied) return;
-  buffer_text(&text, text_after(it->text, copied));
-  out->string(out, TEXT("corrected"), text_lowered(arena, buffer_view(&text)));
-}
-
-void searching_write(const Searching *searching, Output *out, Scope *result, int64_t total) {
+// Pins come before relevance. Where that is not asked for, the entities with more of the words still come first.
+Orderings searching_order(const Searching *searching, const Orderings *order) {
   const Understanding *it = searching->understanding;
-  Source *source = it->vocabulary->source;
-  open_object(out, TEXT("search"));
-  out->integer(out, TEXT("complete"), count_complete(searching, result, total));
-  write_corrected(it, out, result);
-  if (it->search.words.count < it->needed) {
-    open_array(out, TEXT("ignored"), it->needed - it->search.words.count);
-    EACH(word, it->words)
-      if (word->is_ignored) out->string(out, NO_KEY, text_lowered(source->arena, word_text(it, word)));
-    close_array(out);
+  Arena *arena = understanding_arena(it);
+  bool has_relevance = false;
+  EACH(ordering, *order) has_relevance |= ordering->kind == ORDER_BY_RELEVANCE;
+  Orderings full = {0};
+  if (!has_relevance && searching->least && searching->least < searching->words->words.count)
+    *PUSH(arena, full) = (Ordering){ORDER_BY_RELEVANCE, .descending = true, .search = searching->words};
+  EACH(given, *order) {
+    Ordering ordering = *given;
+    if (ordering.kind == ORDER_BY_RELEVANCE) {
+      if (it->ruling.pinned.count) *PUSH(arena, full) = (Ordering){ORDER_BY_PLACE, .keys = it->ruling.pinned};
+      ordering.search = searching->words;
+      ordering.signals = it->signals;
+    }
+    *PUSH(arena, full) = ordering;
   }
-  if (source->analysis(source) != analysis_version()) out->boolean(out, TEXT("outdated"), true);
-  close_object(out);
+  return full;
 }

@@ -1,4 +1,4 @@
-// Completes a search's last word from the names of the entities that it finds.
+// Completes a search's last word from the names of the entities that it finds, and of their brands and kinds.
 #pragma once
 
 #include "search/searching.h"

@@ -1,7 +1,6 @@
 #include "search/synonyms.h"
 
 #include "base/limits.h"
-#include "search/merits.h"
 
 typedef struct {
   Vocabulary *vocabulary;
@@ -26,18 +25,15 @@ static bool may_begin_with(Text phrase, Text token) {
   return true;
 }
 
-static bool is_same_word(const Finder *finder, Text a, Text b) {
-  Text stem = text_copy(finder->arena, language_stem(finder->language, a));
-  return text_equal(stem, language_stem(finder->language, b));
-}
-
 // Where the phrase ends if it stands at `first`, and otherwise `first`.
 static size_t match_phrase(const Finder *finder, Text phrase, size_t first) {
   if (!may_begin_with(phrase, finder->tokens.items[first].text)) return first;
   Tokens wanted = phrase_tokens(finder, phrase);
   if (wanted.count > finder->tokens.count - first) return first;
   for (size_t i = 0; i < wanted.count; i++)
-    if (!is_same_word(finder, wanted.items[i].text, finder->tokens.items[first + i].text)) return first;
+    if (!language_takes_as_one(finder->language, finder->arena, wanted.items[i].text,
+                               finder->tokens.items[first + i].text))
+      return first;
   return first + wanted.count;
 }
 
@@ -76,9 +72,8 @@ static void apply(Finder *finder, const Synonym *synonym, const Text *phrase) {
 Substitutes synonyms_find(Vocabulary *vocabulary, Tokens tokens, bool if_known) {
   const Plan *plan = vocabulary->source->plan;
   Finder finder = {vocabulary, vocabulary->source->arena, tokens, .if_known = if_known};
-  Text language = plan->language.size ? plan->language : plan->schema->search_language;
   EACH(synonym, plan->schema->synonyms) {
-    if (synonym->language.size && !language_covers(synonym->language, language)) continue;
+    if (!search_speaks(plan, synonym->language)) continue;
     if (!finder.language) finder.language = analyser_language(&vocabulary->analyser, plan->schema, plan->language);
     if (synonym->from.size)
       apply(&finder, synonym, &synonym->from);

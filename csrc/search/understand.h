@@ -1,6 +1,13 @@
-// Turns what a visitor typed into clues. A *word* is what stands between spaces, and has one token or several. Each
-// token gets all the ways in which the type has it: its forms, joined to a neighbour, in a code, as a synonym, and if
-// there is none of those, as a typo. A word holds where all of its tokens do.
+// Reads what a visitor typed, once, before anything is matched. A *word* is what stands between spaces, and has one
+// token or several.
+//
+// 1. Each token is expanded into all the ways in which the type has it (expansion.h). A word holds where all its tokens
+// do.
+// 2. Words that state a limit or a facet are taken out, and become filters (conditions.h).
+// 3. The head of the rest may name a kind of thing (kinds.h), and its words give what ranks the matches (signals.h).
+// 4. The merchant's rules for the text are looked up (rules.h).
+//
+// All that comes of it is clues and filters, so no back end knows of any of these steps.
 #pragma once
 
 #include "search/understanding.h"

@@ -6,7 +6,9 @@
 
 enum { LENT_WEIGHT = 130 }; // about that of a detail
 
-static void add_shelves(Vocabulary *vocabulary, const Schema *schema, const Field *reference) {
+enum { MIN_FRONT_LETTERS = 4 };
+
+static void add_shelves(Vocabulary *vocabulary, Shelves *shelves, const Schema *schema, const Field *reference) {
   Source *source = vocabulary->source;
   const Plan *plan = source->plan;
   Text language = plan_language(plan, schema);
@@ -19,18 +21,28 @@ static void add_shelves(Vocabulary *vocabulary, const Schema *schema, const Fiel
     shelf.has_codes = !reference && roles & 1U << ROLE_CODE;
     if (reference) shelf.glossary = source->glossary(source, schema);
     if (reference && schema->hierarchy) shelf.tree = source->tree(source, schema);
-    *PUSH(source->arena, vocabulary->shelves) = shelf;
+    *PUSH(source->arena, *shelves) = shelf;
     if (!with_unpublished) continue;
     shelf.locale = locale_marked(source->arena, shelf.locale);
-    *PUSH(source->arena, vocabulary->shelves) = shelf;
+    *PUSH(source->arena, *shelves) = shelf;
   }
+}
+
+static void add_grammar(Vocabulary *vocabulary, const Grammar *grammar) {
+  EACH(known, vocabulary->grammars)
+    if (*known == grammar) return;
+  *PUSH(vocabulary->source->arena, vocabulary->grammars) = grammar;
 }
 
 Vocabulary *vocabulary_open(Source *source) {
   Vocabulary *vocabulary = NEW(source->arena, Vocabulary);
   *vocabulary = (Vocabulary){source, .analyser = analyser_of(source->arena)};
-  add_shelves(vocabulary, source->plan->schema, NULL);
-  EACH(lender, source->plan->search->lenders) add_shelves(vocabulary, lender->target, lender->reference);
+  add_shelves(vocabulary, &vocabulary->shelves, source->plan->schema, NULL);
+  EACH(lender, source->plan->search->lenders) {
+    add_shelves(vocabulary, &vocabulary->shelves, lender->target, lender->reference);
+    if (lender->group) add_shelves(vocabulary, &vocabulary->group_shelves, lender->group, lender->reference);
+  }
+  EACH(shelf, vocabulary->shelves) add_grammar(vocabulary, shelf->language->grammar);
   return vocabulary;
 }
 
@@ -42,25 +54,58 @@ bool vocabulary_varies(const Vocabulary *vocabulary) {
 }
 
 bool vocabulary_is_small(const Vocabulary *vocabulary, Text token) {
-  EACH(shelf, vocabulary->shelves)
-    if (is_listed(shelf->language->grammar->small, token)) return true;
+  EACH(grammar, vocabulary->grammars)
+    if (is_listed((*grammar)->small, token)) return true;
   return false;
+}
+
+bool search_speaks(const Plan *plan, Text language) {
+  return !language.size ||
+         language_covers(language, plan->language.size ? plan->language : plan->schema->search_language);
 }
 
 Clue *clue_new(Arena *arena, ClueKind kind) {
   return arena_copy(arena, &(Clue){.kind = kind}, sizeof(Clue));
 }
 
-// A node lends its name to all that lie below it.
-static void add_descendants(Arena *arena, const Tree *tree, Numbers *keys) {
-  Numbers tops = {0};
+const Filter *filter_clue(Source *source, Clue *clue, bool varies) {
+  Search *search = arena_copy(source->arena, &(Search){.varies = varies, .source = source}, sizeof(Search));
+  *PUSH(source->arena, search->words) = clue;
+  return filter_search(source->arena, search, 1);
+}
+
+static Numbers positions_of(Arena *arena, const Tree *tree, const Numbers *keys, Numbers positions) {
   EACH(key, *keys)
-    if (tree_find(tree, *key) != NO_POSITION) *PUSH(arena, tops) = tree_find(tree, *key);
-  numbers_make_set(&tops);
-  uint32_t next = 0;
-  EACH(top, tops)
-    for (next = MAX(next, (uint32_t)*top + 1); next < tree->end[*top]; next++)
-      *PUSH(arena, *keys) = tree->nodes.items[next].pk;
+    if (tree_find(tree, *key) != NO_POSITION) *PUSH(arena, positions) = tree_find(tree, *key);
+  numbers_make_set(&positions);
+  return positions;
+}
+
+// A node lends its name to all that lie below it, but for the subtrees of `exempt`.
+static void add_descendants(Arena *arena, const Tree *tree, Numbers exempt, Numbers *keys) {
+  Numbers tops = positions_of(arena, tree, keys, (Numbers){0});
+  Numbers stops = positions_of(arena, tree, keys, positions_of(arena, tree, &exempt, (Numbers){0}));
+  EACH(top, tops) {
+    size_t stop = numbers_rank(&stops, *top + 1);
+    for (uint32_t next = (uint32_t)*top + 1; next < tree->end[*top];) {
+      if (stop < stops.count && stops.items[stop] == next) {
+        next = tree->end[next];
+        stop = numbers_rank(&stops, next);
+      } else {
+        *PUSH(arena, *keys) = tree->nodes.items[next++].pk;
+      }
+    }
+  }
+}
+
+// Snowboard Boots are no snowboards, though a tree may have them there: a name that has the word must have it as its
+// head.
+static Numbers exempt_from(Arena *arena, const Shelf *shelf, Text term) {
+  Numbers keys = {0};
+  if (term_kind(term) == TERM_HEAD)
+    glossary_find(shelf->glossary, arena, term_backwards(arena, TERM_STEM, shelf->locale, term_text(term)), false,
+                  &keys);
+  return keys;
 }
 
 bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, ClueKind kind, Text term) {
@@ -71,7 +116,7 @@ bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, C
     leaf.publisher = source->plan->publisher;
     glossary_find(shelf->glossary, source->arena, term, kind == CLUE_START, &leaf.keys);
     if (!leaf.keys.count) return false;
-    if (shelf->tree) add_descendants(source->arena, shelf->tree, &leaf.keys);
+    if (shelf->tree) add_descendants(source->arena, shelf->tree, exempt_from(source->arena, shelf, term), &leaf.keys);
     numbers_make_set(&leaf.keys);
   }
   if (wanted.if_known && !source->knows(source, &leaf)) return false;
@@ -79,10 +124,42 @@ bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, C
   return true;
 }
 
+static Wanted lessened(Wanted wanted, int share) {
+  wanted.share = MAX(wanted.share * share / FULL_SHARE, 1);
+  return wanted;
+}
+
+// A stemmer leaves the first letters of a word alone, so it may take more off the same word at the end of a compound.
+static Text stem_in_compound(Arena *arena, Language *language, Text word) {
+  Text front = TEXT("lamin"),
+       stem = language_stem(language, tokens_joined(arena, (Token[]){{.text = front}, {.text = word}}, 2));
+  return stem.size > front.size ? text_copy(arena, text_after(stem, front.size)) : (Text){0};
+}
+
+static void add_compounds(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, Text word, Text stem) {
+  Arena *arena = vocabulary->source->arena;
+  Text tails[] = {stem, stem_in_compound(arena, shelf->language, word)};
+  for (size_t i = 0; i < (text_equal(tails[0], tails[1]) ? 1 : 2); i++)
+    if (text_length(tails[i]) >= MIN_COMPOUND_PART)
+      vocabulary_add(vocabulary, shelf, lessened(wanted, TAIL_SHARE), CLUE_START,
+                     term_backwards(arena, TERM_TAIL, shelf->locale, tails[i]));
+  Text front = text_starts_with(word, stem) ? stem : word;
+  if (text_length(front) >= MIN_FRONT_LETTERS)
+    vocabulary_add(vocabulary, shelf, lessened(wanted, FRONT_SHARE), CLUE_START,
+                   term_new(arena, TERM_WORD, shelf->locale, front));
+}
+
 void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word) {
-  EACH(shelf, vocabulary->shelves)
-    vocabulary_add(vocabulary, shelf, wanted, CLUE_TERM,
-                   term_new(vocabulary->source->arena, TERM_STEM, shelf->locale, language_stem(shelf->language, word)));
+  Source *source = vocabulary->source;
+  const Language *stemmed_in = NULL;
+  Text stem = {0};
+  EACH(shelf, vocabulary->shelves) {
+    if (shelf->language != stemmed_in) stem = text_copy(source->arena, language_stem(shelf->language, word));
+    stemmed_in = shelf->language;
+    vocabulary_add(vocabulary, shelf, wanted, CLUE_TERM, term_new(source->arena, TERM_STEM, shelf->locale, stem));
+    if (shelf->language->grammar->compounds && !is_digit(*word.data) && !source->plan->search->is_literal)
+      add_compounds(vocabulary, shelf, wanted, word, stem);
+  }
 }
 
 void vocabulary_add_start(Vocabulary *vocabulary, Wanted wanted, Text start) {
@@ -98,6 +175,15 @@ static bool is_in_use(Vocabulary *vocabulary, const Shelf *shelf, Text word) {
                                              term_new(arena, TERM_WORD, shelf->locale, word));
 }
 
+// And maybe others.
+static Texts words_near(Vocabulary *vocabulary, const Shelf *shelf, const Typo *typo) {
+  Source *source = vocabulary->source;
+  if (!shelf->reference) return source->near_words(source, shelf->locale, typo);
+  Texts words = {0};
+  glossary_near(shelf->glossary, source->arena, shelf->locale, typo, &words);
+  return words;
+}
+
 Texts vocabulary_nearest(Vocabulary *vocabulary, Text token) {
   Source *source = vocabulary->source;
   Typo typo = typo_of(token);
@@ -105,8 +191,7 @@ Texts vocabulary_nearest(Vocabulary *vocabulary, Text token) {
   if (!typo.allowed) return nearest;
   int fewest = typo.allowed;
   EACH(shelf, vocabulary->shelves) {
-    Texts words = shelf->reference ? (Texts){0} : source->near_words(source, shelf->locale, token);
-    if (shelf->reference) glossary_near(shelf->glossary, source->arena, shelf->locale, &typo, &words);
+    Texts words = words_near(vocabulary, shelf, &typo);
     EACH(word, words) {
       int slips = typo_slips(&typo, *word);
       if (slips > fewest || !is_in_use(vocabulary, shelf, *word)) continue;
@@ -117,4 +202,24 @@ Texts vocabulary_nearest(Vocabulary *vocabulary, Text token) {
   }
   SORT(nearest, text_order);
   return nearest;
+}
+
+Texts vocabulary_near_starts(Vocabulary *vocabulary, Text token) {
+  Arena *arena = vocabulary->source->arena;
+  Typo typo = typo_of_start(token);
+  Texts starts = {0}, shortest = {0};
+  if (!typo.allowed) return starts;
+  EACH(shelf, vocabulary->shelves) {
+    Texts words = words_near(vocabulary, shelf, &typo);
+    EACH(word, words) {
+      Text start = typo_start_in(&typo, *word);
+      if (start.size && !texts_have(&starts, start) && is_in_use(vocabulary, shelf, *word))
+        *PUSH(arena, starts) = start;
+    }
+  }
+  SORT(starts, text_order);
+  EACH(start, starts)
+    if (!shortest.count || !text_starts_with(*start, shortest.items[shortest.count - 1]))
+      *PUSH(arena, shortest) = *start;
+  return shortest;
 }

@@ -15,10 +15,14 @@ typedef struct {
   const struct Tree *tree; // if the lender is one
 } Shelf;
 
+typedef VECTOR(Shelf) Shelves;
+
 typedef struct {
   Source *source;
   Analyser analyser;
-  VECTOR(Shelf) shelves;
+  VECTOR(const Grammar *) grammars; // of the shelves, each once
+  Shelves shelves;
+  Shelves group_shelves; // the names of the groups of facets, which lend nothing
 } Vocabulary;
 
 Vocabulary *vocabulary_open(Source *source);
@@ -28,7 +32,26 @@ bool vocabulary_varies(const Vocabulary *vocabulary);
 
 bool vocabulary_is_small(const Vocabulary *vocabulary, Text token);
 
+// Whether a synonym or a rule for that language holds. An empty one is for all.
+bool search_speaks(const Plan *plan, Text language);
+
 Clue *clue_new(Arena *arena, ClueKind kind);
+
+// The variants for which the clue holds.
+const Filter *filter_clue(Source *source, Clue *clue, bool varies);
+
+// How far a way of matching a token is to be trusted.
+enum {
+  FULL_SHARE = 8,
+  PARTED_SHARE = 7, // "head set" for "headset"
+  SYNONYM_SHARE = 7,
+  TAIL_SHARE = 7,     // a compound that ends with it is such a thing
+  FRONT_SHARE = 2,    // one that begins with it only has to do with it
+  START_SHARE = 6,    // a word that it begins, while it is being typed
+  UNLIKELY_SHARE = 4, // a typo in the first letter, which people seldom make
+  CODE_START_SHARE = 3,
+  CODE_PART_SHARE = 2,
+};
 
 // Where a leaf goes, and what it counts for.
 typedef struct {
@@ -40,9 +63,12 @@ typedef struct {
 // Adds a leaf for a term of one shelf, or for all that it begins. Returns whether it did.
 bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, ClueKind kind, Text term);
 
-// Adds the leaves of all shelves for every form of a word, or for the words that it begins.
+// Adds the leaves of all shelves for every form of a word and its compounds, or for the words that it begins.
 void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word);
 void vocabulary_add_start(Vocabulary *vocabulary, Wanted wanted, Text start);
 
 // The words that are the fewest slips from a token, if that is few enough. Sorted.
 Texts vocabulary_nearest(Vocabulary *vocabulary, Text token);
+
+// The starts of words that are a slip from a token. Sorted, and none begins another.
+Texts vocabulary_near_starts(Vocabulary *vocabulary, Text token);

@@ -1,14 +1,16 @@
--- Turns `on_query` into a log of slow queries, and into metrics in Prometheus's text format.
+-- Turns `on_query` into a log of slow queries, metrics in Prometheus's text format, and a list of what visitors
+-- searched for in vain.
 --
 --   local watch = monitor.new { slow = 0.05, log = print }
 --   local shop = vitrine.open("shop.vitrine", { on_query = watch.on_query })
 --   print(watch.metrics())
+--   for _, miss in ipairs(watch.misses(20)) do print(miss.count, miss.text) end
 --
 -- In nginx, pass `counters = ngx.shared.NAME`, so that all workers count together.
 local monitor = {}
 
 local BUCKETS = { "0.0001", "0.001", "0.01", "0.1", "1", "10" }
-local LONGEST_TEXT = 500
+local LONGEST_TEXT, LONGEST_MISS, MOST_MISSES = 500, 80, 10000
 
 --- The part of a shared dictionary that is used here.
 local function own_counters()
@@ -46,6 +48,29 @@ local function add_histogram(lines, counters, labels)
   add("count", "", "count")
 end
 
+--- Visitors choose these names, so there is a limit to how many are kept.
+local function count_miss(counters, text)
+  local name = "miss " .. text:lower():gsub("[%s%c]+", " "):match("^ ?(.-) ?$")
+  if #text > LONGEST_MISS or not counters:get(name) and (counters:get("misses") or 0) >= MOST_MISSES then
+    return
+  end
+  counters:incr("misses", counters:get(name) and 0 or 1, 0)
+  counters:incr(name, 1, 0)
+end
+
+local function commonest_misses(counters, wanted)
+  local misses = {}
+  for _, name in ipairs(counters:get_keys(0)) do
+    local text = name:match("^miss (.*)")
+    misses[#misses + 1] = text and { text = text, count = counters:get(name) or 0 }
+  end
+  table.sort(misses, function(a, b) return a.count > b.count or a.count == b.count and a.text < b.text end)
+  for i = #misses, wanted + 1, -1 do
+    misses[i] = nil
+  end
+  return misses
+end
+
 ---@param options { slow: number, log: fun(line: string), counters: table? }
 function monitor.new(options)
   local counters, watch = options.counters or own_counters(), {}
@@ -62,6 +87,14 @@ function monitor.new(options)
     if event.seconds >= options.slow then
       options.log(log_line(event))
     end
+    if event.search and event.total == 0 and not event.search.redirect then
+      count_miss(counters, event.search.text)
+    end
+  end
+
+  --- The texts that found nothing, as `{ text, count }`, the commonest first.
+  function watch.misses(wanted)
+    return commonest_misses(counters, wanted)
   end
 
   function watch.metrics()

@@ -171,7 +171,7 @@ local function flag(here, name, counts)
   return counts and counts[name] and (ticked or counts[name] > 0) and { ticked = ticked, count = counts[name] } or nil
 end
 
-local SENT_ALONG = { "all", "currency", "groups", "lang", "list", "open", "q", "sort" }
+local SENT_ALONG = { "all", "currency", "groups", "lang", "list", "open", "q", "sort", "words" }
 
 --- The form around the tick boxes. `hidden` are the arguments that it must send along.
 ---@param here storefront.Visit
@@ -184,7 +184,8 @@ function filters.form(here, counts)
     stock = flag(here, "stock", counts),
     sale = flag(here, "sale", counts),
     clear_url = is_filtered and here.path .. here.shop.form:encode {
-      lang = chosen.lang, currency = chosen.currency, list = chosen.list, sort = chosen.sort, q = chosen.q } or nil,
+      lang = chosen.lang, currency = chosen.currency, list = chosen.list, sort = chosen.sort, q = chosen.q,
+      words = chosen.words } or nil,
   }
 end
 

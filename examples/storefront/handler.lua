@@ -87,6 +87,8 @@ function handler.serve()
   if not page then
     local error = failure(code, message)
     page = api_path and { kind = "error", error = error } or pages.failure(catalog, arguments, error)
+  elseif not api_path and page.search and page.search.redirect then
+    return ngx.redirect(page.search.redirect)
   elseif type(page) == "table" and is_cached(page) then
     return ngx.exit(ngx.HTTP_NOT_MODIFIED)
   end

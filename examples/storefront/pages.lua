@@ -24,24 +24,12 @@ local function labelled(catalog, here, query)
   return labels.add(catalog, here.shop, response)
 end
 
---- Only the order of relevance can set apart the products that have just some of the words. In any other they are
---- left out, unless there are no others.
-local function find_products(catalog, here, scope)
-  if here.chosen.q and here.chosen.sort ~= "featured" then
-    local response, message, code = labelled(catalog, here, queries.listing(here, scope, "ALL_WORDS"))
-    if not response or response.total > 0 then
-      return response, message, code
-    end
-  end
-  return labelled(catalog, here, queries.listing(here, scope))
-end
-
 ---@param trail table[]? the entities that lead to the page; a category's are in the response
 local function listing_page(catalog, here, scope, trail)
-  local response, message, code = find_products(catalog, here, scope)
+  local response, message, code = labelled(catalog, here, queries.listing(here, scope))
   if response and here.chosen.page > response.page.last then
     here.chosen.page = response.page.last
-    response, message, code = find_products(catalog, here, scope)
+    response, message, code = labelled(catalog, here, queries.listing(here, scope))
   end
   if not response then
     return nil, message, code

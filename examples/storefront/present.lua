@@ -98,6 +98,9 @@ local function search_of(here, response)
     corrected = search.corrected,
     ignored = search.ignored,
     complete = search.complete,
+    conditions = search.conditions and map(search.conditions, function(condition) return condition.text end),
+    wider = search.wider and { total = search.wider, url = here:link_with { words = true } },
+    redirect = search.redirect,
     partial_from = partial_from <= #response.records and partial_from or nil,
   }
 end

@@ -147,6 +147,7 @@ local function make_form(self)
     min = priced and field.at_least(),
     max = priced and field.at_most(),
     q = self.has_search and field.text() or nil,
+    words = self.has_search and field.flag() or nil, -- the search is for the words alone
     open = field.text(), -- the group that shows all of its boxes
     find = field.text(), -- among those
     groups = field.flag(),

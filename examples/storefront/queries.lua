@@ -19,7 +19,7 @@ end
 local function found(here, option)
   local text = here.chosen.q
   return q.and_(
-    text and q.search(text, option),
+    text and q.search(text, option, here.chosen.words and "AS_WORDS"),
     here.shop:can_filter("visibility", "string") and q.not_(q.equals("visibility", text and "catalog" or "search")))
 end
 
@@ -59,13 +59,12 @@ end
 --- A whole page of products: cards, menu, breadcrumbs, filters and slider. `labels.add` gives them their names.
 ---@param here storefront.Visit
 ---@param scope vitrine.Constraint? its category or type
----@param option "ALL_WORDS"?
-function queries.listing(here, scope, option)
+function queries.listing(here, scope)
   local shop, chosen = here.shop, here.chosen
   local is_category = scope and scope.name == "withinHierarchy"
   return q.query(
     q.entities "product",
-    q.filter_by(on_offer(here), scope, found(here, option), shop.form:filter(chosen)),
+    q.filter_by(on_offer(here), scope, found(here), shop.form:filter(chosen)),
     order(here),
     q.require(
       q.page(chosen.page, queries.PAGE_SIZE),

@@ -10,7 +10,7 @@ local ENGLISH = {
   search = "Search", results_for = "Results for “%s”", corrected = "Showing results for “%s”.",
   ignored = "Nothing has “%s”.", partial = "With only some of your words", not_found = "We found nothing for “%s”.",
   advice = "Check the spelling, or try fewer or more general words.", nothing = "Nothing matches.",
-  loosen = "Take away a filter to see more.",
+  loosen = "Take away a filter to see more.", conditions = "Only: %s.", wider = "Show all %d with these words",
 
   filters = "Filters", price = "Price", apply = "Apply", show = "Show", clear = "Clear filters", close = "Close",
   stock = "In stock", sale = "On sale", from = "from", to = "to", up_to = "up to", more = "Show more",
@@ -36,7 +36,8 @@ local CZECH = {
   search = "Hledat", results_for = "Výsledky pro „%s“", corrected = "Zobrazujeme výsledky pro „%s“.",
   ignored = "Nic neobsahuje „%s“.", partial = "Jen s některými z hledaných slov",
   not_found = "Pro „%s“ jsme nic nenašli.", advice = "Zkontrolujte překlepy, nebo zkuste méně slov či obecnější.",
-  nothing = "Nic neodpovídá.", loosen = "Zkuste některý filtr zrušit.",
+  nothing = "Nic neodpovídá.", loosen = "Zkuste některý filtr zrušit.", conditions = "Jen: %s.",
+  wider = "Zobrazit vše s těmito slovy (%d)",
 
   filters = "Filtry", price = "Cena", apply = "Použít", show = "Zobrazit", clear = "Zrušit filtry", close = "Zavřít",
   stock = "Skladem", sale = "Ve slevě", from = "od", to = "do", up_to = "do", more = "Zobrazit další",

@@ -8,6 +8,7 @@ local core = require "vitrine.core"
 ---@field seconds number
 ---@field answered_by "file"|"mirror"|"cluster"
 ---@field total integer? of a response
+---@field search table? that of a response, with the `text` that was searched for
 ---@field message string? of a failure
 ---@field code vitrine.Code?
 
@@ -16,6 +17,20 @@ local function total_of(call, result)
     return result.total
   end
   return call == "query_json" and tonumber(result:match('^{"total":(%d+)')) or nil
+end
+
+--- A copy, so that the response stays as it is.
+local function search_of(call, result, query, parameters)
+  local text = call ~= "explain" and core.search_text(query, parameters)
+  local said = text and (call == "query" and result or core.decode(result)).search
+  if not said then
+    return nil
+  end
+  local search = { text = text }
+  for key, value in pairs(said) do
+    search[key] = value
+  end
+  return search
 end
 
 local function text_of(query)
@@ -37,7 +52,8 @@ return function(on_query, backend, read, call, query, parameters, deadline)
   on_query {
     call = call, seconds = core.clock() - began, answered_by = backend.kind or reader.answered_by,
     text = text_of(query), parameters = parameters,
-    total = result and total_of(call, result), message = message, code = code,
+    total = result and total_of(call, result), search = result and search_of(call, result, query, parameters),
+    message = message, code = code,
   }
   if result then
     return result

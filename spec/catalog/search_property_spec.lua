@@ -1,12 +1,14 @@
 -- Random searches between random writes. The oracle tells which variants match, and the whole response must then be
--- that of a filter on their SKUs. The order must be that of a file into which the catalog has just been imported.
+-- that of a filter on their SKUs. The order must be that of a file into which the catalog has just been imported,
+-- and that which the oracle makes of the points that `explain` works out from each record.
 -- VITRINE_SEED picks other runs. VITRINE_ROUNDS sets the length of each.
 local vitrine = require "vitrine"
 local Dice = require "spec.support.random.dice"
 local Searches = require "spec.support.random.searches"
 local backend = require "spec.support.backend"
 local fixture = require "spec.catalog.fixture"
-local oracle = require "spec.support.oracle.search"
+local oracle = require "spec.support.oracle.search.answer"
+local ranking = require "spec.support.oracle.search.ranking"
 local tables = require "spec.support.oracle.tables"
 
 local ok = fixture.ok
@@ -18,6 +20,26 @@ local PAGE = [[query(entities('product'), filterBy(%s, %s), orderBy(%s), require
   count('cheap', priceBetween(0, 9))%s))]]
 
 after_each(fixture.clean_up)
+
+local function more_words_first(words)
+  local orderings = ""
+  for least = 6, 1, -1 do
+    local keys = tables.filter(tables.keys(words), function(pk) return words[pk] >= least end)
+    orderings = orderings .. ("first(primaryKey(%s)), "):format(table.concat(keys, ", "))
+  end
+  return orderings
+end
+
+local function explained_points(catalog, query, total)
+  local points = {}
+  for page = 1, math.ceil(total / 5) do
+    local explained = ok(catalog:explain((query:gsub("page%(1, 500%)", ("page(%d, 5)"):format(page)))))
+    for pk, sum in explained:gmatch "product (%d+) has %d+ of the words, and (%d+) points" do
+      points[tonumber(pk)] = tonumber(sum)
+    end
+  end
+  return points
+end
 
 local function play(products, rounds, searches_in_a_round)
   local dice = Dice.new(SEED)
@@ -35,7 +57,7 @@ local function play(products, rounds, searches_in_a_round)
   end
 
   local function change()
-    local kind = dice:weighted { products = 4, deletion = 3, lender = 2, synonyms = 1, price = 1 }
+    local kind = dice:weighted { products = 4, deletion = 3, lender = 2, schema = 2, price = 1 }
     local pk = dice:pick(tables.keys(shop.product))
     if kind == "deletion" and pk then
       shop.product[pk] = nil
@@ -44,7 +66,7 @@ local function play(products, rounds, searches_in_a_round)
       write { tables.with(shop.product[pk], { prices = { random:price() } }) }
     elseif kind == "lender" then
       write { random:lender(dice:pick { "brand", "colour", "category" }) }
-    elseif kind == "synonyms" then
+    elseif kind == "schema" then
       write { random:product_schema() }
     else
       write(tables.map(dice:several(1, 3, keys), function(key) return random:product(key) end))
@@ -53,27 +75,32 @@ local function play(products, rounds, searches_in_a_round)
 
   local function ask(twin)
     local request = random:request()
-    local expected = oracle.answer(shop, request)
-    local search = ("search('%s'%s%s)")
-      :format(request.text, request.prefix and ", PREFIX" or "", request.all_words and ", ALL_WORDS" or "")
+    local expected = oracle(shop, request)
+    local search = ("search('%s'%s%s%s)"):format(request.text, request.prefix and ", PREFIX" or "",
+      request.all_words and ", ALL_WORDS" or "", request.as_words and ", AS_WORDS" or "")
     local drafts = request.with_unpublished and ", withUnpublished()" or ""
     local query = PAGE:format(search, request.filters, "priceAscending()", drafts .. ", suggestions(4)")
     local response = ok(catalog:query(query))
     assert.same(expected.search, response.search, query)
     -- Under ALL_WORDS, a suggestion must not rest on a join with the last word, which the oracle does not tell apart.
     if not request.text:find "%-%d+$" and not (request.all_words and request.text:find " ") then
-      assert.same(tables.slice(expected.suggestions, 1, 4), response.suggestions, query)
+      assert.same(expected.suggestions, response.suggestions, query)
     end
     response.search, response.suggestions = nil, nil
-    assert.same(ok(catalog:query(PAGE:format("inSet('sku', 'none', @skus)", request.filters, "priceAscending()",
-      drafts), { skus = vitrine.array(expected.skus) })), response, query)
+    assert.same(ok(catalog:query(PAGE:format("inSet('sku', 'none', @skus)", request.filters,
+      more_words_first(expected.words) .. "priceAscending()", drafts), { skus = vitrine.array(expected.skus) })),
+        response, query)
 
-    query = PAGE:format(search, request.filters, dice:pick { "relevance()", "descending('rank'), relevance()" },
+    local boosts, by_rank = random:boosts(), dice:chance(0.3)
+    local relevance = ("relevance(%s)"):format(table.concat(tables.map(boosts, function(boost) return boost.text end),
+      ", "))
+    query = PAGE:format(search, request.filters, (by_rank and "descending('rank'), " or "") .. relevance,
       drafts .. ", highlights()")
     response = ok(catalog:query(query))
     assert.same(ok(twin:query(query)), response, query)
-    for i = 2, query:find "rank'%), rel" and 0 or #response.records do
-      assert.is_true(expected.words[response.records[i - 1].pk] >= expected.words[response.records[i].pk], query)
+    if not by_rank then
+      assert.same(ranking.keys(expected, explained_points(twin, query, response.total), boosts), fixture.keys(response),
+        query)
     end
   end
 

@@ -29,6 +29,21 @@ describe("on_query", function()
       { call = "query", text = "query(entities('bradn'))", code = "invalid_query", message = events[4].message },
     }, events)
   end)
+
+  it("is told what was searched for, from which the example lists the texts that found nothing", function()
+    local watch, searches = dofile("examples/monitoring/monitor.lua").new { slow = math.huge }, {}
+    local shop = fixture.open(nil, { on_query = function(event)
+      searches[#searches + 1] = event.search or false
+      watch.on_query(event)
+    end })
+    ok(shop:import(fixture.EXAMPLE_SHOP))
+    local search = "query(entities('product'), filterBy(and(language('en-US'), search(?))))"
+    assert.is_nil(ok(shop:query(search, { "Yurt" })).search.text)
+    for _, text in ipairs { "tent", "zither", " zither", "?" } do ok(shop:query_json(search, { text })) end
+    assert.same({ text = "Yurt", complete = 0, ignored = { "yurt" } }, searches[1])
+    assert.same({ "tent", false }, { searches[2].text, searches[5] })
+    assert.same({ { text = "zither", count = 2 }, { text = "yurt", count = 1 } }, watch.misses(5))
+  end)
 end)
 
 describe("a query that would take minutes #file", function()

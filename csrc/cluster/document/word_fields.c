@@ -18,7 +18,7 @@ bool is_word_field(Text field) {
 }
 
 Text term_difference_mark(Text term) {
-  return term_kind(term) == TERM_CODE ? TEXT("differs in codes") : TEXT("differs in words");
+  return term_is_code(term) ? TEXT("differs in codes") : TEXT("differs in words");
 }
 
 static int term_order(const void *a, const void *b) {

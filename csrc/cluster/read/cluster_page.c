@@ -36,13 +36,13 @@ static const Json *ask_stretch(ClusterReader *reader, Scope *scope, const Orderi
   return exchange_search(&reader->translator.view->exchange, buffer_view(&search));
 }
 
-static void take_hits(ClusterReader *reader, Scope *scope, const Json *hits, int64_t skipped, Stretch stretch,
-                      Page *page) {
+static void take_hits(ClusterReader *reader, Scope *scope, const Orderings *order, const Json *hits, int64_t skipped,
+                      Stretch stretch, Page *page) {
   Arena *arena = reader->source.arena;
   EACH_CHILD(hit, hits) {
     if (skipped-- > 0) continue;
     const Json *value = reply_member(hit, "sort")->first;
-    for (size_t before = position_of_key(&reader->translator); before && value; before--) value = value->next;
+    for (size_t before = position_of_key(&reader->translator, order); before && value; before--) value = value->next;
     int64_t pk = reply_integer(value);
     *PUSH(arena, page->keys) = pk;
     if (stretch.with_records) keep_record(reader, reader->source.plan->schema, (int32_t)pk, hit_of(arena, hit).record);
@@ -75,7 +75,7 @@ static Page plain_page(ClusterReader *reader, Scope *scope, const Orderings *ord
     }
     if ((hits ? hits->count : 0) != MAX(MIN(stretch.size, end - at), 0))
       fail(UNAVAILABLE, "the reply lacks some of its hits");
-    take_hits(reader, scope, hits, first - at, stretch, &page);
+    take_hits(reader, scope, order, hits, first - at, stretch, &page);
     if (!hits || at + stretch.size >= end || first >= end) return page;
     stretch.after = json_encode(source->arena, reply_member(hits->last, "sort"));
   }
@@ -99,7 +99,7 @@ Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place
   Stretch stretch = {.size = MAX_HITS, .after = after ? buffer_view(after) : (Text){0}};
   const Json *hits = reply_hits(ask_stretch(reader, scope, order, stretch));
   exchange_wait(&reader->translator.view->exchange);
-  take_hits(reader, scope, hits, 0, stretch, &page);
+  take_hits(reader, scope, order, hits, 0, stretch, &page);
   if (!after) after = place->memo = arena_copy(place->arena, &(Buffer){.arena = place->arena}, sizeof(Buffer));
   after->size = 0;
   if (hits && hits->count == MAX_HITS) buffer_text(after, json_encode(source->arena, reply_member(hits->last, "sort")));

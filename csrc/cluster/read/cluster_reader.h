@@ -68,7 +68,7 @@ void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, N
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request);
 
 bool cluster_knows(Source *source, Clue *leaf);
-Texts cluster_near_words(Source *source, Text locale, Text token);
+Texts cluster_near_words(Source *source, Text locale, const Typo *typo);
 NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted);
 const struct Glossary *cluster_glossary(Source *source, const Schema *schema);
 uint32_t cluster_analysis(Source *source);

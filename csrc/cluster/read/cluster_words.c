@@ -48,27 +48,46 @@ static NameCounts count_terms(ClusterReader *reader, Text query, const char *fie
   return counts;
 }
 
+static Texts words_of(Arena *arena, NameCounts counts) {
+  Texts words = {0};
+  EACH(count, counts) *PUSH(arena, words) = count->text;
+  return words;
+}
+
+// The words with the typo's first letter whose start has one other letter at most.
+static Texts near_starts(ClusterReader *reader, Text locale, const Typo *typo) {
+  Arena *arena = reader->source.arena;
+  Text token = typo->token;
+  size_t first_letter = 0;
+  text_next_character(token, &first_letter);
+  Text start = term_new(arena, TERM_WORD, locale, (Text){token.data, first_letter});
+  int size = (int)token.size;
+  Buffer query = open_query(reader), pattern = {.arena = arena};
+  buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*)?)&(.{%d})).*", (int)start.size, start.data, size, token.data,
+                size, token.data, typo->length - 2);
+  dsl(&query, "{'regexp':{'%s':%t}}]}}", field_of_term(start), buffer_view(&pattern));
+  return words_of(arena, count_terms(reader, buffer_view(&query), field_of_term(start), buffer_view(&pattern), true));
+}
+
 // The fuzzy clause finds the documents that have such a word. Of all their words, the pattern leaves those of about the
 // same length that have few other letters. This is asked before it is known whether the token is a typo. If a document
 // has a form of it, it is none, so those documents are passed over; few others have anything near a long word.
-Texts cluster_near_words(Source *source, Text locale, Text token) {
+Texts cluster_near_words(Source *source, Text locale, const Typo *typo) {
   ClusterReader *reader = (ClusterReader *)source;
-  Typo typo = typo_of(token);
+  if (typo->is_start) return near_starts(reader, locale, typo);
+  Text token = typo->token;
   Text term = term_new(source->arena, TERM_WORD, locale, token);
   int tag = (int)(term.size - token.size), size = (int)token.size;
   Buffer query = open_query(reader), pattern = {.arena = source->arena};
   dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]",
-      field_of_term(term), term, (int64_t)typo.allowed, (int64_t)tag);
+      field_of_term(term), term, (int64_t)typo->allowed, (int64_t)tag);
   Analyser analyser = analyser_of(source->arena);
   Text stem = language_stem(analyser_language(&analyser, source->plan->schema, locale), token);
   dsl(&query, "'must_not':{'term':{'words':%t}}}}", term_new(source->arena, TERM_STEM, locale, stem));
   buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*){0,%d})&(.{%d,%d}))", tag, term.data, size, token.data, size,
-                token.data, typo.allowed, typo.length - typo.allowed, typo.length + typo.allowed);
-  NameCounts counts =
-      count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern), typo.allowed > 1);
-  Texts words = {0};
-  EACH(count, counts) *PUSH(source->arena, words) = count->text;
-  return words;
+                token.data, typo->allowed, typo->length - typo->allowed, typo->length + typo->allowed);
+  return words_of(source->arena, count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern),
+                                             typo->allowed > 1));
 }
 
 NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {

@@ -42,7 +42,7 @@ void write_attribute_terms(const Translator *translator, Buffer *out, const Fiel
                            bool to_sort);
 
 // Where the key stands among a hit's sort values. It is the last of ours, but Elasticsearch may add one.
-size_t position_of_key(const Translator *translator);
+size_t position_of_key(const Translator *translator, const Orderings *order);
 
 // The member `sort` of a search.
 void translate_order(const Translator *translator, Buffer *out, const Scope *scope, const Orderings *order);

@@ -20,7 +20,14 @@ static void write_ordering(const Translator *translator, Buffer *out, const Scop
     case ORDER_BY_RELEVANCE:
       dsl(out, "'by':'relevance'");
       write_words_parameter(out, ordering->search);
-      write_merits_parameter(out, ordering->search);
+      write_signals_parameter(out, &ordering->signals);
+      dsl(out, "'boosts':[");
+      EACH(boost, ordering->boosts) {
+        dsl(out, "{'percent':%d,'half':%d", boost->percent, boost->half);
+        write_ordering(translator, out, scope, &boost->by);
+        dsl(out, "}");
+      }
+      dsl(out, "]");
       if (ordering->search->varies && translator->type->has_variants) dsl(out, "'varied':true");
       break;
     case ORDER_BY_PLACE:
@@ -65,10 +72,9 @@ static bool sorts_unaided(const Translator *translator, Arena *arena, const Scop
          !(attribute->varies && scope_varies(translator, arena, scope));
 }
 
-size_t position_of_key(const Translator *translator) {
+size_t position_of_key(const Translator *translator, const Orderings *order) {
   size_t values = 0;
-  EACH(ordering, translator->plan->order)
-    values += ordering->kind == ORDER_BY_PRICE && translator->type->wide_prices ? 2 : 1;
+  EACH(ordering, *order) values += ordering->kind == ORDER_BY_PRICE && translator->type->wide_prices ? 2 : 1;
   return values - 1;
 }
 

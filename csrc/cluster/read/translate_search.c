@@ -14,7 +14,9 @@ static void write_alternatives(Buffer *out, const Clues *clues) {
   if (!clues->count) dsl(out, "{'match_none':{}}");
   EACH(item, *clues) {
     Clue *clue = *item;
-    if (clue->kind == CLUE_LENT)
+    if (clue->kind == CLUE_LENT && !clue->reference)
+      dsl(out, "{'terms':{'pk':%n}}", &clue->keys);
+    else if (clue->kind == CLUE_LENT)
       EACH(key, clue->keys) *PUSH(arena, targets) = target_number(clue->reference, *key);
     else if (clue->kind == CLUE_TERM)
       *PUSH(arena, terms) = clue->term;
@@ -50,7 +52,7 @@ static size_t count_clauses(const Clue *clue) {
   size_t count = clue_is_leaf(clue);
   bool has_terms = false, has_targets = false;
   EACH(item, clue->children) {
-    bool is_shared = clue->kind == CLUE_ANY && ((*item)->kind == CLUE_TERM || (*item)->kind == CLUE_LENT);
+    bool is_shared = clue->kind == CLUE_ANY && ((*item)->kind == CLUE_TERM || (*item)->reference);
     if (is_shared)
       *((*item)->kind == CLUE_TERM ? &has_terms : &has_targets) = true;
     else
@@ -100,9 +102,9 @@ bool words_may_be_scattered(const Search *search, size_t least) {
 void add_clue_marks(Arena *arena, Map *marks, const Clues *clues) {
   EACH(item, *clues) {
     const Clue *clue = *item;
-    if (clue->kind == CLUE_LENT)
+    if (clue->reference)
       map_entry(arena, marks, difference_mark(arena, clue->reference));
-    else if (clue_is_leaf(clue))
+    else if (clue->term.size)
       map_entry(arena, marks, term_difference_mark(clue->term));
     add_clue_marks(arena, marks, &clue->children);
   }
@@ -125,7 +127,9 @@ static void write_clue(Buffer *out, const Clue *clue) {
     return;
   }
   dsl(out, "{'kind':%d", (int64_t)clue->kind);
-  if (clue->kind == CLUE_LENT) {
+  if (clue->kind == CLUE_LENT && !clue->reference) {
+    dsl(out, "'keys':%n", &clue->keys);
+  } else if (clue->kind == CLUE_LENT) {
     dsl(out, "'id':%d,'numbers':%n", (int64_t)clue->reference->id, &clue->keys);
     if (clue->reference->varies) dsl(out, "'section':%d", section_key(clue->reference));
     if (clue->reference->varies && clue->publisher) dsl(out, "'publisher':%d", section_key(clue->publisher));
@@ -145,11 +149,11 @@ void write_words_parameter(Buffer *out, const Search *search) {
   dsl(out, "]");
 }
 
-void write_merits_parameter(Buffer *out, const Search *search) {
-  dsl(out, "'word_score':%d,'merits':[", (int64_t)WORD_SCORE);
-  EACH(merit, search->merits) {
-    dsl(out, "{'worth':%d,'clue':", (int64_t)merit->worth);
-    write_clue(out, merit->clue);
+void write_signals_parameter(Buffer *out, const Signals *signals) {
+  dsl(out, "'signals':[");
+  EACH(signal, *signals) {
+    dsl(out, "{'worth':%d,'clue':", (int64_t)signal->worth);
+    write_clue(out, signal->clue);
     dsl(out, "}");
   }
   dsl(out, "]");

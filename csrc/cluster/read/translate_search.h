@@ -22,4 +22,4 @@ void add_clue_marks(Arena *arena, Map *marks, const Clues *clues);
 
 // The members `words` and `merits`.
 void write_words_parameter(Buffer *out, const Search *search);
-void write_merits_parameter(Buffer *out, const Search *search);
+void write_signals_parameter(Buffer *out, const Signals *signals);

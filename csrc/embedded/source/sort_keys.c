@@ -5,6 +5,7 @@
 #include "embedded/price/offers.h"
 #include "embedded/read/variant_set.h"
 #include "embedded/words/scores.h"
+#include "query/score.h"
 
 // Making the key of one row takes about as long as matching this many cells.
 enum { CELLS_FOR_A_ROW = 64, ROWS_WORTH_PRUNING = 32 };
@@ -34,7 +35,10 @@ KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const RowSet *s
   KeyMaker maker = {.reader = reader, .ordering = ordering, .scope = scope, .column = reader->keys};
   if (ordering->kind == ORDER_BY_ATTRIBUTE) find_columns(&maker);
   if (ordering->kind == ORDER_BY_PLACE) find_places(&maker);
-  if (ordering->kind == ORDER_BY_RELEVANCE) maker.scores = scores_new(reader, ordering->search, scope);
+  if (ordering->kind == ORDER_BY_RELEVANCE) maker.scores = scores_new(reader, ordering, scope);
+  if (ordering->boosts.count) maker.boosters = RAW_ARRAY(reader->source.arena, KeyMaker, ordering->boosts.count);
+  for (size_t i = 0; i < ordering->boosts.count; i++)
+    maker.boosters[i] = key_maker_new(reader, &ordering->boosts.items[i].by, scope);
   if (ordering->kind == ORDER_BY_FILTER)
     maker.chosen = matcher_run(reader, matcher_new(reader, ordering->filter), scope);
   return maker;
@@ -194,10 +198,43 @@ static size_t fill_from_numbers(const KeyMaker *maker, uint32_t chunk, Mask *row
   return count;
 }
 
+// By row.
+static const int64_t *boost_portions(const KeyMaker *booster, const Boost *boost, uint32_t chunk, Mask rows) {
+  int64_t *portions = NEW_ARRAY(booster->reader->scratch, int64_t, CHUNK_ROWS);
+  if (boost->by.kind == ORDER_BY_FILTER) {
+    EACH_ROW(row, &row_set_block(&booster->chosen, chunk)->mask) portions[row] = WHOLE_BOOST;
+    return portions;
+  }
+  SortKey *values = RAW_ARRAY(booster->reader->scratch, SortKey, CHUNK_ROWS);
+  for (size_t i = fill_from_column(booster, chunk, &rows, NULL, values); i-- > 0;)
+    portions[values[i].row % CHUNK_ROWS] = boost_portion(directed(booster, values[i].number), boost->half);
+  return portions;
+}
+
+static size_t fill_boosted(const KeyMaker *maker, uint32_t chunk, Mask *rows, SortKey *keys) {
+  Mask all = *rows;
+  size_t count = scores_fill(maker->scores, chunk, rows, NULL, keys);
+  int64_t *points = RAW_ARRAY(maker->reader->scratch, int64_t, count);
+  for (size_t i = 0; i < count; i++) {
+    int64_t score = ~keys[i].number;
+    keys[i].number = (score + WORD_SCORE / 2) / WORD_SCORE;
+    points[i] = score - keys[i].number * WORD_SCORE;
+  }
+  EACH(boost, maker->ordering->boosts) {
+    const int64_t *portions =
+        boost_portions(&maker->boosters[boost - maker->ordering->boosts.items], boost, chunk, all);
+    for (size_t i = 0; i < count; i++)
+      points[i] = points_boosted(points[i], boost->percent, portions[keys[i].row % CHUNK_ROWS]);
+  }
+  for (size_t i = 0; i < count; i++) keys[i].number = ~((keys[i].number << BOOSTED_WORD_BITS) + points[i]);
+  return count;
+}
+
 size_t key_maker_fill(const KeyMaker *maker, uint32_t chunk, Mask *rows, const SortKey *worst, SortKey *keys) {
   OrderKind kind = maker->ordering->kind;
   arena_reset(maker->reader->scratch);
   if (kind == ORDER_BY_KEY || kind == ORDER_BY_ATTRIBUTE) return fill_from_column(maker, chunk, rows, worst, keys);
+  if (maker->boosters) return fill_boosted(maker, chunk, rows, keys);
   if (maker->scores) return scores_fill(maker->scores, chunk, rows, worst, keys);
   return fill_from_numbers(maker, chunk, rows, worst, keys);
 }

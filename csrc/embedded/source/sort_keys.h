@@ -4,7 +4,7 @@
 #include "embedded/index/sort_key.h"
 #include "embedded/read/reader.h"
 
-typedef struct {
+typedef struct KeyMaker {
   Reader *reader;
   const Ordering *ordering;
   const RowSet *scope; // has the variants of the rows
@@ -13,6 +13,7 @@ typedef struct {
   RowSet chosen;   // that pass its filter, or have one of its keys
   KeyIndex places; // of those keys
   const struct Scores *scores;
+  struct KeyMaker *boosters; // for each of its boosts
 } KeyMaker;
 
 KeyMaker key_maker_new(Reader *reader, const Ordering *ordering, const RowSet *scope);

@@ -101,7 +101,7 @@ static void add_weights(int32_t *restrict scores, Weight *restrict weights, size
   }
 }
 
-static SpanScores score_span(Reader *reader, Search *search, uint32_t span, const RowSet *blocks) {
+static SpanScores score_span(Reader *reader, const Ordering *relevance, uint32_t span, const RowSet *blocks) {
   SpanRows *rows = NEW(reader->source.arena, SpanRows);
   rows->span = span;
   EACH(block, *blocks)
@@ -109,11 +109,11 @@ static SpanScores score_span(Reader *reader, Search *search, uint32_t span, cons
   span_rows_number(rows);
   Weighing of = {reader, rows, (rows->count + STRIDE - 1) / STRIDE};
   int32_t *scores = NEW_ARRAY(reader->source.arena, int32_t, (of.strides + 1) * STRIDE);
-  search_add_words(search, rows, scores);
+  search_add_words(relevance->search, rows, scores);
   Weight *weights = NEW_ARRAY(reader->source.arena, Weight, of.strides * STRIDE);
-  EACH(merit, search->merits) {
+  EACH(signal, relevance->signals) {
     deadline_spend(WORK_OF_A_STEP + rows->count);
-    if (weigh(&of, merit->clue, weights)) add_weights(scores, weights, of.strides, merit->worth);
+    if (weigh(&of, signal->clue, weights)) add_weights(scores, weights, of.strides, signal->worth);
     arena_reset(reader->scratch);
   }
   return (SpanScores){rows, scores};
@@ -125,14 +125,14 @@ static void find_lent(Reader *reader, Clue *clue) {
   EACH(child, clue->children) find_lent(reader, *child);
 }
 
-const Scores *scores_new(Reader *reader, Search *search, const RowSet *scope) {
+const Scores *scores_new(Reader *reader, const Ordering *relevance, const RowSet *scope) {
   Scores *scores = NEW(reader->source.arena, Scores);
   scores->spans = NEW_ARRAY(reader->source.arena, SpanScores, listing_span_count(reader));
   if (!scope->count) return scores;
-  EACH(merit, search->merits) find_lent((Reader *)search->source, merit->clue);
+  EACH(signal, relevance->signals) find_lent((Reader *)relevance->search->source, signal->clue);
   for (uint32_t span = 0; span < listing_span_count(reader); span++) {
     RowSet blocks = blocks_in_span(scope, span);
-    if (blocks.count) scores->spans[span] = score_span(reader, search, span, &blocks);
+    if (blocks.count) scores->spans[span] = score_span(reader, relevance, span, &blocks);
   }
   return scores;
 }

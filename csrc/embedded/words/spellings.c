@@ -63,6 +63,7 @@ SpellingsList spellings_read(Table *table, Arena *arena, uint32_t type, Text loc
 }
 
 void spellings_near(const Spellings *spellings, Arena *arena, const Typo *typo, Texts *words) {
+  if (typo->is_start && spellings->count && *spellings->words != *typo->token.data) return;
   for (size_t i = 0; i < spellings->count; i++) {
     Signature signature;
     memcpy(&signature, spellings->signatures + i * sizeof signature, sizeof signature);

@@ -34,7 +34,7 @@ static void expect_entity(WordAudit *of, const Entity *entity) {
 
 // The vocabulary must have the words that have listings.
 static void expect_word(WordAudit *of, Text term) {
-  Text word = term_text(term), locale = {term.data + 1, term.size - word.size - 2};
+  Text word = term_text(term), locale = term_locale(term);
   if (text_equal(term, of->last_word) || !word.size || is_digit(*word.data)) return;
   of->last_word = term;
   Text stem = language_stem(analyser_language(&of->analyser, of->type->schema, locale), word);

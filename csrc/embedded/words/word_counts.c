@@ -2,6 +2,7 @@
 
 #include "base/deadline.h"
 #include "embedded/read/variant_set.h"
+#include "query/score.h"
 
 typedef struct {
   uint64_t words[LISTING_WORDS];

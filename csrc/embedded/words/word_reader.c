@@ -98,19 +98,19 @@ bool words_know(Source *source, Clue *leaf) {
   return leaf->kind == CLUE_LENT ? clue_rows(reader, leaf)->count : clue_listings(reader, leaf)->count;
 }
 
-Texts words_near(Source *source, Text locale, Text token) {
+Texts words_near(Source *source, Text locale, const Typo *typo) {
   Reader *reader = (Reader *)source;
   Arena *kept = &reader->snapshot->commit_arena;
-  Typo typo = typo_of(token);
   Texts words = {0};
-  for (int letters = typo.length - typo.allowed; letters <= typo.length + typo.allowed; letters++) {
+  int longest = typo->is_start ? MAX_TOKEN_BYTES : typo->length + typo->allowed;
+  for (int letters = typo->length - typo->allowed; letters <= longest; letters++) {
     Text name = term_new(source->arena, TERM_WORD, locale, (Text){&(char){(char)letters}, 1});
     MapEntry *entry = map_entry(kept, &reader->type->words.spellings, name);
     if (!entry->pointer) {
       SpellingsList list = spellings_read(&reader->snapshot->table, kept, reader->type->id, locale, letters);
       entry->pointer = arena_copy(kept, &list, sizeof list);
     }
-    EACH(spellings, *(const SpellingsList *)entry->pointer) spellings_near(spellings, source->arena, &typo, &words);
+    EACH(spellings, *(const SpellingsList *)entry->pointer) spellings_near(spellings, source->arena, typo, &words);
   }
   return words;
 }

@@ -48,6 +48,6 @@ RowSet blocks_in_span(const RowSet *set, uint32_t span);
 
 // Those of query/source.h.
 bool words_know(Source *source, Clue *leaf);
-Texts words_near(Source *source, Text locale, Text token);
+Texts words_near(Source *source, Text locale, const Typo *typo);
 const struct Glossary *words_glossary(Source *source, const Schema *schema);
 uint32_t words_analysis(Source *source);

@@ -79,9 +79,7 @@ static const Filter *bind_price_between(Arguments *arguments) {
   need_prices(binder, arguments->constraint);
   binder->price_tests++;
   Bounds bounds = next_bounds(arguments, schema_price_type(binder->plan->schema), TEXT(""));
-  Filter *filter = filter_new(binder->arena, FILTER_OFFER);
-  filter->amounts = interval_between(bounds.low, bounds.high);
-  return filter;
+  return filter_offer(binder->arena, interval_between(bounds.low, bounds.high));
 }
 
 static const Filter *bind_discount(Arguments *arguments) {

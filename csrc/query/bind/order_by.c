@@ -1,5 +1,6 @@
 #include "base/limits.h"
 #include "query/bind/binder.h"
+#include "query/score.h"
 
 static uint64_t next_seed(Arguments *arguments) {
   return (uint64_t)next_integer(arguments, "a seed", INT64_MIN, INT64_MAX);
@@ -19,6 +20,48 @@ static Numbers next_ordered_keys(Arguments *arguments) {
       *PUSH(binder->arena, keys) = key;
   }
   return keys;
+}
+
+static int64_t next_percent(Arguments *arguments) {
+  return next_integer(arguments, "a percentage", -99, 1000);
+}
+
+static Boost bind_boost_by(Arguments *arguments) {
+  const Node *name = arguments->next;
+  const Field *attribute = next_attribute(arguments, NULL, TO_SORT);
+  if (!type_is_number(attribute->type))
+    query_reject(arguments->binder->query, name, "boostBy needs a number, and " QUOTED " is of the type %s",
+                 SHOW(attribute->name), TYPE_NAMES[attribute->type.kind]);
+  Boost boost = {{ORDER_BY_ATTRIBUTE, .descending = true, .attribute = attribute}, .percent = next_percent(arguments)};
+  const Node *given = arguments->next;
+  Rounded half = next_number(arguments, attribute->type, attribute->name);
+  if (half.floor + half.inexact <= 0)
+    reject_argument(arguments, given, "a value above 0, which gives half of the boost");
+  boost.half = (int64_t)MIN(half.floor + half.inexact, MAX_BOOSTING_VALUE);
+  return boost;
+}
+
+// One whose filters have all dropped out is removed.
+static void bind_boosts(Arguments *arguments, Ordering *relevance) {
+  static const char expected[] = "boost() or boostBy()";
+  Binder *binder = arguments->binder;
+  while (arguments_left(arguments)) {
+    const Node *constraint = next_constraint(arguments, expected);
+    Arguments inner = arguments_of(binder, constraint);
+    Boost boost = {.by = {ORDER_BY_FILTER}};
+    if (constraint->keyword == KW_BOOST_BY) {
+      boost = bind_boost_by(&inner);
+    } else if (constraint->keyword == KW_BOOST) {
+      boost.percent = next_percent(&inner);
+      boost.by.filter = bind_all_filters(&inner, NULL);
+    } else {
+      reject_argument(arguments, constraint, expected);
+    }
+    arguments_end(&inner);
+    if (relevance->boosts.count == MAX_BOOSTS)
+      query_reject_over_limit(binder->query, constraint, "relevance takes %d boosts at most", MAX_BOOSTS);
+    if (boost.by.filter || boost.by.attribute) *PUSH(binder->arena, relevance->boosts) = boost;
+  }
 }
 
 // False for one that is empty, and so is removed.
@@ -44,6 +87,7 @@ static bool bind_ordering(const Arguments *parent, Arguments *arguments, const F
       return true;
     case KW_RELEVANCE:
       *ordering = (Ordering){.kind = ORDER_BY_RELEVANCE, .descending = true};
+      bind_boosts(arguments, ordering);
       return need_search(binder, constraint);
     case KW_FIRST:
       *ordering = (Ordering){ORDER_BY_FILTER, .filter = bind_all_filters(arguments, NULL)};

@@ -6,7 +6,9 @@
 static void find_lenders(Binder *binder, SearchRequest *request) {
   EACH(reference, binder->plan->schema->fields[REFERENCE]) {
     const Schema *target = (*reference)->lends ? schemas_find(binder->schemas, (*reference)->target) : NULL;
-    if (target) *PUSH(binder->arena, request->lenders) = (Lender){*reference, target};
+    if (!target) continue;
+    const Schema *group = (*reference)->faceted ? schemas_find(binder->schemas, (*reference)->group) : NULL;
+    *PUSH(binder->arena, request->lenders) = (Lender){*reference, target, group};
   }
 }
 
@@ -27,16 +29,17 @@ static Text next_search_text(Arguments *arguments) {
 }
 
 void bind_search(Arguments *arguments) {
-  enum { PREFIX, ALL_WORDS };
+  enum { PREFIX, ALL_WORDS, AS_WORDS };
   Binder *binder = arguments->binder;
   const Schema *schema = binder->plan->schema;
   bind_once(binder, arguments->constraint);
   SearchRequest request = {
       .text = next_search_text(arguments), .all_words = binder->deletes, .is_literal = binder->deletes};
   while (arguments_left(arguments)) {
-    int option = next_word(arguments, (const char *const[]){"PREFIX", "ALL_WORDS", NULL});
+    int option = next_word(arguments, (const char *const[]){"PREFIX", "ALL_WORDS", "AS_WORDS", NULL});
     request.prefix |= option == PREFIX;
     request.all_words |= option == ALL_WORDS;
+    request.as_words |= option == AS_WORDS;
   }
   find_lenders(binder, &request);
   if (!tokens_of(&(Tokenizer){.arena = binder->arena}, binder->arena, request.text).count) {

@@ -14,6 +14,7 @@ corrected or left out, and the commonest facets. Without --language, a type with
 localized names is searched in a language of its first entity.]],
   examples = [[
   vitrine search shop.vitrine light tent
+  vitrine search shop.vitrine jacket size m under 150 --currency EUR
   vitrine search shop.vitrine spac --prefix --language cs-CZ
   vitrine search shop.vitrine slepping bag --explain]],
 }
@@ -26,6 +27,9 @@ function search.declare(parser)
   parser:option("--page", "Which twenty to show.", "1"):argname("N"):convert(tonumber)
   parser:flag("--prefix", "The last word is still being typed; also suggest completions.")
   parser:flag("--all-words", "Show only what has every word.")
+  parser:flag("--as-words", "Read no kind of thing and no condition in the text.")
+  parser:option("--currency", "Show prices, so that the text may limit them."):argname("CODE")
+  parser:option("--list", "With --currency: the price list.", "basic"):argname("NAME")
   parser:mutex(parser:flag("--json", "Print the response as JSON."),
     parser:flag("--explain", "Show how the text was understood and ranked, and the query."))
 end
@@ -75,9 +79,11 @@ local function query_for(catalog, arguments)
   local language = arguments.language or is_localized and some_language(catalog, arguments.type)
   return tostring(q.query(q.entities(arguments.type),
     q.filter_by(
-      q.search(table.concat(arguments.words, " "), arguments.prefix and "PREFIX", arguments.all_words and "ALL_WORDS"),
-      language and q.language(language)),
-    q.require(q.page(arguments.page, 20), q.attributes(titles),
+      q.search(table.concat(arguments.words, " "), arguments.prefix and "PREFIX", arguments.all_words and "ALL_WORDS",
+        arguments.as_words and "AS_WORDS"),
+      language and q.language(language),
+      arguments.currency and { q.price_in_currency(arguments.currency), q.price_in_price_lists(arguments.list) }),
+    q.require(q.page(arguments.page, 20), q.attributes(titles), arguments.currency and q.prices "NONE",
       has_facets(schema) and q.facet_summary(q.count_descending(), q.top(FACETS_OF_A_GROUP)),
       arguments.prefix and q.suggestions(SUGGESTIONS))))
 end

@@ -39,6 +39,8 @@ local function usual_attributes(source)
   }
 end
 
+local KINDS = { category = true, product_type = true }
+
 local VARYING = { "sku", "barcode", "other_barcodes", "in_stock", "backorder" }
 
 --- Without these a variant could not be found again, so even a schema that lists what may evolve gets them.
@@ -72,7 +74,8 @@ local function product_schema(source, has_variants)
     wanted.associated_data[name] = TEXTS[name] == "associated_data" and { searchable = "html" } or nil
   end
   for _, name in ipairs(labels.TYPES) do
-    wanted.references[name] = source.fields[name] and { target = name, faceted = name ~= "category", searchable = true }
+    wanted.references[name] = source.fields[name] and { target = name, faceted = name ~= "category",
+      searchable = KINDS[name] and "kind" or true }
   end
   if wanted.references.parameter then
     wanted.references.parameter.group, wanted.references.parameter.varies = "parameter_group", has_variants or nil

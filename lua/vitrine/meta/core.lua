@@ -51,6 +51,7 @@
 ---@field encode fun(value: any): string?, string?
 ---@field decode fun(json: string): any, string?, vitrine.Code?
 ---@field parse_query fun(text: string): vitrine.Constraint?, string?, vitrine.Code?
+---@field search_text fun(query: vitrine.core.Query, parameters: table?): string|false|nil
 ---@field print_query fun(tree: vitrine.Constraint): string?, string?
 ---@field open_file fun(path: string, create: boolean, temporary: boolean?): vitrine.core.File?, string?, vitrine.Code?
 ---@field open_salvage fun(path: string, only_certain: boolean?): vitrine.core.Salvage?, string?, vitrine.Code?

@@ -85,7 +85,11 @@
 ---@field price_ascending fun(): vitrine.Constraint
 ---@field price_descending fun(): vitrine.Constraint
 ---@field discount_descending fun(): vitrine.Constraint
----@field relevance fun(): vitrine.Constraint
+--- Within `relevance`: by that many percent if a matching variant passes the filters.
+---@field boost fun(percent: integer, ...: vitrine.Child): vitrine.Constraint
+--- Within `relevance`: by up to that many percent, and by half of it where the attribute is `half`.
+---@field boost_by fun(attribute: string, percent: integer, half: vitrine.Amount): vitrine.Constraint
+---@field relevance fun(...: vitrine.Child): vitrine.Constraint
 ---@field random fun(seed: integer?): vitrine.Constraint
 ---@field reference_attribute fun(reference: string, ...: vitrine.Child): vitrine.Constraint
 --- Those that pass these filters.

@@ -2,4 +2,4 @@
 -- order for an upgrade, a backup and an export. One that finds nothing to do in the schemas should return at once.
 
 ---@type fun(old: vitrine.migration.Contents)[]
-return { (require "vitrine.migration.imported_variants") }
+return { (require "vitrine.migration.imported_variants"), (require "vitrine.migration.imported_kinds") }

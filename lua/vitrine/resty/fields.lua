@@ -116,7 +116,7 @@ function fields.text()
 end
 
 --- A search box.
----@param ... "PREFIX"|"ALL_WORDS"
+---@param ... "PREFIX"|"ALL_WORDS"|"AS_WORDS"
 ---@return vitrine.resty.Field
 function fields.search(...)
   local field, options = fields.text(), { ... }

@@ -48,7 +48,7 @@ local PRODUCT = [[{"schema": "product", "search_language": "en",
     "sku": {"type": "string", "unique": true, "varies": true, "searchable": "code"},
     "in_stock": {"type": "boolean", "filterable": true, "varies": true}},
   "associated_data": {"description": {"searchable": "html"}},
-  "references": {"category": {"searchable": true}, "brand": {"faceted": true, "searchable": true},
+  "references": {"category": {"searchable": "kind"}, "brand": {"faceted": true, "searchable": true},
     "parameter": {"faceted": true, "group": "parameter_group", "varies": true}}}]]
 
 local function parameter(group, value)

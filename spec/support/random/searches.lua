@@ -1,4 +1,4 @@
--- A shop whose texts are drawn from few words, and what its visitors type. ../oracle/search.lua knows these words.
+-- A shop whose texts are drawn from few words, and what its visitors type. ../oracle/search knows these words.
 local tables = require "spec.support.oracle.tables"
 
 local Searches = {}
@@ -32,9 +32,20 @@ function Searches.lender_schemas()
   return { named "brand", named "colour", named("category", { hierarchy = true }) }
 end
 
+--- Some of its keys are of no product.
+function Searches:rule()
+  local dice = self.dice
+  local function keys() return dice:maybe(0.6, dice:list(1, 3, function() return dice:between(1, 8) end)) end
+  return { when = dice:pick { "tent", "wool", "lamps", "blanket", "xylophone" }, contains = dice:chance(0.7),
+    pin = keys(), hide = keys(), redirect = dice:maybe(0.3, "/" .. self:word()),
+    data = dice:maybe(0.3, { self:word() }),
+    validity = dice:maybe(0.15, { to = "2001-01-01T00:00:00Z" }) }
+end
+
 function Searches:product_schema()
   return {
     schema = "product", search_language = "en",
+    search_rules = self.dice:list(1, 3, function() return self:rule() end),
     synonyms = self.dice:several(1, 3, { { words = { "sofa", "couch" } }, { from = "pc", to = { "desk lamp", "zinc" } },
       { from = "boot", to = { "sock" } } }),
     attributes = {
@@ -47,7 +58,8 @@ function Searches:product_schema()
       rank = { type = "integer", filterable = true, sortable = true },
     },
     associated_data = { description = { searchable = "html" } },
-    references = { brand = { faceted = true, searchable = true }, category = { searchable = true },
+    references = { brand = { faceted = true, searchable = true },
+      category = { searchable = self.dice:chance(0.8) and "kind" or true },
       colour = { faceted = true, searchable = true, varies = true } },
   }
 end
@@ -126,14 +138,34 @@ local FILTERS = {
   end },
 }
 
+function Searches:condition()
+  local dice = self.dice
+  return dice:pick { "under " .. dice:between(1, 50), "over " .. dice:between(1, 50), "not " .. self:word(),
+    ("%d-%d eur"):format(dice:between(1, 17), dice:between(19, 50)), "colour " .. self:word() }
+end
+
+--- Boosts for the oracle, each with its `text` as evitaQL.
+function Searches:boosts()
+  local dice = self.dice
+  return dice:list(0, 3, function()
+    local percent, half, filter = dice:pick { -99, -40, 10, 60, 1000 }, dice:between(1, 9),
+      FILTERS[dice:between(2, #FILTERS)]
+    return dice:pick {
+      { percent = percent, test = filter[2], text = ("boost(%d, %s)"):format(percent, filter[1]) },
+      { percent = percent, attribute = "rank", half = half, text = ("boostBy('rank', %d, %d)"):format(percent, half) },
+    }
+  end)
+end
+
 --- A request for the oracle, with its other `filters` as evitaQL.
 function Searches:request()
   local dice = self.dice
   local words = dice:list(1, 4, function() return self:typed_word() end)
   local fixed, chosen = dice:pick(FILTERS), dice:pick(FILTERS)
   local request = { prefix = dice:chance(0.3), all_words = dice:chance(0.25), language = dice:maybe(0.3, LANGUAGE) }
-  request.with_unpublished = dice:chance(0.25)
+  request.with_unpublished, request.as_words, request.suggestions = dice:chance(0.25), dice:chance(0.1), 4
   if request.prefix and not words[#words]:find "%-" then words[#words] = words[#words]:sub(1, dice:between(1, 5)) end
+  words[#words + 1] = dice:maybe(0.25, self:condition())
   request.text, request.chosen = table.concat(words, " "), chosen[2]
   function request.fixed(product, variant)
     return (product.localized or not request.language) and fixed[2](product, variant)

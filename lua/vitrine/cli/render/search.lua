@@ -1,4 +1,4 @@
--- What a response says of its search: what was mended, left out or relaxed, and the suggestions.
+-- What a response says of its search: how the text was read, and the suggestions.
 local grid = require "vitrine.cli.render.grid"
 local text = require "vitrine.cli.render.text"
 
@@ -20,6 +20,15 @@ function search.notes(screen, response)
     note("Nothing has: " .. table.concat(said.ignored, ", "))
   elseif said.complete and said.complete < response.total then
     note(("With every word: %s"):format(text.grouped(said.complete)))
+  end
+  for _, condition in ipairs(said.conditions or {}) do
+    note("Filtered by: " .. condition.text)
+  end
+  if said.wider then
+    note(("As plain words it finds %s"):format(text.grouped(said.wider)))
+  end
+  if said.redirect then
+    note("A rule redirects to " .. said.redirect)
   end
   if said.outdated then
     note("Its words were indexed by other versions of ICU or Snowball. The next write indexes them anew.")

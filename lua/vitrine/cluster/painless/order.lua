@@ -6,6 +6,18 @@ long chance(long x) {
   return (x ^ x >>> 32) >>> 11;
 }
 
+// As csrc/query/score.h. `key` is what the boost's ordering gives: 0 for a filter that passes, or an attribute's term.
+long boosted(long points, Map boost, def key) {
+  if (key == null) return points;
+  long portion = 10000L;
+  if (key instanceof String) {
+    long value = Long.min(Long.max(numberOfTerm(key), 0L), 1L << 48);
+    portion = 10000L * value / (value + (long) boost['half']);
+  }
+  long moved = points + (points < 0 ? -points : points) * ((long) boost['percent'] * portion) / 1000000L;
+  return Long.min(Long.max(moved, -(1L << 39)), 1L << 39);
+}
+
 def sortKey(Map doc, Map ordering) {
   String by = ordering['by'];
   if (by == 'key') return doc['pk'].value;
@@ -15,7 +27,12 @@ def sortKey(Map doc, Map ordering) {
     return position < 0 ? null : ordering['places'][position];
   }
   BytesRef table = tableOf(doc, ordering);
-  if (by == 'relevance') return relevance(doc, table, ordering);
+  if (by == 'relevance') {
+    BytesRef terms = bytesOf(doc, 'weights');
+    long points = pointsOf(doc, table, terms, ordering['signals']);
+    for (Map boost : ordering['boosts']) points = boosted(points, boost, sortKey(doc, boost));
+    return (countWords(doc, table, terms, ordering['words']).size() - 1L << 41) + points;
+  }
   long[] set = matching(doc, table, ordering);
   Map prices = ordering['prices'];
   if (by == 'price') {

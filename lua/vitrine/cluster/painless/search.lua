@@ -45,7 +45,7 @@ int weighTerms(BytesRef terms, String text, boolean isStart, BytesRef table, lon
 
 // The variants that have a reference which lends a clue its word, less the unpublished ones if it names a publisher.
 long[] borrowers(Map doc, BytesRef table, Map clue) {
-  long[] set = passing(doc, table, null, 'targets', clue, 0L);
+  long[] set = passing(doc, table, null, clue.containsKey('keys') ? 'keys' : 'targets', clue, 0L);
   int section = sectionOf(table, clue['publisher']);
   if (section == 0) return set;
   return join(set, invert(table, holdersOf(doc, table, section, ['least': 0L, 'most': 0L])), true);
@@ -98,10 +98,9 @@ long[] withMostWords(Map doc, BytesRef table, Map step) {
   return atLeast.size() > (int) step['least'] ? atLeast.get(atLeast.size() - 1) : noVariants(table);
 }
 
-long relevance(Map doc, BytesRef table, Map search) {
-  BytesRef terms = bytesOf(doc, 'weights');
-  long score = (countWords(doc, table, terms, search['words']).size() - 1L) * (long) search['word_score'];
-  for (Map merit : search['merits']) score += (long) merit['worth'] * weigh(doc, table, terms, merit['clue']);
-  return score;
+long pointsOf(Map doc, BytesRef table, BytesRef terms, List signals) {
+  long points = 0;
+  for (Map signal : signals) points += (long) signal['worth'] * weigh(doc, table, terms, signal['clue']);
+  return points;
 }
 ]]

@@ -1,0 +1,17 @@
+// A reference that is searchable as a "kind" says what an entity is. A text *names a kind* if its head
+// (analysis/heads.h) is the head of such a name. An entity is of that kind by its reference, or by the head of its own
+// name.
+#pragma once
+
+#include "search/understanding.h"
+
+typedef struct {
+  Clue *own;  // the entity's name has the text's head as its own
+  Clue *kind; // that, or its kind has; NULL if the text names none
+} Head;
+
+// A head that is still being typed may become another, and so counts for nothing.
+Head head_find(const Understanding *understanding);
+
+// Whether two variants of one entity may be of different kinds.
+bool kinds_vary(const SearchRequest *request);
