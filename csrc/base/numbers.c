@@ -4,10 +4,31 @@ static int number_order(const void *a, const void *b) {
   return COMPARE(*(const int64_t *)a, *(const int64_t *)b);
 }
 
+static Interval bounds_of(const Numbers *numbers) {
+  Interval bounds = NO_NUMBERS;
+  EACH(number, *numbers) bounds = (Interval){MIN(bounds.low, *number), MAX(bounds.high, *number)};
+  return bounds;
+}
+
+// Keys of brands and categories are many and lie close together, so a bit for each sorts them.
+static bool make_set_by_bits(Numbers *numbers) {
+  enum { WORDS = 256, FEW = 16 };
+  Interval bounds = bounds_of(numbers);
+  uint64_t spread = (uint64_t)bounds.high - (uint64_t)bounds.low;
+  if (numbers->count < FEW || spread / 64 >= WORDS) return false;
+  uint64_t bits[WORDS] = {0};
+  EACH(number, *numbers) bits[(*number - bounds.low) / 64] |= (uint64_t)1 << (*number - bounds.low) % 64;
+  numbers->count = 0;
+  for (int64_t i = 0; i <= (int64_t)spread / 64; i++)
+    for (uint64_t word = bits[i]; word; word &= word - 1)
+      numbers->items[numbers->count++] = bounds.low + i * 64 + __builtin_ctzll(word);
+  return true;
+}
+
 void numbers_make_set(Numbers *numbers) {
   size_t ascending = 1;
   while (ascending < numbers->count && numbers->items[ascending - 1] < numbers->items[ascending]) ascending++;
-  if (ascending >= numbers->count) return;
+  if (ascending >= numbers->count || make_set_by_bits(numbers)) return;
   SORT(*numbers, number_order);
   size_t kept = 1;
   EACH(number, *numbers)
@@ -34,8 +55,7 @@ bool numbers_have(const Numbers *set, int64_t number) {
 
 // A radix sort of the distances from the lowest, so only the bytes in which they differ cost a pass.
 void numbers_sort(Arena *arena, Numbers *numbers) {
-  Interval bounds = NO_NUMBERS;
-  EACH(number, *numbers) bounds = (Interval){MIN(bounds.low, *number), MAX(bounds.high, *number)};
+  Interval bounds = bounds_of(numbers);
   if (numbers->count < 2) return;
   uint64_t low = (uint64_t)bounds.low, spread = (uint64_t)bounds.high - low;
   int64_t *from = numbers->items, *to = RAW_ARRAY(arena, int64_t, numbers->count);

@@ -1,6 +1,8 @@
 -- A file's search index, at a size where it has several spans, dense listings, and rows that move.
+local Dice = require "spec.support.random.dice"
 local fixture = require "spec.catalog.fixture"
 local scratch = require "spec.support.scratch"
+local tables = require "spec.support.oracle.tables"
 
 local ok = fixture.ok
 
@@ -65,6 +67,37 @@ describe("a file's search index #file", function()
       for pk = 1, 1500 do tx:upsert(product(pk, 50)) end
     end))
     check()
+  end)
+
+  -- Many rows and few are scored and counted by different code.
+  it("ranks and suggests among all rows as it does among a few at a time", function()
+    local dice, records = Dice.new(1), { { schema = "maker", attributes = { name = SCHEMAS[2].attributes.name } },
+      tables.with(SCHEMAS[2], { references = { maker = { searchable = true } } }) }
+    local function word() return dice:pick { "tent", "tarp", "peg", "t" .. word_for(dice:between(1, 400)) } end
+    for pk = 1, 20 do records[#records + 1] = { type = "maker", pk = pk, attributes = { name = word() } } end
+    for pk = 1, 9000 do
+      records[#records + 1] = { type = "product", pk = pk,
+        references = { { name = "maker", pk = dice:between(1, 20) } },
+        attributes = { name = table.concat(dice:list(1, 6, word), " "), stock = pk % 10 } }
+    end
+    local shop = fixture.with(records)
+    local function ask(text, filter, size)
+      return ok(shop:query(("query(entities('product'), filterBy(search(?, PREFIX, ALL_WORDS), %s),"
+        .. " require(page(1, %d), suggestions(500)))"):format(filter, size), { text }))
+    end
+    for _, text in ipairs { "t", "peg t", "tent tar", "tqd", "peg tq" } do
+      local all, counts = ask(text, "and()", 9000), {}
+      assert.same(tables.slice(fixture.keys(all), 1, 7), fixture.keys(ask(text, "and()", 7)), text)
+      for stock = 0, 9 do
+        local some = ask(text, ("equals('stock', %d)"):format(stock), 9000)
+        assert.same(tables.filter(fixture.keys(all), function(pk) return pk % 10 == stock end), fixture.keys(some),
+          text)
+        for _, one in ipairs(some.suggestions) do counts[one.text] = (counts[one.text] or 0) + one.count end
+      end
+      for _, one in ipairs(all.suggestions) do
+        assert.equal(counts[one.text], one.count, one.text)
+      end
+    end
   end)
 
   it("gives the same answers after more words than a reader keeps", function()

@@ -17,7 +17,12 @@ local function assert_answers(shop, record)
   testing.at(record.now, function()
     for _, answer in ipairs(record.answers) do
       local query = record.format <= 2 and as_meant(answer.query) or answer.query
-      assert.same(answer.response, ok(shop:query(query)), answer.query)
+      local response = ok(shop:query(query))
+      if record.format < core.FORMAT and response.search then -- each release may rank and suggest better
+        assert.equal(#answer.response.records, #response.records)
+        response.records, response.suggestions = answer.response.records, answer.response.suggestions
+      end
+      assert.same(answer.response, response, answer.query)
     end
   end)
 end

@@ -233,11 +233,22 @@ describe("the storefront on another catalog", function()
     assert.matches('class="picture tint-blue"', server:get("/p/trousers").body, 1, true)
   end)
 
-  it("leaves out what has only some of the words, unless by relevance or nothing has all", function()
+  it("says how it read a search, offers the plain words, and follows a rule's redirect", function()
+    local records = wardrobe.records ""
+    records[#records + 1] = { schema = "product", search_rules = { { when = "belt shop", redirect = "/t/belts" } } }
+    serve(records)
+    local search = data_of(server, "/search?q=shirt+under+25").search
+    assert.same({ "under 25" }, search.conditions)
+    assert.equal(search.wider.total, data_of(server, search.wider.url).total)
+    assert.matches("Only: under 25.", server:get("/search?q=shirt+under+25").body, 1, true)
+    assert.equal(302, server:get("/search?q=belt+shop").status)
+  end)
+
+  it("puts what has only some of the words last, in any order", function()
     serve(wardrobe.records "")
     local function found(query) return each(data_of(server, "/search?" .. query).products, "name") end
     assert.equal(3, #found "q=linen+shirt")
-    assert.same({ "Linen shirt" }, found "q=linen+shirt&sort=cheapest")
+    assert.same({ "Linen shirt", "Flannel shirt", "Linen trousers" }, found "q=linen+shirt&sort=cheapest")
     assert.same({ "Flannel shirt", "Linen trousers" }, found "q=flannel+trousers&sort=cheapest")
     assert.same({ "Flannel shirt" }, found "q=shirt&max=25")
     assert.equal(2, data_of(server, "/list/search?q=shirt").total)

@@ -55,3 +55,20 @@ void numbers_fill(int64_t *numbers, size_t count, int64_t number) {
   if (vector_fill(numbers, count, number)) return;
   for (size_t i = 0; i < count; i++) numbers[i] = number;
 }
+
+void weights_raise(uint16_t *weights, const char *bits, size_t words, const uint8_t *listed, uint16_t share) {
+  if (vector_raise_weights(weights, bits, words, listed, share)) return;
+  for (size_t i = 0; i < words; i++, weights += 64)
+    for (uint64_t rest = ((const Stored64 *)bits)[i]; rest; rest &= rest - 1) {
+      uint16_t *weight = &weights[__builtin_ctzll(rest)], other = listed ? (uint16_t)(*listed++ * share) : share;
+      *weight = MAX(*weight, other);
+    }
+}
+
+void weights_add(int32_t *restrict scores, uint16_t *restrict weights, size_t count, int32_t worth) {
+  if (vector_add_weights(scores, weights, count, worth)) return;
+  for (size_t i = 0; i < count / 8 * 8; i++) {
+    scores[i] += weights[i] * worth;
+    weights[i] = 0;
+  }
+}

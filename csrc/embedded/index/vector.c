@@ -230,7 +230,106 @@ bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histog
   return has_avx2 && pays && fits;
 }
 
+// For each byte, the shuffle that puts its n-th listed weight into the lane of its n-th bit, and 0 into the others.
+static uint16_t spreads[256][8];
+
+__attribute__((constructor)) static void make_spreads(void) {
+  for (size_t byte = 0; byte < 256; byte++)
+    for (size_t bit = 0; bit < 8; bit++)
+      spreads[byte][bit] = 0x8000 | (byte >> bit & 1 ? bits_in(byte & bits_below(bit)) : 0x80);
+}
+
+AVX2 INLINE __m128i spread(uint8_t byte, const uint8_t *listed) {
+  return _mm_shuffle_epi8(_mm_loadu_si64(listed), _mm_loadu_si128((const __m128i_u *)spreads[byte]));
+}
+
+AVX2 INLINE void raise_16(uint16_t *weights, __m256i others) {
+  _mm256_storeu_si256((__m256i_u *)weights, _mm256_max_epu16(load((const char *)weights), others));
+}
+
+AVX2 static void raise_weights_avx2(uint16_t *weights, const uint8_t *bits, size_t words, const uint8_t *listed,
+                                    uint16_t share) {
+  __m256i shares = _mm256_set1_epi16((short)share);
+  for (size_t i = 0; i < 8 * words; i += 2, weights += 16) {
+    const uint8_t *next = listed + bits_in(bits[i]);
+    raise_16(weights, _mm256_mullo_epi16(_mm256_set_m128i(spread(bits[i + 1], next), spread(bits[i], listed)), shares));
+    listed = next + bits_in(bits[i + 1]);
+  }
+}
+
+AVX2 static void raise_evenly_avx2(uint16_t *weights, const char *bits, size_t words, uint16_t share) {
+  const __m256i own =
+      _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, INT16_MIN);
+  for (size_t i = 0; i < 4 * words; i++, weights += 16) {
+    int16_t sixteen;
+    memcpy(&sixteen, bits + i * sizeof sixteen, sizeof sixteen);
+    __m256i set = _mm256_cmpeq_epi16(_mm256_and_si256(_mm256_set1_epi16(sixteen), own), own);
+    raise_16(weights, _mm256_and_si256(set, _mm256_set1_epi16((short)share)));
+  }
+}
+
+bool vector_raise_weights(uint16_t *weights, const char *bits, size_t words, const uint8_t *listed, uint16_t share) {
+  if (has_avx2 && listed) raise_weights_avx2(weights, (const uint8_t *)bits, words, listed, share);
+  if (has_avx2 && !listed) raise_evenly_avx2(weights, bits, words, share);
+  return has_avx2;
+}
+
+AVX2 static void add_weights_avx2(int32_t *scores, uint16_t *weights, size_t count, int32_t worth) {
+  for (size_t i = 0; i < count; i += 8) {
+    __m256i wide = _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i_u *)(weights + i)));
+    __m256i sums =
+        _mm256_add_epi32(load((const char *)(scores + i)), _mm256_mullo_epi32(wide, _mm256_set1_epi32(worth)));
+    _mm256_storeu_si256((__m256i_u *)(scores + i), sums);
+    _mm_storeu_si128((__m128i_u *)(weights + i), _mm_setzero_si128());
+  }
+}
+
+bool vector_add_weights(int32_t *scores, uint16_t *weights, size_t count, int32_t worth) {
+  if (has_avx2) add_weights_avx2(scores, weights, count, worth);
+  return has_avx2;
+}
+
+// A shift by 32 or more gives 0, so each half of the rows answers only for its own.
+AVX2 static void count_uses_avx2(const char *uses, size_t count, uint64_t rows, uint16_t *counters, int step) {
+  __m256i low = _mm256_set1_epi32((int)(uint32_t)rows), high = _mm256_set1_epi32((int)(uint32_t)(rows >> 32));
+  for (size_t first = 0; first < count; first += 64, uses += 64 * sizeof(uint32_t)) {
+    size_t here = MIN(count - first, 64);
+    uint64_t picked = 0;
+    for (size_t i = 0; i < here; i += 8) {
+      __m256i bit = _mm256_and_si256(load(uses + i * sizeof(uint32_t)), _mm256_set1_epi32(63));
+      __m256i found = _mm256_or_si256(_mm256_srlv_epi32(low, bit),
+                                      _mm256_srlv_epi32(high, _mm256_xor_si256(bit, _mm256_set1_epi32(32))));
+      picked |= (uint64_t)_mm256_movemask_ps(_mm256_castsi256_ps(_mm256_slli_epi32(found, 31))) << i;
+    }
+    for (picked = _bzhi_u64(picked, (uint32_t)here); picked; picked &= picked - 1) {
+      uint32_t use;
+      memcpy(&use, uses + (size_t)__builtin_ctzll(picked) * sizeof use, sizeof use);
+      counters[use / 64] += step;
+    }
+  }
+}
+
+bool vector_count_uses(const char *uses, size_t count, uint64_t rows, uint16_t *counters, int step) {
+  if (has_avx2) count_uses_avx2(uses, count, rows, counters, step);
+  return has_avx2;
+}
+
 #else
+
+bool vector_count_uses(const char *uses, size_t count, uint64_t rows, uint16_t *counters, int step) {
+  (void)uses, (void)count, (void)rows, (void)counters, (void)step;
+  return false;
+}
+
+bool vector_raise_weights(uint16_t *weights, const char *bits, size_t words, const uint8_t *listed, uint16_t share) {
+  (void)weights, (void)bits, (void)words, (void)listed, (void)share;
+  return false;
+}
+
+bool vector_add_weights(int32_t *scores, uint16_t *weights, size_t count, int32_t worth) {
+  (void)scores, (void)weights, (void)count, (void)worth;
+  return false;
+}
 
 bool vector_select(uint64_t *to, const uint64_t *from, uint64_t chosen) {
   (void)to, (void)from, (void)chosen;

@@ -23,5 +23,13 @@ bool vector_select(uint64_t *to, const uint64_t *from, uint64_t chosen);
 bool vector_narrow(uint64_t *to, const uint64_t *from, uint64_t tested, const uint64_t *other, uint64_t flip,
                    uint64_t *left);
 
+// These do what weights_raise and weights_add do.
+bool vector_raise_weights(uint16_t *weights, const char *bits, size_t words, const uint8_t *listed, uint16_t share);
+bool vector_add_weights(int32_t *scores, uint16_t *weights, size_t count, int32_t worth);
+
+// `uses` are numbers of 32 bits: a counter's position times 64, plus a bit of `rows`. Adds `step` to the counter of
+// each whose bit is set. They are followed by LANE_SLACK.
+bool vector_count_uses(const char *uses, size_t count, uint64_t rows, uint16_t *counters, int step);
+
 // Counts those numbers of a lane. False also where that would be slow or inexact.
 bool vector_count_buckets(const Lane *lane, const Mask *cells, Histogram *histogram);

@@ -30,7 +30,7 @@ static void forget_listings(Snapshot *snapshot) {
   arena_free(&snapshot->listing_arena);
   EACH_ENTRY(entry, snapshot->types) {
     StoredWords *words = &((StoredType *)entry->pointer)->words;
-    words->terms = words->starts = (Map){0};
+    words->terms = words->starts = words->borrowers = (Map){0};
   }
 }
 

@@ -8,7 +8,7 @@
 
 // What has been read of a type's search index (embedded/words).
 typedef struct {
-  Map terms, starts; // in the snapshot's `listing_arena`
+  Map terms, starts, borrowers; // in the snapshot's `listing_arena`
   Map spellings, names;
   const struct WordsState *state;
 } StoredWords;

@@ -59,6 +59,23 @@ void listing_encode(Buffer *out, const Occurrences *found) {
   buffer_add(out, found->holders.items, found->holders.count * sizeof(ListedVariants));
 }
 
+Text listings_unite(Arena *arena, const Listing *listings, size_t count) {
+  uint64_t rows[LISTING_WORDS] = {0};
+  uint8_t weights[LISTING_ROWS] = {0};
+  for (const Listing *listing = listings; listing < listings + count; listing++) {
+    Occurrences found = listing->holder_count ? (Occurrences){0} : listing_decode(arena, listing);
+    EACH(one, found.rows) {
+      bit_set(rows, one->row);
+      weights[one->row] = MAX(weights[one->row], one->weight);
+    }
+  }
+  Occurrences all = {0};
+  EACH_BIT(row, rows, LISTING_WORDS) *PUSH(arena, all.rows) = (Occurrence){(uint16_t)row, weights[row], false};
+  Buffer value = {.arena = arena};
+  if (all.rows.count) listing_encode(&value, &all);
+  return buffer_view(&value);
+}
+
 void key_of_term(Key *key, uint32_t type, Text term, bool is_whole) {
   key_start(key, type, KEY_TERM);
   memcpy(key->bytes + key->size, term.data, term.size);

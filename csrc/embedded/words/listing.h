@@ -68,6 +68,9 @@ typedef struct {
 Occurrences listing_decode(Arena *arena, const Listing *listing);
 void listing_encode(Buffer *out, const Occurrences *found);
 
+// Encodes the rows of those that have no holders, each with its heaviest weight. Empty if there are none.
+Text listings_unite(Arena *arena, const Listing *listings, size_t count);
+
 // Some terms share a value, a block, with all others whose texts begin with the same byte.
 typedef struct {
   Text text;

@@ -6,7 +6,7 @@ static void check_offsets(const Stored32 *offsets, size_t count, size_t end) {
   if (!rise) fail_damaged();
 }
 
-NameBlock name_block_parse(uint32_t span, Text value) {
+NameBlock name_block_parse(Arena *arena, uint32_t span, Text value) {
   const Stored32 *counts = take_numbers(&value, 2);
   uint32_t uses = counts[1].value, highest = 0;
   NameBlock block = {.span = span, .count = counts[0].value};
@@ -19,11 +19,14 @@ NameBlock name_block_parse(uint32_t span, Text value) {
   check_offsets(block.first_byte, block.count, value.size);
   for (size_t i = 0; i < uses; i++) highest = MAX(highest, block.uses[i].value);
   if (highest / 64 >= block.count) fail_damaged();
+  uint16_t *totals = NEW_ARRAY(arena, uint16_t, block.count);
+  for (size_t i = 0; i < uses; i++) totals[block.uses[i].value / 64]++;
+  block.totals = totals;
   return block;
 }
 
 ListedTerms name_block_decode(Arena *arena, uint32_t span, Text value) {
-  NameBlock parsed = name_block_parse(span, value), *block = &parsed;
+  NameBlock parsed = name_block_parse(arena, span, value), *block = &parsed;
   ListedTerms words = {NEW_ARRAY(arena, ListedTerm, block->count), block->count, block->count};
   for (size_t word = 0; word < block->count; word++) words.items[word].text = name_block_text(block, word);
   for (size_t group = 0; group < LISTING_WORDS; group++)

@@ -17,9 +17,10 @@ typedef struct {
   uint32_t span, count;
   const Stored32 *first_use, *uses, *hashes, *first_byte;
   const char *texts;
+  const uint16_t *totals; // the uses of each word, which are counted when it is parsed
 } NameBlock;
 
-NameBlock name_block_parse(uint32_t span, Text value);
+NameBlock name_block_parse(Arena *arena, uint32_t span, Text value);
 
 static inline Text name_block_text(const NameBlock *block, size_t word) {
   uint32_t first = block->first_byte[word].value;

@@ -3,6 +3,8 @@
 // words in the highest cells have to be told apart.
 #include "embedded/words/name_counts.h"
 
+#include "embedded/index/lane_scan.h"
+#include "embedded/index/vector.h"
 #include "embedded/words/name_block.h"
 
 enum { CELLS = 4096 };
@@ -31,7 +33,7 @@ static const NameBlocks *blocks_of(Reader *reader, Text start) {
   key_of_term(&prefix, reader->type->id, block_of_term(start), true);
   EACH_KEY(walk, &reader->snapshot->table, &prefix) {
     Text key = walk.entry.key;
-    NameBlock block = name_block_parse(take_span(&key), walk_value(&walk));
+    NameBlock block = name_block_parse(kept, take_span(&key), walk_value(&walk));
     *PUSH(kept, *blocks) = block;
   }
   return entry->pointer = blocks;
@@ -51,21 +53,59 @@ static size_t seek(const NameBlock *block, Text start, bool past) {
   return low;
 }
 
+// The hashes that follow the uses are the slack that vector code needs.
+static bool has_slack(const NameBlock *block) {
+  return block->count * sizeof(Stored32) >= LANE_SLACK;
+}
+
+static void count_uses(const NameBlock *block, const uint64_t *rows, uint16_t *counts, int step) {
+  for (size_t group = 0; group < LISTING_WORDS; group++) {
+    const Stored32 *use = block->uses + block->first_use[group].value,
+                   *end = block->uses + block->first_use[group + 1].value;
+    if (!rows[group] ||
+        (has_slack(block) && vector_count_uses((const char *)use, (size_t)(end - use), rows[group], counts, step)))
+      continue;
+    for (; use < end; use++) counts[use->value / 64] += step * (int)(rows[group] >> use->value % 64 & 1);
+  }
+}
+
+// Only the uses that lie in `wanted`, which are picked out at the speed of a filter.
+static void count_some_uses(Arena *arena, const NameBlock *block, const uint64_t *rows, Interval wanted,
+                            uint16_t *counts) {
+  size_t uses = block->first_use[LISTING_WORDS].value, group = 0;
+  uint64_t *picked = RAW_ARRAY(arena, uint64_t, words_for(uses));
+  lane_match(&(Lane){{0, UINT32_MAX}, (const char *)block->uses, sizeof(Stored32), UINT32_MAX}, uses, wanted, picked);
+  EACH_BIT(use, picked, words_for(uses)) {
+    while (block->first_use[group + 1].value <= use) group++;
+    uint32_t value = block->uses[use].value;
+    counts[value / 64] += rows[group] >> value % 64 & 1;
+  }
+}
+
+// For each of the block's words, but only those from `first` to `end` need be right.
+static const uint16_t *count_words(Arena *arena, const NameBlock *block, const RowSet *among, size_t first,
+                                   size_t end) {
+  uint16_t *counts = NEW_ARRAY(arena, uint16_t, block->count);
+  uint64_t rows[LISTING_WORDS] = {0};
+  EACH(chunk, *among) memcpy(rows + (size_t)(chunk->chunk % LISTING_CHUNKS) * CHUNK_WORDS, &chunk->mask, sizeof(Mask));
+  size_t size = row_set_size(among);
+  if (end - first <= block->count / 8 && has_slack(block) && size > LISTING_WORDS) {
+    count_some_uses(arena, block, rows, (Interval){(int64_t)first * 64, (int64_t)end * 64 - 1}, counts);
+  } else if (size <= LISTING_ROWS / 2) {
+    count_uses(block, rows, counts, 1);
+  } else { // it is less work to take the other rows away
+    for (size_t i = 0; i < LISTING_WORDS; i++) rows[i] = ~rows[i];
+    count_uses(block, rows, memcpy(counts, block->totals, block->count * sizeof *counts), -1);
+  }
+  return counts;
+}
+
 static void count_block(Tally *tally, const NameBlock *block, Text start, const RowSet *rows) {
   RowSet among = blocks_in_span(rows, block->span);
   if (!among.count) return;
   size_t first = seek(block, start, false), end = seek(block, start, true);
   if (first >= end) return;
-  uint16_t *counts = NEW_ARRAY(tally->arena, uint16_t, block->count);
-  EACH(chunk, among)
-    for (size_t i = 0, group = (size_t)(chunk->chunk % LISTING_CHUNKS) * CHUNK_WORDS; i < CHUNK_WORDS; i++, group++) {
-      uint64_t bits = chunk->mask.words[i];
-      const Stored32 *use = block->uses + block->first_use[group].value;
-      for (const Stored32 *last = bits ? block->uses + block->first_use[group + 1].value : use; use < last; use++) {
-        uint32_t value = use->value;
-        counts[value / 64] += bits >> value % 64 & 1;
-      }
-    }
+  const uint16_t *counts = count_words(tally->arena, block, &among, first, end);
   for (size_t word = first; word < end; word++) tally->cells[block->hashes[word].value % CELLS] += counts[word];
   *PUSH(tally->arena, tally->counted) = (CountedWords){block, first, end, counts};
 }

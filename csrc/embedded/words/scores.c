@@ -1,11 +1,14 @@
 // A span at a time: each clue's weights go into an array with a place for each row in question, and are then added up.
+// Where those rows are many, it is quicker to score every row of the span, whose place then need not be worked out.
 #include "embedded/words/scores.h"
 
 #include "base/deadline.h"
+#include "embedded/index/lane_scan.h"
 #include "embedded/words/word_counts.h"
+#include "query/score.h"
 
 // Arrays are padded to a multiple of this, so that the compiler makes vector loops of theirs.
-enum { STRIDE = 16 };
+enum { STRIDE = 16, MANY_ROWS = LISTING_ROWS / 12 };
 
 typedef uint16_t Weight;
 
@@ -28,43 +31,56 @@ INLINE void raise_weight(Weight *weight, int other) {
   *weight = (Weight)MAX(*weight, other);
 }
 
+static bool is_whole(const SpanRows *rows) {
+  return rows->count == LISTING_ROWS;
+}
+
 static void weigh_listed(const SpanRows *rows, const Listing *listing, int share, Weight *weights) {
+  if (is_whole(rows)) {
+    for (size_t i = 0; i < listing->count; i++)
+      raise_weight(&weights[listing->rows[i].row], listing->weights[i] * share);
+    return;
+  }
   for (size_t i = 0; i < listing->count; i++)
     if (bit_get(rows->words, listing->rows[i].row))
       raise_weight(&weights[span_rows_position(rows, listing->rows[i].row)], listing->weights[i] * share);
 }
 
-static void weigh_run(const uint8_t *restrict listed, size_t count, Weight share, Weight *restrict weights) {
-  size_t i = 0;
-  for (; i + STRIDE <= count; i += STRIDE)
-    for (size_t j = 0; j < STRIDE; j++) weights[i + j] = MAX(weights[i + j], (Weight)(listed[i + j] * share));
-  for (; i < count; i++) raise_weight(&weights[i], listed[i] * share);
-}
-
 static void weigh_dense(const SpanRows *rows, const Listing *listing, int share, Weight *weights) {
   const uint8_t *listed = listing->weights;
-  for (size_t i = 0; i < LISTING_WORDS;) {
-    // Where the rows are the listing's own, as for a search of one word, so are their positions.
-    size_t same = 0, first = i;
-    for (; i < LISTING_WORDS && listing->words[i].bits == rows->words[i]; i++) same += bits_in(rows->words[i]);
-    if (same) weigh_run(listed, same, (Weight)share, weights + rows->before[first]);
-    listed += same;
-    if (i == LISTING_WORDS) break;
+  size_t i = 0;
+  if (is_whole(rows)) {
+    size_t slack = 0; // the last few are left to the loop below
+    for (i = LISTING_WORDS; slack < LISTED_SLACK;) slack += bits_in(listing->words[--i].bits);
+    weights_raise(weights, (const char *)listing->words, i, listed, (Weight)share);
+    listed += listing->count - slack;
+  }
+  for (; i < LISTING_WORDS; i++) {
     uint64_t bits = listing->words[i].bits, both = bits & rows->words[i];
     EACH_BIT(bit, &both, 1)
       raise_weight(&weights[span_rows_position(rows, i * 64 + bit)], listed[bits_in(bits & bits_below(bit))] * share);
     listed += bits_in(bits);
-    i++;
+  }
+}
+
+// `bits` are those of some of the span's words, from `first` on.
+static void weigh_bits(const SpanRows *rows, const uint64_t *bits, size_t first, size_t words, int share,
+                       Weight *weights) {
+  if (is_whole(rows)) {
+    weights_raise(weights + first * 64, (const char *)bits, words, NULL, (Weight)share);
+    return;
+  }
+  for (size_t i = 0; i < words; i++) {
+    uint64_t both = bits[i] & rows->words[first + i];
+    EACH_BIT(bit, &both, 1) raise_weight(&weights[span_rows_position(rows, (first + i) * 64 + bit)], share);
   }
 }
 
 static bool weigh_lent(const Weighing *of, Clue *leaf, Weight *weights) {
   RowSet blocks = blocks_in_span(clue_rows(of->reader, leaf), of->rows->span);
   EACH(block, blocks)
-    for (size_t i = 0, word = (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_WORDS; i < CHUNK_WORDS; i++, word++) {
-      uint64_t both = block->mask.words[i] & of->rows->words[word];
-      EACH_BIT(bit, &both, 1) raise_weight(&weights[span_rows_position(of->rows, word * 64 + bit)], leaf->share);
-    }
+    weigh_bits(of->rows, block->mask.words, (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_WORDS, CHUNK_WORDS,
+               leaf->share, weights);
   return blocks.count;
 }
 
@@ -93,27 +109,25 @@ static bool weigh(const Weighing *of, Clue *clue, Weight *weights) {
   return any;
 }
 
-// Leaves the weights 0.
-static void add_weights(int32_t *restrict scores, Weight *restrict weights, size_t strides, int32_t worth) {
-  for (size_t i = 0; i < strides * STRIDE; i++) {
-    scores[i] += weights[i] * worth;
-    weights[i] = 0;
-  }
-}
-
-static SpanScores score_span(Reader *reader, const Ordering *relevance, uint32_t span, const RowSet *blocks) {
+static SpanScores score_span(Reader *reader, const Ordering *relevance, uint32_t span, const RowSet *blocks,
+                             Weight *weights) {
   SpanRows *rows = NEW(reader->source.arena, SpanRows);
   rows->span = span;
   EACH(block, *blocks)
     memcpy(rows->words + (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_WORDS, &block->mask, sizeof(Mask));
+  const uint64_t *at_least = search_word_masks(relevance->search, span, rows->words);
+  if (row_set_size(blocks) >= MANY_ROWS) memset(rows->words, 0xff, sizeof rows->words);
   span_rows_number(rows);
   Weighing of = {reader, rows, (rows->count + STRIDE - 1) / STRIDE};
   int32_t *scores = NEW_ARRAY(reader->source.arena, int32_t, (of.strides + 1) * STRIDE);
-  search_add_words(relevance->search, rows, scores);
-  Weight *weights = NEW_ARRAY(reader->source.arena, Weight, of.strides * STRIDE);
+  // Every row in question has one word.
+  size_t words = at_least ? relevance->search->words.count : 0;
+  for (size_t more = 1; more < words; more++)
+    weigh_bits(rows, at_least + more * LISTING_WORDS, 0, LISTING_WORDS, (int)more, weights);
+  if (words > 1) weights_add(scores, weights, of.strides * STRIDE, WORD_SCORE);
   EACH(signal, relevance->signals) {
     deadline_spend(WORK_OF_A_STEP + rows->count);
-    if (weigh(&of, signal->clue, weights)) add_weights(scores, weights, of.strides, signal->worth);
+    if (weigh(&of, signal->clue, weights)) weights_add(scores, weights, of.strides * STRIDE, signal->worth);
     arena_reset(reader->scratch);
   }
   return (SpanScores){rows, scores};
@@ -130,29 +144,30 @@ const Scores *scores_new(Reader *reader, const Ordering *relevance, const RowSet
   scores->spans = NEW_ARRAY(reader->source.arena, SpanScores, listing_span_count(reader));
   if (!scope->count) return scores;
   EACH(signal, relevance->signals) find_lent((Reader *)relevance->search->source, signal->clue);
+  size_t most = row_set_size(scope) >= MANY_ROWS ? LISTING_ROWS : row_set_size(scope) + STRIDE;
+  Weight *weights = NEW_ARRAY(reader->source.arena, Weight, most);
   for (uint32_t span = 0; span < listing_span_count(reader); span++) {
     RowSet blocks = blocks_in_span(scope, span);
-    if (blocks.count) scores->spans[span] = score_span(reader, relevance, span, &blocks);
+    if (blocks.count) scores->spans[span] = score_span(reader, relevance, span, &blocks, weights);
   }
   return scores;
-}
-
-// It may look at a stride more.
-static bool reaches(const int32_t *scores, size_t count, int32_t lowest) {
-  int32_t any = 0;
-  for (size_t i = 0; i < (count + STRIDE - 1) / STRIDE * STRIDE; i++) any |= scores[i] >= lowest;
-  return any;
 }
 
 size_t scores_fill(const Scores *scores, uint32_t chunk, Mask *rows, const SortKey *worst, SortKey *keys) {
   SpanScores span = scores->spans[chunk / LISTING_CHUNKS];
   int32_t lowest = worst ? (int32_t)~worst->number : INT32_MIN;
   size_t count = 0;
+  if (lowest > 0 && is_whole(span.rows)) {
+    Lane lane = {
+        {0, UINT32_MAX}, (const char *)(span.scores + (size_t)(chunk % LISTING_CHUNKS) * CHUNK_ROWS), 4, UINT32_MAX};
+    Mask reaching;
+    lane_match(&lane, CHUNK_ROWS, (Interval){lowest, INT32_MAX}, reaching.words);
+    mask_keep(rows, &reaching);
+  }
   for (size_t i = 0, word = (size_t)(chunk % LISTING_CHUNKS) * CHUNK_WORDS; i < CHUNK_WORDS; i++, word++) {
     if (!rows->words[i]) continue;
     uint64_t scored = span.rows->words[word];
     const int32_t *here = span.scores + span.rows->before[word];
-    if (bits_in(scored) > STRIDE / 2 && !reaches(here, bits_in(scored), lowest)) continue;
     EACH_BIT(bit, &rows->words[i], 1) {
       int32_t score = here[bits_in(scored & bits_below(bit))];
       if (score >= lowest)

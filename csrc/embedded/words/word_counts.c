@@ -2,7 +2,6 @@
 
 #include "base/deadline.h"
 #include "embedded/read/variant_set.h"
-#include "query/score.h"
 
 typedef struct {
   uint64_t words[LISTING_WORDS];
@@ -273,14 +272,9 @@ const RowSet *search_narrow(Arena *arena, const Filter *filter, const RowSet *am
   return arena_copy(arena, &rows, sizeof rows);
 }
 
-void search_add_words(Search *search, const SpanRows *rows, int32_t *scores) {
+const uint64_t *search_word_masks(Search *search, uint32_t span, const uint64_t *wanted) {
   WordCounts *counts = counts_of(search);
-  const SpanMask *at_least = counts->spans[rows->span].at_least;
-  if (!at_least) return;
-  tell_apart(counts, rows->span, rows->words);
-  // Every row in question has one.
-  for (size_t words = 1; words < search->words.count; words++) EACH_SPAN_WORD(i) {
-      uint64_t having = at_least[words].words[i] & rows->words[i];
-      EACH_BIT(bit, &having, 1) scores[span_rows_position(rows, i * 64 + bit)] += WORD_SCORE;
-    }
+  if (!counts->spans[span].at_least) return NULL;
+  tell_apart(counts, span, wanted);
+  return (const uint64_t *)counts->spans[span].at_least;
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/glossary.h"
 #include "embedded/filter/matcher.h"
+#include "embedded/read/variant_set.h"
 #include "embedded/words/packed_listings.h"
 #include "embedded/words/spellings.h"
 
@@ -48,6 +49,24 @@ static const Listings *by_span(Arena *arena, const ListingList *list, size_t spa
   return arena_copy(arena, &(Listings){items, list->count, first}, sizeof(Listings));
 }
 
+// A start may stand for hundreds of words, which every search for it would go through. So in each span that has many,
+// they are kept as one listing, but for those that tell variants apart.
+static ListingList merge_many(Reader *reader, const ListingList *list) {
+  enum { MANY = 16 };
+  Arena *arena = reader->source.arena;
+  const Listings *all = by_span(arena, list, listing_span_count(reader));
+  ListingList merged = {0};
+  for (uint32_t span = 0; span < listing_span_count(reader); span++) {
+    ListingRun run = listings_in_span(all, span);
+    EACH(listing, run)
+      if (run.count < MANY || listing->holder_count) *PUSH(arena, merged) = *listing;
+    if (run.count < MANY) continue;
+    Text value = listings_unite(arena, run.items, run.count);
+    if (value.size) *PUSH(arena, merged) = listing_parse(span, text_copy(&reader->snapshot->listing_arena, value));
+  }
+  return merged;
+}
+
 static const Listings *read_listings(Reader *reader, const Clue *leaf) {
   Arena *arena = reader->source.arena;
   Text text = term_text(leaf->term);
@@ -60,6 +79,7 @@ static const Listings *read_listings(Reader *reader, const Clue *leaf) {
   } else {
     add_listings(reader, leaf->term, leaf->kind == CLUE_TERM, &list);
   }
+  if (leaf->kind == CLUE_START) list = merge_many(reader, &list);
   return by_span(&reader->snapshot->listing_arena, &list, listing_span_count(reader));
 }
 
@@ -71,11 +91,27 @@ const Listings *clue_listings(Reader *reader, Clue *leaf) {
   return leaf->memo = entry->pointer;
 }
 
+static RowSet *find_borrowers(Reader *reader, Arena *arena, const Clue *leaf) {
+  RowSet rows = matcher_run(reader, matcher_new(reader, filter_lent(reader->source.arena, leaf)), NULL);
+  rows.items = arena_copy(arena, rows.items, rows.count * sizeof *rows.items);
+  EACH(block, rows)
+    if (block->variants)
+      block->variants =
+          arena_copy(arena, block->variants, variant_slots(reader, block->chunk)->count * sizeof(uint64_t));
+  return arena_copy(arena, &rows, sizeof rows);
+}
+
+// They are a lent term's listings, and are kept as those are.
 const RowSet *clue_rows(Reader *reader, Clue *leaf) {
   if (leaf->memo) return leaf->memo;
-  Arena *arena = reader->source.arena;
-  RowSet rows = matcher_run(reader, matcher_new(reader, filter_lent(arena, leaf)), NULL);
-  return leaf->memo = arena_copy(arena, &rows, sizeof rows);
+  if (!leaf->reference) return leaf->memo = find_borrowers(reader, reader->source.arena, leaf);
+  Buffer name = {.arena = reader->source.arena};
+  buffer_varint(&name, 2 * (uint64_t)leaf->reference->id + (leaf->publisher != NULL));
+  EACH(key, leaf->keys) buffer_varint(&name, (uint64_t)*key);
+  Arena *kept = &reader->snapshot->listing_arena;
+  MapEntry *entry = map_entry(kept, &reader->type->words.borrowers, buffer_view(&name));
+  if (!entry->pointer) entry->pointer = find_borrowers(reader, kept, leaf);
+  return leaf->memo = entry->pointer;
 }
 
 void span_rows_number(SpanRows *rows) {

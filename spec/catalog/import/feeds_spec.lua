@@ -275,7 +275,7 @@ describe("a sheet's texts #file", function()
   it("are searchable, in English unless another language is named", function()
     ok(import(sheets.SHOPIFY))
     assert.same({ "en", { name = "name", description = "html", sku = "code", barcode = "code", brand = true,
-      category = true, product_type = true, tag = true, parameter = true } }, roles("product"))
+      category = "kind", product_type = "kind", tag = true, parameter = true } }, roles("product"))
     ok(import(sheets.SHOPIFY, { language = "de" }))
     ok(import(sheets.SHOPIFY))
     assert.same({ "de", { name = "name" } }, roles("brand"))
