@@ -1,5 +1,5 @@
 // A plan's filters in the terms of one commit: entityHaving as keys, the hierarchy constraint as nodes, facets by their
-// groups, and a search as clues.
+// groups, and a search as term queries.
 #pragma once
 
 #include "facets/selection.h"

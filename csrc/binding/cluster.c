@@ -17,7 +17,7 @@
 typedef struct {
   View view;
   Commit commit;
-  Occasion occasion; // the same each time that a call is made again
+  QueryEnvironment environment; // the same each time that a call is made again
   ClusterWriter *writer;
   ClusterAudit audit;
 } Viewing;
@@ -33,9 +33,9 @@ static int indent_json(Call *call) {
   return 1;
 }
 
-static Occasion cluster_occasion(const Commit *commit, Call *call) {
+static QueryEnvironment cluster_environment(const Commit *commit, Call *call) {
   (void)call;
-  return ((const Viewing *)commit->store)->occasion;
+  return ((const Viewing *)commit->store)->environment;
 }
 
 static Source *cluster_source(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use) {
@@ -64,8 +64,8 @@ static int cache_view(Call *call) {
     *PUSH(arena, viewing->view.aborted) = lua_tointeger(L, -1);
     lua_pop(L, 1);
   }
-  viewing->commit = (Commit){viewing, NULL, cluster_occasion, cluster_source, FOR_SHOPPERS};
-  viewing->occasion = occasion_of(call);
+  viewing->commit = (Commit){viewing, NULL, cluster_environment, cluster_source, FOR_SHOPPERS};
+  viewing->environment = environment_of(call);
   viewing->audit = (ClusterAudit){.audit.arena = arena, .collators.arena = arena};
   handle_push(call, handle, VIEW_KIND, viewing);
   return 1;
@@ -104,7 +104,7 @@ static int view_forget(Call *call) {
   Arena *arena = viewing->view.exchange.arena;
   arena_reset(arena);
   viewing->view.exchange = (Exchange){.arena = arena};
-  viewing->occasion = occasion_of(call);
+  viewing->environment = environment_of(call);
   return push_true(call);
 }
 

@@ -34,13 +34,13 @@ void commit_register(lua_State *L) {
   set_functions(L, functions);
 }
 
-Occasion occasion_of(Call *call) {
-  Occasion occasion = occasion_now();
+QueryEnvironment environment_of(Call *call) {
+  QueryEnvironment environment = query_environment_now();
   lua_pushlightuserdata(call->L, (void *)&FIXED_NOW);
   lua_rawget(call->L, LUA_REGISTRYINDEX);
-  if (!lua_isnil(call->L, -1)) occasion.now = (int64_t)lua_tonumber(call->L, -1);
+  if (!lua_isnil(call->L, -1)) environment.now = (int64_t)lua_tonumber(call->L, -1);
   lua_pop(call->L, 1);
-  return occasion;
+  return environment;
 }
 
 typedef struct {

@@ -14,7 +14,7 @@ typedef struct Commit Commit;
 struct Commit {
   void *store;
   const Schemas *schemas;
-  Occasion (*occasion)(const Commit *commit, Call *call);
+  QueryEnvironment (*environment)(const Commit *commit, Call *call);
   Source *(*source)(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use);
   Purpose purpose; // of its queries
 };
@@ -23,13 +23,13 @@ struct Commit {
 void commit_register(lua_State *L);
 
 // Now, unless this Lua state has fixed another moment.
-Occasion occasion_of(Call *call);
+QueryEnvironment environment_of(Call *call);
 
 // Lets the deadline in the fourth argument, or Ctrl-C, end the call.
 void watch_call(Call *call);
 
 static inline Plan *commit_bind(Call *call, const Commit *commit, Query *query) {
-  return query_bind(query, commit->schemas, commit->occasion(commit, call), commit->purpose);
+  return query_bind(query, commit->schemas, commit->environment(commit, call), commit->purpose);
 }
 
 int push_answer(Call *call, const Commit *commit);

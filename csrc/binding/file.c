@@ -65,13 +65,13 @@ static Source *file_source(const Commit *commit, Arena *arena, const Plan *plan,
   return file_source_new(arena, snapshot, plan);
 }
 
-static Occasion file_occasion(const Commit *commit, Call *call) {
+static QueryEnvironment file_environment(const Commit *commit, Call *call) {
   (void)commit;
-  return occasion_of(call);
+  return environment_of(call);
 }
 
 Commit commit_of_snapshot(Snapshot *snapshot) {
-  return (Commit){snapshot, &snapshot->schemas, file_occasion, file_source, FOR_SHOPPERS};
+  return (Commit){snapshot, &snapshot->schemas, file_environment, file_source, FOR_SHOPPERS};
 }
 
 static int file_query(Call *call) {

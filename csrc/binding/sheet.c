@@ -122,7 +122,7 @@ static int without_signs(Call *call) {
 
 // The seconds since 1970 of a datetime, or nil if it is none. Without an argument, those of a query's "now".
 static int seconds(Call *call) {
-  Moment moment = {MOMENT_DATETIME, .milliseconds = occasion_of(call).now};
+  Moment moment = {MOMENT_DATETIME, .milliseconds = environment_of(call).now};
   if (!lua_isnone(call->L, 1) && !(moment_parse(check_text(call->L, 1), &moment) && moment.kind == MOMENT_DATETIME))
     lua_pushnil(call->L);
   else

@@ -85,7 +85,7 @@ const Filter *filter_among_published(Arena *arena, const Filter *filter, const F
   return copy;
 }
 
-const Filter *filter_lent(Arena *arena, const Clue *leaf) {
+const Filter *filter_lent(Arena *arena, const TermQuery *leaf) {
   const Filter *published = filter_published(arena, leaf->publisher);
   return filter_pair(arena, FILTER_AND, filter_keys(arena, leaf->reference, leaf->keys),
                      leaf->reference && leaf->reference->varies ? published : filter_any_variant(arena, published));

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/numbers.h"
-#include "query/clue.h"
+#include "query/term_query.h"
 
 typedef enum {
   TEST_PRESENT,
@@ -93,8 +93,8 @@ bool filter_is_published(const Filter *filter);
 // The filter, with each FILTER_ANY_VARIANT in it asking only for variants that are published.
 const Filter *filter_among_published(Arena *arena, const Filter *filter, const Field *publisher);
 
-// The variants for which a CLUE_LENT holds.
-const Filter *filter_lent(Arena *arena, const Clue *leaf);
+// The variants for which a QUERY_LENT holds.
+const Filter *filter_lent(Arena *arena, const TermQuery *leaf);
 
 // Whether it can tell two variants of one entity apart.
 bool filter_varies(const Filter *filter);

@@ -1,5 +1,5 @@
-// An entity's relevance. Its *points* are the sum of each signal's worth times the weight of its clue, and its score is
-// those and WORD_SCORE for each word. Points never come to half of WORD_SCORE, so more words always win.
+// An entity's relevance. Its *points* are the sum of each signal's worth times the weight of its term query, and its
+// score is those and WORD_SCORE for each word. Points never come to half of WORD_SCORE, so more words always win.
 //
 // Boosts multiply the points, one after the other. lua/vitrine/cluster/painless/order.lua does the same, so it is all
 // in 64 bits, and a score fits the 53 that a cluster sorts by.

@@ -66,7 +66,7 @@ struct Source {
   void (*count_nodes)(Source *source, Scope *scope, const Field *reference, struct NodeTally *tally);
 
   // For a search. Whether any entity of the type has a leaf:
-  bool (*knows)(Source *source, Clue *leaf);
+  bool (*knows)(Source *source, TermQuery *leaf);
   // The words of the type, in a locale or in none, that the typo may stand for, and maybe others.
   Texts (*near_words)(Source *source, Text locale, const Typo *typo);
   // How many entities have each TERM_NAME that one of `starts` begins. It may give only those of the `wanted` words

@@ -7,13 +7,13 @@
 
 #include <inttypes.h>
 
-static const char *title_of(const Clue *leaf) {
-  bool is_start = leaf->kind == CLUE_START || (leaf->kind == CLUE_LENT && term_kind(leaf->term) == TERM_WORD);
+static const char *title_of(const TermQuery *leaf) {
+  bool is_start = leaf->kind == QUERY_START || (leaf->kind == QUERY_LENT && term_kind(leaf->term) == TERM_WORD);
   switch (term_kind(leaf->term)) {
     case TERM_PAIR: return "the neighbours";
     case TERM_LACK: return "the lack of";
     case TERM_MEASURE: return "the measure";
-    case TERM_HEAD: return leaf->kind == CLUE_START ? "a head that ends" : "the head";
+    case TERM_HEAD: return leaf->kind == QUERY_START ? "a head that ends" : "the head";
     case TERM_TAIL: return "a compound that ends";
     case TERM_CODE_PART: return "a part of a code that begins";
     case TERM_CODE: return is_start ? "a code that begins" : "the code";
@@ -21,35 +21,35 @@ static const char *title_of(const Clue *leaf) {
   }
 }
 
-static void describe_clue(Buffer *out, const Clue *clue) {
-  EACH(child, clue->children) {
+static void describe_term_query(Buffer *out, const TermQuery *query) {
+  EACH(child, query->children) {
     bool is_nested = (*child)->children.count > 1;
-    if (child > clue->children.items) buffer_text(out, clue->kind == CLUE_ANY ? TEXT(" or ") : TEXT(" and "));
+    if (child > query->children.items) buffer_text(out, query->kind == QUERY_ANY ? TEXT(" or ") : TEXT(" and "));
     if (is_nested) buffer_byte(out, '(');
-    describe_clue(out, *child);
+    describe_term_query(out, *child);
     if (is_nested) buffer_byte(out, ')');
   }
-  if (!clue_is_leaf(clue)) return;
-  TermKind kind = term_kind(clue->term);
-  Text text = term_text(clue->term);
+  if (!term_query_is_leaf(query)) return;
+  TermKind kind = term_kind(query->term);
+  Text text = term_text(query->term);
   if (kind == TERM_HEAD || kind == TERM_TAIL) text = term_text(term_backwards(out->arena, kind, (Text){0}, text));
   if (kind == TERM_TITLE)
     buffer_text(out, TEXT("the whole name"));
   else
-    buffer_format(out, "%s " QUOTED, title_of(clue), SHOW(text));
-  if (clue->reference) buffer_format(out, " in its %.*s", SHOW(clue->reference->name));
+    buffer_format(out, "%s " QUOTED, title_of(query), SHOW(text));
+  if (query->reference) buffer_format(out, " in its %.*s", SHOW(query->reference->name));
 }
 
 static void describe_sense(Buffer *out, const Token *token, const Sense *sense) {
   if (sense->demand == CONDITION) return;
   buffer_format(out, "  %.*s: ", SHOW(token->text));
   if (sense->demand != NEEDED) buffer_text(out, sense->demand == SMALL ? TEXT("not required") : TEXT("unwanted"));
-  if (sense->demand != NEEDED && sense->clue->children.count) buffer_text(out, TEXT("; "));
+  if (sense->demand != NEEDED && sense->query->children.count) buffer_text(out, TEXT("; "));
   EACH(word, sense->mends)
     buffer_format(out, "%s" QUOTED "%s", word == sense->mends.items ? "a typo of " : " or ", SHOW(*word),
                   word + 1 == sense->mends.items + sense->mends.count ? "; " : "");
-  if (sense->demand == NEEDED && !sense->clue->children.count) buffer_text(out, TEXT("nothing has it"));
-  describe_clue(out, sense->clue);
+  if (sense->demand == NEEDED && !sense->query->children.count) buffer_text(out, TEXT("nothing has it"));
+  describe_term_query(out, sense->query);
   buffer_byte(out, '\n');
 }
 
@@ -63,7 +63,7 @@ static void describe_condition(Buffer *out, Source *source, Condition *condition
 static void describe_kind(Buffer *out, const Searching *searching) {
   buffer_text(out, searching->keeps_to_kind ? TEXT("  it names a kind: ")
                                             : TEXT("  it names no kind, as all its words are found only without "));
-  describe_clue(out, searching->understanding->kind);
+  describe_term_query(out, searching->understanding->kind);
   buffer_byte(out, '\n');
 }
 
@@ -83,9 +83,9 @@ void account_of_text(const Searching *searching, Buffer *out) {
                           "until this client writes to it\n"));
 }
 
-// The heaviest leaf that a clue holds by, for one variant or for any.
+// The heaviest leaf that a term query holds by, for one variant or for any.
 typedef struct {
-  const Clue *leaf;
+  const TermQuery *leaf;
   int weight;
 } Proof;
 
@@ -96,7 +96,7 @@ typedef struct {
   int64_t variant;           // below 0 for any
 } Facts;
 
-static bool refers(const Facts *facts, const Clue *leaf) {
+static bool refers(const Facts *facts, const TermQuery *leaf) {
   EACH(reference, facts->spread.common.references)
     if (reference->field == leaf->reference && numbers_have(&leaf->keys, reference->pk)) return true;
   EACH(item, facts->spread.references) {
@@ -109,21 +109,21 @@ static bool refers(const Facts *facts, const Clue *leaf) {
   return false;
 }
 
-static Proof prove(const Facts *facts, const Clue *clue) {
-  if (clue->kind == CLUE_LENT) return (Proof){clue, refers(facts, clue) ? clue->share : 0};
-  Proof proof = {clue, 0};
-  EACH(child, clue->children) {
+static Proof prove(const Facts *facts, const TermQuery *query) {
+  if (query->kind == QUERY_LENT) return (Proof){query, refers(facts, query) ? query->share : 0};
+  Proof proof = {query, 0};
+  EACH(child, query->children) {
     Proof other = prove(facts, *child);
-    if (child == clue->children.items ||
-        (clue->kind == CLUE_ANY ? other.weight > proof.weight : other.weight < proof.weight))
+    if (child == query->children.items ||
+        (query->kind == QUERY_ANY ? other.weight > proof.weight : other.weight < proof.weight))
       proof = other;
   }
-  if (!clue_is_leaf(clue)) return proof;
+  if (!term_query_is_leaf(query)) return proof;
   EACH(mention, facts->mentions) {
     Text term = mention->term->text;
-    if (!text_starts_with(term, clue->term) || (clue->kind == CLUE_TERM && term.size > clue->term.size)) continue;
+    if (!text_starts_with(term, query->term) || (query->kind == QUERY_TERM && term.size > query->term.size)) continue;
     if (facts->variant < 0 || !mention->variants || mention->variants[facts->variant / 64] >> facts->variant % 64 & 1)
-      proof.weight = MAX(proof.weight, mention->weight * clue->share);
+      proof.weight = MAX(proof.weight, mention->weight * query->share);
   }
   return proof;
 }
@@ -142,11 +142,11 @@ void account_of_entity(const Searching *searching, Buffer *out, const Entity *en
   Buffer lines = {.arena = out->arena};
   int64_t points = 0;
   EACH(signal, it->signals) {
-    Proof proof = prove(&facts, signal->clue);
+    Proof proof = prove(&facts, signal->query);
     if (!proof.weight) continue;
     points += (int64_t)proof.weight * signal->worth;
     buffer_format(&lines, "  %+8d for ", proof.weight * signal->worth);
-    describe_clue(&lines, proof.leaf);
+    describe_term_query(&lines, proof.leaf);
     buffer_byte(&lines, '\n');
   }
   buffer_format(out, "%.*s %d has %zu of the words, and %" PRId64 " points:\n", SHOW(entity->schema->name), entity->pk,

@@ -13,12 +13,12 @@ static bool read_condition(const Understanding *it, Condition *condition) {
 }
 
 // A lent name may be a brand that sounds like a limit. But one such as "Size 8" is a tag, and means the facet.
-static Clue *phrase_of(const Understanding *it, const Condition *condition) {
+static TermQuery *phrase_of(const Understanding *it, const Condition *condition) {
   Arena *arena = understanding_arena(it);
-  Wanted wanted = {clue_new(arena, CLUE_ANY), FULL_SHARE, true};
+  Wanted wanted = {term_query_new(arena, QUERY_ANY), FULL_SHARE, true};
   EACH(shelf, it->vocabulary->shelves)
     if (!shelf->reference || condition->kind == PRICE_LIMIT)
-      vocabulary_add(it->vocabulary, shelf, wanted, CLUE_TERM,
+      vocabulary_add(it->vocabulary, shelf, wanted, QUERY_TERM,
                      term_of_pair(arena, shelf->language, shelf->locale, &it->tokens.items[condition->value - 1]));
   return wanted.any;
 }
@@ -49,7 +49,7 @@ static bool is_met_with_the_rest(const Understanding *it, const Conditions *cond
   EACH(word, it->words) {
     bool is_plain = true;
     EACH(condition, *conditions) is_plain &= word->first < condition->first || word->first >= condition->end;
-    if (is_plain && word->clue) *PUSH(arena, rest->words) = word->clue;
+    if (is_plain && word->query) *PUSH(arena, rest->words) = word->query;
   }
   if (rest->words.count) filter = filter_pair(arena, FILTER_AND, filter_search(arena, rest, rest->words.count), filter);
   filter = filter_pair(arena, FILTER_AND, filter, filter_published(arena, source->plan->publisher));
@@ -60,7 +60,7 @@ static bool is_met_with_the_rest(const Understanding *it, const Conditions *cond
 static bool is_part_of_a_name(const Understanding *it, const Conditions *all, const Condition *condition) {
   Source *source = it->vocabulary->source;
   if (!condition->phrase->children.count) return false;
-  bool is_named = is_met_with_the_rest(it, all, filter_clue(source, condition->phrase, it->search.varies));
+  bool is_named = is_met_with_the_rest(it, all, filter_term_query(source, condition->phrase, it->search.varies));
   return !(condition->is_usual && is_met_with_the_rest(it, all, filter_of(source, condition))) && is_named;
 }
 

@@ -6,15 +6,15 @@
 
 enum { MAX_CODE_WORDS = 4 };
 
-static Clue *new_any(const Understanding *it) {
-  return clue_new(understanding_arena(it), CLUE_ANY);
+static TermQuery *new_any(const Understanding *it) {
+  return term_query_new(understanding_arena(it), QUERY_ANY);
 }
 
 // Each of the tokens holds where one of the children of `any` does.
-static void add_senses(Understanding *it, size_t first, size_t end, const Clue *any) {
+static void add_senses(Understanding *it, size_t first, size_t end, const TermQuery *any) {
   for (size_t i = first; i < end; i++)
     EACH(child, any->children) {
-      *PUSH(understanding_arena(it), it->senses[i].clue->children) = *child;
+      *PUSH(understanding_arena(it), it->senses[i].query->children) = *child;
       if (end < it->tokens.count) *PUSH(understanding_arena(it), it->senses[i].alone) = *child;
     }
 }
@@ -44,14 +44,14 @@ static void add_forms(Understanding *it, size_t first, size_t end) {
   Vocabulary *vocabulary = it->vocabulary;
   const Token *token = &it->tokens.items[first];
   Texts spellings = spellings_of(it, tokens_joined(arena, token, end - first));
-  Clue *any = new_any(it);
+  TermQuery *any = new_any(it);
   EACH(word, spellings) {
     if (end - first == 1 || !swallows_last(it, *word, it->tokens.items[end - 1].text))
       vocabulary_add_word(vocabulary, (Wanted){any, FULL_SHARE, true}, *word);
     if (is_being_typed(it, end)) vocabulary_add_start(vocabulary, (Wanted){any, START_SHARE, true}, *word);
     if (end - first == 1 && !token->is_number)
       EACH(shelf, vocabulary->shelves)
-        vocabulary_add(vocabulary, shelf, (Wanted){any, PARTED_SHARE, true}, CLUE_TERM,
+        vocabulary_add(vocabulary, shelf, (Wanted){any, PARTED_SHARE, true}, QUERY_TERM,
                        term_new(arena, TERM_PAIR, shelf->locale, language_stem(shelf->language, *word)));
   }
   add_senses(it, first, end, any);
@@ -77,7 +77,7 @@ static void add_measures(Understanding *it) {
     if (!measure.size) continue;
     Wanted wanted = {new_any(it), FULL_SHARE, true};
     EACH(shelf, it->vocabulary->shelves)
-      vocabulary_add(it->vocabulary, shelf, wanted, CLUE_TERM, term_new(arena, TERM_MEASURE, shelf->locale, measure));
+      vocabulary_add(it->vocabulary, shelf, wanted, QUERY_TERM, term_new(arena, TERM_MEASURE, shelf->locale, measure));
     add_senses(it, i, i + 2, wanted.any);
   }
 }
@@ -85,17 +85,17 @@ static void add_measures(Understanding *it) {
 static void add_code(Understanding *it, const Shelf *shelf, size_t first, size_t end) {
   Arena *arena = understanding_arena(it);
   Texts spellings = code_spellings(arena, &it->tokens.items[first], end - first);
-  Clue *any = new_any(it);
+  TermQuery *any = new_any(it);
   EACH(code, spellings) {
     Text term = term_new(arena, TERM_CODE, shelf->locale, *code);
-    bool is_whole = vocabulary_add(it->vocabulary, shelf, (Wanted){any, FULL_SHARE, true}, CLUE_TERM, term);
+    bool is_whole = vocabulary_add(it->vocabulary, shelf, (Wanted){any, FULL_SHARE, true}, QUERY_TERM, term);
     it->is_code |= is_whole && end - first == it->tokens.count;
   }
   Text typed = *spellings.items;
   if (text_length(typed) >= MIN_CODE_START && !understanding_request(it)->is_literal) {
-    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_START_SHARE, true}, CLUE_START,
+    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_START_SHARE, true}, QUERY_START,
                    term_new(arena, TERM_CODE, shelf->locale, typed));
-    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_PART_SHARE, true}, CLUE_START,
+    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_PART_SHARE, true}, QUERY_START,
                    term_new(arena, TERM_CODE_PART, shelf->locale, typed));
   }
   add_senses(it, first, end, any);
@@ -118,7 +118,7 @@ static void mend(Understanding *it, size_t position) {
   sense->is_unknown = true;
   sense->mends = vocabulary_nearest(it->vocabulary, it->tokens.items[position].text);
   EACH(word, sense->mends) {
-    Clue *any = new_any(it);
+    TermQuery *any = new_any(it);
     bool is_likely = *word->data == *it->tokens.items[position].text.data;
     vocabulary_add_word(it->vocabulary, (Wanted){any, is_likely ? FULL_SHARE : UNLIKELY_SHARE, false}, *word);
     add_senses(it, position, position + 1, any);
@@ -132,7 +132,7 @@ static void mend_typos(Understanding *it, const Word *word) {
   for (size_t i = word->first; i < word->end; i++)
     if (it->tokens.items[i].is_number) return;
   for (size_t i = word->first; i < word->end; i++)
-    if (it->senses[i].demand != SMALL && !it->senses[i].clue->children.count) mend(it, i);
+    if (it->senses[i].demand != SMALL && !it->senses[i].query->children.count) mend(it, i);
 }
 
 static void mend_last_start(Understanding *it) {
@@ -146,7 +146,7 @@ static void mend_last_start(Understanding *it) {
 
 void expand_tokens(Understanding *understanding) {
   Source *source = understanding->vocabulary->source;
-  for (size_t i = 0; i < understanding->tokens.count; i++) understanding->senses[i].clue = new_any(understanding);
+  for (size_t i = 0; i < understanding->tokens.count; i++) understanding->senses[i].query = new_any(understanding);
   add_words(understanding);
   EACH(shelf, understanding->vocabulary->shelves)
     if (shelf->has_codes) add_codes(understanding, shelf);

@@ -12,17 +12,17 @@ typedef struct {
   Language *language;
 } Marker;
 
-static bool clue_names(const Clue *clue, Text term) {
-  if (clue->kind == CLUE_START) return text_starts_with(term, clue->term);
-  EACH(child, clue->children)
-    if (clue_names(*child, term)) return true;
-  return clue_is_leaf(clue) && text_equal(term, clue->term);
+static bool term_query_names(const TermQuery *query, Text term) {
+  if (query->kind == QUERY_START) return text_starts_with(term, query->term);
+  EACH(child, query->children)
+    if (term_query_names(*child, term)) return true;
+  return term_query_is_leaf(query) && text_equal(term, query->term);
 }
 
 static bool is_sought(const Marker *marker, Text term) {
   const Understanding *it = marker->understanding;
   for (const Sense *sense = it->senses; sense < it->senses + it->tokens.count; sense++)
-    if (sense->demand != UNWANTED && clue_names(sense->clue, term)) return true;
+    if (sense->demand != UNWANTED && term_query_names(sense->query, term)) return true;
   return false;
 }
 

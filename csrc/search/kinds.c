@@ -16,26 +16,26 @@ static const Sense *sense_of_head(const Understanding *it) {
 
 // Whichever way a shelf has the word, in that way it may be a head: in another form, joined, as a synonym or in a
 // compound.
-static void add_as_head(Vocabulary *vocabulary, const Shelf *shelf, const Clue *leaf, Clue *any) {
+static void add_as_head(Vocabulary *vocabulary, const Shelf *shelf, const TermQuery *leaf, TermQuery *any) {
   Arena *arena = vocabulary->source->arena;
   Wanted wanted = {any, FULL_SHARE, false};
   Text text = term_text(leaf->term);
   if (term_kind(leaf->term) == TERM_TAIL) {
-    vocabulary_add(vocabulary, shelf, wanted, CLUE_START, term_new(arena, TERM_HEAD, shelf->locale, text));
+    vocabulary_add(vocabulary, shelf, wanted, QUERY_START, term_new(arena, TERM_HEAD, shelf->locale, text));
   } else if (term_kind(leaf->term) == TERM_STEM || term_kind(leaf->term) == TERM_PAIR) {
-    vocabulary_add(vocabulary, shelf, wanted, CLUE_TERM, term_backwards(arena, TERM_HEAD, shelf->locale, text));
+    vocabulary_add(vocabulary, shelf, wanted, QUERY_TERM, term_backwards(arena, TERM_HEAD, shelf->locale, text));
   }
 }
 
 Head head_find(const Understanding *understanding) {
   Arena *arena = understanding_arena(understanding);
-  Clue *own = clue_new(arena, CLUE_ANY), *kind = clue_new(arena, CLUE_ANY);
+  TermQuery *own = term_query_new(arena, QUERY_ANY), *kind = term_query_new(arena, QUERY_ANY);
   const Sense *sense = understanding->is_code ? NULL : sense_of_head(understanding);
   if (!sense) return (Head){own, NULL};
   EACH(shelf, understanding->vocabulary->shelves)
-    EACH(child, sense->clue->children) {
-      const Clue *leaf = *child;
-      if (clue_is_leaf(leaf) && leaf->reference == shelf->reference &&
+    EACH(child, sense->query->children) {
+      const TermQuery *leaf = *child;
+      if (term_query_is_leaf(leaf) && leaf->reference == shelf->reference &&
           text_equal(term_locale(leaf->term), shelf->locale) && (!shelf->reference || shelf->reference->is_kind))
         add_as_head(understanding->vocabulary, shelf, leaf, shelf->reference ? kind : own);
     }

@@ -6,8 +6,8 @@
 #include "search/understanding.h"
 
 typedef struct {
-  Clue *own;  // the entity's name has the text's head as its own
-  Clue *kind; // that, or its kind has; NULL if the text names none
+  TermQuery *own;  // the entity's name has the text's head as its own
+  TermQuery *kind; // that, or its kind has; NULL if the text names none
 } Head;
 
 // A head that is still being typed may become another, and so counts for nothing.

@@ -28,7 +28,7 @@ static size_t relax(Source *source, Understanding *it, const Filter *others) {
 static void keep_to_kind(Source *source, Searching *searching, const Filter *conditions, const Filter *others) {
   Understanding *it = searching->understanding;
   size_t all = it->search.words.count;
-  const Filter *kind = filter_clue(source, it->kind, kinds_vary(source->plan->search));
+  const Filter *kind = filter_term_query(source, it->kind, kinds_vary(source->plan->search));
   const Filter *wanted = both(source, conditions, others);
   searching->keeps_to_kind = true;
   if (count_with(source, &it->search, all, both(source, kind, wanted))) {
@@ -47,11 +47,11 @@ static Numbers pinned_set(Arena *arena, const Ruling *ruling) {
   return keys;
 }
 
-static Clue *or_pinned(Arena *arena, Clue *clue, const Ruling *ruling) {
-  if (!ruling->pinned.count) return clue;
-  Clue *any = clue_new(arena, CLUE_ANY), *pinned = clue_new(arena, CLUE_LENT);
-  *pinned = (Clue){CLUE_LENT, .keys = pinned_set(arena, ruling), .share = 1};
-  *PUSH(arena, any->children) = clue;
+static TermQuery *or_pinned(Arena *arena, TermQuery *query, const Ruling *ruling) {
+  if (!ruling->pinned.count) return query;
+  TermQuery *any = term_query_new(arena, QUERY_ANY), *pinned = term_query_new(arena, QUERY_LENT);
+  *pinned = (TermQuery){QUERY_LENT, .keys = pinned_set(arena, ruling), .share = 1};
+  *PUSH(arena, any->children) = query;
   *PUSH(arena, any->children) = pinned;
   return any;
 }
@@ -62,7 +62,7 @@ static Search *words_or_pinned(Understanding *it) {
   Search *search =
       arena_copy(arena, &(Search){.varies = it->search.varies, .source = it->search.source}, sizeof(Search));
   EACH(word, it->search.words) {
-    Clue *either = or_pinned(arena, *word, &it->ruling);
+    TermQuery *either = or_pinned(arena, *word, &it->ruling);
     *PUSH(arena, search->words) = either;
   }
   return search;
@@ -99,9 +99,9 @@ const Searching *searching_resolve(Source *source, const Filter *others) {
 
   searching.filter = both(source, filter_words(it, searching.words, searching.least), both(source, conditions, shown));
   if (searching.keeps_to_kind)
-    searching.filter =
-        both(source, filter_clue(source, or_pinned(arena, it->kind, &it->ruling), kinds_vary(source->plan->search)),
-             searching.filter);
+    searching.filter = both(
+        source, filter_term_query(source, or_pinned(arena, it->kind, &it->ruling), kinds_vary(source->plan->search)),
+        searching.filter);
   return arena_copy(arena, &searching, sizeof searching);
 }
 

@@ -24,12 +24,13 @@ typedef struct {
   Signals signals;
 } Ranker;
 
-static void add_signal(Ranker *ranker, Clue *clue, int worth) {
-  if (clue_is_leaf(clue) || clue->children.count) *PUSH(ranker->arena, ranker->signals) = (Signal){clue, worth};
+static void add_signal(Ranker *ranker, TermQuery *query, int worth) {
+  if (term_query_is_leaf(query) || query->children.count)
+    *PUSH(ranker->arena, ranker->signals) = (Signal){query, worth};
 }
 
 static Wanted any_of(const Ranker *ranker) {
-  return (Wanted){clue_new(ranker->arena, CLUE_ANY), FULL_SHARE, false};
+  return (Wanted){term_query_new(ranker->arena, QUERY_ANY), FULL_SHARE, false};
 }
 
 static Texts readings_of(const Ranker *ranker, size_t position) {
@@ -45,7 +46,7 @@ static void add_whole_code(Ranker *ranker) {
   EACH(shelf, ranker->vocabulary->shelves)
     EACH(code, spellings)
       if (shelf->has_codes)
-        vocabulary_add(ranker->vocabulary, shelf, wanted, CLUE_TERM,
+        vocabulary_add(ranker->vocabulary, shelf, wanted, QUERY_TERM,
                        term_new(ranker->arena, TERM_CODE, shelf->locale, *code));
   add_signal(ranker, wanted.any, CODE_WORTH);
 }
@@ -63,7 +64,7 @@ static void add_pair(Ranker *ranker, size_t first) {
       pair[0].text = *left;
       pair[1].text = *right;
       EACH(shelf, ranker->vocabulary->shelves)
-        vocabulary_add(ranker->vocabulary, shelf, wanted, CLUE_TERM,
+        vocabulary_add(ranker->vocabulary, shelf, wanted, QUERY_TERM,
                        term_of_pair(ranker->arena, shelf->language, shelf->locale, pair));
     }
   add_signal(ranker, wanted.any,
@@ -75,7 +76,8 @@ static void add_title(Ranker *ranker) {
   Wanted wanted = any_of(ranker);
   EACH(shelf, ranker->vocabulary->shelves)
     if (!shelf->reference)
-      vocabulary_add(ranker->vocabulary, shelf, wanted, CLUE_TERM, term_of_title(ranker->arena, shelf->locale, tokens));
+      vocabulary_add(ranker->vocabulary, shelf, wanted, QUERY_TERM,
+                     term_of_title(ranker->arena, shelf->locale, tokens));
   add_signal(ranker, wanted.any, TITLE_WORTH);
 }
 
@@ -85,7 +87,7 @@ static void add_whole_facet(Ranker *ranker, size_t position) {
   EACH(word, words)
     EACH(shelf, ranker->vocabulary->shelves)
       if (shelf->reference && shelf->reference->faceted)
-        vocabulary_add(ranker->vocabulary, shelf, wanted, CLUE_TERM,
+        vocabulary_add(ranker->vocabulary, shelf, wanted, QUERY_TERM,
                        term_of_title(ranker->arena, shelf->locale, (Tokens){&(Token){.text = *word}, 1, 1}));
   add_signal(ranker, wanted.any, WHOLE_FACET_WORTH);
 }
@@ -98,19 +100,19 @@ static void add_wish(Ranker *ranker, size_t position) {
   EACH(word, words)
     EACH(shelf, ranker->vocabulary->shelves) {
       Text stem = text_copy(arena, language_stem(shelf->language, *word));
-      vocabulary_add(ranker->vocabulary, shelf, wanted, CLUE_TERM, term_new(arena, TERM_LACK, shelf->locale, stem));
+      vocabulary_add(ranker->vocabulary, shelf, wanted, QUERY_TERM, term_new(arena, TERM_LACK, shelf->locale, stem));
       WordList endings = shelf->language->grammar->lacking;
       for (Text ending; list_take(&endings, &ending);) {
         Text lacking = tokens_joined(arena, (Token[]){{.text = stem}, {.text = ending}}, 2);
-        vocabulary_add(ranker->vocabulary, shelf, wanted, CLUE_TERM,
+        vocabulary_add(ranker->vocabulary, shelf, wanted, QUERY_TERM,
                        term_new(arena, TERM_STEM, shelf->locale, language_stem(shelf->language, lacking)));
       }
     }
   add_signal(ranker, wanted.any, LACK_WORTH);
-  add_signal(ranker, ranker->understanding->senses[position].clue, UNWANTED_WORTH);
+  add_signal(ranker, ranker->understanding->senses[position].query, UNWANTED_WORTH);
 }
 
-Signals signals_of(const Understanding *understanding, Clue *head) {
+Signals signals_of(const Understanding *understanding, TermQuery *head) {
   Ranker ranker = {understanding, understanding->vocabulary, .arena = understanding_arena(understanding)};
   const Sense *senses = understanding->senses;
   size_t count = understanding->tokens.count;
@@ -122,7 +124,7 @@ Signals signals_of(const Understanding *understanding, Clue *head) {
     if (senses[i].demand == UNWANTED)
       add_wish(&ranker, i);
     else if (senses[i].demand == NEEDED || i + 1 == count)
-      add_signal(&ranker, senses[i].clue,
+      add_signal(&ranker, senses[i].query,
                  is_last && !understanding->tokens.items[i].is_number ? LAST_WORTH : TOKEN_WORTH);
     if (senses[i].demand == NEEDED) add_whole_facet(&ranker, i);
     if (i) add_pair(&ranker, i - 1);

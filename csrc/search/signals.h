@@ -4,4 +4,4 @@
 #include "search/understanding.h"
 
 // `head` holds where an entity's name has the text's head as its own.
-Signals signals_of(const Understanding *understanding, Clue *head);
+Signals signals_of(const Understanding *understanding, TermQuery *head);

@@ -9,9 +9,10 @@ enum { MAX_MENDED_STARTS = 4 };
 static Scope *without_joins(const Understanding *it, Scope *scope) {
   Source *source = it->vocabulary->source;
   for (const Sense *sense = it->senses; sense < it->senses + it->tokens.count - 1; sense++) {
-    if (sense->demand != NEEDED || sense->alone.count == sense->clue->children.count) continue;
-    Clue *alone = arena_copy(source->arena, &(Clue){.kind = CLUE_ANY, .children = sense->alone}, sizeof(Clue));
-    scope = scope_narrow(source->arena, scope, filter_clue(source, alone, it->search.varies));
+    if (sense->demand != NEEDED || sense->alone.count == sense->query->children.count) continue;
+    TermQuery *alone =
+        arena_copy(source->arena, &(TermQuery){.kind = QUERY_ANY, .children = sense->alone}, sizeof(TermQuery));
+    scope = scope_narrow(source->arena, scope, filter_term_query(source, alone, it->search.varies));
   }
   return scope;
 }

@@ -37,7 +37,7 @@ static size_t match_phrase(const Finder *finder, Text phrase, size_t first) {
   return first + wanted.count;
 }
 
-static void add_phrase(Finder *finder, Clue *any, Text phrase) {
+static void add_phrase(Finder *finder, TermQuery *any, Text phrase) {
   if (finder->tokens_added > MAX_SYNONYM_TOKENS) return;
   Tokens tokens = phrase_tokens(finder, phrase);
   finder->tokens_added += tokens.count;
@@ -48,10 +48,10 @@ static void add_phrase(Finder *finder, Clue *any, Text phrase) {
   if (may_join && tokens.count)
     vocabulary_add_word(finder->vocabulary, wanted, tokens_joined(finder->arena, tokens.items, tokens.count));
   if (tokens.count < 2) return;
-  Clue *all = clue_new(finder->arena, CLUE_ALL);
+  TermQuery *all = term_query_new(finder->arena, QUERY_ALL);
   EACH(token, tokens) {
     if (token->gap & GAP_SPACE && is_listed(finder->language->grammar->small, token->text)) continue;
-    wanted.any = *PUSH(finder->arena, all->children) = clue_new(finder->arena, CLUE_ANY);
+    wanted.any = *PUSH(finder->arena, all->children) = term_query_new(finder->arena, QUERY_ANY);
     vocabulary_add_word(finder->vocabulary, wanted, token->text);
     is_known &= wanted.any->children.count > 0;
   }
@@ -62,7 +62,7 @@ static void apply(Finder *finder, const Synonym *synonym, const Text *phrase) {
   for (size_t first = 0; first < finder->tokens.count; first++) {
     Substitute substitute = {first, match_phrase(finder, *phrase, first), NULL};
     if (substitute.end == first) continue;
-    substitute.any = clue_new(finder->arena, CLUE_ANY);
+    substitute.any = term_query_new(finder->arena, QUERY_ANY);
     EACH(other, synonym->words)
       if (other != phrase) add_phrase(finder, substitute.any, *other);
     *PUSH(finder->arena, finder->found) = substitute;

@@ -6,7 +6,7 @@
 // What may stand in the place of some tokens.
 typedef struct {
   size_t first, end;
-  Clue *any;
+  TermQuery *any;
 } Substitute;
 
 typedef VECTOR(Substitute) Substitutes;

@@ -58,7 +58,7 @@ static void find_wishes(Understanding *it) {
       } else if (state >= WISH_BEGUN) {
         sense->demand = UNWANTED;
         state = WISH_NAMED;
-      } else if (sense->clue->children.count) {
+      } else if (sense->query->children.count) {
         state = NO_WISH;
       }
     }
@@ -67,16 +67,16 @@ static void find_wishes(Understanding *it) {
 
 static void require_word(Understanding *it, Word *word) {
   Arena *arena = understanding_arena(it);
-  Clue *all = clue_new(arena, CLUE_ALL);
+  TermQuery *all = term_query_new(arena, QUERY_ALL);
   for (const Sense *sense = it->senses + word->first; sense < it->senses + word->end; sense++) {
     if (sense->demand != NEEDED) continue;
-    word->is_ignored |= !sense->clue->children.count;
-    *PUSH(arena, all->children) = sense->clue;
+    word->is_ignored |= !sense->query->children.count;
+    *PUSH(arena, all->children) = sense->query;
   }
   if (!all->children.count) return;
   it->needed++;
   if (!word->is_ignored)
-    *PUSH(arena, it->search.words) = word->clue = all->children.count > 1 ? all : *all->children.items;
+    *PUSH(arena, it->search.words) = word->query = all->children.count > 1 ? all : *all->children.items;
 }
 
 // A copy of the expanded text, in which all but the conditions is taken as words.
@@ -88,7 +88,7 @@ static Understanding *read_around(const Understanding *expanded, Conditions cond
   it->conditions = conditions;
   EACH(condition, conditions)
     for (size_t i = condition->first; i < condition->end; i++)
-      it->senses[i] = (Sense){CONDITION, .clue = clue_new(arena, CLUE_ANY)};
+      it->senses[i] = (Sense){CONDITION, .query = term_query_new(arena, QUERY_ANY)};
   if (!understanding_request(it)->all_words) find_wishes(it);
   EACH(word, it->words) require_word(it, word);
   return it;

@@ -7,7 +7,7 @@
 // 3. The head of the rest may name a kind of thing (kinds.h), and its words give what ranks the matches (signals.h).
 // 4. The merchant's rules for the text are looked up (rules.h).
 //
-// All that comes of it is clues and filters, so no back end knows of any of these steps.
+// All that comes of it is term queries and filters, so no back end knows of any of these steps.
 #pragma once
 
 #include "search/understanding.h"

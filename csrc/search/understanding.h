@@ -14,8 +14,8 @@ typedef enum {
 
 typedef struct {
   Demand demand;
-  Clue *clue;          // CLUE_ANY
-  Clues alone;         // those of its children that do not lean on the text's last token
+  TermQuery *query;    // QUERY_ANY
+  TermQueries alone;   // those of its children that do not lean on the text's last token
   Texts mends;         // the words that it is taken for, if it is a typo
   Texts mended_starts; // and the starts of words, if it is still being typed
   bool is_unknown;     // nothing has it as it was typed
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
   size_t first, end; // its tokens
   bool is_ignored;   // nothing has it
-  Clue *clue;        // NULL unless an entity needs it
+  TermQuery *query;  // NULL unless an entity needs it
 } Word;
 
 typedef enum { PRICE_LIMIT, HAS_FACET, LACKS_FACET } ConditionKind;
@@ -37,8 +37,8 @@ typedef struct {
   Interval amounts;
   const Field *reference;
   Numbers keys;
-  bool is_usual; // a size or a colour
-  Clue *phrase;  // holds where a name has its words side by side
+  bool is_usual;     // a size or a colour
+  TermQuery *phrase; // holds where a name has its words side by side
 } Condition;
 
 typedef VECTOR(Condition) Conditions;
@@ -62,7 +62,7 @@ typedef struct Understanding {
   size_t needed; // words, with those that are ignored
   Signals signals;
   Conditions conditions;
-  Clue *kind; // holds for the entities of the kind that its head may name; NULL if there is none
+  TermQuery *kind; // holds for the entities of the kind that its head may name; NULL if there is none
   Ruling ruling;
   struct Understanding *as_words; // the same text without conditions; itself if it has none
 } Understanding;

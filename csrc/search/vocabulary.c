@@ -64,13 +64,13 @@ bool search_speaks(const Plan *plan, Text language) {
          language_covers(language, plan->language.size ? plan->language : plan->schema->search_language);
 }
 
-Clue *clue_new(Arena *arena, ClueKind kind) {
-  return arena_copy(arena, &(Clue){.kind = kind}, sizeof(Clue));
+TermQuery *term_query_new(Arena *arena, TermQueryKind kind) {
+  return arena_copy(arena, &(TermQuery){.kind = kind}, sizeof(TermQuery));
 }
 
-const Filter *filter_clue(Source *source, Clue *clue, bool varies) {
+const Filter *filter_term_query(Source *source, TermQuery *query, bool varies) {
   Search *search = arena_copy(source->arena, &(Search){.varies = varies, .source = source}, sizeof(Search));
-  *PUSH(source->arena, search->words) = clue;
+  *PUSH(source->arena, search->words) = query;
   return filter_search(source->arena, search, 1);
 }
 
@@ -108,13 +108,13 @@ static Numbers exempt_from(Arena *arena, const Shelf *shelf, Text term) {
   return keys;
 }
 
-bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, ClueKind kind, Text term) {
+bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, TermQueryKind kind, Text term) {
   Source *source = vocabulary->source;
-  Clue leaf = {.kind = kind, .term = term, .share = wanted.share};
+  TermQuery leaf = {.kind = kind, .term = term, .share = wanted.share};
   if (shelf->reference) {
-    leaf = (Clue){CLUE_LENT, .term = term, .reference = shelf->reference, .share = wanted.share * LENT_WEIGHT};
+    leaf = (TermQuery){QUERY_LENT, .term = term, .reference = shelf->reference, .share = wanted.share * LENT_WEIGHT};
     leaf.publisher = source->plan->publisher;
-    glossary_find(shelf->glossary, source->arena, term, kind == CLUE_START, &leaf.keys);
+    glossary_find(shelf->glossary, source->arena, term, kind == QUERY_START, &leaf.keys);
     if (!leaf.keys.count) return false;
     if (shelf->tree) add_descendants(source->arena, shelf->tree, exempt_from(source->arena, shelf, term), &leaf.keys);
     numbers_make_set(&leaf.keys);
@@ -141,11 +141,11 @@ static void add_compounds(Vocabulary *vocabulary, const Shelf *shelf, Wanted wan
   Text tails[] = {stem, stem_in_compound(arena, shelf->language, word)};
   for (size_t i = 0; i < (text_equal(tails[0], tails[1]) ? 1 : 2); i++)
     if (text_length(tails[i]) >= MIN_COMPOUND_PART)
-      vocabulary_add(vocabulary, shelf, lessened(wanted, TAIL_SHARE), CLUE_START,
+      vocabulary_add(vocabulary, shelf, lessened(wanted, TAIL_SHARE), QUERY_START,
                      term_backwards(arena, TERM_TAIL, shelf->locale, tails[i]));
   Text front = text_starts_with(word, stem) ? stem : word;
   if (text_length(front) >= MIN_FRONT_LETTERS)
-    vocabulary_add(vocabulary, shelf, lessened(wanted, FRONT_SHARE), CLUE_START,
+    vocabulary_add(vocabulary, shelf, lessened(wanted, FRONT_SHARE), QUERY_START,
                    term_new(arena, TERM_WORD, shelf->locale, front));
 }
 
@@ -156,7 +156,7 @@ void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word) {
   EACH(shelf, vocabulary->shelves) {
     if (shelf->language != stemmed_in) stem = text_copy(source->arena, language_stem(shelf->language, word));
     stemmed_in = shelf->language;
-    vocabulary_add(vocabulary, shelf, wanted, CLUE_TERM, term_new(source->arena, TERM_STEM, shelf->locale, stem));
+    vocabulary_add(vocabulary, shelf, wanted, QUERY_TERM, term_new(source->arena, TERM_STEM, shelf->locale, stem));
     if (shelf->language->grammar->compounds && !is_digit(*word.data) && !source->plan->search->is_literal)
       add_compounds(vocabulary, shelf, wanted, word, stem);
   }
@@ -164,15 +164,15 @@ void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word) {
 
 void vocabulary_add_start(Vocabulary *vocabulary, Wanted wanted, Text start) {
   EACH(shelf, vocabulary->shelves)
-    vocabulary_add(vocabulary, shelf, wanted, CLUE_START,
+    vocabulary_add(vocabulary, shelf, wanted, QUERY_START,
                    term_new(vocabulary->source->arena, TERM_WORD, shelf->locale, start));
 }
 
 // A name that nothing refers to is no word of the type.
 static bool is_in_use(Vocabulary *vocabulary, const Shelf *shelf, Text word) {
   Arena *arena = vocabulary->source->arena;
-  return !shelf->reference || vocabulary_add(vocabulary, shelf, (Wanted){clue_new(arena, CLUE_ANY), 1, true}, CLUE_TERM,
-                                             term_new(arena, TERM_WORD, shelf->locale, word));
+  return !shelf->reference || vocabulary_add(vocabulary, shelf, (Wanted){term_query_new(arena, QUERY_ANY), 1, true},
+                                             QUERY_TERM, term_new(arena, TERM_WORD, shelf->locale, word));
 }
 
 // And maybe others.

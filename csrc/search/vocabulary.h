@@ -35,10 +35,10 @@ bool vocabulary_is_small(const Vocabulary *vocabulary, Text token);
 // Whether a synonym or a rule for that language holds. An empty one is for all.
 bool search_speaks(const Plan *plan, Text language);
 
-Clue *clue_new(Arena *arena, ClueKind kind);
+TermQuery *term_query_new(Arena *arena, TermQueryKind kind);
 
-// The variants for which the clue holds.
-const Filter *filter_clue(Source *source, Clue *clue, bool varies);
+// The variants for which the term query holds.
+const Filter *filter_term_query(Source *source, TermQuery *query, bool varies);
 
 // How far a way of matching a token is to be trusted.
 enum {
@@ -55,13 +55,13 @@ enum {
 
 // Where a leaf goes, and what it counts for.
 typedef struct {
-  Clue *any;
+  TermQuery *any;
   int share;
   bool if_known; // it is left out unless some entity has it
 } Wanted;
 
 // Adds a leaf for a term of one shelf, or for all that it begins. Returns whether it did.
-bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, ClueKind kind, Text term);
+bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, TermQueryKind kind, Text term);
 
 // Adds the leaves of all shelves for every form of a word and its compounds, or for the words that it begins.
 void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word);

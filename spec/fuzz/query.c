@@ -24,7 +24,7 @@ void try_input(Arena *arena, Text input) {
   insist(attempt(&error, print_again, &first), error.message);
 
   Snapshot *snapshot = snapshot_take(arena, example_shop());
-  const Plan *plan = query_bind(query_parse(arena, input), &snapshot->schemas, (Occasion){0, 1}, FOR_SHOPPERS);
+  const Plan *plan = query_bind(query_parse(arena, input), &snapshot->schemas, (QueryEnvironment){0, 1}, FOR_SHOPPERS);
   JsonOutput json = json_output(arena);
   answer_write(file_source_new(arena, snapshot, plan), &json.out);
   explain_plan(file_source_new(arena, snapshot, plan));

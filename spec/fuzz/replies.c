@@ -15,8 +15,8 @@ typedef struct {
 static void ask(void *context) {
   Asking *asking = context;
   Arena *arena = asking->view.arena;
-  const Plan *plan =
-      query_bind(query_parse(arena, asking->query), view_schemas(&asking->view), (Occasion){0, 1}, FOR_SHOPPERS);
+  const Plan *plan = query_bind(query_parse(arena, asking->query), view_schemas(&asking->view),
+                                (QueryEnvironment){0, 1}, FOR_SHOPPERS);
   JsonOutput json = json_output(arena);
   answer_write(cluster_source_ready(arena, &asking->view, plan, answer_write), &json.out);
 }

@@ -67,7 +67,7 @@ const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *
 void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, NodeTally *tally);
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request);
 
-bool cluster_knows(Source *source, Clue *leaf);
+bool cluster_knows(Source *source, TermQuery *leaf);
 Texts cluster_near_words(Source *source, Text locale, const Typo *typo);
 NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted);
 const struct Glossary *cluster_glossary(Source *source, const Schema *schema);

@@ -15,13 +15,13 @@ static Buffer open_query(const ClusterReader *reader) {
   return query;
 }
 
-bool cluster_knows(Source *source, Clue *leaf) {
+bool cluster_knows(Source *source, TermQuery *leaf) {
   ClusterReader *reader = (ClusterReader *)source;
   Buffer query = open_query(reader), search = {.arena = source->arena};
-  if (leaf->kind == CLUE_LENT)
+  if (leaf->kind == QUERY_LENT)
     dsl(&query, "%j", query_of_scope(reader, scope_narrow(source->arena, NULL, filter_lent(source->arena, leaf))));
   else
-    write_clue_clause(&query, leaf);
+    write_term_query_clause(&query, leaf);
   dsl(&search, "{'size':0,'track_total_hits':1,'query':%j]}}}", buffer_view(&query));
   const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
   return reply && member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");

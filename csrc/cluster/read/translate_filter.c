@@ -174,7 +174,7 @@ static void add_difference_marks(Arena *arena, Map *marks, const Filter *filter)
     case FILTER_REFERENCE:
       if (filter->reference->varies) map_entry(arena, marks, difference_mark(arena, filter->reference));
       break;
-    case FILTER_SEARCH: add_clue_marks(arena, marks, &filter->search->words); break;
+    case FILTER_SEARCH: add_term_query_marks(arena, marks, &filter->search->words); break;
     case FILTER_PRICED: map_entry(arena, marks, UNEVEN_PRICES_MARK); break;
     case FILTER_OFFER:
     case FILTER_DISCOUNT: map_entry(arena, marks, VARIANT_PRICES_MARK); break;

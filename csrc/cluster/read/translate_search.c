@@ -6,24 +6,24 @@
 enum { MAX_TERMS_IN_A_CLAUSE = 65536 };
 
 // The terms of an `any` share one clause, and so do its targets, as a query may have only so many.
-static void write_alternatives(Buffer *out, const Clues *clues) {
+static void write_alternatives(Buffer *out, const TermQueries *queries) {
   Arena *arena = out->arena;
   Texts terms = {0};
   Numbers targets = {0};
   dsl(out, "{'bool':{'should':[");
-  if (!clues->count) dsl(out, "{'match_none':{}}");
-  EACH(item, *clues) {
-    Clue *clue = *item;
-    if (clue->kind == CLUE_LENT && !clue->reference)
-      dsl(out, "{'terms':{'pk':%n}}", &clue->keys);
-    else if (clue->kind == CLUE_LENT)
-      EACH(key, clue->keys) *PUSH(arena, targets) = target_number(clue->reference, *key);
-    else if (clue->kind == CLUE_TERM)
-      *PUSH(arena, terms) = clue->term;
-    else if (clue->kind == CLUE_START)
-      dsl(out, "{'prefix':{'%s':%t}}", field_of_term(clue->term), clue->term);
+  if (!queries->count) dsl(out, "{'match_none':{}}");
+  EACH(item, *queries) {
+    TermQuery *query = *item;
+    if (query->kind == QUERY_LENT && !query->reference)
+      dsl(out, "{'terms':{'pk':%n}}", &query->keys);
+    else if (query->kind == QUERY_LENT)
+      EACH(key, query->keys) *PUSH(arena, targets) = target_number(query->reference, *key);
+    else if (query->kind == QUERY_TERM)
+      *PUSH(arena, terms) = query->term;
+    else if (query->kind == QUERY_START)
+      dsl(out, "{'prefix':{'%s':%t}}", field_of_term(query->term), query->term);
     else
-      write_clue_clause(out, clue);
+      write_term_query_clause(out, query);
   }
   for (size_t first = 0; first < terms.count; first += MAX_TERMS_IN_A_CLAUSE) {
     dsl(out, "{'terms':{'words':[");
@@ -37,38 +37,38 @@ static void write_alternatives(Buffer *out, const Clues *clues) {
   dsl(out, "]}}");
 }
 
-void write_clue_clause(Buffer *out, Clue *clue) {
-  if (clue->kind != CLUE_ALL) {
-    write_alternatives(out, clue->kind == CLUE_ANY ? &clue->children : &(Clues){&clue, 1, 1});
+void write_term_query_clause(Buffer *out, TermQuery *query) {
+  if (query->kind != QUERY_ALL) {
+    write_alternatives(out, query->kind == QUERY_ANY ? &query->children : &(TermQueries){&query, 1, 1});
     return;
   }
   dsl(out, "{'bool':{'filter':[");
-  EACH(child, clue->children) write_clue_clause(out, *child);
+  EACH(child, query->children) write_term_query_clause(out, *child);
   dsl(out, "]}}");
 }
 
 // At most, as a node counts them. The terms of an `any` are one clause, and its targets another.
-static size_t count_clauses(const Clue *clue) {
-  size_t count = clue_is_leaf(clue);
+static size_t count_clauses(const TermQuery *query) {
+  size_t count = term_query_is_leaf(query);
   bool has_terms = false, has_targets = false;
-  EACH(item, clue->children) {
-    bool is_shared = clue->kind == CLUE_ANY && ((*item)->kind == CLUE_TERM || (*item)->reference);
+  EACH(item, query->children) {
+    bool is_shared = query->kind == QUERY_ANY && ((*item)->kind == QUERY_TERM || (*item)->reference);
     if (is_shared)
-      *((*item)->kind == CLUE_TERM ? &has_terms : &has_targets) = true;
+      *((*item)->kind == QUERY_TERM ? &has_terms : &has_targets) = true;
     else
       count += count_clauses(*item);
   }
   return MAX(count + has_terms + has_targets, 1);
 }
 
-// Leaves of which one holds wherever the clue does. Of an `all`, the first child will do.
-static void add_necessary_leaves(Arena *arena, Clues *leaves, Clue *clue) {
-  if (clue_is_leaf(clue) || (clue->kind == CLUE_ALL && !clue->children.count))
-    *PUSH(arena, *leaves) = clue;
-  else if (clue->kind == CLUE_ALL)
-    add_necessary_leaves(arena, leaves, clue->children.items[0]);
+// Leaves of which one holds wherever the term query does. Of an `all`, the first child will do.
+static void add_necessary_leaves(Arena *arena, TermQueries *leaves, TermQuery *query) {
+  if (term_query_is_leaf(query) || (query->kind == QUERY_ALL && !query->children.count))
+    *PUSH(arena, *leaves) = query;
+  else if (query->kind == QUERY_ALL)
+    add_necessary_leaves(arena, leaves, query->children.items[0]);
   else
-    EACH(child, clue->children) add_necessary_leaves(arena, leaves, *child);
+    EACH(child, query->children) add_necessary_leaves(arena, leaves, *child);
 }
 
 WordsClause write_words_clause(Buffer *out, const Search *search, size_t least, size_t most_clauses) {
@@ -78,20 +78,20 @@ WordsClause write_words_clause(Buffer *out, const Search *search, size_t least, 
   if (written.is_loose) written.clauses = 0;
   dsl(out, "{'bool':{'minimum_should_match':%d,'should':[", (int64_t)least);
   EACH(word, search->words) {
-    Clue loose = {.kind = CLUE_ANY};
+    TermQuery loose = {.kind = QUERY_ANY};
     if (written.is_loose) {
       add_necessary_leaves(out->arena, &loose.children, *word);
       written.clauses += count_clauses(&loose);
     }
-    write_clue_clause(out, written.is_loose ? &loose : *word);
+    write_term_query_clause(out, written.is_loose ? &loose : *word);
   }
   dsl(out, "]}}");
   return written;
 }
 
-static bool has_conjunction(const Clues *clues) {
-  EACH(clue, *clues)
-    if ((*clue)->kind == CLUE_ALL || has_conjunction(&(*clue)->children)) return true;
+static bool has_conjunction(const TermQueries *queries) {
+  EACH(query, *queries)
+    if ((*query)->kind == QUERY_ALL || has_conjunction(&(*query)->children)) return true;
   return false;
 }
 
@@ -99,14 +99,14 @@ bool words_may_be_scattered(const Search *search, size_t least) {
   return search->varies && (least > 1 || has_conjunction(&search->words));
 }
 
-void add_clue_marks(Arena *arena, Map *marks, const Clues *clues) {
-  EACH(item, *clues) {
-    const Clue *clue = *item;
-    if (clue->reference)
-      map_entry(arena, marks, difference_mark(arena, clue->reference));
-    else if (clue->term.size)
-      map_entry(arena, marks, term_difference_mark(clue->term));
-    add_clue_marks(arena, marks, &clue->children);
+void add_term_query_marks(Arena *arena, Map *marks, const TermQueries *queries) {
+  EACH(item, *queries) {
+    const TermQuery *query = *item;
+    if (query->reference)
+      map_entry(arena, marks, difference_mark(arena, query->reference));
+    else if (query->term.size)
+      map_entry(arena, marks, term_difference_mark(query->term));
+    add_term_query_marks(arena, marks, &query->children);
   }
 }
 
@@ -121,39 +121,39 @@ static Text bytes_as_characters(Arena *arena, Text bytes) {
   return buffer_view(&text);
 }
 
-static void write_clue(Buffer *out, const Clue *clue) {
-  if (!clue_is_leaf(clue) && clue->children.count == 1) {
-    write_clue(out, clue->children.items[0]);
+static void write_term_query(Buffer *out, const TermQuery *query) {
+  if (!term_query_is_leaf(query) && query->children.count == 1) {
+    write_term_query(out, query->children.items[0]);
     return;
   }
-  dsl(out, "{'kind':%d", (int64_t)clue->kind);
-  if (clue->kind == CLUE_LENT && !clue->reference) {
-    dsl(out, "'keys':%n", &clue->keys);
-  } else if (clue->kind == CLUE_LENT) {
-    dsl(out, "'id':%d,'numbers':%n", (int64_t)clue->reference->id, &clue->keys);
-    if (clue->reference->varies) dsl(out, "'section':%d", section_key(clue->reference));
-    if (clue->reference->varies && clue->publisher) dsl(out, "'publisher':%d", section_key(clue->publisher));
-  } else if (clue_is_leaf(clue)) {
-    dsl(out, "'term':%t", bytes_as_characters(out->arena, clue->term));
+  dsl(out, "{'kind':%d", (int64_t)query->kind);
+  if (query->kind == QUERY_LENT && !query->reference) {
+    dsl(out, "'keys':%n", &query->keys);
+  } else if (query->kind == QUERY_LENT) {
+    dsl(out, "'id':%d,'numbers':%n", (int64_t)query->reference->id, &query->keys);
+    if (query->reference->varies) dsl(out, "'section':%d", section_key(query->reference));
+    if (query->reference->varies && query->publisher) dsl(out, "'publisher':%d", section_key(query->publisher));
+  } else if (term_query_is_leaf(query)) {
+    dsl(out, "'term':%t", bytes_as_characters(out->arena, query->term));
   } else {
     dsl(out, "'children':[");
-    EACH(child, clue->children) write_clue(out, *child);
+    EACH(child, query->children) write_term_query(out, *child);
     dsl(out, "]");
   }
-  dsl(out, "'share':%d}", (int64_t)clue->share);
+  dsl(out, "'share':%d}", (int64_t)query->share);
 }
 
 void write_words_parameter(Buffer *out, const Search *search) {
   dsl(out, "'words':[");
-  EACH(word, search->words) write_clue(out, *word);
+  EACH(word, search->words) write_term_query(out, *word);
   dsl(out, "]");
 }
 
 void write_signals_parameter(Buffer *out, const Signals *signals) {
   dsl(out, "'signals':[");
   EACH(signal, *signals) {
-    dsl(out, "{'worth':%d,'clue':", (int64_t)signal->worth);
-    write_clue(out, signal->clue);
+    dsl(out, "{'worth':%d,'query':", (int64_t)signal->worth);
+    write_term_query(out, signal->query);
     dsl(out, "}");
   }
   dsl(out, "]");

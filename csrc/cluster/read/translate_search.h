@@ -1,10 +1,10 @@
-// A search's clues (query/clue.h), as clauses and as the parameters of a script.
+// A search's term queries (query/term_query.h), as clauses and as the parameters of a script.
 #pragma once
 
 #include "cluster/read/translate.h"
 
 // Holds if each leaf that is needed holds on some variant.
-void write_clue_clause(Buffer *out, Clue *clue);
+void write_term_query_clause(Buffer *out, TermQuery *query);
 
 typedef struct {
   size_t clauses;
@@ -17,9 +17,9 @@ WordsClause write_words_clause(Buffer *out, const Search *search, size_t least, 
 // Whether that clause may hold although no one variant has so many.
 bool words_may_be_scattered(const Search *search, size_t least);
 
-// The marks of the documents whose variants the clues may tell apart.
-void add_clue_marks(Arena *arena, Map *marks, const Clues *clues);
+// The marks of the documents whose variants the term queries may tell apart.
+void add_term_query_marks(Arena *arena, Map *marks, const TermQueries *queries);
 
-// The members `words` and `merits`.
+// The members `words` and `signals`.
 void write_words_parameter(Buffer *out, const Search *search);
 void write_signals_parameter(Buffer *out, const Signals *signals);

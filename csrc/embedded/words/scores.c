@@ -1,5 +1,6 @@
-// A span at a time: each clue's weights go into an array with a place for each row in question, and are then added up.
-// Where those rows are many, it is quicker to score every row of the span, whose place then need not be worked out.
+// A span at a time: each term query's weights go into an array with a place for each row in question, and are then
+// added up. Where those rows are many, it is quicker to score every row of the span, whose place then need not be
+// worked out.
 #include "embedded/words/scores.h"
 
 #include "base/deadline.h"
@@ -76,24 +77,24 @@ static void weigh_bits(const SpanRows *rows, const uint64_t *bits, size_t first,
   }
 }
 
-static bool weigh_lent(const Weighing *of, Clue *leaf, Weight *weights) {
-  RowSet blocks = blocks_in_span(clue_rows(of->reader, leaf), of->rows->span);
+static bool weigh_lent(const Weighing *of, TermQuery *leaf, Weight *weights) {
+  RowSet blocks = blocks_in_span(term_query_rows(of->reader, leaf), of->rows->span);
   EACH(block, blocks)
     weigh_bits(of->rows, block->mask.words, (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_WORDS, CHUNK_WORDS,
                leaf->share, weights);
   return blocks.count;
 }
 
-// Raises each row's weight to that of the clue. False if that changes nothing for sure.
-static bool weigh(const Weighing *of, Clue *clue, Weight *weights) {
+// Raises each row's weight to that of the term query. False if that changes nothing for sure.
+static bool weigh(const Weighing *of, TermQuery *query, Weight *weights) {
   size_t count = of->strides * STRIDE;
   bool any = false;
-  if (clue->kind == CLUE_LENT) return weigh_lent(of, clue, weights);
-  if (clue->kind == CLUE_ANY) {
-    EACH(child, clue->children) any |= weigh(of, *child, weights);
-  } else if (clue->kind == CLUE_ALL) {
+  if (query->kind == QUERY_LENT) return weigh_lent(of, query, weights);
+  if (query->kind == QUERY_ANY) {
+    EACH(child, query->children) any |= weigh(of, *child, weights);
+  } else if (query->kind == QUERY_ALL) {
     Weight *lightest = memset(RAW_ARRAY(of->reader->scratch, Weight, count), 0xff, count * sizeof(Weight));
-    EACH(child, clue->children) {
+    EACH(child, query->children) {
       Weight *one = NEW_ARRAY(of->reader->scratch, Weight, count);
       if (!weigh(of, *child, one)) return false;
       for (size_t i = 0; i < count; i++) lightest[i] = MIN(lightest[i], one[i]);
@@ -101,9 +102,9 @@ static bool weigh(const Weighing *of, Clue *clue, Weight *weights) {
     for (size_t i = 0; i < count; i++) raise_weight(&weights[i], lightest[i]);
     any = true;
   } else {
-    ListingRun listings = listings_in_span(clue_listings(of->reader, clue), of->rows->span);
+    ListingRun listings = listings_in_span(term_query_listings(of->reader, query), of->rows->span);
     EACH(listing, listings)
-      (listing_is_dense(listing) ? weigh_dense : weigh_listed)(of->rows, listing, clue->share, weights);
+      (listing_is_dense(listing) ? weigh_dense : weigh_listed)(of->rows, listing, query->share, weights);
     any = listings.count;
   }
   return any;
@@ -127,23 +128,23 @@ static SpanScores score_span(Reader *reader, const Ordering *relevance, uint32_t
   if (words > 1) weights_add(scores, weights, of.strides * STRIDE, WORD_SCORE);
   EACH(signal, relevance->signals) {
     deadline_spend(WORK_OF_A_STEP + rows->count);
-    if (weigh(&of, signal->clue, weights)) weights_add(scores, weights, of.strides * STRIDE, signal->worth);
+    if (weigh(&of, signal->query, weights)) weights_add(scores, weights, of.strides * STRIDE, signal->worth);
     arena_reset(reader->scratch);
   }
   return (SpanScores){rows, scores};
 }
 
 // Beforehand, as it needs the scratch memory too. In a walk, the reader is an earlier step's.
-static void find_lent(Reader *reader, Clue *clue) {
-  if (clue->kind == CLUE_LENT) clue_rows(reader, clue);
-  EACH(child, clue->children) find_lent(reader, *child);
+static void find_lent(Reader *reader, TermQuery *query) {
+  if (query->kind == QUERY_LENT) term_query_rows(reader, query);
+  EACH(child, query->children) find_lent(reader, *child);
 }
 
 const Scores *scores_new(Reader *reader, const Ordering *relevance, const RowSet *scope) {
   Scores *scores = NEW(reader->source.arena, Scores);
   scores->spans = NEW_ARRAY(reader->source.arena, SpanScores, listing_span_count(reader));
   if (!scope->count) return scores;
-  EACH(signal, relevance->signals) find_lent((Reader *)relevance->search->source, signal->clue);
+  EACH(signal, relevance->signals) find_lent((Reader *)relevance->search->source, signal->query);
   size_t most = row_set_size(scope) >= MANY_ROWS ? LISTING_ROWS : row_set_size(scope) + STRIDE;
   Weight *weights = NEW_ARRAY(reader->source.arena, Weight, most);
   for (uint32_t span = 0; span < listing_span_count(reader); span++) {

@@ -30,8 +30,8 @@ static SpanMask *uneven_rows(WordCounts *counts, uint32_t span) {
   return counts->spans[span].uneven;
 }
 
-static bool mark_lent(WordCounts *counts, Clue *leaf, uint32_t span, SpanMask *rows) {
-  RowSet blocks = blocks_in_span(clue_rows(counts->reader, leaf), span);
+static bool mark_lent(WordCounts *counts, TermQuery *leaf, uint32_t span, SpanMask *rows) {
+  RowSet blocks = blocks_in_span(term_query_rows(counts->reader, leaf), span);
   EACH(block, blocks) {
     EACH_WORD(i) chunk_words(rows, block->chunk)[i] |= block->mask.words[i];
     if (!block->variants) continue;
@@ -42,16 +42,16 @@ static bool mark_lent(WordCounts *counts, Clue *leaf, uint32_t span, SpanMask *r
   return blocks.count;
 }
 
-// Adds the rows in which the clue may hold. False if it has none.
-static bool mark(WordCounts *counts, Clue *clue, uint32_t span, SpanMask *restrict rows) {
+// Adds the rows in which the term query may hold. False if it has none.
+static bool mark(WordCounts *counts, TermQuery *query, uint32_t span, SpanMask *restrict rows) {
   bool any = false;
-  if (clue->kind == CLUE_LENT) return mark_lent(counts, clue, span, rows);
-  if (clue->kind == CLUE_ANY) {
-    EACH(child, clue->children) any |= mark(counts, *child, span, rows);
-  } else if (clue->kind == CLUE_ALL) {
+  if (query->kind == QUERY_LENT) return mark_lent(counts, query, span, rows);
+  if (query->kind == QUERY_ANY) {
+    EACH(child, query->children) any |= mark(counts, *child, span, rows);
+  } else if (query->kind == QUERY_ALL) {
     SpanMask all;
     memset(&all, 0xff, sizeof all);
-    EACH(child, clue->children) {
+    EACH(child, query->children) {
       SpanMask one = {0};
       if (!mark(counts, *child, span, &one)) return false;
       EACH_SPAN_WORD(i) all.words[i] &= one.words[i];
@@ -59,7 +59,7 @@ static bool mark(WordCounts *counts, Clue *clue, uint32_t span, SpanMask *restri
     EACH_SPAN_WORD(i) rows->words[i] |= all.words[i];
     any = true;
   } else {
-    ListingRun listings = listings_in_span(clue_listings(counts->reader, clue), span);
+    ListingRun listings = listings_in_span(term_query_listings(counts->reader, query), span);
     EACH(listing, listings) {
       listing_mark(listing, rows->words);
       for (size_t i = 0; i < listing->holder_count; i++)
@@ -75,7 +75,7 @@ static void carry(uint64_t *restrict more, const uint64_t *restrict fewer, const
 }
 
 static void count_span(WordCounts *counts, uint32_t span) {
-  const Clues *words = &counts->search->words;
+  const TermQueries *words = &counts->search->words;
   SpanMask *at_least = NULL;
   size_t marked = 0;
   EACH(word, *words) {
@@ -158,30 +158,30 @@ static void add_lent(const UnevenRows *cells, const RowBlock *block, uint64_t *b
       bits[range.first] |= block->variants ? block->variants[cells->slots.items[range.first]] : UINT64_MAX;
 }
 
-// Adds to each cell the variants for which the clue holds.
-static void add_variants(const UnevenRows *cells, Clue *clue, uint64_t *bits) {
+// Adds to each cell the variants for which the term query holds.
+static void add_variants(const UnevenRows *cells, TermQuery *query, uint64_t *bits) {
   size_t count = cells->slots.count;
-  if (clue->kind == CLUE_ANY) {
-    EACH(child, clue->children) add_variants(cells, *child, bits);
-  } else if (clue->kind == CLUE_ALL) {
+  if (query->kind == QUERY_ANY) {
+    EACH(child, query->children) add_variants(cells, *child, bits);
+  } else if (query->kind == QUERY_ALL) {
     uint64_t *all = memset(RAW_ARRAY(cells->arena, uint64_t, count), 0xff, count * sizeof *all);
-    EACH(child, clue->children) {
+    EACH(child, query->children) {
       uint64_t *one = NEW_ARRAY(cells->arena, uint64_t, count);
       add_variants(cells, *child, one);
       for (size_t i = 0; i < count; i++) all[i] &= one[i];
     }
     for (size_t i = 0; i < count; i++) bits[i] |= all[i];
-  } else if (clue->kind == CLUE_LENT) {
-    RowSet blocks = blocks_in_span(clue_rows(cells->reader, clue), cells->rows.span);
+  } else if (query->kind == QUERY_LENT) {
+    RowSet blocks = blocks_in_span(term_query_rows(cells->reader, query), cells->rows.span);
     EACH(block, blocks) add_lent(cells, block, bits);
   } else {
-    ListingRun listings = listings_in_span(clue_listings(cells->reader, clue), cells->rows.span);
+    ListingRun listings = listings_in_span(term_query_listings(cells->reader, query), cells->rows.span);
     EACH(listing, listings) add_listed(cells, listing, bits);
   }
 }
 
 // For each number of words from 1, the cells with the variants that have at least so many.
-static const uint64_t *count_variants(const UnevenRows *cells, const Clues *words) {
+static const uint64_t *count_variants(const UnevenRows *cells, const TermQueries *words) {
   size_t count = cells->slots.count;
   uint64_t *at_least = NEW_ARRAY(cells->arena, uint64_t, count * words->count);
   for (size_t word = 0; word < words->count; word++) {

@@ -1,8 +1,8 @@
 // How many of a search's words each row has.
 //
 // The rows are first taken as wholes, a bit each: those with at least one word, with at least two, and so on. That is
-// too much only for an *uneven* row, in which some clue holds for only some variants. Such rows are told apart by their
-// variants when they turn out to matter.
+// too much only for an *uneven* row, in which some term query holds for only some variants. Such rows are told apart by
+// their variants when they turn out to matter.
 #pragma once
 
 #include "embedded/words/word_reader.h"

@@ -67,31 +67,31 @@ static ListingList merge_many(Reader *reader, const ListingList *list) {
   return merged;
 }
 
-static const Listings *read_listings(Reader *reader, const Clue *leaf) {
+static const Listings *read_listings(Reader *reader, const TermQuery *leaf) {
   Arena *arena = reader->source.arena;
   Text text = term_text(leaf->term);
   ListingList list = {0};
   if (term_kind(leaf->term) == TERM_STEM) {
     Texts forms = forms_of(reader, leaf->term);
     EACH(form, forms) add_listings(reader, term_like(arena, leaf->term, TERM_WORD, *form), true, &list);
-  } else if (leaf->kind == CLUE_START && term_kind(leaf->term) == TERM_WORD && text_length(text) <= START_LETTERS) {
+  } else if (leaf->kind == QUERY_START && term_kind(leaf->term) == TERM_WORD && text_length(text) <= START_LETTERS) {
     add_listings(reader, term_like(arena, leaf->term, TERM_START, text), true, &list);
   } else {
-    add_listings(reader, leaf->term, leaf->kind == CLUE_TERM, &list);
+    add_listings(reader, leaf->term, leaf->kind == QUERY_TERM, &list);
   }
-  if (leaf->kind == CLUE_START) list = merge_many(reader, &list);
+  if (leaf->kind == QUERY_START) list = merge_many(reader, &list);
   return by_span(&reader->snapshot->listing_arena, &list, listing_span_count(reader));
 }
 
-const Listings *clue_listings(Reader *reader, Clue *leaf) {
+const Listings *term_query_listings(Reader *reader, TermQuery *leaf) {
   if (leaf->memo) return leaf->memo;
-  Map *kept = leaf->kind == CLUE_TERM ? &reader->type->words.terms : &reader->type->words.starts;
+  Map *kept = leaf->kind == QUERY_TERM ? &reader->type->words.terms : &reader->type->words.starts;
   MapEntry *entry = map_entry(&reader->snapshot->listing_arena, kept, leaf->term);
   if (!entry->pointer) entry->pointer = (void *)read_listings(reader, leaf);
   return leaf->memo = entry->pointer;
 }
 
-static RowSet *find_borrowers(Reader *reader, Arena *arena, const Clue *leaf) {
+static RowSet *find_borrowers(Reader *reader, Arena *arena, const TermQuery *leaf) {
   RowSet rows = matcher_run(reader, matcher_new(reader, filter_lent(reader->source.arena, leaf)), NULL);
   rows.items = arena_copy(arena, rows.items, rows.count * sizeof *rows.items);
   EACH(block, rows)
@@ -102,7 +102,7 @@ static RowSet *find_borrowers(Reader *reader, Arena *arena, const Clue *leaf) {
 }
 
 // They are a lent term's listings, and are kept as those are.
-const RowSet *clue_rows(Reader *reader, Clue *leaf) {
+const RowSet *term_query_rows(Reader *reader, TermQuery *leaf) {
   if (leaf->memo) return leaf->memo;
   if (!leaf->reference) return leaf->memo = find_borrowers(reader, reader->source.arena, leaf);
   Buffer name = {.arena = reader->source.arena};
@@ -129,9 +129,9 @@ RowSet blocks_in_span(const RowSet *set, uint32_t span) {
   return (RowSet){first, first ? (size_t)(end - first) : 0, 0};
 }
 
-bool words_know(Source *source, Clue *leaf) {
+bool words_know(Source *source, TermQuery *leaf) {
   Reader *reader = (Reader *)source;
-  return leaf->kind == CLUE_LENT ? clue_rows(reader, leaf)->count : clue_listings(reader, leaf)->count;
+  return leaf->kind == QUERY_LENT ? term_query_rows(reader, leaf)->count : term_query_listings(reader, leaf)->count;
 }
 
 Texts words_near(Source *source, Text locale, const Typo *typo) {

@@ -1,4 +1,5 @@
-// Finds the listings that a clue stands for. What has been verified and parsed is kept while its commit is current.
+// Finds the listings that a term query stands for. What has been verified and parsed is kept while its commit is
+// current.
 #pragma once
 
 #include "embedded/read/reader.h"
@@ -24,11 +25,11 @@ static inline ListingRun listings_in_span(const Listings *all, uint32_t span) {
                     : (ListingRun){0};
 }
 
-// Of a CLUE_TERM or a CLUE_START.
-const Listings *clue_listings(Reader *reader, Clue *leaf);
+// Of a QUERY_TERM or a QUERY_START.
+const Listings *term_query_listings(Reader *reader, TermQuery *leaf);
 
-// Of a CLUE_LENT.
-const RowSet *clue_rows(Reader *reader, Clue *leaf);
+// Of a QUERY_LENT.
+const RowSet *term_query_rows(Reader *reader, TermQuery *leaf);
 
 // Some rows of one span, numbered from 0.
 typedef struct {
@@ -47,7 +48,7 @@ INLINE uint32_t span_rows_position(const SpanRows *rows, size_t row) {
 RowSet blocks_in_span(const RowSet *set, uint32_t span);
 
 // Those of query/source.h.
-bool words_know(Source *source, Clue *leaf);
+bool words_know(Source *source, TermQuery *leaf);
 Texts words_near(Source *source, Text locale, const Typo *typo);
 const struct Glossary *words_glossary(Source *source, const Schema *schema);
 uint32_t words_analysis(Source *source);

@@ -33,10 +33,10 @@ static void check_context(Binder *binder) {
                  keyword_name(binder->needs_reference_price->keyword));
 }
 
-Occasion occasion_now(void) {
+QueryEnvironment query_environment_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_REALTIME, &now);
-  return (Occasion){(int64_t)now.tv_sec * 1000, (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec};
+  return (QueryEnvironment){(int64_t)now.tv_sec * 1000, (uint64_t)now.tv_sec << 30 ^ (uint64_t)now.tv_nsec};
 }
 
 static Binder binder_new(Query *query) {
@@ -59,12 +59,12 @@ static void bind_order_and_requirements(Binder *binder, const Node *parts[KEYWOR
   if (parts[KW_REQUIRE]) bind_require(binder, parts[KW_REQUIRE]);
 }
 
-Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion, Purpose purpose) {
+Plan *query_bind(Query *query, const Schemas *schemas, QueryEnvironment environment, Purpose purpose) {
   Binder binder = binder_new(query);
   Plan *plan = binder.plan;
   binder.schemas = schemas;
-  binder.chance = occasion.chance;
-  plan->now = plan->prices.moment = occasion.now;
+  binder.chance = environment.chance;
+  plan->now = plan->prices.moment = environment.now;
   plan->prices.has_moment = binder.prices_follow_now = true;
   const Node *parts[KEYWORD_COUNT] = {0};
   find_parts(&binder, parts);

@@ -8,9 +8,9 @@
 typedef struct {
   int64_t now; // in milliseconds, but a whole second, so that it never falls between 23:59:59 and midnight
   uint64_t chance;
-} Occasion;
+} QueryEnvironment;
 
-Occasion occasion_now(void);
+QueryEnvironment query_environment_now(void);
 
 typedef enum {
   FOR_SHOPPERS,    // what is unpublished is left out, unless the query asks for it
@@ -19,7 +19,7 @@ typedef enum {
 } Purpose;
 
 // Fails with INVALID_QUERY, naming the line and column.
-Plan *query_bind(Query *query, const Schemas *schemas, Occasion occasion, Purpose purpose);
+Plan *query_bind(Query *query, const Schemas *schemas, QueryEnvironment environment, Purpose purpose);
 
 // Whether the query itself asks for a page or a strip.
 bool query_has_paging(const Query *query);

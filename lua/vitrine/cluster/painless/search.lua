@@ -1,5 +1,5 @@
--- Weighs the clues of a search (csrc/query/clue.h) against a document's terms (csrc/cluster/document/word_fields.h).
--- A clue's `kind` is 0 for any, 1 for all, 2 for a term, 3 for a start and 4 for what is lent.
+-- Weighs term queries (csrc/query/term_query.h) against a document's terms (csrc/cluster/document/word_fields.h).
+-- A term query's `kind` is 0 for any, 1 for all, 2 for a term, 3 for a start and 4 for what is lent.
 return [[
 int entryAt(BytesRef terms, int position) {
   return terms.offset + shortNumber(terms.bytes, terms.offset + 4 + 4 * position);
@@ -43,19 +43,19 @@ int weighTerms(BytesRef terms, String text, boolean isStart, BytesRef table, lon
   return heaviest;
 }
 
-// The variants that have a reference which lends a clue its word, less the unpublished ones if it names a publisher.
-long[] borrowers(Map doc, BytesRef table, Map clue) {
-  long[] set = passing(doc, table, null, clue.containsKey('keys') ? 'keys' : 'targets', clue, 0L);
-  int section = sectionOf(table, clue['publisher']);
+// The variants with a reference that lends the word, less the unpublished ones if the query names a publisher.
+long[] borrowers(Map doc, BytesRef table, Map query) {
+  long[] set = passing(doc, table, null, query.containsKey('keys') ? 'keys' : 'targets', query, 0L);
+  int section = sectionOf(table, query['publisher']);
   if (section == 0) return set;
   return join(set, invert(table, holdersOf(doc, table, section, ['least': 0L, 'most': 0L])), true);
 }
 
-int weigh(Map doc, BytesRef table, BytesRef terms, Map clue) {
-  int kind = clue['kind'], share = clue['share'];
-  if (kind == 4) return hasAny(borrowers(doc, table, clue)) ? share : 0;
-  if (kind >= 2) return weighTerms(terms, clue['term'], kind == 3, null, null) * share;
-  List children = clue['children'];
+int weigh(Map doc, BytesRef table, BytesRef terms, Map query) {
+  int kind = query['kind'], share = query['share'];
+  if (kind == 4) return hasAny(borrowers(doc, table, query)) ? share : 0;
+  if (kind >= 2) return weighTerms(terms, query['term'], kind == 3, null, null) * share;
+  List children = query['children'];
   int weight = 0;
   for (int i = 0; i < children.size(); i++) {
     int other = weigh(doc, table, terms, children.get(i));
@@ -64,15 +64,15 @@ int weigh(Map doc, BytesRef table, BytesRef terms, Map clue) {
   return weight;
 }
 
-// The variants for which a clue holds.
-long[] holding(Map doc, BytesRef table, BytesRef terms, Map clue) {
-  int kind = clue['kind'];
-  if (kind == 4) return borrowers(doc, table, clue);
+// The variants for which a term query holds.
+long[] holding(Map doc, BytesRef table, BytesRef terms, Map query) {
+  int kind = query['kind'];
+  if (kind == 4) return borrowers(doc, table, query);
   long[] set = allOrNone(table, kind == 1);
   if (kind >= 2) {
-    weighTerms(terms, clue['term'], kind == 3, table, set);
+    weighTerms(terms, query['term'], kind == 3, table, set);
   } else {
-    for (Map child : clue['children']) join(set, holding(doc, table, terms, child), kind == 1);
+    for (Map child : query['children']) join(set, holding(doc, table, terms, child), kind == 1);
   }
   return set;
 }
@@ -100,7 +100,7 @@ long[] withMostWords(Map doc, BytesRef table, Map step) {
 
 long pointsOf(Map doc, BytesRef table, BytesRef terms, List signals) {
   long points = 0;
-  for (Map signal : signals) points += (long) signal['worth'] * weigh(doc, table, terms, signal['clue']);
+  for (Map signal : signals) points += (long) signal['worth'] * weigh(doc, table, terms, signal['query']);
   return points;
 }
 ]]

@@ -5,20 +5,20 @@
 #include "model/schema.h"
 
 typedef enum {
-  CLUE_ANY,   // one of the children holds; it weighs as much as the heaviest
-  CLUE_ALL,   // they all hold; it weighs as much as the lightest
-  CLUE_TERM,  // the entity has `term` (analysis/terms.h)
-  CLUE_START, // it has a term that begins with `term`; it weighs as much as the heaviest
-  CLUE_LENT,  // it has a `reference` to one of `keys`; without a reference, its own key is one
-} ClueKind;
+  QUERY_ANY,   // one of the children holds; it weighs as much as the heaviest
+  QUERY_ALL,   // they all hold; it weighs as much as the lightest
+  QUERY_TERM,  // the entity has `term` (analysis/terms.h)
+  QUERY_START, // it has a term that begins with `term`; it weighs as much as the heaviest
+  QUERY_LENT,  // it has a `reference` to one of `keys`; without a reference, its own key is one
+} TermQueryKind;
 
-typedef struct Clue Clue;
-typedef VECTOR(Clue *) Clues;
+typedef struct TermQuery TermQuery;
+typedef VECTOR(TermQuery *) TermQueries;
 
-// A clue holds for a variant, and has a weight for the whole entity: a term counts if any variant has it.
-struct Clue {
-  ClueKind kind;
-  Clues children;
+// A term query holds for a variant, and has a weight for the whole entity: a term counts if any variant has it.
+struct TermQuery {
+  TermQueryKind kind;
+  TermQueries children;
   Text term;
   const Field *reference;
   Numbers keys;           // a set
@@ -27,12 +27,12 @@ struct Clue {
   void *memo;             // the back end's
 };
 
-static inline bool clue_is_leaf(const Clue *clue) {
-  return clue->kind != CLUE_ANY && clue->kind != CLUE_ALL;
+static inline bool term_query_is_leaf(const TermQuery *query) {
+  return query->kind != QUERY_ANY && query->kind != QUERY_ALL;
 }
 
 typedef struct {
-  Clue *clue;
+  TermQuery *query;
   int worth; // below 0, it counts against the entity
 } Signal;
 
@@ -42,8 +42,8 @@ enum { MAX_SEARCH_BYTES = 1000, MAX_SEARCH_WORDS = 32 };
 
 // An entity has as many words as its best variant.
 typedef struct Search {
-  Clues words;
-  bool varies;           // a clue may tell two variants apart
+  TermQueries words;
+  bool varies;           // a term query may tell two variants apart
   struct Source *source; // that it was understood with, and whose memory the memos are in
   void *memo;            // the back end's
 } Search;
