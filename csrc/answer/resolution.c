@@ -34,8 +34,9 @@ static void narrow_prices(Source *source, Resolution *resolution, Interval limit
   Plan *plan = (Plan *)source->plan;
   plan->fixed_amounts = interval_overlap(plan->fixed_amounts, limit);
   plan->content.selling_range = plan->amounts = interval_overlap(plan->amounts, limit);
-  for (size_t i = 0; i < plan->user.count; i++)
-    if (plan->user.items[i].on_price) resolution->user.items[i] = filter_offer(source->arena, plan->amounts);
+  EACH(filter, resolution->user)
+    if (plan->user.items[filter - resolution->user.items].on_price)
+      *filter = filter_offer(source->arena, plan->amounts);
 }
 
 // The words are understood among what the fixed filters leave, and then become one of those.

@@ -9,7 +9,7 @@
 static void find_words(Understanding *it) {
   size_t kept = 0;
   for (; kept < MIN(it->tokens.count, MAX_SEARCH_TOKENS); kept++) {
-    if (it->tokens.items[kept].gap & GAP_SPACE) {
+    if (!it->words.items || it->tokens.items[kept].gap & GAP_SPACE) {
       if (it->words.count == MAX_SEARCH_WORDS) break;
       *PUSH(understanding_arena(it), it->words) = (Word){.first = kept};
     }

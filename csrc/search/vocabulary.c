@@ -151,11 +151,10 @@ static void add_compounds(Vocabulary *vocabulary, const Shelf *shelf, Wanted wan
 
 void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word) {
   Source *source = vocabulary->source;
-  const Language *stemmed_in = NULL;
   Text stem = {0};
   EACH(shelf, vocabulary->shelves) {
-    if (shelf->language != stemmed_in) stem = text_copy(source->arena, language_stem(shelf->language, word));
-    stemmed_in = shelf->language;
+    if (shelf == vocabulary->shelves.items || shelf->language != shelf[-1].language)
+      stem = text_copy(source->arena, language_stem(shelf->language, word));
     vocabulary_add(vocabulary, shelf, wanted, QUERY_TERM, term_new(source->arena, TERM_STEM, shelf->locale, stem));
     if (shelf->language->grammar->compounds && !is_digit(*word.data) && !source->plan->search->is_literal)
       add_compounds(vocabulary, shelf, wanted, word, stem);

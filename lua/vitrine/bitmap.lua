@@ -17,4 +17,5 @@ local function new(_, keys)
   return core.bitmap(keys == nil and {} or keys)
 end
 
-return setmetatable(expect.no_more_arguments(bitmap) --[[@as table]], { __call = expect.counting("bitmap", new, true) })
+local module = bitmap --[[@as table]]
+return setmetatable(expect.no_more_arguments(module), { __call = expect.counting("bitmap", new, true) })

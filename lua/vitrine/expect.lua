@@ -121,7 +121,7 @@ end
 function expect.no_more_arguments(functions)
   for name, member in pairs(functions) do
     if type(member) == "function" and not name:find("^__") then
-      functions[name] = expect.counting(name, member, functions.__index == functions)
+      functions[name] = expect.counting(name, member, rawget(functions, "__index") == functions)
     end
   end
   return functions

@@ -74,7 +74,11 @@ function Transaction:each(query, parameters)
   local number = check(writer:open_walk(query, parameters))
   return iterate.over {
     next_records = function() return writer_of(self):next_records(number) end,
-    close = function() return self.writer and writer:close_walk(number) end,
+    close = function()
+      if self.writer then
+        writer:close_walk(number)
+      end
+    end,
   }
 end
 

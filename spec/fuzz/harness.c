@@ -19,7 +19,7 @@ static void load_shop(void *arena) {
   Import *import = import_begin(writer_changes(writer), TEXT(""));
   import_add_text(import, (Text){text, size});
   import_read_lines(import, arena, true);
-  writer_commit(writer, arena, false);
+  writer_commit(writer, arena);
 }
 
 Store *example_shop(void) {
