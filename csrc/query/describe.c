@@ -81,7 +81,12 @@ void describe_filter(Buffer *out, const Plan *plan, const Filter *filter, int de
       break;
     case FILTER_REFERENCE: buffer_format(out, "has a %.*s reference with", SHOW(filter->reference->name)); break;
     case FILTER_PRICED: buffer_text(out, TEXT("has a usable price")); break;
-    case FILTER_SEARCH: buffer_format(out, "has at least %zu of the words", filter->least); break;
+    case FILTER_SEARCH:
+      if (filter->search->is_kind)
+        buffer_text(out, TEXT("is of the kind that the text names"));
+      else
+        buffer_format(out, "has at least %zu of the words", filter->least);
+      break;
     case FILTER_ANY_VARIANT: buffer_text(out, TEXT("has a variant with")); break;
     case FILTER_DISCOUNT:
       buffer_text(out, TEXT("discount in percent"));

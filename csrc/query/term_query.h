@@ -44,6 +44,7 @@ enum { MAX_SEARCH_BYTES = 1000, MAX_SEARCH_WORDS = 32 };
 typedef struct Search {
   TermQueries words;
   bool varies;           // a term query may tell two variants apart
+  bool is_kind;          // its one word is the kind that a text names; for `explain`
   struct Source *source; // that it was understood with, and whose memory the memos are in
   void *memo;            // the back end's
 } Search;

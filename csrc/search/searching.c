@@ -23,12 +23,18 @@ static size_t relax(Source *source, Understanding *it, const Filter *others) {
   return least;
 }
 
+static const Filter *filter_kind(Source *source, TermQuery *kind) {
+  const Filter *filter = filter_term_query(source, kind, kinds_vary(source->plan->search));
+  filter->search->is_kind = true;
+  return filter;
+}
+
 // If some entities of the kind have all the words, they are the result, however few. If only others have, the head was
 // not meant so. A condition does not decide that: "snowboards under 50" are not wax.
 static void keep_to_kind(Source *source, Searching *searching, const Filter *conditions, const Filter *others) {
   Understanding *it = searching->understanding;
   size_t all = it->search.words.count;
-  const Filter *kind = filter_term_query(source, it->kind, kinds_vary(source->plan->search));
+  const Filter *kind = filter_kind(source, it->kind);
   const Filter *wanted = both(source, conditions, others);
   searching->keeps_to_kind = true;
   if (count_with(source, &it->search, all, both(source, kind, wanted))) {
@@ -50,7 +56,8 @@ static Numbers pinned_set(Arena *arena, const Ruling *ruling) {
 static TermQuery *or_pinned(Arena *arena, TermQuery *query, const Ruling *ruling) {
   if (!ruling->pinned.count) return query;
   TermQuery *any = term_query_new(arena, QUERY_ANY), *pinned = term_query_new(arena, QUERY_LENT);
-  *pinned = (TermQuery){QUERY_LENT, .keys = pinned_set(arena, ruling), .share = 1};
+  pinned->keys = pinned_set(arena, ruling);
+  pinned->share = 1;
   *PUSH(arena, any->children) = query;
   *PUSH(arena, any->children) = pinned;
   return any;
@@ -76,7 +83,7 @@ static const Filter *filter_words(const Understanding *it, Search *words, size_t
                                              : filter_new(arena, FILTER_AND);
 }
 
-// A back end that must wait answers 0 at first, which takes this along every way that it may go.
+// A back end that must wait answers 0 at first, which takes this through nearly all the counts that it may need.
 const Searching *searching_resolve(Source *source, const Filter *others) {
   Arena *arena = source->arena;
   Understanding *it = understand(source);
@@ -87,10 +94,7 @@ const Searching *searching_resolve(Source *source, const Filter *others) {
 
   Searching searching = {it, .words = words_or_pinned(it)};
   if (it->kind) keep_to_kind(source, &searching, conditions, others);
-  if (!searching.keeps_to_kind || source->rehearsing) {
-    size_t least = relax(source, it, both(source, conditions, others));
-    if (!searching.keeps_to_kind) searching.least = least;
-  }
+  if (!searching.keeps_to_kind) searching.least = relax(source, it, both(source, conditions, others));
   if (searching.keeps_to_kind || it->conditions.count) {
     Search *words = it->as_words == it ? searching.words : words_or_pinned(it->as_words);
     searching.as_words = both(source, filter_words(it->as_words, words, relax(source, it->as_words, others)), shown);
@@ -99,9 +103,7 @@ const Searching *searching_resolve(Source *source, const Filter *others) {
 
   searching.filter = both(source, filter_words(it, searching.words, searching.least), both(source, conditions, shown));
   if (searching.keeps_to_kind)
-    searching.filter = both(
-        source, filter_term_query(source, or_pinned(arena, it->kind, &it->ruling), kinds_vary(source->plan->search)),
-        searching.filter);
+    searching.filter = both(source, filter_kind(source, or_pinned(arena, it->kind, &it->ruling)), searching.filter);
   return arena_copy(arena, &searching, sizeof searching);
 }
 

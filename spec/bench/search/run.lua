@@ -18,7 +18,7 @@ local shop = require "spec.bench.search.shop"
 local timing = require "spec.bench.timing"
 local wrk = require "spec.bench.http.wrk"
 
-local HANDLER = [[location / { content_by_lua_block {
+local HANDLER = [[location %s { content_by_lua_block {
   local catalog = package.loaded.catalog or assert(require("vitrine").open(%q, { read_only = true }))
   package.loaded.catalog = catalog
   ngx.print((assert(catalog:query_json(%q, { text = ngx.unescape_uri(ngx.var.arg_q) }))))
@@ -84,12 +84,11 @@ local function print_in_process(catalog, fts5, texts)
   end
   add("FTS5: all words, the first 20", fts5)
   add("vitrine: the same, with prices and a total", shop.asker(catalog, shop.ALL_WORDS))
-  local list = add("vitrine: that, and relaxed", shop.asker(catalog, shop.LIST))
-  local page = add("vitrine: that, with names and facet counts", shop.asker(catalog, shop.PAGE))
+  add("vitrine: that, with kinds, and relaxed", shop.asker(catalog, shop.LIST))
+  add("vitrine: that, with names and facet counts", shop.asker(catalog, shop.PAGE))
   local keys = add("vitrine: a keystroke, with suggestions", shop.asker(catalog, shop.KEYSTROKE),
     shop.keystrokes(texts))
-  print(("\nA keystroke's p99 is %s the p50 of a search with facets, and %s that of one without.\n")
-    :format(report.ratio(keys.p99 / page.p50), report.ratio(keys.p99 / list.p50)))
+  print(("\nA keystroke's p99 is %s its p50.\n"):format(report.ratio(keys.p99 / keys.p50)))
 end
 
 local function print_over_http(folder, peer, server, texts)
@@ -98,10 +97,12 @@ local function print_over_http(folder, peer, server, texts)
     return "/indexes/products/search\t" .. cjson.encode(peers.meilisearch_request(text))
   end)
   print_row { "Meilisearch " .. peer.version, report.number(theirs), report.ratio(1) }
-  local ours = wrk.rate(folder, server.url, texts, function(text)
-    return "/?q=" .. text:gsub("%W", function(byte) return ("%%%02X"):format(byte:byte()) end)
-  end)
-  print_row { "vitrine in nginx", report.number(ours), report.ratio(ours / theirs) }
+  for _, row in ipairs { { "vitrine in nginx", "/page" }, { "the same under AS_WORDS", "/words" } } do
+    local ours = wrk.rate(folder, server.url, texts, function(text)
+      return row[2] .. "?q=" .. text:gsub("%W", function(byte) return ("%%%02X"):format(byte:byte()) end)
+    end)
+    print_row { row[1], report.number(ours), report.ratio(ours / theirs) }
+  end
 end
 
 local servers = {}
@@ -121,7 +122,8 @@ local function main()
 
   servers[1] = meilisearch.start(settings.folder .. "/meilisearch")
   print_imports(settings, path, seconds, catalog, peers.load_meilisearch(servers[1], documents))
-  servers[2] = nginx.start { workers = scratch.run("nproc"):match "%d+", server = HANDLER:format(path, shop.PAGE),
+  servers[2] = nginx.start { workers = scratch.run("nproc"):match "%d+",
+    server = HANDLER:format("/page", path, shop.PAGE) .. HANDLER:format("/words", path, shop.PAGE_AS_WORDS),
     listen = "reuseport" } -- or one worker may get all connections
   print_over_http(settings.folder, servers[1], servers[2], texts)
 end

@@ -7,9 +7,10 @@ local QUERY = [[query(entities('product'),
 shop.PAGE_SIZE = 20
 
 --- What a shop asks for its page of results, for a bare list, and for the box while the visitor types.
-shop.PAGE = QUERY:format("", "page(1, 20), attributes('name'), prices(NONE), facetSummary()")
+local WITH_FACETS = "page(1, 20), attributes('name'), prices(NONE), facetSummary()"
+shop.PAGE, shop.PAGE_AS_WORDS = QUERY:format("", WITH_FACETS), QUERY:format(", AS_WORDS", WITH_FACETS)
 shop.LIST = QUERY:format("", "page(1, 20)")
-shop.ALL_WORDS = QUERY:format(", ALL_WORDS", "page(1, 20)")
+shop.ALL_WORDS = QUERY:format(", ALL_WORDS, AS_WORDS", "page(1, 20)")
 shop.KEYSTROKE = QUERY:format(", PREFIX", "page(1, 5), attributes('name'), highlights('name'), suggestions(5)")
 
 --- Each start of each text that does not end with a space.
