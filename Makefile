@@ -112,7 +112,7 @@ SUITES ?= $(LUAS:%=test-%) test-on-cluster test-faults
 test: all ## all specs, with an OpenSearch of their own; `make test-luajit SPECS=spec/cli_spec.lua` picks some
 	@.scripts/with-opensearch $(MAKE) --no-print-directory -k $(SUITES) ONCE=yes
 # The shop in the browser runs on nginx's LuaJIT, whichever Lua runs its specs, so a whole run does those once.
-$(patsubst %,test-%,$(filter-out $(firstword $(LUAS)),$(LUAS))): SPEC_FLAGS += $(if $(ONCE),--exclude-tags=browser)
+$(patsubst %,test-%,$(filter-out $(lastword $(LUAS)),$(LUAS))): SPEC_FLAGS += $(if $(ONCE),--exclude-tags=browser)
 
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
@@ -145,7 +145,8 @@ sanitized = --no-print-directory SPEC_FLAGS=--exclude-tags=capped,browser BUILD=
   SPEC_ENV="$(1) LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=intercept_tls_get_addr=0"
 sanitize: ## the specs under ASan and UBSan with the portable twins of the vector code, and some with that code
 	@$(MAKE) $(call sanitized,VITRINE_PORTABLE=1) test SUITES='test-$(firstword $(LUAS)) test-on-three-shards'
-	@$(MAKE) $(call sanitized,) test-$(lastword $(LUAS)) SPECS='spec/catalog/full_chunks_spec.lua spec/property_spec.lua'
+	@$(MAKE) $(call sanitized,) test-$(lastword $(LUAS)) \
+	  SPECS='spec/catalog/full_chunks_spec.lua spec/catalog/search_index_spec.lua spec/property_spec.lua'
 
 FUZZERS = query values record chunk replies words html
 FUZZ_SECONDS ?= 1200

@@ -85,7 +85,7 @@ squall-jacket,,,,,Yellow,,L,,159.00,
   end)
 end)
 
-describe("a plain sheet", function()
+describe("a plain sheet #file", function()
   it("has its columns named by a map", function()
     ok(shop:import("examples/csv/sheet.csv", { currency = "czk", map = {
       code = "item no", name = "Article", brand = "Maker", category = "Group", facet = { "Colour" },

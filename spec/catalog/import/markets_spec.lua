@@ -9,7 +9,7 @@ local shop
 before_each(function() shop = sheets.begin() end)
 after_each(fixture.clean_up)
 
-describe("an export in one of several currencies", function()
+describe("an export in one of several currencies #file", function()
   local RANGE = "code,name,sku,price\nhat,Hat,HAT-S,10\nhat,,HAT-L,12\npin,Pin,PIN,1\n"
   before_each(function()
     ok(import(RANGE))
