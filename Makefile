@@ -116,7 +116,8 @@ $(patsubst %,test-%,$(filter-out $(lastword $(LUAS)),$(LUAS))): SPEC_FLAGS += $(
 
 # The same specs of a catalog, kept elsewhere. $(call test_on,BACK END,LUA)
 test_on = $(call paths,$(2)) $(SPEC_ENV) VITRINE_TEST_BACKEND=$(1) $(2) spec/run.lua --exclude-tags=file \
-  $(or $(SPECS),spec/catalog spec/property_spec.lua)
+  $(or $(SPECS),$(CATALOG_SPECS))
+CATALOG_SPECS ?= spec/catalog spec/property_spec.lua
 .PHONY: test-installs test-faults test-on-cluster test-on-one-shard test-on-three-shards test-on-mirror
 test-on-cluster: test-on-one-shard test-on-three-shards test-on-mirror
 test-faults: all

@@ -114,7 +114,7 @@ static int64_t count_wider(const Answer *answer) {
   if (!answer->resolution.wider) return 0;
   Scope *scope = scope_narrow(source->arena, NULL, answer->resolution.wider);
   if (!source->plan->distinct.count) return source->count(source, scope);
-  Ordering *by_key = arena_copy(source->arena, &(Ordering){ORDER_BY_KEY}, sizeof(Ordering));
+  Ordering *by_key = arena_copy(source->arena, &(Ordering){.kind = ORDER_BY_KEY}, sizeof(Ordering));
   return source->page(source, scope, &(Orderings){by_key, 1, 1}).total;
 }
 

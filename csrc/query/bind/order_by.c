@@ -48,7 +48,7 @@ static void bind_boosts(Arguments *arguments, Ordering *relevance) {
   while (arguments_left(arguments)) {
     const Node *constraint = next_constraint(arguments, expected);
     Arguments inner = arguments_of(binder, constraint);
-    Boost boost = {.by = {ORDER_BY_FILTER}};
+    Boost boost = {.by = {.kind = ORDER_BY_FILTER}};
     if (constraint->keyword == KW_BOOST_BY) {
       boost = bind_boost_by(&inner);
     } else if (constraint->keyword == KW_BOOST) {
