@@ -4,7 +4,7 @@ max_line_length = 120
 exclude_files = { "build" }
 read_globals = { "ngx", "jit" }
 
-files["examples/storefront/handler.lua"] = { globals = { "ngx" } }
+files["lua/vitrine/shop/init.lua"] = { globals = { "ngx" } }
 files["spec"] = { std = "+busted" }
 files["spec/soak"] = { std = "luajit" }
 files["spec/torture"] = { std = "luajit+busted" }

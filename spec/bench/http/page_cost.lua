@@ -1,12 +1,11 @@
 -- What the storefront adds to a category's query, in one process and with no server.
-package.path = "examples/?.lua;" .. package.path
-local pages = require "storefront.pages"
-local profile = require "storefront.profile"
+local pages = require "vitrine.shop.pages"
+local profile = require "vitrine.shop.profile"
 local q = require "vitrine.query"
-local queries = require "storefront.queries"
+local queries = require "vitrine.shop.queries"
 local timing = require "spec.bench.timing"
-local view = require "storefront.view"
-local visit = require "storefront.visit"
+local view = require "vitrine.shop.view"
+local visit = require "vitrine.shop.visit"
 
 local ROUNDS = 11 -- in the first few, LuaJIT is still compiling
 

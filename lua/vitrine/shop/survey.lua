@@ -4,7 +4,7 @@ local q = require "vitrine.query"
 
 local SLICE, MOST_CHOICES = 500, 6
 
----@class storefront.Survey
+---@class vitrine.shop.Survey
 ---@field slices table[] what was counted in each
 ---@field rates table<string, number> by "EUR CZK": one product's price in the second, over that in the first
 ---@field package commit integer?
@@ -104,7 +104,7 @@ end
 
 local survey = {}
 
----@return storefront.Survey
+---@return vitrine.shop.Survey
 function survey.new()
   return setmetatable({ slices = {}, rates = {}, page = 1, pages = 1, read = 0 }, Survey)
 end

@@ -7,8 +7,8 @@ local visit = {}
 --- With more ticks than this a page is crowded: it would grow many times over if each link repeated them.
 local MOST_TICKS = 30
 
----@class storefront.Visit
----@field shop storefront.Profile
+---@class vitrine.shop.Visit
+---@field shop vitrine.shop.Profile
 ---@field path string as it stands in a URL
 ---@field chosen table<string, any> the checked URL arguments
 ---@field ticks integer how many facets are ticked
@@ -110,11 +110,11 @@ local function omit_ticks(self)
   self.omitted = self.shop.form:encode(ticks):sub(2)
 end
 
----@param shop storefront.Profile
+---@param shop vitrine.shop.Profile
 ---@param path string
 ---@param chosen table<string, any>
 ---@param is_html boolean? the page can do without whole URLs
----@return storefront.Visit
+---@return vitrine.shop.Visit
 function visit.new(shop, path, chosen, is_html)
   local ticks = 0
   for _, reference in ipairs(shop.facets) do

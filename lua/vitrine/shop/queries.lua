@@ -6,7 +6,7 @@ local queries = { PAGE_SIZE = 12, FEW_FACETS = 8, SITEMAP_SIZE = 5000 }
 local MANY_FACETS, BARS, MENU_DEPTH, SUGGESTED_TEXTS, SUGGESTED_PRODUCTS = 2000, 24, 2, 4, 4
 
 --- What the visitor may buy: in their language, at the best of the prices that are open to them.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 local function on_offer(here)
   local shop, chosen = here.shop, here.chosen
   return q.and_(
@@ -57,7 +57,7 @@ local function facet_summaries(here)
 end
 
 --- A whole page of products: cards, menu, breadcrumbs, filters and slider. `labels.add` gives them their names.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 ---@param scope vitrine.Constraint? its category or type
 function queries.listing(here, scope)
   local shop, chosen = here.shop, here.chosen

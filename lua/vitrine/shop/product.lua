@@ -1,6 +1,6 @@
 -- The parts of a product's own page: the picker, the gallery and the table of details.
-local cards = require "storefront.cards"
-local colours = require "storefront.colours"
+local cards = require "vitrine.shop.cards"
+local colours = require "vitrine.shop.colours"
 local resty = require "vitrine.resty"
 local vitrine = require "vitrine"
 
@@ -104,7 +104,7 @@ local function picker_row(row, groups, shows_prices)
 end
 
 --- The variant that the URL names, or else the one on the product's card; the picker's rows; and all that are sold.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function product.choose(here, record)
   local offers, names, groups = offers_of(here, record)
   local shown, current, rows = cards.shown_variant(record), nil, vitrine.array {}
@@ -121,7 +121,7 @@ function product.choose(here, record)
 end
 
 --- Every photo once, in the product's order. The one that the URL names is `current`, or else the variant's.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function product.gallery(here, record, current, offers)
   local photos, places, data = vitrine.array {}, {}, record.associated_data
   local function add(url)
@@ -144,7 +144,7 @@ function product.gallery(here, record, current, offers)
 end
 
 --- Rows of what a product refers to, but for what the picker has, and then of its plain attributes.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function product.details(here, record, picker)
   local rows, picked, names = vitrine.array {}, {}, {}
   for _, row in ipairs(picker) do

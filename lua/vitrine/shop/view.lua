@@ -1,7 +1,7 @@
 -- A page's data as HTML.
 local resty = require "vitrine.resty"
-local schema_org = require "storefront.schema_org"
-local wording = require "storefront.wording"
+local schema_org = require "vitrine.shop.schema_org"
+local wording = require "vitrine.shop.wording"
 
 local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)/")
 
@@ -35,7 +35,7 @@ local function with_buttons_for_links(html)
     '<button form="ticks" formaction="%1" name="part" value="%2"%3</button>'))
 end
 
-local view = {}
+local view = { read = read }
 
 ---@param page table
 ---@param origin string? such as "https://shop.example", for the URLs that must be whole

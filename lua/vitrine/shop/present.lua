@@ -1,8 +1,8 @@
 -- A page's data from a response: what the templates show, and the JSON route gives.
-local cards = require "storefront.cards"
-local controls = require "storefront.controls"
-local filters = require "storefront.filters"
-local product = require "storefront.product"
+local cards = require "vitrine.shop.cards"
+local controls = require "vitrine.shop.controls"
+local filters = require "vitrine.shop.filters"
+local product = require "vitrine.shop.product"
 local vitrine = require "vitrine"
 
 local present = {}
@@ -29,7 +29,7 @@ local function caching(here, response)
 end
 
 --- What every page has. Its links up the tree keep the filters, as those down it do.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 ---@param trail table[] the categories from the root down to the page's own
 ---@param response table?
 function present.frame(here, kind, trail, response)
@@ -105,7 +105,7 @@ local function search_of(here, response)
   }
 end
 
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 ---@param response table
 ---@param trail table[] the categories from the root down to the page's own, or its type
 ---@return table page
@@ -127,7 +127,7 @@ function present.listing(here, response, trail)
   return page
 end
 
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 ---@param response table with one record
 ---@return table page
 function present.product(here, response)
@@ -150,7 +150,7 @@ function present.product(here, response)
   return page
 end
 
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function present.suggestions(here, response)
   local chosen, page = here.chosen, present.frame(here, "suggestions", NONE, response)
   page.texts = map(response.suggestions, function(suggestion)
@@ -161,7 +161,7 @@ function present.suggestions(here, response)
   return page
 end
 
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function present.sitemap(here, response)
   local paths = vitrine.array { here.chosen.page == 1 and "/" or nil }
   local function add(nodes)

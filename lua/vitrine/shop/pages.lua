@@ -1,10 +1,10 @@
 -- The shop's request logic: from a path and URL arguments to a page's data. It needs no server.
-local labels = require "storefront.labels"
-local present = require "storefront.present"
-local profile = require "storefront.profile"
+local labels = require "vitrine.shop.labels"
+local present = require "vitrine.shop.present"
+local profile = require "vitrine.shop.profile"
 local q = require "vitrine.query"
-local queries = require "storefront.queries"
-local visit = require "storefront.visit"
+local queries = require "vitrine.shop.queries"
+local visit = require "vitrine.shop.visit"
 
 local function no_page()
   return nil, "there is no such page", "no_page"

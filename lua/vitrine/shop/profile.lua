@@ -1,9 +1,9 @@
 -- What this shop can offer, worked out from the schemas and a survey of the products, so that it runs on any catalog
 -- that has the type "product". A shop with one catalog of its own would write the result down instead.
-local colours = require "storefront.colours"
+local colours = require "vitrine.shop.colours"
 local q = require "vitrine.query"
 local resty = require "vitrine.resty"
-local survey = require "storefront.survey"
+local survey = require "vitrine.shop.survey"
 
 local field = resty.field
 
@@ -11,7 +11,7 @@ local LAST_PAGE = 1000000
 --- The lists that imports write. Queries name them even while they are empty, so a first sale shows at once.
 local SALE, FORMER = "sale", "compare_at"
 
----@class storefront.Profile
+---@class vitrine.shop.Profile
 ---@field schemas table<string, table> by type
 ---@field references table<string, table> the product's
 ---@field tree string? the reference to the categories
@@ -23,7 +23,7 @@ local SALE, FORMER = "sale", "compare_at"
 ---@field lists string[] the price list for everyone, then those for customers
 ---@field promotions string[] price lists that are for everyone while they hold
 ---@field struck_lists string[] where the price to strike through comes from
----@field rates table<string, number> see storefront.Survey
+---@field rates table<string, number> see vitrine.shop.Survey
 ---@field sorts string[]
 ---@field orderings table<string, vitrine.Constraint> by sort
 ---@field has_stock boolean?
@@ -206,7 +206,7 @@ local known = setmetatable({}, { __mode = "k" })
 
 --- It follows the catalog: once a second, a request looks for a new commit and takes a step of the survey.
 ---@param catalog vitrine.Catalog
----@return storefront.Profile? profile, string? message, vitrine.Code? code
+---@return vitrine.shop.Profile? profile, string? message, vitrine.Code? code
 function profile.of(catalog)
   known[catalog] = known[catalog] or { survey = survey.new() }
   local state, now = known[catalog], os.time()

@@ -11,7 +11,7 @@ local function exchanged(amount, rate, round)
 end
 
 --- A link for each value of one argument.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function controls.choices(here, name, values)
   local choices = vitrine.array {}
   for index, value in ipairs(values) do
@@ -26,7 +26,7 @@ function controls.choices(here, name, values)
   return choices
 end
 
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function controls.switches(here)
   local switches, shop = vitrine.array {}, here.shop
   local lists = {}
@@ -41,7 +41,7 @@ function controls.switches(here)
 end
 
 --- The first page, the last, and those around this one.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function controls.paging(here, page)
   local function url(number)
     return number >= 1 and number <= page.last and here:link_with { page = number } or nil

@@ -65,7 +65,7 @@ local SIGNS = { EUR = "€", USD = "$", GBP = "£", CZK = "Kč" }
 local SIGN_LEADS = { EUR = true, USD = true, GBP = true }
 
 --- The helpers of the templates, for one language and currency.
----@class storefront.Ui
+---@class vitrine.shop.Ui
 local Ui = {}
 Ui.__index = Ui
 
@@ -96,7 +96,7 @@ end
 --- A language without words of its own gets the English ones.
 ---@param language string?
 ---@param currency string?
----@return storefront.Ui
+---@return vitrine.shop.Ui
 function wording.new(language, currency)
   local words = LANGUAGES[(language or ""):match("^%a*")] or ENGLISH
   return setmetatable({

@@ -62,7 +62,7 @@ local function attach_all(shop, entities, response)
 end
 
 --- Completes a response as if its query had asked for the attributes of all that it refers to.
----@param shop storefront.Profile
+---@param shop vitrine.shop.Profile
 ---@return table? response, string? message, vitrine.Code? code
 function labels.add(catalog, shop, response)
   local tag = response.freshness and response.freshness.tag

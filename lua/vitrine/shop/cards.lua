@@ -1,5 +1,5 @@
 -- A product as a list shows it, and the prices and photos that its own page shares with that.
-local colours = require "storefront.colours"
+local colours = require "vitrine.shop.colours"
 local resty = require "vitrine.resty"
 
 local cards = {}
@@ -79,7 +79,7 @@ function cards.referenced(record, name)
   end
 end
 
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 ---@param record table with its matching variants
 function cards.card(here, record)
   local chosen, variant, sold_out = here.chosen, cards.shown_variant(record)

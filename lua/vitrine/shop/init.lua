@@ -1,21 +1,10 @@
 -- The shop's only contact with nginx: from a request to a page's data, and from that to HTML or JSON.
-local pages = require "storefront.pages"
+local pages = require "vitrine.shop.pages"
 local resty = require "vitrine.resty"
-local view = require "storefront.view"
+local view = require "vitrine.shop.view"
 local vitrine = require "vitrine"
 
-local function setting(name)
-  local value = os.getenv(name)
-  return value ~= "" and value or nil
-end
-
-local shop = resty.shared(assert(setting "CATALOG", "CATALOG is not set"), {
-  read_only = true,
-  mirror = setting "MIRROR",
-  query_timeout = tonumber(setting "QUERY_TIMEOUT" or 2),
-})
-
-local ORIGIN, MAX_AGE = setting "ORIGIN", 10
+local ORIGIN, MAX_AGE = os.getenv "ORIGIN", 10
 --- A reload may bring new code and templates, so it ends every ETag.
 local LOADED = tostring(os.time())
 
@@ -61,21 +50,28 @@ local function failure(code, message)
   return { code = code, message = message }
 end
 
-local handler = {}
-
-function handler.start()
-  shop:start()
-end
-
-function handler.robots()
-  send("text/plain", ("User-agent: *\nDisallow: /api/\nSitemap: %s/sitemap.xml\n"):format(origin()))
+local POLICY = "default-src 'self'; img-src 'self' https: http:; base-uri 'none'; form-action 'self'"
+local STATIC = {}
+for name, content_type in pairs { ["shop.css"] = "text/css", ["icon.svg"] = "image/svg+xml",
+  ["drawings.svg"] = "image/svg+xml", ["shop.js"] = "text/javascript", ["in-place.js"] = "text/javascript",
+  ["suggestions.js"] = "text/javascript" } do
+  STATIC["/static/" .. name] = { type = content_type, body = view.read("static/" .. name) }
 end
 
 local AS_JSON_TEXT = { list = pages.listing_at, response = pages.response_at }
 
 --- Each page is also there as JSON: its data under /api, and the engine's own text under /api/list and /api/response.
-function handler.serve()
+local function serve(shop)
   local path, arguments = ngx.var.uri, read_arguments()
+  ngx.header["Content-Security-Policy"], ngx.header["X-Content-Type-Options"] = POLICY, "nosniff"
+  if ngx.req.get_method() ~= "GET" and ngx.req.get_method() ~= "HEAD" then
+    return ngx.exit(ngx.HTTP_NOT_ALLOWED)
+  elseif STATIC[path] then
+    ngx.header["Cache-Control"] = "max-age=300"
+    return send(STATIC[path].type, STATIC[path].body)
+  elseif path == "/robots.txt" then
+    return send("text/plain", ("User-agent: *\nDisallow: /api/\nSitemap: %s/sitemap.xml\n"):format(origin()))
+  end
   local api_path, kind, rest = path:match("^/api(/.*)"), path:match("^/api/(%l+)(/.*)")
   local page
   local catalog, message, code = shop:get()
@@ -98,4 +94,12 @@ function handler.serve()
   send(page.kind == "sitemap" and "application/xml" or "text/html; charset=utf-8", view.render(page, origin()))
 end
 
-return handler
+local shop = {}
+
+---@param shared vitrine.resty.Shared
+---@return fun() handler for `content_by_lua_block`
+function shop.new(shared)
+  return function() return serve(shared) end
+end
+
+return shop

@@ -1,6 +1,6 @@
 -- The data behind the filter form: groups of tick boxes, the price slider, and the chips that undo a choice.
-local colours = require "storefront.colours"
-local queries = require "storefront.queries"
+local colours = require "vitrine.shop.colours"
+local queries = require "vitrine.shop.queries"
 local vitrine = require "vitrine"
 
 local filters = {}
@@ -108,7 +108,7 @@ local function insert_group(groups, group)
 end
 
 --- The groups that speak of the most products, and a link to the rest. A program gets them all.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 ---@param groups table[] of a facet summary
 ---@return table[] shown, string? more_url
 function filters.facets(here, groups, total)
@@ -141,7 +141,7 @@ local function round_step(least)
 end
 
 --- The bars are drawn from floats, but the filter gets the visitor's amounts as exact text.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function filters.slider(here, histogram)
   local min, max = here.chosen.min, here.chosen.max
   if not histogram then
@@ -174,7 +174,7 @@ end
 local SENT_ALONG = { "all", "currency", "groups", "lang", "list", "open", "q", "sort", "words" }
 
 --- The form around the tick boxes. `hidden` are the arguments that it must send along.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function filters.form(here, counts)
   local chosen = here.chosen
   local is_filtered = here.ticks > 0 or chosen.min or chosen.max or chosen.stock or chosen.sale
@@ -190,7 +190,7 @@ function filters.form(here, counts)
 end
 
 --- One for each choice, with the link that undoes it. A crowded page has none for its ticks.
----@param here storefront.Visit
+---@param here vitrine.shop.Visit
 function filters.chips(here, groups)
   local chips, chosen = vitrine.array {}, here.chosen
   for _, group in ipairs(groups) do

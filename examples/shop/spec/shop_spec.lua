@@ -1,7 +1,7 @@
 -- A shop's own busted spec: the storefront's logic on a throwaway catalog, with no server.
 --
---   busted --lpath 'examples/?.lua' examples/storefront/spec
-local pages = require "storefront.pages"
+--   busted examples/shop
+local pages = require "vitrine.shop.pages"
 local testing = require "vitrine.testing"
 
 local function price(list, amount, validity)
