@@ -8,6 +8,7 @@ local fields = require "vitrine.resty.fields"
 local form = require "vitrine.resty.form"
 local html = require "vitrine.resty.html"
 local picker = require "vitrine.resty.picker"
+local profile = require "vitrine.resty.profile"
 local settings = require "vitrine.settings"
 local shared = require "vitrine.resty.shared"
 local templates = require "vitrine.resty.templates"
@@ -31,6 +32,17 @@ function resty.shared(location, options)
   expect.argument("shared", 1, location, "string")
   expect.options("shared", 2, options, settings.KINDS)
   return shared.new(location, options or {})
+end
+
+--- What a shop offers, and to whom. It opens nothing, and raises if the profile has a mistake.
+---@param source string|vitrine.resty.Written|nil a Lua file's path, what that would return, or nil for the defaults
+---@return vitrine.resty.Profile
+function resty.profile(source)
+  if source ~= nil and type(source) ~= "string" then
+    expect.argument("profile", 1, source, "table")
+  end
+  local made, message = profile.new(source or {})
+  return made or error(message, 2)
 end
 
 --- The URL arguments that a page takes.
