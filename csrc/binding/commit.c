@@ -4,6 +4,7 @@
 #include "answer/explain.h"
 #include "base/deadline.h"
 #include "base/moment.h"
+#include "binding/lazy.h"
 #include "binding/query_tree.h"
 #include "binding/to_lua.h"
 
@@ -82,8 +83,17 @@ int push_answer(Call *call, const Commit *commit) {
   return 1;
 }
 
+enum { USUAL_BYTES = 32 << 10 };
+
+int push_answer_lazy(Call *call, const Commit *commit) {
+  TapeOutput tape = tape_output(call->arena);
+  buffer_room(&tape.bytes, USUAL_BYTES);
+  answer_write(source_of(call, commit, answer_write), &tape.out);
+  push_lazy(call->L, buffer_view(&tape.bytes));
+  return 1;
+}
+
 int push_answer_json(Call *call, const Commit *commit) {
-  enum { USUAL_BYTES = 32 << 10 };
   JsonOutput json = json_output(call->arena);
   buffer_room(&json.text, USUAL_BYTES);
   answer_write(source_of(call, commit, answer_write), &json.out);

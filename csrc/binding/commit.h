@@ -34,6 +34,7 @@ static inline Plan *commit_bind(Call *call, const Commit *commit, Query *query) 
 
 int push_answer(Call *call, const Commit *commit);
 int push_answer_json(Call *call, const Commit *commit);
+int push_answer_lazy(Call *call, const Commit *commit);
 int push_explanation(Call *call, const Commit *commit);
 
 // Whole, or nil for NULL.

@@ -84,6 +84,11 @@ static int file_query_json(Call *call) {
   return push_answer_json(call, &commit);
 }
 
+static int file_query_lazy(Call *call) {
+  Commit commit = commit_of_snapshot(use_snapshot(call));
+  return push_answer_lazy(call, &commit);
+}
+
 static int file_explain(Call *call) {
   Commit commit = commit_of_snapshot(use_snapshot(call));
   return push_explanation(call, &commit);
@@ -184,6 +189,7 @@ void file_register(lua_State *L) {
   static const Function methods[] = {
       {"query", file_query},
       {"query_json", file_query_json},
+      {"query_lazy", file_query_lazy},
       {"explain", file_explain},
       {"get", file_get},
       {"schema", file_schema},

@@ -7,7 +7,7 @@
 // growth that it ends. The walks of one commit share a place among LMDB's readers, and a spool.
 #include "binding/file.h"
 
-#include "base/recording.h"
+#include "base/tape.h"
 #include "binding/to_lua.h"
 #include "binding/walk.h"
 #include "embedded/source/file_source.h"
@@ -36,7 +36,7 @@ typedef struct {
 
 typedef struct {
   off_t at;
-  Text calls; // of a Recording. It has data only if the spool did not take it
+  Text tape; // it has data only if the spool did not take it
 } Batch;
 
 typedef struct FileWalk {
@@ -155,16 +155,16 @@ static void spool_batch(void *context) {
   if (!is_due(commit) || !open_spool(commit, &spooling->scratch)) return;
   spooling->has_worked = true;
   snapshot_go_on(&spooling->scratch, commit->snapshot);
-  Recording recording = recording_new(&spooling->scratch);
-  if (!walk_write_next(walk->walking, &spooling->scratch, &recording.out)) {
+  TapeOutput output = tape_output(&spooling->scratch);
+  if (!walk_write_next(walk->walking, &spooling->scratch, &output.out)) {
     walk->is_watched = false;
     return;
   }
-  Text calls = buffer_view(&recording.calls);
-  commit->cannot_spool = pwrite(commit->spool, calls.data, calls.size, commit->spooled) != (ssize_t)calls.size;
-  Batch batch = {commit->spooled, commit->cannot_spool ? text_copy(walk->arena, calls) : (Text){NULL, calls.size}};
+  Text tape = buffer_view(&output.bytes);
+  commit->cannot_spool = pwrite(commit->spool, tape.data, tape.size, commit->spooled) != (ssize_t)tape.size;
+  Batch batch = {commit->spooled, commit->cannot_spool ? text_copy(walk->arena, tape) : (Text){NULL, tape.size}};
   *PUSH(walk->arena, walk->batches) = batch;
-  commit->spooled += (off_t)calls.size;
+  commit->spooled += (off_t)tape.size;
 }
 
 // One batch of one walk, if any is due. The thread ends when it has nothing to watch.
@@ -253,13 +253,13 @@ int file_walk_push(Call *call, Store *store) {
 
 static void replay_batch(Call *call, FileWalk *walk) {
   Batch batch = walk->batches.items[walk->batches_given++];
-  if (!batch.calls.data) {
-    char *bytes = arena_alloc(call->arena, batch.calls.size);
-    if (pread(walk->commit->spool, bytes, batch.calls.size, batch.at) != (ssize_t)batch.calls.size)
+  if (!batch.tape.data) {
+    char *bytes = arena_alloc(call->arena, batch.tape.size);
+    if (pread(walk->commit->spool, bytes, batch.tape.size, batch.at) != (ssize_t)batch.tape.size)
       fail(STORAGE, "%s: the rest of a walk cannot be read back from the disk", store_path(walk->store));
-    batch.calls.data = bytes;
+    batch.tape.data = bytes;
   }
-  recording_replay(batch.calls, lua_output(call));
+  tape_write(lua_output(call), NO_KEY, (const TapeValue *)batch.tape.data);
 }
 
 // False at the end.

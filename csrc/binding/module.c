@@ -5,6 +5,7 @@
 #include "binding/file.h"
 #include "binding/from_lua.h"
 #include "binding/html.h"
+#include "binding/lazy.h"
 #include "binding/number.h"
 #include "binding/paths.h"
 #include "binding/query_tree.h"
@@ -102,6 +103,7 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   syntax_register(L);
   sheet_register(L);
   html_register(L);
+  lazy_register(L);
   file_register(L);
   old_file_register(L);
   cluster_register(L);

@@ -83,8 +83,9 @@ static void on_open_with(Output *out, Text key, const Member *members, const int
 static void on_json(Output *out, Text key, Text encoded) {
   LuaOutput *lua = (LuaOutput *)out;
   char first = encoded.data[0];
-  if (first == '"' && encoded.size > 1 && !memchr(encoded.data, '\\', encoded.size)) {
-    on_string(out, key, (Text){encoded.data + 1, encoded.size - 2});
+  Text string = json_plain_string(encoded);
+  if (string.data) {
+    on_string(out, key, string);
     return;
   }
   if (first == '{' || first == '[' || first == '"') {

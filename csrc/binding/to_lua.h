@@ -5,3 +5,9 @@
 #include "binding/call.h"
 
 Output *lua_output(Call *call);
+
+// The text of a JSON string that has no escapes. Of any other value, `data` is NULL.
+static inline Text json_plain_string(Text encoded) {
+  bool is_plain = encoded.size > 1 && encoded.data[0] == '"' && !memchr(encoded.data, '\\', encoded.size);
+  return is_plain ? (Text){encoded.data + 1, encoded.size - 2} : (Text){0};
+}

@@ -93,6 +93,21 @@ function Catalog:query_json(query, parameters, options)
   return ask(self, backend, "query_json", query, parameters, options)
 end
 
+--- The response with nothing built until it is read; see `vitrine.lazy`.
+---@param query string|vitrine.Constraint
+---@param parameters table?
+---@param options vitrine.QueryOptions?
+---@return vitrine.Part? response, string? message, vitrine.Code? code
+function Catalog:query_lazy(query, parameters, options)
+  local backend = backend_of(self)
+  expect.argument("query_lazy", 1, query, "query text or tree")
+  expect.argument("query_lazy", 2, parameters, "table of parameters")
+  if options ~= nil then
+    expect.options("query_lazy", 3, options, QUERY_OPTIONS)
+  end
+  return ask(self, backend, "query_lazy", query, parameters, options)
+end
+
 ---@param query string|vitrine.Constraint
 ---@param parameters table?
 ---@param options vitrine.QueryOptions?

@@ -2,7 +2,7 @@
 local core = require "vitrine.core"
 
 ---@class vitrine.QueryEvent
----@field call "query"|"query_json"|"explain"
+---@field call "query"|"query_lazy"|"query_json"|"explain"
 ---@field text string with its placeholders, so without what users typed
 ---@field parameters table?
 ---@field seconds number
@@ -13,7 +13,7 @@ local core = require "vitrine.core"
 ---@field code vitrine.Code?
 
 local function total_of(call, result)
-  if call == "query" then
+  if type(result) ~= "string" then
     return result.total
   end
   return call == "query_json" and tonumber(result:match('^{"total":(%d+)')) or nil
@@ -22,7 +22,7 @@ end
 --- A copy, so that the response stays as it is.
 local function search_of(call, result, query, parameters)
   local text = call ~= "explain" and core.search_text(query, parameters)
-  local said = text and (call == "query" and result or core.decode(result)).search
+  local said = text and core.lazy.plain((call == "query_json" and core.decode(result) or result).search)
   if not said then
     return nil
   end

@@ -13,6 +13,17 @@
 ---@field each fun(self): fun(): integer?
 ---@field serialize fun(self): string
 
+--- An object or a list of a lazy response. It is read as a table is, but not with `pairs` or `ipairs`.
+---@class vitrine.Part: userdata
+---@field [string|integer] any
+
+--- A path is keys and positions with dots between them; "" is the value itself.
+---@class vitrine.Lazy
+---@field each fun(part: vitrine.Part?, ...: string): fun(): any, ... each position or key, and the value at each path
+---@field get fun(part: vitrine.Part|table|nil, ...: string): ... the value at each path
+---@field plain fun(value: any): any a part as tables, and anything else as it is
+---@field json fun(part: vitrine.Part): string
+
 --- A query with its parameters filled in. A constraint's text is its name.
 ---@class vitrine.core.Node
 ---@field kind "constraint"|"string"|"number"|"moment"|"boolean"|"null"|"word"|"range"|"keys"
@@ -29,6 +40,7 @@
 ---@field number_metatable table
 ---@field constraint_metatable table
 ---@field constraint_names string[]
+---@field lazy vitrine.Lazy
 ---@field bitmap fun(keys: integer[]): vitrine.Bitmap
 ---@field deserialize_bitmap fun(bytes: string): vitrine.Bitmap?, string?, vitrine.Code?
 ---@field bind_foreign fun(query: vitrine.core.Query, parameters: table?): vitrine.core.ForeignPlan?,
@@ -87,6 +99,7 @@ local core = {}
 
 ---@class vitrine.core.File
 ---@field query vitrine.core.Ask
+---@field query_lazy vitrine.core.Ask
 ---@field query_json vitrine.core.Ask
 ---@field explain vitrine.core.Ask
 ---@field get fun(self, type: string, pk: integer): table?, string?, vitrine.Code?
