@@ -1,6 +1,8 @@
 #include "binding/syntax.h"
 
+#include "analysis/tokens.h"
 #include "base/base64.h"
+#include "base/buffer.h"
 #include "base/spelling.h"
 #include "binding/bitmap.h"
 #include "binding/query_tree.h"
@@ -218,12 +220,24 @@ static int base64(Call *call) {
   return 1;
 }
 
+static int tokens(Call *call) {
+  Tokens found = tokens_of(&(Tokenizer){.arena = call->arena}, call->arena, check_text(call->L, 1));
+  Buffer joined = {.arena = call->arena};
+  EACH(token, found) {
+    buffer_byte(&joined, ' ');
+    buffer_text(&joined, token->text);
+  }
+  push_text(call->L, buffer_view(&joined));
+  return 1;
+}
+
 void syntax_register(lua_State *L) {
   static const Function functions[] = {{"bind_foreign", bind_foreign},
                                        {"reject_node", reject_node},
                                        {"search_text", search_text},
                                        {"hint", hint},
                                        {"base64", base64},
+                                       {"tokens", tokens},
                                        {0}};
   set_functions(L, functions);
 }

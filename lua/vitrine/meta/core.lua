@@ -58,6 +58,7 @@
 ---@field without_signs fun(text: string): string with a space for what is no letter or digit
 ---@field html_text fun(html: string): string what a browser would show
 ---@field seconds fun(datetime: string?): integer? since 1970; without one, those of a query's "now"
+---@field tokens fun(text: string): string as a search reads them, each after a space
 ---@field fold fun(text: string): string without letter case, in NFKC
 ---@field currency fun(code: string): string, integer its sign and decimal places
 ---@field encode fun(value: any): string?, string?
@@ -87,6 +88,7 @@
 ---@field digest fun(text: string): string
 ---@field clock fun(): number seconds, monotonic
 ---@field wall_clock fun(): number seconds since 1970
+---@field exec fun(command: string): nil, string, vitrine.Code becomes a shell that runs it, unless that fails
 ---@field sleep fun(seconds: number)
 ---@field terminal_width fun(descriptor: integer): integer?
 ---@field text_width fun(text: string): integer
