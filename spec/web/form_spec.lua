@@ -64,8 +64,11 @@ describe("a form", function()
     assert.equal("userFilter()", tostring(FORM:filter(values)))
   end)
 
-  it("reads a number that begins with its point", function()
-    assert.same({ min = "-0.5", max = "0.5", sort = "name", page = 1 }, FORM:read { min = "-.5", max = ".5" })
+  it("reads whatever a number input sends, exactly", function()
+    for given, read in pairs { ["-.5"] = "-0.5", ["0250"] = "250", ["00"] = "0", ["12.50"] = "12.50", ["1e2"] = "100",
+      ["1.255E+2"] = "125.5", ["5e-3"] = "0.005", ["120e-1"] = "12.0", ["0.07e1"] = "0.7" } do
+      assert.equal(read, ok(FORM:read { min = given }).min, given)
+    end
   end)
 
   it("keeps text out of the query's syntax", function()
@@ -82,6 +85,7 @@ describe("a form", function()
     { "page", "0", "from 1 to 50" }, { "page", "51" }, { "page", "0x2" }, { "page", "1e1" }, { "page", true },
     { "page", { "1", "2" }, "only one" }, { "sort", "size", "one of name, price" }, { "stock", "yes", "must be 1" },
     { "min", "1,5", "12.50" }, { "min", "nan" }, { "max", ("9"):rep(40) }, { "lighter", "1." },
+    { "max", "1e99" }, { "max", "e2" }, { "max", "-" },
     { "parameter", { "1", "x" }, "a key" }, { "parameter", "2147483648" }, { "parameter", many, "200 values" },
     { "brand", "\255", "UTF-8" }, { "series", ("a"):rep(1001), "1000 bytes" },
   } do

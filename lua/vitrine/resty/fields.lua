@@ -18,15 +18,24 @@ local LONGEST_TEXT, MOST_DIGITS, LAST_KEY = 1000, 15, 2147483647
 local TEXT = ("UTF-8 text of %d bytes at most"):format(LONGEST_TEXT)
 
 local function parse_text(text)
-  return #text <= LONGEST_TEXT and core.encode(text) and text or nil
+  return #text <= LONGEST_TEXT and core.valid_size(text) == #text and text or nil
 end
 
---- It stays text, and so exact.
-local function parse_number(given)
-  local text = given:gsub("^(%-?)%.", "%10.")
-  local whole, fraction = text:match("^%-?(%d+)%.(%d+)$")
-  whole, fraction = whole or text:match("^%-?(%d+)$"), fraction or ""
-  return whole and #whole <= MOST_DIGITS and #fraction <= MOST_DIGITS and text or nil
+--- What a browser's number input may send, such as 0250, .5 or 1e2, in its plain spelling. It stays text, and so exact.
+local function parse_number(text)
+  local mantissa, exponent = text:match("^(.*)[eE]([+-]?%d%d?)$")
+  local sign, whole, point, fraction = (mantissa or text):match("^(%-?)(%d*)(%.?)(%d*)$")
+  if not sign or (point == "" and whole or fraction) == "" then
+    return nil
+  end
+  local shift = tonumber(exponent or 0) --[[@as integer]]
+  local zeros = ("0"):rep(math.abs(shift))
+  local digits = shift < 0 and zeros .. whole .. fraction or whole .. fraction .. zeros
+  local places = #whole + math.max(shift, 0)
+  whole = ("0" .. digits:sub(1, places)):match("^0*(%d+)$")
+  fraction = digits:sub(places + 1, places + math.max(#fraction - shift, 0))
+  local fits = #whole <= MOST_DIGITS and #fraction <= MOST_DIGITS
+  return fits and sign .. whole .. (fraction == "" and "" or "." .. fraction) or nil
 end
 
 local function integer_parser(lowest, highest)

@@ -17,8 +17,9 @@ Form.__index = Form
 
 --- The value of one argument, or nil and what is wrong. A blank is what a browser sends for an empty input.
 local function value_of(field, given)
-  if given == nil then
-    return field.default
+  local only = type(given) == "string" and given ~= "" and field.parse(given)
+  if only then
+    return field.repeats and { only } or only
   end
   local values, seen = {}, {}
   for _, text in ipairs(type(given) == "table" and given or { given }) do
@@ -47,7 +48,11 @@ function Form:read(arguments)
   expect.argument("read", 1, arguments, "table")
   local values = {}
   for _, name in ipairs(self.names) do
-    local value, problem = value_of(self.fields[name], arguments[name])
+    local field, given = self.fields[name], arguments[name]
+    local value, problem = field.default, nil
+    if given ~= nil then
+      value, problem = value_of(field, given)
+    end
     if problem then
       return nil, ("the argument '%s' %s"):format(name, problem), "bad_argument"
     end
