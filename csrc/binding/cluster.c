@@ -122,6 +122,10 @@ static int view_query_json(Call *call) {
   return push_answer_json(call, &use_view(call)->commit);
 }
 
+static int view_query_lazy(Call *call) {
+  return push_answer_lazy(call, &use_view(call)->commit);
+}
+
 static int view_explain(Call *call) {
   return push_explanation(call, &use_view(call)->commit);
 }
@@ -252,6 +256,7 @@ void cluster_register(lua_State *L) {
       {"forget", view_forget},
       {"query", view_query},
       {"query_json", view_query_json},
+      {"query_lazy", view_query_lazy},
       {"explain", view_explain},
       {"walk", view_walk},
       {"get", view_get},

@@ -48,7 +48,7 @@ local function ask(opened, method, first, second)
   return (opened:ask(opened.core, method, first, second))
 end
 
-for _, method in ipairs { "query", "query_json", "get", "schema", "count" } do
+for _, method in ipairs { "query", "query_json", "query_lazy", "get", "schema", "count" } do
   Reader[method] = function(self, first, second, deadline)
     return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), ask, method, first, second))
   end

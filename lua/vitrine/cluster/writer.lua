@@ -52,6 +52,7 @@ for _, method in ipairs {
   "get", "query", "upsert", "delete", "delete_subtree", "delete_where", "define", "drop_type", "drop_all",
   "reserve_keys", "add_versions", "open_walk", "next_records", "close_walk",
   "schema", "types", "keys", "written_keys", "hold_batch", "prefetch",
+  "merge", "identifiers",
   "begin_source", "import_text", "import_record", "import_entity", "split_text", "end_source", "take_outcomes",
 } do
   Writer[method] = function(self, first, second)
