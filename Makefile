@@ -189,19 +189,13 @@ soak: all ## the shop under wrk for five minutes, with a writer and reloads
 opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
-bench: ## the benchmarks, one after the other; see docs/performance.md
-	@$(MAKE) --no-print-directory -j1 bench-shop bench-file bench-http bench-growth bench-cluster bench-feeds bench-search \
-	  bench-search-growth
+bench: all ## the benchmarks, or ONLY='pages http'; see docs/performance.md
+	$(call paths,luajit) VITRINE=$(BUILD)/bin/vitrine OPENSEARCH_HEAP=4g \
+	  $(if $(PREPARE),,$(if $(findstring cluster,$(or $(ONLY),cluster)),.scripts/with-opensearch)) luajit spec/bench/run.lua
 
-.PHONY: bench-shop bench-feeds bench-file bench-http bench-growth bench-cluster bench-search bench-search-growth
-bench-search-growth: all
-	$(call paths,luajit) luajit spec/bench/search/growth.lua
-bench-shop bench-http bench-growth bench-search: bench-%: all
-	$(call paths,luajit) luajit spec/bench/$*/run.lua
-bench-feeds: all
-	$(call paths,luajit) VITRINE=$(BUILD)/bin/vitrine .scripts/with-opensearch luajit spec/bench/feeds/run.lua
-bench-file: all
-	$(call paths,luajit) luajit spec/bench/run.lua
+.PHONY: bench-feeds bench-cluster
+bench-feeds:
+	@$(MAKE) --no-print-directory bench ONLY=feeds
 bench-cluster: all
 	$(call paths,luajit) OPENSEARCH_HEAP=4g .scripts/with-opensearch luajit spec/bench/cluster/run.lua
 

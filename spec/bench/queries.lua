@@ -1,62 +1,61 @@
--- Times a scenario's queries on every engine, and checks that all give the same answers.
-local cjson = require "cjson"
-local difference = require "spec.bench.difference"
-local timing = require "spec.bench.timing"
+-- What the suites ask of vitrine.
+local generate = require "spec.bench.generate.init"
 
-local queries = {}
+local queries = { PAGE_SIZE = 24, SEARCH_SIZE = 20, COLOUR = generate.COLOUR, SIZE = generate.SIZE }
 
---- Runs the first `limit` queries, each once, or as many as fit in `seconds`.
-local function run(store, texts, limit, seconds)
-  local times, answers = {}, {}
-  collectgarbage()
-  local deadline = timing.now() + seconds
-  for i = 1, limit do
-    local response
-    times[i], response = timing.of(store:prepare(texts[i]))
-    -- Kept as text: as tables they would give the collector work while later queries are timed.
-    answers[i] = cjson.encode(response)
-    if timing.now() > deadline then
-      break
-    end
-  end
-  return { times = times, answers = answers }
+queries.KINDS = { "department", "aisle", "shelf" } -- of category, by their depth in the tree
+
+local PAGE = "query(entities('product'), filterBy(%s, %spriceInCurrency('EUR'), priceInPriceLists('member', 'basic'), "
+  .. "userFilter(facet('parameter', %d, %d, %d))), orderBy(%spriceAscending()), require(page(1, %d), prices(NONE), %s))"
+local IN_STOCK = "isTrue('in_stock'), "
+local WHOLE = "attributes('name'), facetSummary(IMPACT), priceHistogram(20), hierarchyStatistics('category')"
+local SALES = ", referencePrice('compare_at'), count('on sale', discountAtLeast(1)), "
+  .. "count('well rated', greaterThanEquals('rating', 40)), count('in stock', isTrue('in_stock'))"
+
+--- At depth 0 it is of the whole catalog.
+local function page(visit, depth, stock, first, requirements)
+  local scope = depth == 0 and "withinRootHierarchy('category')"
+    or ("withinHierarchy('category', %d)"):format(visit.path[depth])
+  return PAGE:format(scope, stock, visit.colour, visit.size, visit.other_size, first, queries.PAGE_SIZE, requirements)
 end
 
---- Peers are only asked for the amounts of a selling price, and not where it came from.
-local function comparable(answer)
-  local response = cjson.decode(answer)
-  for _, record in ipairs(response.records) do
-    local price = record.selling_price or {}
-    price.list, price.inner_record, price.highest = nil, nil, nil
-  end
-  return response
+--- What is in stock in a category, with a colour and two sizes ticked, by the member's price, with all facet counts.
+function queries.counted(visit, depth)
+  return page(visit, depth, IN_STOCK, "", "facetSummary()")
 end
 
-local function check_equal(engines, runs, texts)
-  for peer = 2, #engines do
-    for i, answer in ipairs(runs[1].answers) do
-      local found = difference(comparable(answer), comparable(runs[peer].answers[i]))
-      if found then
-        error(("%s and %s differ at %s\n%s"):format(engines[1].name, engines[peer].name, found, texts[i]), 0)
-      end
-    end
-  end
+--- The same with names, impact, a slider and the tree.
+function queries.whole(visit, depth)
+  return page(visit, depth, IN_STOCK, "", WHOLE)
 end
 
---- For each engine, the times of the same queries: as many of `texts` as the slowest answers in `seconds`.
---- Raises if any answer differs.
-function queries.compare(engines, stores, texts, seconds)
-  local runs, count = {}, #texts
-  for i = #engines, 1, -1 do
-    runs[i] = run(stores[i], texts, count, seconds)
-    count = #runs[i].times
+--- That with what is sold out, so that there is something to put last.
+function queries.unmanaged(visit, depth)
+  return page(visit, depth, "", "", WHOLE)
+end
+
+--- That with five pins, what is in stock first, discounts and three counts.
+function queries.managed(visit, depth)
+  local pk = visit.pk
+  local first = ("keyOrder(%d, %d, %d, %d, %d), first(isTrue('in_stock')), "):format(pk, pk + 1, pk + 2, pk + 3, pk + 4)
+  return page(visit, depth, "", first, WHOLE .. SALES)
+end
+
+local SEARCH = [[query(entities('product'),
+  filterBy(search(@text%s), priceInCurrency('EUR'), priceInPriceLists('basic')), require(page(1, %d)%s))]]
+
+queries.ALL_WORDS = SEARCH:format(", ALL_WORDS, AS_WORDS", queries.SEARCH_SIZE, "")
+queries.SEARCH_LIST = SEARCH:format("", queries.SEARCH_SIZE, "")
+queries.SEARCH_PAGE = SEARCH:format("", queries.SEARCH_SIZE, ", attributes('name'), prices(NONE), facetSummary()")
+queries.KEYSTROKE = SEARCH:format(", PREFIX", 5, ", attributes('name'), highlights('name'), suggestions(5)")
+
+--- Each start of each text that does not end with a space.
+function queries.keystrokes(texts)
+  local typed = {}
+  for _, text in ipairs(texts) do
+    for ending in text:gmatch "%S()" do typed[#typed + 1] = text:sub(1, ending - 1) end
   end
-  check_equal(engines, runs, texts)
-  local times = {}
-  for i = 1, #engines do
-    times[i] = { unpack(runs[i].times, 1, count) }
-  end
-  return times
+  return typed
 end
 
 return queries

@@ -11,6 +11,16 @@ function report.ratio(value)
   return report.number(value) .. "×"
 end
 
+function report.ms(seconds)
+  return report.number(seconds * 1e3)
+end
+
+function report.geometric_mean(values)
+  local sum = 0
+  for _, value in ipairs(values) do sum = sum + math.log(value) end
+  return math.exp(sum / #values)
+end
+
 --- Prints the head of a table whose first column is `width` wide; gives a function that prints a row.
 --- The other columns are figures, aligned right.
 function report.table(titles, width)

@@ -1,197 +1,102 @@
--- `make bench-file`: measures vitrine beside its peers, checks that their answers are equal, and prints Markdown.
---
---   PRODUCTS=100000        the size of the generated catalog
---   CATALOG=FILE           JSON Lines to use in its place, with products of the same schema
---   WORKLOAD=FOLDER        the queries for CATALOG: a file NAME.txt for each scenario, one query a line
---   ONLY=NAME,NAME         just these scenarios
---   SCENARIO_SECONDS=10    an engine's time for one scenario; all are compared on the queries that the slowest answered
---   BENCH_DIR=build/bench  where the files go, and stay
-local catalog_file = require "spec.bench.catalog_file"
-local commits = require "spec.bench.commits"
-local draw_chart = require "spec.bench.chart"
-local engines = require "spec.bench.engines.init"
-local inputs = require "spec.bench.inputs"
-local machine = require "spec.bench.machine"
-local print_contention = require "spec.bench.contention"
-local print_floor = require "spec.bench.floor.init"
-local queries = require "spec.bench.queries"
+-- `make bench`: runs the suites, and prints the tables of docs/performance.md, which also has the settings.
+-- A suite has `run(bench)`, and may have `prepare(bench)`, which makes what it keeps between runs and times nothing.
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
+local Shop = require "spec.bench.shop"
 local timing = require "spec.bench.timing"
-local workload = require "spec.bench.workload"
 
-local COMMITS = 200
-local FRESH_PROCESSES = 5
-local REHEARSAL_SECONDS = 0.5
-local MILLISECONDS, MEGABYTES = 1e3, 1e-6
+local SUITES = { "pages", "entities", "search", "http", "growth", "feeds", "cluster" }
+local FEWEST_PRODUCTS = 1000
 
-local function map(list, transform)
-  local results = {}
-  for i, item in ipairs(list) do
-    results[i] = transform(item, i)
-  end
-  return results
+local function setting(name)
+  local value = os.getenv(name)
+  return value ~= "" and value or nil
 end
 
-local function shell(...)
-  local command = table.concat(map({ ... }, scratch.quote), " ")
-  local output, status = scratch.run(command)
-  return status == 0 and output or error("this failed: " .. command, 0)
+local function output_of(command)
+  return (scratch.run(command):gsub("%s+$", ""))
 end
 
-local function file_size(path)
-  return tonumber(shell("stat", "--dereference", "--format=%s", "--", path))
-end
-
---- Loads a catalog file into a new store of each engine.
-local function import(settings, name, path)
-  local catalog = catalog_file.survey(path, COMMITS)
-  catalog.paths, catalog.import_times = {}, {}
-  for i, engine in ipairs(engines) do
-    report.progress(("importing %d products into %s"):format(catalog.products, engine.name))
-    catalog.paths[i] = ("%s/%s.%s"):format(settings.folder, name, engine.extension)
-    engine.remove(catalog.paths[i])
-    catalog.import_times[i] = timing.of(engine.import, catalog.paths[i], path)
-  end
-  return catalog
-end
-
-local function with_stores(catalog, use)
-  local stores = map(engines, function(engine, i)
-    return engine.open(catalog.paths[i])
-  end)
-  local result = use(stores)
-  for _, store in ipairs(stores) do
-    store:close()
-  end
-  return result
-end
-
-local function print_setting(settings, catalog)
-  print("- Machine: " .. machine.hardware())
-  print("- System: " .. machine.system(settings.folder))
-  print("- Engines: " .. table.concat(map(engines, function(engine)
-    return engine.name .. " " .. engine.version
-  end), ", "))
-  print("- Libraries: " .. machine.libraries())
-  print(("- Catalog: %d products, %s MB of JSON Lines\n")
-    :format(catalog.products, report.number(file_size(catalog.path) * MEGABYTES)))
-end
-
-local function print_scenarios(settings, scenarios, stores)
-  print "Milliseconds from a query to its response as Lua tables: one thread, each query once, no result cache."
-  print "vitrine's time includes parsing and planning; SQLite's statements are planned and compiled beforehand."
-  print "The engines ran the same queries and gave equal answers. A ratio is of the two p50s.\n"
-  local titles, log_sums = { "scenario", "queries" }, {}
-  for i, engine in ipairs(engines) do
-    table.insert(titles, engine.name .. " p50")
-    table.insert(titles, engine.name .. " p99")
-    titles[#titles + 1], log_sums[i] = i > 1 and "ratio" or nil, 0
-  end
-  local print_row, bars = report.table(titles, 46), {}
-  for _, scenario in ipairs(scenarios) do
-    local times = queries.compare(engines, stores, scenario.queries, settings.seconds)
-    local cells = { scenario.name, tostring(#times[1]) }
-    for i = 1, #engines do
-      local ratio = timing.percentile(times[i], 50) / timing.percentile(times[1], 50)
-      table.insert(cells, report.number(timing.percentile(times[i], 50) * MILLISECONDS))
-      table.insert(cells, report.number(timing.percentile(times[i], 99) * MILLISECONDS))
-      cells[#cells + 1], log_sums[i] = i > 1 and report.ratio(ratio) or nil, log_sums[i] + math.log(ratio)
-      bars[#bars + 1] = i == 2 and { name = scenario.name, ratio = ratio } or nil
+local function chosen_suites()
+  local all, suites = table.concat(SUITES, " "), {}
+  for name in (setting "ONLY" or all):gmatch "[^%s,]+" do
+    if not (" " .. all .. " "):find(" " .. name .. " ", 1, true) then
+      error(("there is no suite %q; there are: %s"):format(name, all), 0)
     end
-    print_row(cells)
+    suites[#suites + 1] = name
   end
-  local means = { "geometric mean" }
-  for peer = 2, #engines do
-    means[3 * peer + 1] = report.ratio(math.exp(log_sums[peer] / #scenarios))
+  return suites
+end
+
+local deferred = {}
+
+local function clean_up()
+  while deferred[1] do
+    local succeeded, problem = pcall(table.remove(deferred))
+    if not succeeded then report.progress(tostring(problem)) end
   end
-  print_row(means)
-  draw_chart(settings.folder .. "/performance.svg", "How many times faster than " .. engines[2].name, bars)
-  print()
 end
 
---- For each engine, the median of what `runs` fresh processes measure.
-local function in_fresh_processes(catalog, runs, ...)
-  local interpreter, script, arguments = arg[-1], arg[0]:gsub("run%.lua$", "reader.lua"), { ... }
-  return map(catalog.paths, function(path, i)
-    local results = {}
-    for run = 1, runs do
-      results[run] = tonumber(shell(interpreter, script, tostring(i), path, unpack(arguments)))
-    end
-    return timing.percentile(results, 50)
-  end)
-end
-
-local function median_commits(catalog)
-  return with_stores(catalog, function(stores)
-    return map(commits.compare(engines, stores, catalog.sample), function(times)
-      return timing.percentile(times, 50)
-    end)
-  end)
-end
-
-local function print_costs(settings, scenarios, catalog, small)
-  local titles = map(engines, function(engine)
-    return engine.name
-  end)
-  local print_row = report.table({ "measure", unpack(titles) }, 56)
-  local function print_figures(title, figures, scale, divisors)
-    print_row { title, unpack(map(figures, function(figure, i)
-      return report.number(figure * scale / (divisors and divisors[i] or 1))
-    end)) }
+--- `folder` has what is kept, and `temporary` is within it and goes with the run. `shop(products)` gives a generated
+--- shop, and `defer(fn)` has `fn` called when the suite ends, however it does.
+local function new_bench()
+  local products, folder = tonumber(setting "PRODUCTS" or 100000), scratch.quote(setting "BENCH_DIR" or "build/bench")
+  if not (products and products >= FEWEST_PRODUCTS and products % 1 == 0) then
+    error(("PRODUCTS must be a whole number of at least %d"):format(FEWEST_PRODUCTS), 0)
   end
-
-  print_figures("import, s", catalog.import_times, 1)
-
-  local last = scenarios[#scenarios]
-  local first_query = in_fresh_processes(catalog, FRESH_PROCESSES, "first-query", last.queries[1])
-  print_figures("open and first query in a fresh process, ms", first_query, MILLISECONDS)
-  print_figures("the same, % of the import's time", first_query, 100, catalog.import_times)
-
-  local sizes = map(catalog.paths, file_size)
-  print_figures("file, MB", sizes, MEGABYTES)
-  print_figures("the same, % of the JSON Lines", sizes, 100 / file_size(catalog.path))
-
-  print_figures("a reader's private memory after the scenarios, MB", in_fresh_processes(
-    catalog, 1, "memory", settings.workload, tostring(REHEARSAL_SECONDS), settings.only or ""), MEGABYTES)
-
-  local large_commit, small_commit = median_commits(catalog), median_commits(small)
-  print_figures(("durable one-product commit on %d products, ms"):format(catalog.products), large_commit, MILLISECONDS)
-  print_figures(("durable one-product commit on %d products, ms"):format(small.products), small_commit, MILLISECONDS)
-  print_figures("the first over the second", large_commit, 1, small_commit)
-
-  print(("\nThe first query is %s's, with the file in the page cache: the median of %d processes.")
-    :format(last.name, FRESH_PROCESSES))
-  print(("Private memory is RssAnon, with Lua's heap, after up to %g s of each scenario."):format(REHEARSAL_SECONDS))
-  print(("A commit changes an attribute and a price and flushes to disk: the median of %d."):format(#catalog.sample))
-  print "SQLite commits to its write-ahead log with `synchronous = full`; its import includes decoding JSON in Lua."
+  local bench, shops = { products = products, cores = tonumber(output_of "nproc") }, {}
+  bench.folder = output_of(("mkdir -p -- %s && realpath -- %s"):format(folder, folder))
+  bench.temporary = output_of("mktemp -d -p " .. scratch.quote(bench.folder))
+  if bench.temporary == "" then error("cannot write in BENCH_DIR, " .. folder, 0) end
+  function bench.shop(size)
+    size = size or products
+    shops[size] = shops[size] or Shop.open(bench, size)
+    return shops[size]
+  end
+  function bench.defer(call)
+    deferred[#deferred + 1] = call
+  end
+  return bench
 end
 
+local function print_setting(bench)
+  local shop = bench.shop()
+  print(("- Machine: %s, %d cores, %.0f GiB, %s, %s"):format(
+    scratch.read("/proc/cpuinfo"):match "model name%s*: ([^\n]+)" or jit.arch, bench.cores,
+    scratch.read("/proc/meminfo"):match "MemTotal:%s*(%d+)" / 2 ^ 20,
+    output_of '. /etc/os-release && echo "$PRETTY_NAME"', jit.version))
+  print(("- Shop: %d products, %d variants, %d categories, %d brands, %d other facets")
+    :format(shop.products, shop.variants, #shop.nodes, #shop.names.brand, #shop.names.parameter))
+end
+
+local function run_suite(bench, name)
+  local suite = require(name == "cluster" and "spec.bench.cluster.init" or "spec.bench.suites." .. name)
+  if suite.prepare then suite.prepare(bench) end
+  if not setting "PREPARE" then
+    print(("\n## %s\n"):format(name))
+    collectgarbage()
+    report.progress(("%s took %.0f s"):format(name, (timing.of(suite.run, bench))))
+  end
+end
+
+--- A suite that fails does not cost the others their run.
 local function main()
-  local settings, scenarios = inputs()
-  local catalog = import(settings, "full", settings.catalog)
-  local small_file = settings.folder .. "/first-products.jsonl"
-  catalog_file.copy_start(settings.catalog, small_file, settings.small_catalog)
-  local small = import(settings, "first-products", small_file)
-
-  with_stores(catalog, function(stores)
-    report.progress "warming up"
-    for _, store in ipairs(stores) do
-      workload.rehearse(store, scenarios, REHEARSAL_SECONDS)
+  local suites, bench, all_ran = chosen_suites(), new_bench(), true
+  print_setting(bench)
+  for _, name in ipairs(suites) do
+    local succeeded, problem = xpcall(run_suite, debug.traceback, bench, name)
+    clean_up()
+    all_ran = all_ran and succeeded
+    if not succeeded then
+      report.progress(("%s failed: %s"):format(name, problem))
+      if tostring(problem):find "interrupted!" then break end
     end
-    print_setting(settings, catalog)
-    print_scenarios(settings, scenarios, stores)
-    print_floor(settings.folder, settings.catalog, stores[1].catalog)
-  end)
-  print_costs(settings, scenarios, catalog, small)
-  print()
-  with_stores(catalog, function(stores)
-    print_contention(catalog.paths[1], settings.workload, scenarios[#scenarios], stores[1].catalog, "priority")
-  end)
+  end
+  scratch.remove(bench.temporary)
+  return all_ran
 end
 
-local succeeded, problem = pcall(main)
-if not succeeded then
-  report.progress(tostring(problem))
-  os.exit(1)
-end
+io.stdout:setvbuf "line"
+local succeeded, outcome = pcall(main)
+if not succeeded then report.progress(tostring(outcome)) end
+os.exit(succeeded and outcome and 0 or 1)

@@ -14,6 +14,10 @@ function random.skewed(count)
   return math.floor((count + 1) ^ math.random())
 end
 
+function random.favourite(list)
+  return list[random.skewed(#list)]
+end
+
 --- `count` different integers of 1..`limit`, or all of them if there are fewer, in random order.
 function random.keys(count, limit)
   local keys, taken = {}, {}

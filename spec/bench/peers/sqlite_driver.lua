@@ -9,11 +9,9 @@ ffi.cdef [[
   int sqlite3_open_v2(const char *path, sqlite3 **db, int flags, const char *vfs);
   int sqlite3_close_v2(sqlite3 *db);
   const char *sqlite3_errmsg(sqlite3 *db);
-  int sqlite3_changes(sqlite3 *db);
   int sqlite3_exec(sqlite3 *db, const char *sql, void *callback, void *argument, char **message);
   int sqlite3_prepare_v2(sqlite3 *db, const char *sql, int bytes, sqlite3_stmt **statement, const char **tail);
   const char *sqlite3_sql(sqlite3_stmt *statement);
-  int sqlite3_bind_null(sqlite3_stmt *statement, int index);
   int sqlite3_bind_int64(sqlite3_stmt *statement, int index, int64_t value);
   int sqlite3_bind_text(sqlite3_stmt *statement, int index, const char *text, int bytes, intptr_t destructor);
   int sqlite3_step(sqlite3_stmt *statement);
@@ -44,13 +42,10 @@ end
 local Statement = {}
 Statement.__index = Statement
 
---- Binds `values[1..count]`: strings, integers and nils.
-function Statement:bind(values, count)
-  for i = 1, count or #values do
-    local value = values[i]
-    if value == nil then
-      sqlite.sqlite3_bind_null(self.handle, i)
-    elseif type(value) == "string" then
+--- Binds a list of strings and integers.
+function Statement:bind(values)
+  for i, value in ipairs(values) do
+    if type(value) == "string" then
       sqlite.sqlite3_bind_text(self.handle, i, value, #value, TRANSIENT)
     else
       sqlite.sqlite3_bind_int64(self.handle, i, value)
@@ -82,21 +77,6 @@ function Statement:get(column)
   end
 end
 
---- Runs a statement that gives no rows; returns how many it changed.
-function Statement:run()
-  self:step()
-  return sqlite.sqlite3_changes(self.db)
-end
-
---- The first column of every row.
-function Statement:list()
-  local values = {}
-  while self:step() do
-    values[#values + 1] = self:get(1)
-  end
-  return values
-end
-
 --- Every row, as a list of its columns.
 function Statement:rows()
   local rows, width = {}, sqlite.sqlite3_column_count(self.handle)
@@ -119,7 +99,7 @@ function Connection:execute(script)
   end
 end
 
---- The prepared statement for `sql`. It is compiled once, and kept until `forget` finds it unused.
+--- The prepared statement for `sql`. It is compiled once.
 function Connection:prepare(sql)
   if not self.statements[sql] then
     local out = ffi.new "sqlite3_stmt *[1]"
@@ -128,19 +108,7 @@ function Connection:prepare(sql)
     end
     self.statements[sql] = setmetatable({ db = self.handle, handle = out[0] }, Statement)
   end
-  self.statements[sql].wanted = true
   return self.statements[sql]
-end
-
---- Frees the statements that were not prepared since the last call, so that one-off SQL does not pile up.
-function Connection:forget()
-  for sql, statement in pairs(self.statements) do
-    if not statement.wanted then
-      sqlite.sqlite3_finalize(statement.handle)
-      self.statements[sql] = nil
-    end
-    statement.wanted = false
-  end
 end
 
 function Connection:close()
