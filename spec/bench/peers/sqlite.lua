@@ -40,16 +40,15 @@ function SQLite:rows(sql, values)
   return self.db:prepare(sql):bind(values):rows()
 end
 
---- As vitrine gives it when it is not asked for the variants.
-local function record_of(product)
+--- Adds what vitrine adds to a product that it stores.
+local function completed(product)
   for id, price in ipairs(product.prices) do
     price.id, price.sellable, price.tax_rate = id, price.sellable ~= false, tostring(price.tax_rate)
     price.without_tax = ("%.2f"):format(price.with_tax / (1 + price.tax_rate / 100))
   end
   table.sort(product.references, function(a, b) return a.name < b.name or a.name == b.name and a.pk < b.pk end)
-  return { type = "product", pk = product.pk, version = 1, attributes = product.attributes,
-    associated_data = product.associated_data, references = product.references, prices = product.prices,
-    price_handling = product.price_handling or "NONE", partial = true }
+  product.version, product.price_handling = 1, product.price_handling or "NONE"
+  return product
 end
 
 local function add_product(self, shop, product)
@@ -73,7 +72,7 @@ local function add_product(self, shop, product)
   self:rows("insert into texts(rowid, name, details, codes, description) values (?, ?, ?, ?, ?)",
     { product.pk, texts.name, texts.details, texts.codes, texts.description })
   self:rows("insert into products values (?, ?, ?, ?)",
-    { product.pk, node, product.attributes.rating, cjson.encode(record_of(product)) })
+    { product.pk, node, product.attributes.rating, cjson.encode(completed(product)) })
 end
 
 --- Gives the path of the shop's database, which is kept between runs and so must not be written to.

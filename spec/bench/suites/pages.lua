@@ -5,6 +5,8 @@ local race = require "spec.bench.race"
 local report = require "spec.bench.report"
 local SQLite = require "spec.bench.peers.sqlite"
 
+local lazy = vitrine.lazy
+
 local VISITS, UNREAD = 300, "the response has a field that was not read"
 
 local function gist_of_ours(response)
@@ -27,14 +29,33 @@ local function gist_of_theirs(answer)
   return gist
 end
 
---- It takes each value into a sum, so that the compiler cannot leave a read out.
+--- A reader sums all that it reads, which shows that it has left nothing out.
 local function weight(value)
-  return type(value) == "string" and #value or type(value) == "number" and value or value and 2 or value == false and 1
-    or 0
+  if type(value) == "boolean" then return value and 2 or 1 end
+  return type(value) == "string" and #value or value or 0
 end
 
---- Reads each field by its name, as a template does.
-local function read_every_field(response)
+local function read_lazily(response)
+  local total, number, size, last, records, groups =
+    lazy.get(response, "total", "page.number", "page.size", "page.last", "records", "facets")
+  local sum = total + number + size + last
+  for _, kind, pk, version, handling, partial, first_price, currency, with_tax, without_tax, list, variant, highest,
+    highest_without_tax in lazy.each(records, "type", "pk", "version", "price_handling", "partial", "prices.1",
+    "selling_price.currency", "selling_price.with_tax", "selling_price.without_tax", "selling_price.list",
+    "selling_price.inner_record", "selling_price.highest.with_tax", "selling_price.highest.without_tax") do
+    sum = sum + #kind + pk + version + #handling + weight(partial) + weight(first_price) + #currency + #with_tax
+      + #without_tax + #list + weight(variant) + weight(highest) + weight(highest_without_tax)
+  end
+  for _, reference, group, facets in lazy.each(groups, "reference", "group", "facets") do
+    sum = sum + #reference + weight(group)
+    for _, pk, count, requested in lazy.each(facets, "pk", "count", "requested") do
+      sum = sum + pk + count + weight(requested)
+    end
+  end
+  return sum
+end
+
+local function read_tables(response)
   local page, records, groups = response.page, response.records, response.facets
   local sum = response.total + page.number + page.size + page.last
   for i = 1, #records do
@@ -71,7 +92,8 @@ local function ways_for(shop, sqlite, depth)
       gist = gist_of_theirs },
     { run = function(case) return catalog:query_json(case.counted) end,
       gist = function(text) return gist_of_ours(vitrine.decode(text)) end },
-    { run = function(case) return read_every_field(catalog:query(case.counted)) == case.weight, UNREAD end },
+    { run = function(case) return read_lazily(catalog:query_lazy(case.counted)) == case.weight, UNREAD end },
+    { run = function(case) return read_tables(catalog:query(case.counted)) == case.weight, UNREAD end },
     { run = function(case) return catalog:query_json(case.whole) end },
   }
 end
@@ -85,9 +107,9 @@ end
 function suite.run(bench)
   local shop, sqlite = bench.shop(), SQLite.open(suite.prepare(bench))
   bench.defer(function() sqlite:close() end)
-  local print_row = report.table({ "page", "SQLite " .. SQLite.version, "as JSON", "ratio", "read from Lua", "ratio",
-    "whole page" }, 14)
-  local as_json, from_lua = {}, {}
+  local print_row = report.table({ "page", "SQLite " .. SQLite.version, "as JSON", "ratio", "read lazily", "ratio",
+    "as tables", "ratio", "whole page" }, 14)
+  local ratios, means = { {}, {}, {} }, { "geometric mean" }
   for depth = #queries.KINDS, 1, -1 do
     local cases = {}
     for i = 1, math.min(VISITS, #shop.visits) do
@@ -95,13 +117,17 @@ function suite.run(bench)
       cases[i] = { visit = visit, counted = queries.counted(visit, depth), whole = queries.whole(visit, depth) }
       cases[i].weight = weight_of_all(vitrine.decode(assert(shop:catalog():query_json(cases[i].counted))))
     end
-    local theirs, json, read, whole = unpack(race(cases, ways_for(shop, sqlite, depth)))
-    as_json[depth], from_lua[depth] = theirs.mean / json.mean, theirs.mean / read.mean
-    print_row { queries.KINDS[depth], report.ms(theirs.mean), report.ms(json.mean), report.ratio(as_json[depth]),
-      report.ms(read.mean), report.ratio(from_lua[depth]), report.ms(whole.mean) }
+    local times = race(cases, ways_for(shop, sqlite, depth))
+    local cells = { queries.KINDS[depth], report.ms(times[1].mean) }
+    for way, its_ratios in ipairs(ratios) do
+      its_ratios[depth] = times[1].mean / times[way + 1].mean
+      cells[2 * way + 1], cells[2 * way + 2] = report.ms(times[way + 1].mean), report.ratio(its_ratios[depth])
+    end
+    table.insert(cells, report.ms(times[#times].mean))
+    print_row(cells)
   end
-  print_row { "geometric mean", "", "", report.ratio(report.geometric_mean(as_json)), "",
-    report.ratio(report.geometric_mean(from_lua)) }
+  for way, its_ratios in ipairs(ratios) do means[2 * way + 2] = report.ratio(report.geometric_mean(its_ratios)) end
+  print_row(means)
 end
 
 return suite
