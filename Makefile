@@ -36,7 +36,7 @@ BINDING := $(wildcard csrc/binding/*.c)
 ENGINE := $(filter-out csrc/binding/% csrc/http/%,$(filter csrc/%.c,$(C_FILES)))
 # The stamp is installed first, so that a worker which loads any other new file finds it.
 STAMP = lua/vitrine/build_id.lua
-LUA_FILES := $(STAMP) $(filter-out $(STAMP),$(sort $(shell find lua -name '*.lua')))
+LUA_FILES := $(STAMP) $(filter-out $(STAMP),$(sort $(shell find lua -type f -not -name '.*')))
 
 paths = LUA_PATH='$(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;./?.lua;;' LUA_CPATH='$(abspath $(BUILD))/$(1)/?.so;;'
 
@@ -181,7 +181,8 @@ format:
 	@clang-format -i $(C_FILES)
 
 storefront: all ## the example shop in nginx; takes CATALOG=, MIRROR= and PORT=
-	@BUILD='$(BUILD)' examples/storefront/serve
+	$(if $(CATALOG),,$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace)
+	$(BUILD)/bin/vitrine serve '$(or $(CATALOG),$(BUILD)/demo.vitrine)' $(if $(MIRROR),--mirror '$(MIRROR)') $(PORT:%=--port %)
 
 soak: all ## the shop under wrk for five minutes, with a writer and reloads
 	BUILD='$(BUILD)' spec/soak/run

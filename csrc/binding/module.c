@@ -8,6 +8,7 @@
 #include "binding/lazy.h"
 #include "binding/number.h"
 #include "binding/paths.h"
+#include "binding/process.h"
 #include "binding/query_tree.h"
 #include "binding/sheet.h"
 #include "binding/syntax.h"
@@ -109,5 +110,6 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   cluster_register(L);
   system_register(L);
   paths_register(L);
+  process_register(L);
   return 1;
 }

@@ -16,8 +16,8 @@ local usage = {}
 ---@field run fun(arguments: table): integer? gives the exit status, 0 if none
 
 local COMMANDS = {
-  "import", "query", "search", "explain", "export", "info", "alter", "drop", "run", "check", "backup", "upgrade",
-  "follow",
+  "import", "serve", "query", "search", "explain", "export", "info", "alter", "drop", "run", "check", "backup",
+  "upgrade", "follow",
 }
 
 local DESCRIPTION = [[
@@ -30,7 +30,7 @@ AWS_SECRET_ACCESS_KEY and AWS_SESSION_TOKEN.]]
 
 local EXAMPLES = [[
   vitrine import shop.vitrine examples/shop/catalog.jsonl
-  vitrine info shop.vitrine
+  vitrine serve shop.vitrine
   vitrine query shop.vitrine "query(entities('brand'), require(attributes()))"
   vitrine query shop.vitrine "$(cat examples/shop/category-page.evitaql)"
 

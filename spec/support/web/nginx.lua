@@ -10,6 +10,10 @@ local PROJECT = scratch.run("pwd"):gsub("\n$", "")
 local BUILD = (os.getenv("LUA_CPATH") or ""):match("^([^;]*)/[^/;]*/%?%.so") or PROJECT .. "/build"
 local FIRST_PORT, PORTS = 20000, 10000
 
+nginx.VITRINE = scratch.quote(BUILD .. "/bin/vitrine")
+--- Under `make sanitize`: nginx itself does not free all that it has.
+nginx.ASAN_OPTIONS = (os.getenv("ASAN_OPTIONS") or "") .. ":detect_leaks=0"
+
 local Server = {}
 Server.__index = Server
 
@@ -59,11 +63,11 @@ end
 local function start(launch, environment)
   local port = nginx.unused_port()
   local self = setmetatable({ folder = scratch.folder(), url = "http://127.0.0.1:" .. port, clients = {} }, Server)
-  -- Under `make sanitize`: nginx itself does not free all that it has.
-  environment.ASAN_OPTIONS = (os.getenv("ASAN_OPTIONS") or "") .. ":detect_leaks=0"
+  environment.ASAN_OPTIONS = nginx.ASAN_OPTIONS
   self.master = process.start(launch(self.folder, port), self.folder .. "/log", environment)
   process.await("nginx", function()
-    return process.read(self.folder .. "/nginx.pid") ~= "" or not self.master:is_running()
+    return scratch.run(("find %s -name nginx.pid -size +0"):format(scratch.quote(self.folder))) ~= ""
+      or not self.master:is_running()
   end)
   if not self.master:is_running() then
     local log = self:log()
@@ -73,13 +77,32 @@ local function start(launch, environment)
   return self
 end
 
---- The example shop, as `make storefront` runs it. `settings` may have CATALOG, MIRROR and WORKERS.
+--- `vitrine serve`. `settings` may have CATALOG (the demo by default; a .jsonl is imported first), MIRROR, PROFILE,
+--- QUERY_TIMEOUT, WORKERS, and VITRINE for another command than this build's.
 function nginx.storefront(settings)
-  local environment = { BUILD = BUILD, CATALOG = "", MIRROR = "", WORKERS = "1" }
-  for name, value in pairs(settings or {}) do environment[name] = value end
+  settings = settings or {}
+  if settings.PHOTOS or settings.ORIGIN then
+    settings.BUILD, settings.WORKERS = BUILD, "1"
+    return start(function(folder, port)
+      settings.RUN, settings.PORT = folder, port
+      return "examples/storefront/serve"
+    end, settings)
+  end
+  local command, environment = settings.VITRINE or nginx.VITRINE, {}
   return start(function(folder, port)
-    environment.RUN, environment.PORT = folder, port
-    return "examples/storefront/serve"
+    local catalog = settings.CATALOG or "examples/shop/catalog.jsonl"
+    if catalog:find("%.jsonl$") then
+      local printed, status = scratch.run(("%s import %s %s 2>&1")
+        :format(command, scratch.quote(folder .. "/shop.vitrine"), scratch.quote(catalog)))
+      assert(status == 0, printed)
+      catalog = folder .. "/shop.vitrine"
+    end
+    environment.TMPDIR = folder
+    local words = { command, "serve", scratch.quote(catalog), "--port", port, "--workers", settings.WORKERS or 1 }
+    for name, option in pairs { MIRROR = "--mirror ", PROFILE = "--profile ", QUERY_TIMEOUT = "--timeout " } do
+      words[#words + 1] = settings[name] and option .. scratch.quote(settings[name])
+    end
+    return table.concat(words, " ")
   end, environment)
 end
 
