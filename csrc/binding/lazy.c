@@ -12,14 +12,17 @@
 #define set_anchor lua_setuservalue
 #endif
 
-// Reading needs no arena, so these are plain C functions, which cost less than those of call.h. Each has the first
-// two upvalues, and an iterator has all.
+// Reading needs no arena, so these are plain C functions, which cost less than those of call.h. Their upvalues:
 #define METATABLE lua_upvalueindex(1)
 #define DECODE lua_upvalueindex(2)
-#define SOURCE lua_upvalueindex(3)
-#define CURSOR lua_upvalueindex(4)
+#define ITERATORS lua_upvalueindex(3)
 
-enum { MOST_PATHS = 200 };
+enum { MOST_STEPS = 200, MOST_SLOTS = 1 << 26, PADDING = 8 };
+
+static noreturn void refuse_paths(lua_State *L) {
+  luaL_error(L, "the paths of one call may have %d keys at most", MOST_STEPS);
+  __builtin_unreachable();
+}
 
 typedef struct {
   const TapeValue *value;
@@ -33,9 +36,10 @@ static void push_part(lua_State *L, const TapeValue *value) {
 
 void push_lazy(lua_State *L, Text tape) {
   lua_createtable(L, 1, 0);
-  const TapeValue *root = memcpy(lua_newuserdata(L, tape.size), tape.data, tape.size);
+  char *bytes = memcpy(lua_newuserdata(L, tape.size + PADDING), tape.data, tape.size);
+  memset(bytes + tape.size, 0, PADDING);
   lua_rawseti(L, -2, 1);
-  push_part(L, root);
+  push_part(L, (const TapeValue *)bytes);
   lua_insert(L, -2);
   set_anchor(L, -2);
   luaL_getmetatable(L, PART);
@@ -76,12 +80,8 @@ static void push_json(lua_State *L, const TapeValue *value) {
   lua_pop(L, 1);
 }
 
-// `source` is the index of a part of the same response.
-static inline __attribute__((always_inline)) void push_value(lua_State *L, const TapeValue *value, int source) {
-  if (!value) {
-    lua_pushnil(L);
-    return;
-  }
+// The call's first argument is a part of the same response.
+static inline __attribute__((always_inline)) void push_value(lua_State *L, const TapeValue *value) {
   switch (tape_kind(value)) {
     case TAPE_INTEGER: lua_pushinteger(L, value->number); break;
     case TAPE_BOOLEAN: lua_pushboolean(L, value->number); break;
@@ -90,168 +90,197 @@ static inline __attribute__((always_inline)) void push_value(lua_State *L, const
     case TAPE_JSON: push_json(L, value); break;
     default:
       push_part(L, value);
-      push_anchor(L, source);
+      push_anchor(L, 1);
       set_anchor(L, -2);
       lua_pushvalue(L, METATABLE);
       lua_setmetatable(L, -2);
   }
 }
 
-static inline bool is_same(const char *a, const char *b, size_t size) {
-  if (size > 16) return !memcmp(a, b, size);
-  if (size >= 8) return !memcmp(a, b, 8) && !memcmp(a + size - 8, b + size - 8, 8);
-  if (size >= 4) return !memcmp(a, b, 4) && !memcmp(a + size - 4, b + size - 4, 4);
-  return !size || (a[0] == b[0] && a[size / 2] == b[size / 2] && a[size - 1] == b[size - 1]);
+// One key or position of a path. Its first bytes are compared as one number.
+typedef struct {
+  Text key;
+  uint64_t start, mask;
+} Step;
+
+static inline Step step_of(Text key) {
+  Step step = {key, 0, key.size < 8 ? ((uint64_t)1 << 8 * key.size) - 1 : UINT64_MAX};
+  if (key.size >= 8)
+    memcpy(&step.start, key.data, 8);
+  else
+    for (size_t i = key.size; i--;) step.start = step.start << 8 | (unsigned char)key.data[i];
+  return step;
 }
 
 static inline __attribute__((always_inline)) const TapeValue *find_between(const TapeValue *member,
-                                                                           const TapeValue *end, Text key) {
-  for (; member < end; member = tape_after(member))
-    if (tape_key(member).size == key.size && is_same(tape_key(member).data, key.data, key.size)) return member;
+                                                                           const TapeValue *end, const Step *step) {
+  for (; member < end; member = tape_after(member)) {
+    Text key = tape_key(member);
+    if (key.size != step->key.size) continue;
+    uint64_t start;
+    memcpy(&start, key.data, sizeof start); // the tape is padded for this
+    if ((start & step->mask) != step->start) continue;
+    if (key.size <= 8 || (!memcmp(key.data + key.size - 8, step->key.data + key.size - 8, 8) &&
+                          (key.size <= 16 || !memcmp(key.data, step->key.data, key.size))))
+      return member;
+  }
   return NULL;
 }
 
 // 0 for what is no position.
-static int position_in(Text step) {
+static int position_in(Text key) {
   enum { MOST_DIGITS = 9 };
   int position = 0;
-  for (size_t i = 0; i < step.size; i++) {
-    if (!is_digit(step.data[i]) || i == MOST_DIGITS) return 0;
-    position = 10 * position + step.data[i] - '0';
+  for (size_t i = 0; i < key.size; i++) {
+    if (!is_digit(key.data[i]) || i == MOST_DIGITS) return 0;
+    position = 10 * position + key.data[i] - '0';
   }
   return position;
 }
 
-static const TapeValue *find(const TapeValue *value, Text step) {
-  if (tape_kind(value) == TAPE_OBJECT) return find_between(tape_first(value), tape_after(value), step);
-  int position = tape_kind(value) == TAPE_ARRAY ? position_in(step) : 0;
-  if (position) EACH_ON_TAPE(item, value)
+static const TapeValue *find_item(const TapeValue *list, Text key) {
+  int position = position_in(key);
+  if (position) EACH_ON_TAPE(item, list)
   if (!--position) return item;
   return NULL;
 }
 
-// Takes the first step off a path. After the last, the path's `data` is NULL.
-static inline Text take_step(Text *path) {
-  Text step = {path->data, 0};
-  while (step.size < path->size && step.data[step.size] != '.') step.size++;
-  *path = step.size < path->size ? text_after(*path, step.size + 1) : (Text){0};
-  return step;
+typedef struct {
+  const Step *steps;
+  int count;
+  int shared; // how many of its first steps the path before it has too
+} Path;
+
+typedef struct {
+  int count;
+  Path items[MOST_STEPS];
+  Step steps[MOST_STEPS];
+} Paths;
+
+// They are the arguments from the second on.
+static void check_paths(lua_State *L, Paths *paths) {
+  paths->count = MAX(lua_gettop(L) - 1, 0);
+  if (paths->count > MOST_STEPS) refuse_paths(L);
+  Step *step = paths->steps;
+  for (int i = 0; i < paths->count; i++) {
+    Text text = check_text(L, i + 2);
+    Path path = {step, 0, 0}, before = i ? paths->items[i - 1] : path;
+    for (const char *at = text.data, *end = at + text.size; text.size && at <= end; path.count++, step++) {
+      if (step == paths->steps + MOST_STEPS) refuse_paths(L);
+      const char *dot = memchr(at, '.', (size_t)(end - at));
+      *step = step_of((Text){at, (size_t)((dot ? dot : end) - at)});
+      at += step->key.size + 1;
+      path.shared += path.shared == path.count && path.count < before.count &&
+                     step->start == before.steps[path.count].start &&
+                     text_equal(step->key, before.steps[path.count].key);
+    }
+    paths->items[i] = path;
+  }
 }
 
 // Replaces the value on top of the stack.
-static void follow_in_tables(lua_State *L, Text path) {
-  while (path.data) {
-    Text step = take_step(&path);
+static void follow_in_tables(lua_State *L, const Path *path, int depth) {
+  for (; depth < path->count; depth++) {
     if (!lua_istable(L, -1) || has_metatable(L, -1, EXACT_NUMBER)) {
       lua_pushnil(L);
     } else if (lua_rawlen(L, -1)) {
-      lua_rawgeti(L, -1, position_in(step));
+      lua_rawgeti(L, -1, position_in(path->steps[depth].key));
     } else {
-      push_text(L, step);
+      push_text(L, path->steps[depth].key);
       lua_rawget(L, -2);
     }
     lua_remove(L, -2);
   }
 }
 
-static void push_at(lua_State *L, const TapeValue *value, Text path, int source) {
-  while (path.data && value && tape_kind(value) != TAPE_JSON) value = find(value, take_step(&path));
-  push_value(L, value, source);
-  if (value && path.data) follow_in_tables(L, path);
-}
+// What the last path has led through. `values[0]` is where all begin.
+typedef struct {
+  int depth;
+  const TapeValue *values[MOST_STEPS + 1];
+} Trail;
 
-static Text check_path(lua_State *L, int index) {
-  Text path = check_text(L, index);
-  return path.size ? path : (Text){0};
-}
-
-// Gives their number, and makes room for a value of each.
-static int count_paths(lua_State *L) {
-  int count = MAX(lua_gettop(L) - 1, 0);
-  if (count > MOST_PATHS) luaL_error(L, "%d paths at most can be read at once", MOST_PATHS);
-  if (count > LUA_MINSTACK / 2) luaL_checkstack(L, count + LUA_MINSTACK, NULL);
-  return count;
+// False, with nothing pushed, if there is no such value.
+static inline __attribute__((always_inline)) bool push_at(lua_State *L, Trail *trail, const Path *path) {
+  int depth = MIN(path->shared, trail->depth);
+  const TapeValue *value = trail->values[depth];
+  // Members are mostly asked for in their order, so the search begins after the one that the last path took.
+  const TapeValue *taken = depth < trail->depth ? trail->values[depth + 1] : NULL;
+  for (; depth < path->count; taken = NULL) {
+    const Step *step = &path->steps[depth];
+    const TapeValue *found = NULL;
+    if (tape_kind(value) == TAPE_OBJECT) {
+      found = find_between(taken ? tape_after(taken) : tape_first(value), tape_after(value), step);
+      if (!found && taken) found = find_between(tape_first(value), tape_after(taken), step);
+    } else if (tape_kind(value) == TAPE_ARRAY) {
+      found = find_item(value, step->key);
+    } else if (tape_kind(value) == TAPE_JSON) {
+      trail->depth = depth;
+      push_json(L, value);
+      follow_in_tables(L, path, depth);
+      return true;
+    }
+    if (!found) {
+      trail->depth = depth;
+      return false;
+    }
+    trail->values[++depth] = value = found;
+  }
+  trail->depth = depth;
+  push_value(L, value);
+  return true;
 }
 
 static int get(lua_State *L) {
-  int count = count_paths(L);
-  const TapeValue *value = lua_isnoneornil(L, 1) || lua_istable(L, 1) ? NULL : check_part(L)->value;
-  for (int i = 2; i <= count + 1; i++) {
-    if (value) {
-      push_at(L, value, check_path(L, i), 1);
-    } else {
+  Paths paths;
+  check_paths(L, &paths);
+  if (paths.count > LUA_MINSTACK / 2) luaL_checkstack(L, paths.count + LUA_MINSTACK, NULL);
+  Trail trail;
+  trail.depth = 0;
+  trail.values[0] = lua_isnoneornil(L, 1) || lua_istable(L, 1) ? NULL : check_part(L)->value;
+  for (const Path *path = paths.items; path < paths.items + paths.count; path++) {
+    if (!trail.values[0]) {
       lua_pushvalue(L, 1);
-      follow_in_tables(L, check_path(L, i));
+      follow_in_tables(L, path, 0);
+    } else if (!push_at(L, &trail, path)) {
+      lua_pushnil(L);
     }
   }
-  return count;
+  return paths.count;
 }
 
-typedef struct {
-  Text first, rest; // `first.data` is NULL for the item itself
-} Path;
-
-typedef struct {
-  const TapeValue *next, *end;
-  bool is_list;
-  int position, count;
-  Path paths[];
-} Cursor;
-
-static int next_item(lua_State *L) {
-  Cursor *cursor = lua_touserdata(L, CURSOR);
-  const TapeValue *item = cursor->next;
-  if (item == cursor->end) return 0;
-  const TapeValue *first = tape_first(item), *end = cursor->next = tape_after(item);
-  if (cursor->count > LUA_MINSTACK / 2) luaL_checkstack(L, cursor->count + LUA_MINSTACK, NULL);
-  if (cursor->is_list)
-    lua_pushinteger(L, ++cursor->position);
-  else
-    push_text(L, tape_key(item));
-
-  // Members are mostly asked for in their order, so each search begins after the last find.
-  const TapeValue *from = first;
-  bool is_object = tape_kind(item) == TAPE_OBJECT;
-  for (const Path *path = cursor->paths; path < cursor->paths + cursor->count; path++) {
-    if (!path->first.data) {
-      push_value(L, item, SOURCE);
-    } else if (!is_object) {
-      push_at(L, item, (Text){path->first.data, path->first.size + (path->rest.data ? path->rest.size + 1 : 0)},
-              SOURCE);
-    } else {
-      const TapeValue *member = find_between(from, end, path->first);
-      if (!member) member = find_between(first, from, path->first);
-      if (path->rest.data) {
-        push_at(L, member, path->rest, SOURCE);
-        if (member) from = member;
-      } else {
-        push_value(L, member, SOURCE);
-        if (member) from = tape_after(member);
-      }
-    }
-  }
-  return cursor->count + 1;
-}
-
+// All values go into one list, and a Lua function gives them out: LuaJIT compiles no loop around a C function.
+// lua/vitrine/lazy.lua has those functions, and the layout of the list.
 static int each(lua_State *L) {
-  int count = count_paths(L);
-  const TapeValue *value = lua_isnoneornil(L, 1) ? NULL : check_part(L)->value;
-  lua_settop(L, count + 1);
-  lua_pushvalue(L, METATABLE);
-  lua_pushvalue(L, DECODE);
-  lua_pushvalue(L, 1);
-  Cursor *cursor = lua_newuserdata(L, sizeof *cursor + (size_t)MAX(count, 1) * sizeof(Path));
-  *cursor = value ? (Cursor){tape_first(value), tape_after(value), tape_kind(value) == TAPE_ARRAY, 0, MAX(count, 1)}
-                  : (Cursor){0};
-  cursor->paths[0] = (Path){0};
-  for (int i = 0; i < count; i++) {
-    Path *path = &cursor->paths[i];
-    path->rest = check_path(L, i + 2);
-    path->first = take_step(&path->rest);
-    lua_pushvalue(L, i + 2); // the cursor points into it
+  Paths paths;
+  check_paths(L, &paths);
+  if (!paths.count) paths.items[paths.count++] = (Path){0};
+  static const TapeValue EMPTY = {0, TAPE_ARRAY};
+  const TapeValue *value = lua_isnoneornil(L, 1) ? &EMPTY : check_part(L)->value;
+  bool has_keys = tape_kind(value) == TAPE_OBJECT;
+  size_t count = tape_count(value), slots = 1 + count * (size_t)(paths.count + has_keys);
+  if (slots > MOST_SLOTS) luaL_error(L, "%d values at most can be read at once", MOST_SLOTS);
+
+  lua_pushinteger(L, has_keys ? -paths.count : paths.count);
+  lua_gettable(L, ITERATORS);
+  lua_createtable(L, (int)slots, 0);
+  int rows = lua_gettop(L), slot = 1;
+  lua_pushinteger(L, has_keys ? 1 : (lua_Integer)count);
+  lua_rawseti(L, rows, slot);
+  Trail trail;
+  EACH_ON_TAPE(item, value) {
+    if (has_keys) {
+      push_text(L, tape_key(item));
+      lua_rawseti(L, rows, ++slot);
+    }
+    trail.depth = 0;
+    trail.values[0] = item;
+    for (const Path *path = paths.items; path < paths.items + paths.count; path++) {
+      slot++;
+      if (push_at(L, &trail, path)) lua_rawseti(L, rows, slot);
+    }
   }
-  lua_pushcclosure(L, next_item, 4 + count);
-  return 1;
+  lua_pushinteger(L, 0);
+  return 3;
 }
 
 static const TapeValue *item_at(Part *list, lua_Number position) {
@@ -270,9 +299,13 @@ static int index_part(lua_State *L) {
   if (tape_kind(value) == TAPE_ARRAY) {
     if (type == LUA_TNUMBER) found = item_at(part, lua_tonumber(L, 2));
   } else if (type == LUA_TSTRING) {
-    found = find_between(tape_first(value), tape_after(value), check_text(L, 2));
+    Step step = step_of(check_text(L, 2));
+    found = find_between(tape_first(value), tape_after(value), &step);
   }
-  push_value(L, found, 1);
+  if (found)
+    push_value(L, found);
+  else
+    lua_pushnil(L);
   return 1;
 }
 
@@ -314,9 +347,8 @@ static int json(Call *call) {
 
 // In the table on top of the stack. `upvalues` is the index of the first.
 static void set_readers(lua_State *L, int upvalues, const luaL_Reg *readers) {
-  lua_pushvalue(L, upvalues);
-  lua_pushvalue(L, upvalues + 1);
-  luaL_setfuncs(L, readers, 2);
+  for (int i = 0; i < 3; i++) lua_pushvalue(L, upvalues + i);
+  luaL_setfuncs(L, readers, 3);
 }
 
 void lazy_register(lua_State *L) {
@@ -329,6 +361,9 @@ void lazy_register(lua_State *L) {
   luaL_newmetatable(L, PART);
   set_functions(L, hidden);
   lua_getfield(L, metatable, "decode");
+  lua_newtable(L);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, module, "row_iterators");
 
   lua_pushvalue(L, metatable);
   set_readers(L, metatable, metamethods);

@@ -7,7 +7,7 @@
 
 #define PART "vitrine.Part"
 
-// Sets `lazy` in the module, which is on top of the stack.
+// Sets `lazy` and `row_iterators` in the module, which is on top of the stack.
 void lazy_register(lua_State *L);
 
 // Copies the tape, and pushes its root.

@@ -13,7 +13,7 @@ local vitrine = {
   query = require "vitrine.query",
   bitmap = require "vitrine.bitmap",
   decimal = require "vitrine.decimal",
-  lazy = core.lazy,
+  lazy = require "vitrine.lazy",
   join = require "vitrine.join",
   --- JSON's null, which is also lua-cjson's.
   null = core.null,

@@ -25,6 +25,10 @@ local function is_same(a, b)
   return true
 end
 
+local function first(next_row, rows, start)
+  return next_row(rows, start)
+end
+
 local function check(expected, actual, how)
   if not is_same(expected, actual) then assert.same(expected, actual, how) end
 end
@@ -51,9 +55,11 @@ local function compare(dice, expected, part)
   end
   for key in pairs(expected) do check(true, keys[key], key) end
 
-  local next_row = lazy.each(part, unpack(paths))
+  local next_row, rows, key = lazy.each(part, unpack(paths))
   for _ in pairs(keys) do
-    local row = { next_row() }
+    local row = { next_row(rows, key) }
+    key = row[1]
+    local got = is_part(part[key]) and { lazy.get(part[key], unpack(paths)) }
     for i, path in ipairs(paths) do
       local value = expected[row[1]]
       for _, step in ipairs(steps[i]) do
@@ -64,10 +70,10 @@ local function compare(dice, expected, part)
         end
       end
       check(value, lazy.plain(row[i + 1]), path)
-      if is_part(part[row[1]]) then check(value, lazy.plain(lazy.get(part[row[1]], path)), path) end
+      if got then check(value, lazy.plain(got[i]), path) end
     end
   end
-  check(nil, (next_row()), "the end")
+  check(nil, (next_row(rows, key)), "the end")
 end
 
 describe("a lazy response", function()
@@ -132,14 +138,14 @@ describe("a lazy response", function()
     assert.same({ 3, 1, 2 }, { sizes[3], sizes[1], sizes[2] })
     assert.same({}, { lazy.get(response, "total.x", "records.0", "records.x", "records.99999999999", ".", "page.") })
     assert.same({}, { lazy.get(nil, "a", "") })
-    assert.is_nil((lazy.each(response.facets, "pk")()))
+    assert.same({}, { first(lazy.each(response.facets, "pk")) })
     assert.is_true(response.records[1] == lazy.get(response, "records.1") and response ~= response.page)
   end)
 
   it("outlives its commit, its catalog and the parts around it", function()
     local shop, location = things()
     local attributes = ok(shop:query_lazy(WHOLE)).records[1].attributes
-    local next_record = lazy.each(ok(shop:query_lazy(WHOLE)).records, ("attributes.%s"):format "sizes")
+    local _, sizes = first(lazy.each(ok(shop:query_lazy(WHOLE)).records, "attributes.sizes"))
     ok(shop:delete("thing", 1))
     for _ = 1, 5 do
       assert.equal(0, ok(shop:query_lazy(WHOLE)).total)
@@ -147,8 +153,6 @@ describe("a lazy response", function()
     end
     shop:close()
     ok(vitrine.drop(location))
-    local _, sizes = next_record()
-    next_record = nil -- luacheck: ignore
     collectgarbage()
     collectgarbage()
     assert.same(THING.attributes, lazy.plain(attributes))
@@ -181,8 +185,9 @@ describe("a lazy response", function()
     assert.has_error(function() pairs(response) end)
     local paths = {}
     for i = 1, 200 do paths[i] = "pk" end
-    assert.equal(201, select("#", lazy.each(response.records, unpack(paths))()))
-    assert.error_matches(function() lazy.get(response, "pk", unpack(paths)) end, "200 paths at most")
+    assert.equal(201, select("#", first(lazy.each(response.records, unpack(paths)))))
+    assert.error_matches(function() lazy.get(response, "pk", unpack(paths)) end, "200 keys at most")
+    assert.error_matches(function() lazy.get(response, ("a."):rep(200)) end, "200 keys at most")
   end)
 
   it("is told to `on_query`", function()

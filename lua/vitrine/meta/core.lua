@@ -19,7 +19,7 @@
 
 --- A path is keys and positions with dots between them; "" is the value itself.
 ---@class vitrine.Lazy
----@field each fun(part: vitrine.Part?, ...: string): fun(): any, ... each position or key, and the value at each path
+---@field each fun(part: vitrine.Part?, ...: string): (fun(): any, ...), table, integer
 ---@field get fun(part: vitrine.Part|table|nil, ...: string): ... the value at each path
 ---@field plain fun(value: any): any a part as tables, and anything else as it is
 ---@field json fun(part: vitrine.Part): string
@@ -41,6 +41,7 @@
 ---@field constraint_metatable table
 ---@field constraint_names string[]
 ---@field lazy vitrine.Lazy
+---@field row_iterators table<integer, function> see vitrine.lazy
 ---@field bitmap fun(keys: integer[]): vitrine.Bitmap
 ---@field deserialize_bitmap fun(bytes: string): vitrine.Bitmap?, string?, vitrine.Code?
 ---@field bind_foreign fun(query: vitrine.core.Query, parameters: table?): vitrine.core.ForeignPlan?,
@@ -49,8 +50,10 @@
 ---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
 ---@field base64 fun(bytes: string): string
 ---@field parse_html fun(html: string): (string|{ tag: string, attributes: table, children: table })[]?
----@field sheet_row fun(text: string, offset: integer, delimiter: string, goes_on: boolean?): any, any, vitrine.Code?
----@field xml_records fun(document: string, encoding: string?, names: table): string?, any, vitrine.Code?
+---@field sheet fun(name: string, text: string|file*, start: integer?, size: integer?): vitrine.core.Sheet?,
+---  string?, vitrine.Code?
+---@field feed_sheet fun(name: string, xml: string, encoding: string?): vitrine.core.Sheet?, any, vitrine.Code?
+---@field scope fun(rules: table): userdata?, string?, vitrine.Code?
 ---@field zone_offset fun(zone: string, seconds: integer): integer?
 ---@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
 ---@field split fun(text: string, separators: string): string[]
@@ -149,9 +152,19 @@ local core = {}
 ---@field import_record fun(self, record: table): integer?, string?, vitrine.Code?
 ---@field import_entity fun(self, entity: table, line: integer): integer?, string?, vitrine.Code?
 ---@field split_text fun(self, block: string): { line: integer, record: table }[]?, string?, vitrine.Code?
+---@field merge fun(self, patch: table, scope: userdata): integer?, any, vitrine.Code?
+---@field identifiers fun(self, pk: integer, with_variants: boolean?): table?, string?, vitrine.Code?
 ---@field take_outcomes fun(self): table<string, table<string, vitrine.Bitmap>>?, string?, vitrine.Code?
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
 ---@field commit fun(self, note: string?, token: string?): true?, string?, vitrine.Code?
+---@field close fun(self)
+
+---@class vitrine.core.Sheet
+---@field top_rows fun(self, delimiter: string, lines: integer): vitrine.csv.Row[]?, string?, vitrine.Code?
+---@field set_header fun(self, delimiter: string, line: integer): boolean?, string?, vitrine.Code?
+---@field survey fun(self, learners: table, code_of: function?, key_column: integer?): string[]?, string?, vitrine.Code?
+---@field rows fun(self, code: string, takes: boolean?): vitrine.csv.Row[]?, string?, vitrine.Code?
+---@field has fun(self, code: string): boolean, boolean whether it has rows of that code, and whether they were taken
 ---@field close fun(self)
 
 ---@class vitrine.core.Walk
