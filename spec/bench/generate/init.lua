@@ -63,12 +63,12 @@ function Generator:add_category(parent)
   return { pk = pk, topic = topic, nouns = {} }
 end
 
---- Gives the categories that hold products, each as often as it is popular.
+--- Gives the categories that hold products, each as often as it is popular. That follows Zipf's law too.
 function Generator:add_tree(products)
   local draws, root = {}, { nouns = {} }
   local function stock(category, range)
     category.range = range
-    for _ = 1, 2 + random.skewed(60) do draws[#draws + 1] = category end
+    for _ = 1, 5000 / random.between(10, 1250) do draws[#draws + 1] = category end
   end
   for number = 1, math.ceil(products / PRODUCTS_IN_A_DEPARTMENT) do
     local department, brands = self:add_category(root), random.keys(140, BRANDS)

@@ -78,17 +78,22 @@ local function print_race(bench, race, ours, theirs)
   print()
 end
 
---- The two rank and relax in their own ways, so their answers are not equal. Meilisearch's total is an estimate, which
---- is its quicker way.
+--- The two rank and relax in their own ways, so all that is checked is that both find something. Meilisearch's total is
+--- an estimate, which is its quicker way.
 local function print_search(bench, ours, theirs)
   local texts = bench.shop().texts
-  local rates = wrk(bench.temporary, {
+  local loads = {
     load_of(theirs, texts, function(text)
       return { path = "/indexes/products/search", body = cjson.encode { q = text, limit = queries.SEARCH_SIZE,
         facets = { "brand", "parameter" }, attributesToRetrieve = { "pk", "name", "price" } } }
     end),
     load_of(ours, texts, function(text) return { path = "/?q=" .. text:gsub(" ", "%%20") } end),
-  })
+  }
+  for i = 1, CHECKED do
+    assert(cjson.decode(fetch(theirs, loads[1][i])).hits[1] and cjson.decode(fetch(ours, loads[2][i])).records[1],
+      "nothing is found for " .. texts[i])
+  end
+  local rates = wrk(bench.temporary, loads)
   report.table({ "search", "Meilisearch " .. theirs.version, "vitrine", "ratio" }, 18) {
     "with facet counts", report.number(rates[1]), report.number(rates[2]), report.ratio(rates[2] / rates[1]),
   }
@@ -104,10 +109,10 @@ function suite.run(bench)
     return server
   end
   local theirs = Meilisearch.start(bench, Meilisearch.store(bench))
-  -- Without reuseport, one worker may get all connections.
-  local storefront = started(nginx.storefront { CATALOG = shop.store, WORKERS = bench.cores, LISTEN = "reuseport" })
+  local storefront = started(nginx.storefront { CATALOG = shop.store, WORKERS = bench.cores })
   print_race(bench, PAGES, storefront, theirs)
   print_race(bench, CALLS, storefront, theirs)
+  -- Without reuseport, one worker may get all connections.
   print_search(bench, started(nginx.start { workers = bench.cores, listen = "reuseport",
     server = SEARCH_HANDLER:format(shop.store, queries.SEARCH_PAGE) }), theirs)
 end
