@@ -123,13 +123,16 @@ void answer_write(Source *source, Output *out) {
   source->nested_entities = 0;
   Answer answer = {.source = source, .out = out, .resolution = resolve_plan(source)};
   answer.scopes = scopes_of(source, &answer.resolution);
-  Page page = source->page(source, answer.scopes.result, &answer.resolution.order);
+  Scope *sorted = scope_narrow(source->arena, answer.scopes.result, answer.resolution.sold);
+  Page page = source->page(source, sorted, &answer.resolution.order);
+  // Both have the same best variants, and a cluster sends those of the page's own scope with it.
+  Scope *shown = plan->content.variants == VARIANTS_BEST ? sorted : answer.scopes.result;
 
   open_object(out, NO_KEY);
   out->integer(out, TEXT("total"), page.total);
   write_paging(out, plan->paging, page.total);
   open_array(out, TEXT("records"), page.keys.count);
-  EACH(pk, page.keys) source_write_record(source, out, answer.scopes.result, (int32_t)*pk);
+  EACH(pk, page.keys) source_write_record(source, out, shown, (int32_t)*pk);
   close_array(out);
   if (plan->search)
     report_write(answer.resolution.searching, out, answer.scopes.result, page.total, count_wider(&answer));
@@ -144,5 +147,6 @@ void answer_write(Source *source, Output *out) {
 
 Numbers answer_keys(Source *source) {
   Resolution resolution = resolve_plan(source);
-  return source->page(source, scopes_of(source, &resolution).result, &resolution.order).keys;
+  Scope *scope = scope_narrow(source->arena, scopes_of(source, &resolution).result, resolution.sold);
+  return source->page(source, scope, &resolution.order).keys;
 }

@@ -2,6 +2,7 @@
 
 #include "answer/havings.h"
 #include "hierarchy/within.h"
+#include "model/variants.h"
 #include "search/conditions.h"
 
 static const Filter *resolve(Source *source, const Found *found, const Filter *filter) {
@@ -52,6 +53,38 @@ static void resolve_search(Source *source, Resolution *resolution) {
   narrow_prices(source, resolution, conditions_amounts(&searching->understanding->conditions));
 }
 
+static bool sorts_by_offer(const Orderings *order) {
+  EACH(ordering, *order)
+    if (ordering->kind == ORDER_BY_PRICE || ordering->kind == ORDER_BY_DISCOUNT) return true;
+  return false;
+}
+
+static bool is_same_test(const Filter *a, const Filter *b) {
+  return a->kind == b->kind && a->attribute == b->attribute && a->test->kind == b->test->kind &&
+         interval_equal(a->test->interval, b->test->interval);
+}
+
+// With variants(BEST), an entity is sorted at the price that it is shown at: without its sold-out variants, if one
+// that matches is in stock.
+static const Filter *sold_filter(Source *source, const Resolution *resolution) {
+  static const Test IS_TRUE = {.kind = TEST_INTERVAL, .interval = {true, true}};
+  Arena *arena = source->arena;
+  const Plan *plan = source->plan;
+  const Field *stock = plan->content.sells_best && sorts_by_offer(&plan->order) ? schema_stock(plan->schema) : NULL;
+  if (!stock || !stock->filterable) return filter_new(arena, FILTER_AND);
+  const Filter *in_stock =
+      arena_copy(arena, &(Filter){FILTER_ATTRIBUTE, .attribute = stock, .test = &IS_TRUE}, sizeof(Filter));
+  const Filter *whole = resolution_filter(arena, resolution, resolution->fixed);
+  Filters parts = whole->kind == FILTER_AND ? whole->children : (Filters){&whole, 1, 1}, stocked = {0};
+  *PUSH(arena, stocked) = in_stock;
+  EACH(part, parts) {
+    if (is_same_test(*part, in_stock)) return filter_new(arena, FILTER_AND);
+    if (filter_varies(*part)) *PUSH(arena, stocked) = *part;
+  }
+  const Filter *sold_out = filter_not(arena, filter_any_variant(arena, filter_join(arena, FILTER_AND, &stocked)));
+  return filter_pair(arena, FILTER_OR, in_stock, sold_out);
+}
+
 Resolution resolve_plan(Source *source) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
@@ -84,6 +117,7 @@ Resolution resolve_plan(Source *source) {
   resolution.selection = selection_of(source, &facets);
   resolution.selected = selection_filter(arena, &resolution.selection);
   if (plan->search) resolve_search(source, &resolution);
+  resolution.sold = sold_filter(source, &resolution);
   return resolution;
 }
 

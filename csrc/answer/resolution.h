@@ -15,7 +15,8 @@ typedef struct {
   const Filter *selected;
   const Filter *wider; // the whole filter under AS_WORDS; NULL if that makes no difference
   Orderings order;
-  Filters counts; // one for each of the plan's
+  const Filter *sold; // those of the matching variants that the order looks at; it leaves out no entity
+  Filters counts;     // one for each of the plan's
 } Resolution;
 
 Resolution resolve_plan(Source *source);

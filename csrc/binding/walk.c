@@ -10,7 +10,7 @@ enum { RECORDS_IN_A_CALL = 500, BYTES_IN_A_CALL = 16 << 20 };
 struct Walking {
   Plan plan; // first, so that a source's plan leads here
   Commit commit;
-  const Filter *filter;
+  const Filter *filter, *sold;
   Orderings order;
   const Numbers *found;
   bool is_paged; // a page, or what `distinct` keeps, is found at once
@@ -39,6 +39,7 @@ Walking *walk_new(Call *call, Arena *arena, Commit commit) {
   Source *source = commit.source(&commit, arena, plan, resolve);
   Resolution resolution = resolve_plan(source);
   walking->filter = resolution_filter(arena, &resolution, resolution.fixed);
+  walking->sold = resolution.sold;
   walking->order = resolution.order;
   walking->found = source->found;
   return walking;
@@ -49,9 +50,14 @@ int walk_push(Call *call, Handle *handle, Commit commit) {
   return 1;
 }
 
+static Scope *sorted_scope(Source *source) {
+  const Walking *walking = (const Walking *)source->plan;
+  return scope_narrow(source->arena, scope_narrow(source->arena, NULL, walking->filter), walking->sold);
+}
+
 static Numbers page_of(Source *source) {
   const Walking *walking = (const Walking *)source->plan;
-  return source->page(source, scope_narrow(source->arena, NULL, walking->filter), &walking->order).keys;
+  return source->page(source, sorted_scope(source), &walking->order).keys;
 }
 
 static void rehearse_step(Source *source, Output *out) {
@@ -63,8 +69,7 @@ static void step(Walking *walking, Arena *scratch) {
   if (walking->is_paged && walking->has_stepped) return;
   Source *source = walking->commit.source(&walking->commit, scratch, &walking->plan, rehearse_step);
   Numbers keys = walking->is_paged ? page_of(source)
-                                   : source->walk(source, scope_narrow(scratch, NULL, walking->filter), &walking->order,
-                                                  &walking->place);
+                                   : source->walk(source, sorted_scope(source), &walking->order, &walking->place);
   arena_reset(walking->step_arena);
   EACH(key, keys) *PUSH(walking->step_arena, walking->keys) = *key;
   walking->has_stepped = true;

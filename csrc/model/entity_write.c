@@ -33,7 +33,9 @@ static bool hides_prices(const Content *content) {
 EntityParts content_parts(const Content *content) {
   return (wants_sections(content) ? PART_SECTIONS : 0) |
          (content->annotator ? PART_SECTIONS | publishing_parts(content->schema) : 0) |
-         (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) | (content->prices ? PART_PRICES : 0) |
+         (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) |
+         (content->prices || content_needs_offers(content) ? PART_PRICES : 0) |
+         (content->sells_best ? PART_SECTIONS : 0) |
          (content->variants || wants_all_fields(content) || hides_prices(content) ? PART_VARIANTS : 0);
 }
 
@@ -61,6 +63,8 @@ typedef struct {
   const uint64_t *shown, *matching; // of its variants, or NULL for all
   const Content *content;
   Offers offers;
+  SellingPrice selling;
+  const Variant *best;
   bool has_left_out; // a value, a price or a variant
 } Writing;
 
@@ -169,7 +173,7 @@ static void write_prices(Writing *writing) {
       price_write(out, schema_price_type(entity->schema), price);
   }
   close_array(out);
-  SellingPrice selling = selling_price(entity, &writing->offers, context, content->selling_range, writing->matching);
+  SellingPrice selling = writing->selling;
   write_offer(writing, selling.lowest, entity->handling == HANDLING_FIRST_OCCURRENCE ? selling.highest : NULL);
 }
 
@@ -185,6 +189,8 @@ static void write_variant_as_sold(Writing *writing, const Variant *variant) {
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
   writing->out->boolean(writing->out, TEXT("matches"), variant_is_among(entity, variant, writing->matching));
+  if (variant == writing->best && content->variants != VARIANTS_BEST)
+    writing->out->boolean(writing->out, TEXT("best"), true);
   if (wants_sections(content) && !content->only_localized) {
     Section section = {.data = {variant_attributes(writing->arena, entity, variant), variant->data[ASSOCIATED]}};
     write_section(writing, &section);
@@ -193,7 +199,7 @@ static void write_variant_as_sold(Writing *writing, const Variant *variant) {
     EntityReferences references = variant_references(writing->arena, entity, variant);
     write_references(writing, &references);
   }
-  write_offer(writing, variant_offer(entity, &writing->offers, variant), NULL);
+  if (content->prices) write_offer(writing, variant_offer(entity, &writing->offers, variant), NULL);
 }
 
 static void write_variants(Writing *writing, void (*write)(Writing *, const Variant *)) {
@@ -205,7 +211,9 @@ static void write_variants(Writing *writing, void (*write)(Writing *, const Vari
     const Variant *variant = by_place[place];
     if (!variant) fail_damaged();
     const uint64_t *listed = writing->content->variants == VARIANTS_MATCHING ? writing->matching : writing->shown;
-    if (!is_kept(writing, variant_is_among(entity, variant, listed))) continue;
+    bool is_listed = writing->content->variants == VARIANTS_BEST ? variant == writing->best
+                                                                 : variant_is_among(entity, variant, listed);
+    if (!is_kept(writing, is_listed)) continue;
     open_object(writing->out, NO_KEY);
     writing->out->integer(writing->out, TEXT("id"), variant->id);
     write(writing, variant);
@@ -223,15 +231,30 @@ static bool is_whole(const Entity *entity, const Content *content) {
   return true;
 }
 
+static void choose_offer(Writing *writing) {
+  const Entity *entity = writing->entity;
+  const Content *content = writing->content;
+  const uint64_t *sold = writing->matching;
+  if (content->sells_best) sold = variants_prefer_stock(writing->arena, entity, sold);
+  if (content_needs_offers(content)) {
+    const uint64_t *priced = content->variants == VARIANTS_ALL ? NULL : writing->matching;
+    writing->offers = entity_offers(writing->arena, entity, content->price_context, priced);
+    writing->selling = selling_price(entity, &writing->offers, content->price_context, content->selling_range, sold);
+  }
+  if (!content->sells_best) return;
+  if (writing->selling.lowest && entity_prices_by_variant(entity))
+    writing->best = variant_find(entity, writing->selling.lowest->part);
+  EACH(variant, entity->variants)
+    if (!writing->best && variant_is_among(entity, variant, sold)) writing->best = variant;
+}
+
 static void write_body(Writing *writing) {
   Output *out = writing->out;
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
   if (!content->with_unpublished) writing->shown = published_variants(writing->arena, entity);
   if (!writing->matching) writing->matching = writing->shown;
-  if (wants_offers(content))
-    writing->offers = entity_offers(writing->arena, entity, content->price_context,
-                                    content->variants == VARIANTS_ALL ? NULL : writing->matching);
+  choose_offer(writing);
   out->integer(out, TEXT("version"), entity->version);
   if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
   if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);

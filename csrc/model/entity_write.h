@@ -13,7 +13,7 @@ typedef enum { PRICES_UNWANTED, PRICES_NONE, PRICES_FITTING, PRICES_ALL } PriceC
 
 typedef struct Content Content;
 
-typedef enum { VARIANTS_UNWANTED, VARIANTS_MATCHING, VARIANTS_ALL } VariantChoice;
+typedef enum { VARIANTS_UNWANTED, VARIANTS_BEST, VARIANTS_MATCHING, VARIANTS_ALL } VariantChoice;
 
 // What to write of a reference's target, and of its group. NULL for nothing.
 typedef struct {
@@ -38,6 +38,7 @@ struct Content {
   const PriceContext *price_context;
   Interval selling_range;
   VariantChoice variants;
+  bool sells_best;                     // BEST was asked for, maybe beside more variants
   bool with_unpublished;               // variants, and their prices
   bool with_private_lists;             // also those that the price context does not name
   const ReferencedContent *referenced; // by reference id; NULL if none has any
@@ -48,6 +49,11 @@ extern const Content WHOLE_ENTITY;
 
 // What must be decoded to write that content.
 EntityParts content_parts(const Content *content);
+
+// For a selling price, or to find the best variant.
+static inline bool content_needs_offers(const Content *content) {
+  return (content->prices || content->sells_best) && price_context_sells(content->price_context);
+}
 
 // Whether what is written of the entity depends on which of its variants match.
 bool content_needs_matches(const Content *content, const Entity *entity);

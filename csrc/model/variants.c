@@ -35,6 +35,27 @@ Data variant_attributes(Arena *arena, const Entity *entity, const Variant *varia
   return data;
 }
 
+const Field *schema_stock(const Schema *schema) {
+  const Field *field = fields_find(&schema->fields[ATTRIBUTE], TEXT("in_stock"));
+  return field && field->varies && field->type.kind == TYPE_BOOLEAN && !field->array ? field : NULL;
+}
+
+const uint64_t *variants_prefer_stock(Arena *arena, const Entity *entity, const uint64_t *set) {
+  const Field *stock = entity->variants.count ? schema_stock(entity->schema) : NULL;
+  if (!stock) return set;
+  const Datum *inherited = data_find(&entity->sections.items->data[ATTRIBUTE], stock);
+  uint64_t *stocked = NULL;
+  for (size_t i = 0; i < entity->variants.count; i++) {
+    const Variant *variant = &entity->variants.items[i];
+    if (!variant_is_among(entity, variant, set)) continue;
+    const Datum *own = data_find(&variant->data[ATTRIBUTE], stock), *datum = own ? own : inherited;
+    if (!datum || !datum->items->point.number) continue;
+    if (!stocked) stocked = NEW_ARRAY(arena, uint64_t, (entity->variants.count + 63) / 64);
+    stocked[i / 64] |= (uint64_t)1 << i % 64;
+  }
+  return stocked ? stocked : set;
+}
+
 int reference_order(const void *left, const void *right) {
   const Reference *a = left, *b = right;
   if (a->field->id != b->field->id) return text_compare(a->field->name, b->field->name);

@@ -26,6 +26,12 @@ static inline bool entity_prices_by_variant(const Entity *entity) {
 Data variant_attributes(Arena *arena, const Entity *entity, const Variant *variant);
 EntityReferences variant_references(Arena *arena, const Entity *entity, const Variant *variant);
 
+// The boolean `in_stock`, if it varies. Otherwise NULL.
+const Field *schema_stock(const Schema *schema);
+
+// Those of a set that are in stock, or the set itself if none is.
+const uint64_t *variants_prefer_stock(Arena *arena, const Entity *entity, const uint64_t *set);
+
 // NULL if the field has no datum there.
 const Datum *data_find(const Data *data, const Field *field);
 

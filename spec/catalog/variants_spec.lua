@@ -126,6 +126,55 @@ describe("variants", function()
       ask("equals('sku', 'blue-l')", "require(variants(MATCHING))").records[1].variants)
   end)
 
+  describe("have a best one", function()
+    local caps
+    local function cap(pk, stocked, amounts)
+      local variants, prices = {}, {}
+      for id, amount in ipairs(amounts) do
+        variants[id] = { attributes = { in_stock = stocked[id], color = id < 3 and "red" or "tan" } }
+        prices[id] = price("basic", amount, id)
+      end
+      return { type = "product", pk = pk, variants = variants, price_handling = "FIRST_OCCURRENCE", prices = prices }
+    end
+    setup(function()
+      caps = fixture.with {
+        { schema = "product", attributes = { in_stock = SCHEMA.attributes.in_stock,
+          color = { type = "string", searchable = "detail", varies = true } } },
+        cap(1, { false, true, true }, { 10, 40, 30 }), cap(2, { false, false }, { 25, 20 }),
+        cap(3, { false, true }, { 35, 35 }),
+      }
+    end)
+
+    local function cards(filter, rest)
+      local text = ("query(entities('product'), filterBy(%s), %s)"):format(filter, rest)
+      local shown = {}
+      for index, record in ipairs(ok(caps:query(text)).records) do
+        assert.equal(1, #record.variants)
+        local selling = record.selling_price or {}
+        shown[index] = ("%d-%d %s"):format(record.pk, record.variants[1].id, selling.with_tax or "")
+      end
+      return shown
+    end
+
+    it("which is in stock if one that matches is, and which the price and its order are of", function()
+      local by_price = "orderBy(priceAscending()), require(variants(BEST), prices(NONE))"
+      assert.same({ "2-2 20.00", "1-3 30.00", "3-2 35.00" }, cards(PRICED, by_price))
+      assert.same({ "1-1 10.00", "2-2 20.00" }, cards(PRICED .. ", userFilter(priceBetween(0, 26))", by_price))
+      assert.same({ "2-2 20.00", "3-2 35.00", "1-2 40.00" }, cards(PRICED .. ", search('red')", by_price))
+    end)
+
+    it("which has the lowest id where there are no prices to go by", function()
+      assert.same({ "1-2 ", "2-1 ", "3-2 " }, cards("", "require(variants(BEST))"))
+      assert.same({ "1-3 ", "2-2 ", "3-2 " }, cards(PRICED, "require(variants(BEST))"))
+    end)
+
+    it("which is marked among all", function()
+      local record = ok(caps:query("query(entities('product'), require(variants(), variants(BEST)))")).records[1]
+      assert.same({ { id = 1, matches = true }, { id = 2, matches = true, best = true }, { id = 3, matches = true } },
+        record.variants)
+    end)
+  end)
+
   it("are read as they were written by get, and by a query for everything else", function()
     local everything = "attributes(), associatedData(), references(), prices(ALL), dataInLanguage()"
     assert.same(TEE.variants, shop:get("product", 1).variants)
@@ -137,7 +186,7 @@ describe("variants", function()
   it("are refused in a query where they mean nothing", function()
     for marked, phrases in pairs {
       ["require(distinct(^'grams'))"] = { "'grams'", "varies" },
-      ["require(variants(^ALL))"] = { "MATCHING" },
+      ["require(variants(^ALL))"] = { "BEST" },
       ["filterBy(^variants())"] = { "variants" },
       ["orderBy(^anyVariant(isTrue('in_stock')))"] = { "anyVariant" },
       ["filterBy(anyVariant(^priceInCurrency('EUR')))"] = { "priceInCurrency" },

@@ -75,8 +75,10 @@ static void bind_locales(Arguments *arguments, Content *content) {
 }
 
 static void bind_variants(Arguments *arguments, Content *content) {
-  VariantChoice choice = arguments_left(arguments) ? VARIANTS_MATCHING : VARIANTS_ALL;
-  if (arguments_left(arguments)) next_word(arguments, (const char *const[]){"MATCHING", NULL});
+  static const char *const words[] = {"MATCHING", "BEST", NULL};
+  VariantChoice choice = VARIANTS_ALL;
+  if (arguments_left(arguments)) choice = next_word(arguments, words) ? VARIANTS_BEST : VARIANTS_MATCHING;
+  content->sells_best |= choice == VARIANTS_BEST;
   content->variants = MAX(content->variants, choice);
 }
 
@@ -191,7 +193,7 @@ static const bool *chosen_fields(Arena *arena, const Fields *fields, bool all, b
 }
 
 static bool depends_on_moment(const Content *content) {
-  return content->prices == PRICES_FITTING || (content->prices && price_context_sells(content->price_context));
+  return content->prices == PRICES_FITTING || content_needs_offers(content);
 }
 
 static Content content_of(Binder *binder, const Schema *schema, const Requirements *requirements) {

@@ -115,7 +115,7 @@
 --- Names, and then what to fetch of their targets.
 ---@field references fun(...: string|vitrine.Child): vitrine.Constraint
 ---@field prices fun(which: "NONE"|"ALL"?): vitrine.Constraint
----@field variants fun(which: "MATCHING"?): vitrine.Constraint
+---@field variants fun(which: "MATCHING"|"BEST"?): vitrine.Constraint
 ---@field suggestions fun(count: integer): vitrine.Constraint
 --- "IMPACT", "REFINED", references, order, top, content.
 ---@field facet_summary fun(...: string|vitrine.Child): vitrine.Constraint

@@ -75,6 +75,10 @@ local function prices_of(scope, requirement, match)
   }
 end
 
+local function wants_best(requirements)
+  return tables.any(syntax.named(requirements, "variants"), function(node) return syntax.says(node, "BEST") end)
+end
+
 local function wants_every_field(wanted)
   return syntax.says(wanted.prices, "ALL")
     and not wanted.variants
@@ -103,6 +107,8 @@ function content.requirements(node)
   return tables.filter(syntax.children(node), function(child) return tables.index_of(REQUIREMENTS, child.name) end)
 end
 
+content.wants_best = wants_best
+
 --- The schemas of the targets and groups of those references, as far as the catalog has them.
 function content.referenced_schemas(scope, definitions)
   local schemas = {}
@@ -121,8 +127,8 @@ function content.check(scope, schemas, requirements)
     for _, name in ipairs(FIELDS[node.name] and schemas[1] and syntax.arguments(node, "string") or {}) do
       syntax.need(tables.any(schemas, function(schema) return schema[FIELDS[node.name]][name] end), "an unknown name")
     end
-    local is_timely = node.name == "prices"
-      and (scope.currency and scope.lists or not (syntax.says(node, "ALL") or syntax.says(node, "NONE")))
+    local is_timely = (node.name == "prices" or wants_best { node }) and scope.currency and scope.lists
+      or node.name == "prices" and not (syntax.says(node, "ALL") or syntax.says(node, "NONE"))
     for _, schema in ipairs(is_timely and schemas or {}) do scope.priced_types[schema.schema] = true end
     local definitions = {}
     for _, schema in ipairs(node.name == "references" and schemas or {}) do
@@ -181,14 +187,27 @@ local function varying(definitions, fields)
   return kept
 end
 
+--- The variant that the selling price is of, or else the one with the lowest id.
+local function best_of(scope, match)
+  local sold = variants.prefer_stock(scope.schema, match)
+  local selling = scope.currency and scope.lists and prices.of_match(scope, sold) or {}
+  return tables.sorted(sold.variants, function(variant)
+    return { variant.id == selling.inner_record and 0 or 1, variant.id }
+  end)[1]
+end
+
 local function variants_of(scope, requirements, wanted, match)
   local schema = scope.schema
   local references = covered(wanted.references, varying(schema.references, schema.references))
   local listed = syntax.says(wanted.variants, "MATCHING") and match.variants or match.variants[1].siblings
+  local best = match.product.variants and wants_best(requirements) and best_of(scope, match)
+  local is_alone = syntax.says(wanted.variants, "BEST") and not syntax.says(wanted.variants, "MATCHING")
+  if is_alone then listed = { best } end
   return tables.map(match.product.variants and listed or {}, function(variant)
     return {
       id = variant.id,
       matches = tables.index_of(match.variants, variant) ~= nil,
+      best = variant == best and not is_alone or nil,
       attributes = covered(wanted.attributes, varying(schema.attributes, variant.attributes), schema.attributes),
       associated_data = covered(wanted.associatedData, variant.own.associated_data or {}, schema.associated_data),
       references = references_of(scope, requirements, variant, references),
@@ -223,7 +242,8 @@ local function record_of(scope, requirements, match)
   record.variants = record.variants or stored.variants and wants_every_field(wanted)
     and variants_as_written(scope, requirements, wanted, match) or nil
   record.last_variant_id = wants_every_field(wanted) and stored.last_variant_id or nil
-  record = tables.with(record, wanted.prices and prices_of(scope, wanted.prices, match))
+  local sold = wants_best(requirements) and variants.prefer_stock(scope.schema, match) or match
+  record = tables.with(record, wanted.prices and prices_of(scope, wanted.prices, sold))
   record.partial = not is_whole(requirements, wanted, record, stored) or nil
   return record
 end

@@ -24,6 +24,21 @@ local function result_of(scope)
   return variants.matches(filter.narrowed(scope, filter.baseline(scope), scope.user))
 end
 
+--- With variants(BEST), an order by price or discount looks at the variants in stock, as the selling price does.
+local function sorted(scope, result, shuffle)
+  local by_offer = tables.any(scope.orderings, function(node)
+    return tables.index_of({ "priceAscending", "priceDescending", "discountDescending" }, node.name)
+  end)
+  local stock = scope.schema.attributes.in_stock or {}
+  if not (by_offer and stock.filterable and content.wants_best(scope.requirements)) then
+    return order.sorted(scope, result, shuffle)
+  end
+  local sold = tables.map(result, function(match)
+    return tables.with(variants.prefer_stock(scope.schema, match), { whole = match })
+  end)
+  return tables.map(order.sorted(scope, sold, shuffle), function(match) return match.whole end)
+end
+
 --- Each adds the answer to one requirement. `found` has the variants of the `baseline` and those that `passed` the
 --- whole filter, and the matches of the `result` and of the `page`.
 local EXTRAS = {}
@@ -93,7 +108,7 @@ function query.response(catalog, tree, shuffle, sees_all)
   local baseline = filter.baseline(scope)
   local passed = filter.narrowed(scope, baseline, scope.user)
   local result = variants.matches(passed)
-  local kept = order.distinct(scope, order.sorted(scope, result, shuffle))
+  local kept = order.distinct(scope, sorted(scope, result, shuffle))
   local page, response = order.window(scope, kept)
   response.total = #kept
   response.records = tables.map(page, content.renderer(scope))

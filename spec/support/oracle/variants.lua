@@ -68,6 +68,13 @@ function variants.matches(passed)
   return matches
 end
 
+--- The match without its sold-out variants, unless it has no others.
+function variants.prefer_stock(schema, match)
+  local stock = schema.attributes.in_stock or {}
+  local stocked = tables.filter(match.variants, function(variant) return variant.attributes.in_stock == true end)
+  return stock.varies and stocked[1] and tables.with(match, { variants = stocked }) or match
+end
+
 --- Where the values of an entity are written: on itself, and on each variant.
 function variants.as_written(stored)
   return tables.append({ stored }, stored.variants or {})

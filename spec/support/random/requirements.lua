@@ -73,7 +73,7 @@ local function choices(draft, schema, reference)
 end
 
 local function some_variants(dice)
-  return node("variants", { dice:maybe(0.5, word("MATCHING")) })
+  return node("variants", { dice:maybe(0.7, word(dice:pick { "MATCHING", "BEST" })) })
 end
 
 --- `depth` is how many more levels of referenced content it may have.
@@ -103,6 +103,7 @@ local function content(draft, schema, depth)
     node("prices", { dice:maybe(0.5, word(dice:pick { "ALL", "NONE" })) }),
     locales,
     some_variants(dice),
+    node("variants", { word("BEST") }),
   })
 end
 
