@@ -1,4 +1,4 @@
-// HTML as a tree of Lua tables, for vitrine.resty to make safe.
+// For vitrine.resty: HTML as a tree of Lua tables, to be made safe, and a template's pieces as HTML.
 #pragma once
 
 #include "binding/call.h"

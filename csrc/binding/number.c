@@ -38,14 +38,6 @@ Text number_text(Call *call, int index) {
   return is_integer ? decimal_format((int64_t)number, 0, room) : format_double(number, room);
 }
 
-void push_integer(lua_State *L, int64_t number) {
-#if LUA_VERSION_NUM >= 503
-  lua_pushinteger(L, number);
-#else
-  lua_pushnumber(L, (lua_Number)number);
-#endif
-}
-
 // Without the sign, the point, the exponent and the zeros at either end.
 static Text significant_digits(Arena *arena, Text text) {
   char *digits = arena_alloc(arena, text.size);

@@ -49,6 +49,7 @@
 ---@field reject_node fun(query: vitrine.core.Query, parameters: table?, ordinal: integer, cause: string): nil, string
 ---@field hint fun(wrong: string, names: string[]): string "; did you mean …?"
 ---@field base64 fun(bytes: string): string
+---@field join_html fun(pieces: table, count: integer, as_html: fun(value: any): string): string?, string?
 ---@field parse_html fun(html: string): (string|{ tag: string, attributes: table, children: table })[]?
 ---@field sheet fun(name: string, text: string|file*, start: integer?, size: integer?): vitrine.core.Sheet?,
 ---  string?, vitrine.Code?

@@ -1,7 +1,6 @@
 -- Text into HTML. A string is always text; only what this module has built is markup, which templates write as it is.
 local core = require "vitrine.core"
 local expect = require "vitrine.expect"
-local memo = require "vitrine.resty.memo"
 
 local html = {}
 
@@ -13,24 +12,35 @@ function Markup:__tostring()
   return self.html
 end
 
----@return vitrine.resty.Markup
-local function markup(text)
-  return setmetatable({ html = text }, Markup)
+local function as_html(value)
+  return getmetatable(value) == Markup and value.html or html.escape(tostring(value))
 end
 
-local ENTITIES = { ["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;", ["'"] = "&#39;" }
-local escaped = memo(function(text) return (text:gsub("[&<>\"']", ENTITIES)) end)
+--- `pieces` has patterns, each followed by a value for each NUL in it. Only a pattern is HTML.
+---@param pieces table
+---@param count integer
+---@return string
+function html.join(pieces, count)
+  return (assert(core.join_html(pieces, count, as_html)))
+end
 
 --- Any value as HTML, within an element or a quoted attribute. nil and false are nothing.
----@return string|number
+---@return string
 function html.escape(value)
-  local kind = type(value)
-  if kind == "string" then
-    return escaped(value)
-  elseif kind == "number" then
-    return value
-  end
-  return getmetatable(value) == Markup and value.html or value and escaped(tostring(value)) or ""
+  return html.join({ "\0", value }, 2)
+end
+
+--- The same as `join`, for a template to write as it is.
+---@param pieces table
+---@param count integer
+---@return vitrine.resty.Markup
+function html.markup(pieces, count)
+  return setmetatable({ html = html.join(pieces, count) }, Markup)
+end
+
+local function add(pieces, pattern, value)
+  pieces[#pieces + 1] = pattern
+  pieces[#pieces + 1] = value
 end
 
 --- The URL if it is one of the web or a path from the root, so that it can run nothing; otherwise nil.
@@ -57,11 +67,11 @@ end
 local function write_safely(nodes, out)
   for _, node in ipairs(nodes) do
     if type(node) == "string" then
-      out[#out + 1] = html.escape(node)
+      add(out, "\0", node)
     elseif not DROPPED[node.tag] then
       local tag = KEPT[node.tag]
       local href = tag == "a" and html.safe_url(node.attributes.href)
-      out[#out + 1] = href and ('<a href="%s" rel="nofollow">'):format(html.escape(href)) or tag and "<" .. tag .. ">"
+      add(out, href and '<a href="\0" rel="nofollow">' or tag and "<" .. tag .. ">", href or nil)
       write_safely(node.children, out)
       out[#out + 1] = tag and tag ~= "br" and "</" .. tag .. ">" or nil
     end
@@ -76,7 +86,8 @@ function html.safe_html(source)
   expect.argument("safe_html", 1, source, "string")
   -- Without a body, the parser would put bare text in a paragraph of its own.
   local body = "<body>" .. source:gsub("%z", " ")
-  return markup(table.concat(write_safely(assert(core.parse_html(body)), {})))
+  local pieces = write_safely(assert(core.parse_html(body)), {})
+  return html.markup(pieces, #pieces)
 end
 
 --- A text with `<mark>` around the words that a search matched.
@@ -87,11 +98,12 @@ function html.highlighted(text, highlights)
   expect.argument("highlighted", 1, text, "string")
   local out, at = {}, 1
   for _, word in ipairs(highlights or {}) do
-    out[#out + 1] = html.escape(text:sub(at, word.from - 1))
-    out[#out + 1] = "<mark>" .. html.escape(text:sub(word.from, word.to)) .. "</mark>"
+    add(out, "\0", text:sub(at, word.from - 1))
+    add(out, "<mark>\0</mark>", text:sub(word.from, word.to))
     at = word.to + 1
   end
-  return markup(table.concat(out) .. html.escape(text:sub(at)))
+  add(out, "\0", text:sub(at))
+  return html.markup(out, #out)
 end
 
 --- The `<script>` from which search engines read a value of schema.org.
@@ -100,7 +112,7 @@ end
 function html.structured_data(value)
   expect.argument("structured_data", 1, value, "table")
   local json = assert(core.encode(value)):gsub("<", "\\u003c")
-  return markup('<script type="application/ld+json">' .. json .. "</script>")
+  return html.markup({ '<script type="application/ld+json">' .. json .. "</script>" }, 1)
 end
 
 return html
