@@ -45,16 +45,24 @@ local function add_options(add, catalog, schemas, name, group_type)
 end
 
 local function add_references(add, catalog, schemas, tree)
-  local references, grouped = schemas.product.references, {}
+  local references, grouped, tags = schemas.product.references, {}, nil
   for _, name in ipairs(facets.sorted_keys(references)) do
     local reference = references[name]
     if reference.faceted and not reference.private and name ~= tree then
-      add { name = name, kind = "reference", field = name, is_usual = not schemas[reference.group] }
+      local facet = { name = name, kind = "reference", field = name, is_usual = not schemas[reference.group] }
+      if name == "tag" then
+        tags = facet
+      else
+        add(facet)
+      end
       grouped[#grouped + 1] = schemas[reference.group] and name
     end
   end
   for _, name in ipairs(grouped) do
     add_options(add, catalog, schemas, name, references[name].group)
+  end
+  if tags then
+    add(tags)
   end
 end
 

@@ -58,7 +58,8 @@ local function fields_where(self, parts, passes)
   local found = {}
   for _, part in ipairs(parts) do
     for name, field in pairs((self.schemas.product or NO_PRODUCTS)[part]) do
-      found[name] = not field.private and (self.languages[1] or not field.localized) and passes(field) or found[name]
+      found[name] = not field.private and (self.languages[1] or not field.localized) and passes(field, name)
+        or found[name]
     end
   end
   return sorted_keys(found)
@@ -110,6 +111,11 @@ local function choose_facets(self, possible, names)
   end
 end
 
+--- A response is read by paths, in which a dot parts two names.
+local function is_plainly_named(_, name)
+  return not name:find(".", 1, true)
+end
+
 local function choose_fields(self, written)
   local sortable = fields_where(self, { "attributes" }, function(field) return field.sortable end)
   local usual_sorts = {}
@@ -118,7 +124,7 @@ local function choose_fields(self, written)
   end
   self.sorts = chosen(self, "sorts", written.sorts, sortable, usual_sorts)
 
-  local shown = fields_where(self, { "attributes", "associated_data", "references" }, function() return true end)
+  local shown = fields_where(self, { "attributes", "associated_data", "references" }, is_plainly_named)
   local data = (self.schemas.product or NO_PRODUCTS).associated_data
   shown[#shown + 1] = data.images and not data.images.private and not data.image and "image" or nil
   shown[#shown + 1] = self.currencies[1] and "reference_price"
