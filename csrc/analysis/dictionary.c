@@ -4,27 +4,32 @@ static DictionarySlot *home_of(const Dictionary *dictionary, uint64_t hash) {
   return &dictionary->slots[hash & (dictionary->capacity - 1)];
 }
 
+static Term *term_in(const Dictionary *dictionary, const DictionarySlot *slot) {
+  return dictionary->terms.items[slot->number - 1];
+}
+
 static void make_room(Dictionary *dictionary, size_t more) {
+  if (dictionary->capacity > (dictionary->terms.count + more) * 3 / 2) return;
   Dictionary former = *dictionary;
   while (dictionary->capacity <= (dictionary->terms.count + more) * 3 / 2)
-    dictionary->capacity = MAX(dictionary->capacity * 4, 256);
-  if (dictionary->capacity == former.capacity) return;
+    dictionary->capacity = MAX(dictionary->capacity * 2, 256);
   dictionary->slots = NEW_ARRAY(dictionary->arena, DictionarySlot, dictionary->capacity);
   for (size_t i = 0; i < former.capacity; i++) {
     uint64_t at = former.slots[i].hash;
-    if (!former.slots[i].term) continue;
-    while (home_of(dictionary, at)->term) at++;
+    if (!former.slots[i].number) continue;
+    while (home_of(dictionary, at)->number) at++;
     *home_of(dictionary, at) = former.slots[i];
   }
 }
 
 static Term *find_or_add(Dictionary *dictionary, uint64_t hash, Text text) {
   DictionarySlot *slot;
-  for (uint64_t at = hash; (slot = home_of(dictionary, at))->term; at++)
-    if (slot->hash == hash && text_equal(slot->term->text, text)) return slot->term;
+  for (uint64_t at = hash; (slot = home_of(dictionary, at))->number; at++)
+    if (slot->hash == (uint32_t)hash && text_equal(term_in(dictionary, slot)->text, text))
+      return term_in(dictionary, slot);
   Term *term = arena_alloc(dictionary->arena, sizeof(Term) + text.size);
   *term = (Term){{memcpy(term + 1, text.data, text.size), text.size}, .number = (uint32_t)dictionary->terms.count};
-  *slot = (DictionarySlot){hash, term};
+  *slot = (DictionarySlot){(uint32_t)hash, term->number + 1};
   return *PUSH(dictionary->arena, dictionary->terms) = term;
 }
 
@@ -40,8 +45,9 @@ Term **dictionary_terms(Dictionary *dictionary, Arena *scratch, const Texts *tex
   for (size_t i = 0; i < texts->count; i++)
     __builtin_prefetch(home_of(dictionary, hashes[i] = text_hash(texts->items[i])));
   for (size_t i = 0; i < texts->count; i++) {
-    const Term *likely = home_of(dictionary, hashes[i])->term;
-    if (!likely) continue;
+    const DictionarySlot *slot = home_of(dictionary, hashes[i]);
+    if (slot->hash != (uint32_t)hashes[i] || !slot->number) continue;
+    const Term *likely = term_in(dictionary, slot);
     __builtin_prefetch(likely);
     __builtin_prefetch(likely + 1);
   }

@@ -14,8 +14,7 @@ typedef struct Term {
 } Term;
 
 typedef struct {
-  uint64_t hash;
-  Term *term;
+  uint32_t hash, number; // of the term, plus one; 0 in a free slot
 } DictionarySlot;
 
 // Start with `{.arena = arena}`.

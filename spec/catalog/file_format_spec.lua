@@ -78,7 +78,7 @@ describe("a file #file", function()
 
   it("with the search terms of another analysis says so, until a write has made them anew", function()
     -- The index's state begins with the version.
-    local shop = fixture.open(edited(function(dump) return dump:gsub("(\n 000000010a23\n )%x%x", "%1ff") end))
+    local shop = fixture.open(edited(function(dump) return dump:gsub("(\n 800000010a23\n )%x%x", "%1ff") end))
     local query = "query(entities('product'), filterBy(language('cs'), search('caj')))"
     assert.same({ complete = 1, outdated = true }, ok(shop:query(query)).search)
     ok(shop:upsert { type = "product" })

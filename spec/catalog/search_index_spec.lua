@@ -119,7 +119,7 @@ describe("a file's search index #file", function()
     local function index()
       ok(shop:backup(path .. ".copy", { replace = true }))
       local dump, entries = scratch.run("LD_PRELOAD= mdb_dump -n " .. scratch.quote(path .. ".copy")), {}
-      for entry in dump:gmatch "\n 0000000%x0a%x+\n %x+" do entries[#entries + 1] = entry end
+      for entry in dump:gmatch "\n 8000000%x0a%x+\n %x+" do entries[#entries + 1] = entry end
       return entries
     end
     local before = index()

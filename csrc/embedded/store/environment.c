@@ -118,6 +118,7 @@ static int map(Environment *made, size_t size) {
   if (status) return status;
   trap_prepare(made->env);
   mdb_env_set_mapsize(made->env, size);
+  mdb_env_set_maxdbs(made->env, SPILL_DATABASES);
   mdb_env_set_maxreaders(made->env, MAX_READERS);
   unsigned access = made->standing != MEMBER ? MDB_RDONLY | MDB_NOLOCK : made->writable ? 0 : MDB_RDONLY;
   status = mdb_env_open(made->env, made->path, MDB_NOSUBDIR | MDB_NOTLS | access, FILE_MODE);

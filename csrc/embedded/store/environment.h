@@ -19,7 +19,7 @@ typedef struct Environment {
   Standing standing;
   int descriptor, claim; // of the data file and of the lock file
   struct stat file, lock_file;
-  _Atomic off_t largest; // that the file has been seen to be
+  _Atomic off_t largest; // that a commit in the file has been seen to be
   size_t users;
   size_t guest_calls, held_from; // that are reading, and the oldest commit that they keep whole
   bool writable, locked, inherited;

@@ -25,9 +25,12 @@ typedef enum {
 
 #define KEY_VERSIONS KEY_NODE // of the catalog's own, which has no nodes
 
+// Added to the id in the keys of terms. So they follow all others, and an import fills its pages with them.
+#define TERMS_OF_TYPE 0x80000000U
+
 static inline void key_start(Key *key, uint32_t type, KeyKind kind) {
   key->size = 0;
-  key_add_number(key, type, 4);
+  key_add_number(key, kind == KEY_TERM ? TERMS_OF_TYPE + type : type, 4);
   key_add_number(key, kind, 1);
 }
 

@@ -101,12 +101,13 @@ bool store_is_replaced(Store *store) {
   struct stat status;
   if (store->temporary || stat(store->path, &status)) return false;
   if (!is_same_file(&status, &environment->file)) return true;
-  // LMDB never shortens a file.
+  // No commit is shorter than the one before it.
   if (status.st_size < environment->largest)
     fail(INVALID_FILE,
          "%s: the file was truncated while it was open; put another in its place with `vitrine backup --replace`",
          store->path);
-  environment->largest = status.st_size;
+  if (status.st_size > environment->largest)
+    environment->largest = MIN(status.st_size, (off_t)committed_size(environment->env));
   return false;
 }
 

@@ -52,11 +52,15 @@ static MDB_txn *take_txn(Table *table) {
 
 void table_commit(Table *table) {
   WriteGuard *guard = table->guard;
+  MDB_env *env = mdb_txn_env(table->txn);
   table_check(table->path, mdb_txn_commit(take_txn(table)));
+  spill_trim(env);
   guard_seal(guard);
 }
 
+// The readers of an older format, which is what gets cleared, take a file that shrinks for a damaged one.
 void table_end(Table *table) {
+  if (table->dirty.spilled_bytes && !table->is_cleared) spill_trim(mdb_txn_env(table->txn));
   if (table->txn) mdb_txn_abort(take_txn(table));
 }
 
@@ -103,6 +107,7 @@ static Entry move(Table *table, MDB_cursor *cursor, Text wanted, MDB_cursor_op o
   trap_clear();
   if (!found(table, status)) return (Entry){0};
   if (table->page_size) check_place(table, key.mv_data);
+  if (table->dirty.spilled_bytes) mapped_pages_add(&table->mapped, value.mv_data, value.mv_size);
   return (Entry){text_of_val(key), text_of_val(value)};
 }
 
@@ -134,6 +139,11 @@ Text table_get(Table *table, const Key *key) {
   return entry_value(table, table_find(table, key));
 }
 
+static void note_change(Table *table, const void *place, size_t size) {
+  if (dirty_pages_add(&table->dirty, place, size))
+    table_check(table->path, spill_pages(table->txn, table->guard, &table->dirty));
+}
+
 void table_put(Table *table, const Key *key, Text value) {
   Checksum checksum = checksum_of_part(key_text(key)) + checksum_of_part(value);
   touch(table, key_text(key), TOUCH_KEY);
@@ -141,19 +151,23 @@ void table_put(Table *table, const Key *key, Text value) {
   table_check(table->path, mdb_cursor_put(table->finder, &name, &room, MDB_RESERVE));
   if (value.size) memcpy(room.mv_data, value.data, value.size);
   memcpy((char *)room.mv_data + value.size, &checksum, sizeof checksum);
+  note_change(table, room.mv_data, sizeof(NodeHeader) + key->size + room.mv_size);
 }
 
-static void delete_at(Table *table, MDB_cursor *cursor, Text key) {
+static void delete_at(Table *table, MDB_cursor *cursor, Text key, Entry found) {
   touch(table, key, TOUCH_DELETE);
   table_check(table->path, mdb_cursor_del(cursor, 0));
+  note_change(table, found.key.data, 0);
 }
 
 void table_delete(Table *table, const Key *key) {
-  if (table_find(table, key).key.data) delete_at(table, table->finder, key_text(key));
+  Entry found = table_find(table, key);
+  if (found.key.data) delete_at(table, table->finder, key_text(key), found);
 }
 
 void table_clear(Table *table) {
   guard_clear(table->guard);
+  table->is_cleared = true;
   table_check(table->path, mdb_drop(table->txn, mdb_cursor_dbi(table->finder), 0));
 }
 
@@ -161,7 +175,7 @@ void table_delete_all(Table *table, const Key *prefix) {
   Key from = *prefix;
   for (Walk walk; (walk = walk_from(table, &from, prefix->size)).suffix.data;) {
     from = key_of_text(walk.entry.key);
-    delete_at(table, table->walker, key_text(&from));
+    delete_at(table, table->walker, key_text(&from), walk.entry);
   }
 }
 

@@ -1,9 +1,11 @@
-// One LMDB transaction, as a sorted table of keys and values. What it returns points into the mapped file.
+// One LMDB transaction, as a sorted table of keys and values. What it returns points into the mapped file, or
+// in one that writes, lasts until its next write.
 // A value's checksum (entry.h) is verified and left off when it is read.
 #pragma once
 
 #include "embedded/store/entry.h"
-#include "embedded/store/write_guard.h"
+#include "embedded/store/mapped_pages.h"
+#include "embedded/store/spill.h"
 
 #include <lmdb.h>
 
@@ -41,7 +43,10 @@ typedef struct {
   MDB_cursor *finder, *walker; // two, so that a walk may look things up
   const char *path;
   bool read_only;
-  WriteGuard *guard;        // of one that writes
+  WriteGuard *guard; // of one that writes
+  DirtyPages dirty;
+  MappedPages mapped;
+  bool is_cleared;
   uintptr_t page_size, map; // where the first page that was read says that the map begins; 0 until then
 } Table;
 

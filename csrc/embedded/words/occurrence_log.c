@@ -6,22 +6,24 @@
 void log_entity(OccurrenceLog *log, Arena *scratch, const Entity *entity, uint16_t row, bool leaves) {
   Arena *arena = log->analyser.arena;
   Mentions mentions = entity_mentions(&log->analyser, scratch, entity, OF_ALL_WITH_STARTS);
-  LoggedRow logged = {RAW_ARRAY(arena, LogEntry, mentions.count), 0};
+  LoggedRow logged = {row, leaves, .mentions.items = RAW_ARRAY(scratch, LoggedMention, mentions.count)};
   EACH(mention, mentions) {
     uint32_t term = mention->term->number;
     if (term_kind(mention->term->text) == TERM_STEM) continue;
-    logged.items[logged.count++] = (LogEntry){term, {row, (uint8_t)mention->weight, leaves}};
+    logged.mentions.items[logged.mentions.count++] = (LoggedMention){term, (uint8_t)mention->weight};
     for (size_t word = 0; mention->variants && !leaves && word < entity_variant_words(entity); word++)
       if (mention->variants[word])
-        *PUSH(arena, log->holders) = (LoggedHolders){term, {row, (uint16_t)word, mention->variants[word]}};
+        *PUSH(scratch, logged.holders) = (LoggedHolders){term, {row, (uint16_t)word, mention->variants[word]}};
   }
+  logged.mentions.items = arena_copy(arena, logged.mentions.items, logged.mentions.count * sizeof(LoggedMention));
+  logged.holders.items = arena_copy(arena, logged.holders.items, logged.holders.count * sizeof(LoggedHolders));
   *PUSH(arena, log->rows) = logged;
 }
 
 // With eight of its bytes at hand.
 typedef struct {
   uint64_t bytes;
-  const LoggedTerm *term;
+  const Term *term;
 } Sortable;
 
 static int term_order(const void *left, const void *right) {
@@ -51,35 +53,64 @@ static void sort_terms(Sortable *items, Sortable *spare, size_t count, size_t de
     if (places[byte] - first > 1) sort_terms(items + first, spare, places[byte] - first, depth + 1);
 }
 
-static LoggedTerms sorted(Arena *arena, const LoggedTerm *terms, size_t count) {
-  Sortable *order = RAW_ARRAY(arena, Sortable, 2 * count);
-  size_t used = 0;
-  for (const LoggedTerm *term = terms; term < terms + count; term++)
-    if (term->found.rows.count) order[used++].term = term;
-  sort_terms(order, order + count, used, 0);
-  LoggedTerms result = {RAW_ARRAY(arena, LoggedTerm, used), used, used};
-  for (size_t i = 0; i < used; i++) result.items[i] = *order[i].term;
-  return result;
+// Leaves the dictionary's list without the stems, and in order.
+static void sort_dictionary(Dictionary *dictionary, InvertedLog *inverted) {
+  Arena *brief = arena_child(dictionary->arena);
+  Sortable *order = RAW_ARRAY(brief, Sortable, 2 * dictionary->terms.count);
+  size_t count = 0;
+  EACH(item, dictionary->terms) {
+    Term *term = *item;
+    if (term_is_packed(term->text)) term->text = packed_term(dictionary->arena, term->text);
+    if (term_kind(term->text) != TERM_STEM) order[count++].term = term;
+  }
+  sort_terms(order, order + count, count, 0);
+  inverted->terms.items = (const Term **)dictionary->terms.items;
+  inverted->terms.count = count;
+  for (size_t i = 0; i < count; i++) inverted->terms.items[i] = order[i].term;
+  arena_free(brief);
 }
 
-LoggedTerms log_by_term(const OccurrenceLog *log) {
+static int row_order(const void *left, const void *right) {
+  const LoggedRow *a = left, *b = right;
+  return a->row != b->row ? COMPARE(a->row, b->row) : b->leaves - a->leaves;
+}
+
+// Turns each count into the sum of those before it, and gives the sum of all.
+static size_t add_up(uint32_t *counts, size_t size) {
+  size_t sum = 0;
+  for (size_t i = 0; i < size; i++) {
+    sum += counts[i];
+    counts[i] = (uint32_t)sum - counts[i];
+  }
+  if (sum > UINT32_MAX) fail(LIMIT, "%d entities have too many words to index", LISTING_ROWS);
+  return sum;
+}
+
+InvertedLog log_invert(OccurrenceLog *log) {
   Arena *arena = log->analyser.arena;
   size_t count = log->analyser.dictionary.terms.count;
   // Each term's count, then where its occurrences begin, and once they are placed, where they end.
-  size_t *places = NEW_ARRAY(arena, size_t, count + 1);
-  EACH(row, log->rows)
-    EACH(entry, *row) places[entry->term + 1]++;
-  for (size_t i = 0; i < count; i++) places[i + 1] += places[i];
-  Occurrence *all = RAW_ARRAY(arena, Occurrence, places[count]);
-  EACH(row, log->rows)
-    EACH(entry, *row) all[places[entry->term]++] = entry->occurrence;
-
-  LoggedTerm *terms = RAW_ARRAY(arena, LoggedTerm, count);
-  for (size_t i = 0, first = 0; i < count; first = places[i++]) {
-    const Term *term = log->analyser.dictionary.terms.items[i];
-    Text text = term_is_packed(term->text) ? packed_term(arena, term->text) : term->text;
-    terms[i] = (LoggedTerm){text, term->stem, {.rows = {all + first, places[i] - first, 0}}};
+  uint32_t *places = NEW_ARRAY(arena, uint32_t, count), *holder_places = NEW_ARRAY(arena, uint32_t, count);
+  InvertedLog inverted = {.ends = places, .holder_ends = holder_places};
+  sort_dictionary(&log->analyser.dictionary, &inverted);
+  SORT(log->rows, row_order);
+  EACH(row, log->rows) {
+    EACH(mention, row->mentions) places[mention->term]++;
+    EACH(holders, row->holders) holder_places[holders->term]++;
   }
-  EACH(logged, log->holders) *PUSH(arena, terms[logged->term].found.holders) = logged->holders;
-  return sorted(arena, terms, count);
+  inverted.occurrences = RAW_ARRAY(arena, Occurrence, add_up(places, count));
+  inverted.holders = RAW_ARRAY(arena, ListedVariants, add_up(holder_places, count));
+  EACH(row, log->rows) {
+    EACH(mention, row->mentions)
+      inverted.occurrences[places[mention->term]++] = (Occurrence){row->row, mention->weight, row->leaves};
+    EACH(holders, row->holders) inverted.holders[holder_places[holders->term]++] = holders->variants;
+  }
+  return inverted;
+}
+
+Occurrences log_occurrences(const InvertedLog *log, const Term *term) {
+  uint32_t number = term->number;
+  size_t first = number ? log->ends[number - 1] : 0, first_holder = number ? log->holder_ends[number - 1] : 0;
+  return (Occurrences){{log->occurrences + first, log->ends[number] - first, 0},
+                       {log->holders + first_holder, log->holder_ends[number] - first_holder, 0}};
 }

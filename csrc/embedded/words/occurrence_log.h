@@ -3,37 +3,41 @@
 
 #include "embedded/words/listing.h"
 
-typedef struct {
+typedef struct __attribute__((packed)) {
   uint32_t term;
-  Occurrence occurrence;
-} LogEntry;
-
-typedef struct {
-  LogEntry *items;
-  size_t count;
-} LoggedRow;
+  uint8_t weight;
+} LoggedMention;
 
 typedef struct {
   uint32_t term;
-  ListedVariants holders;
+  ListedVariants variants;
 } LoggedHolders;
+
+typedef struct {
+  uint16_t row;
+  bool leaves;
+  VECTOR(LoggedMention) mentions;
+  VECTOR(LoggedHolders) holders;
+} LoggedRow;
 
 // Start with an analyser, whose arena it uses.
 typedef struct {
   Analyser analyser;
   VECTOR(LoggedRow) rows;
-  VECTOR(LoggedHolders) holders;
 } OccurrenceLog;
 
-// By row, and an entity that leaves a row before the one that comes to it.
+// In any order.
 void log_entity(OccurrenceLog *log, Arena *scratch, const Entity *entity, uint16_t row, bool leaves);
 
+// The occurrences of the term with the number N lie from `ends[N - 1]` to `ends[N]`, by row. So do its holders.
 typedef struct {
-  Text text;        // as it is stored (packed_listings.h)
-  const Term *stem; // of a word
-  Occurrences found;
-} LoggedTerm;
+  VECTOR(const Term *) terms; // by text, which is now as it is stored (packed_listings.h)
+  Occurrence *occurrences;
+  ListedVariants *holders;
+  const uint32_t *ends, *holder_ends;
+} InvertedLog;
 
-typedef VECTOR(LoggedTerm) LoggedTerms; // by text
+// Nothing more can be logged. An entity that leaves a row comes before the one that comes to it.
+InvertedLog log_invert(OccurrenceLog *log);
 
-LoggedTerms log_by_term(const OccurrenceLog *log);
+Occurrences log_occurrences(const InvertedLog *log, const Term *term);

@@ -1,5 +1,6 @@
 #include "embedded/words/word_indexer.h"
 
+#include "embedded/store/sorted_writes.h"
 #include "embedded/words/name_block.h"
 #include "embedded/words/occurrence_log.h"
 #include "embedded/words/packed_listings.h"
@@ -17,9 +18,12 @@ typedef VECTOR(RowChange) RowChanges;
 typedef struct {
   const Indexer *indexer;
   Arena *arena, *brief;
+  SortedWrites *writes;
+  bool is_first; // so nothing is stored
+  Map stems;     // of the words of which a listing has come or gone
   uint32_t span;
-  WordChanges words;
-} SpanEdit;
+  InvertedLog log; // of that span
+} IndexEdit;
 
 static const Entity *read_entity(const Indexer *indexer, Arena *arena, int32_t pk, bool as_before) {
   Record record = stored_record_read(as_before ? indexer->before : indexer->table, indexer->type, pk);
@@ -27,12 +31,14 @@ static const Entity *read_entity(const Indexer *indexer, Arena *arena, int32_t p
   return record_decode(arena, indexer->schema, pk, record, SEARCHED_PARTS);
 }
 
-static int row_order(const void *left, const void *right) {
+// Records lie in the order of their keys, and are read fastest in it.
+static int span_order(const void *left, const void *right) {
   const RowChange *a = left, *b = right;
-  return a->row != b->row ? COMPARE(a->row, b->row) : b->leaves - a->leaves;
+  uint32_t first = a->row / LISTING_ROWS, second = b->row / LISTING_ROWS;
+  return first != second ? COMPARE(first, second) : COMPARE(a->pk, b->pk);
 }
 
-static RowChanges changes_by_row(const Indexer *indexer, Arena *arena, const Moves *moves) {
+static RowChanges changes_by_span(const Indexer *indexer, Arena *arena, const Moves *moves) {
   RowChanges changes = {0};
   Arena *brief = arena_child(arena);
   EACH(move, *moves) {
@@ -44,7 +50,7 @@ static RowChanges changes_by_row(const Indexer *indexer, Arena *arena, const Mov
     if (move->from != NO_ROW) *PUSH(arena, changes) = (RowChange){move->from, move->pk, true};
     if (move->to != NO_ROW) *PUSH(arena, changes) = (RowChange){move->to, move->pk, false};
   }
-  SORT(changes, row_order);
+  SORT(changes, span_order);
   return changes;
 }
 
@@ -69,36 +75,28 @@ static Occurrences merge(Arena *arena, const Occurrences *stored, const Occurren
   return merged;
 }
 
-// After one of its listings has come or gone.
-static void note_word(SpanEdit *edit, const LoggedTerm *word, bool is_listed_here) {
-  Table *table = edit->indexer->table;
-  Text text = term_text(word->text);
-  if (is_digit(*text.data)) return;
-  Key key;
-  key_of_term(&key, edit->indexer->type, word->text, true);
-  if (!is_listed_here && walk_from(table, &key, key.size).suffix.data) return;
-  key_of_form(&key, edit->indexer->type, word->stem->text, text);
-  if (is_listed_here && table_find(table, &key).key.data) return;
-  if (is_listed_here)
-    table_put(table, &key, TEXT(""));
-  else
-    table_delete(table, &key);
-  *PUSH(edit->arena, edit->words) = (WordChange){word->text, !is_listed_here};
+static Text read_stored(const IndexEdit *edit, const Key *key) {
+  return edit->is_first ? (Text){0} : table_get(edit->indexer->table, key);
 }
 
-static void replace(Table *table, const Key *key, Text stored, Text value) {
-  if (!value.size)
-    table_delete(table, key);
-  else if (!stored.data || !text_equal(value, stored))
-    table_put(table, key, value);
+static void replace(IndexEdit *edit, const Key *key, Text stored, Text value) {
+  if (stored.data ? !text_equal(value, stored) : value.size) sorted_writes_add(edit->writes, key, value);
 }
 
-static void write_listing(SpanEdit *edit, const LoggedTerm *logged) {
-  Table *table = edit->indexer->table;
+static void note_word(IndexEdit *edit, const Term *word) {
+  if (is_digit(*term_text(word->text).data)) return;
+  MapEntry *entry = map_entry(edit->arena, &edit->stems, word->text);
+  if (entry->pointer) return;
+  Text stem = text_copy(edit->arena, word->stem->text);
+  entry->pointer = arena_copy(edit->arena, &stem, sizeof stem);
+}
+
+static void write_listing(IndexEdit *edit, const Term *term) {
   Key key;
-  key_of_listing(&key, edit->indexer->type, logged->text, edit->span);
-  Text stored = table_get(table, &key);
-  Occurrences found = logged->found;
+  key_of_listing(&key, edit->indexer->type, term->text, edit->span);
+  Text stored = read_stored(edit, &key);
+  Occurrences found = log_occurrences(&edit->log, term);
+  if (!found.rows.count) return;
   if (stored.data) {
     Listing listing = listing_parse(edit->span, stored);
     Occurrences former = listing_decode(edit->brief, &listing);
@@ -106,16 +104,17 @@ static void write_listing(SpanEdit *edit, const LoggedTerm *logged) {
   }
   Buffer value = {.arena = edit->brief};
   if (found.rows.count) listing_encode(&value, &found);
-  replace(table, &key, stored, buffer_view(&value));
-  if (logged->stem && (!stored.data || !found.rows.count)) note_word(edit, logged, found.rows.count);
+  replace(edit, &key, stored, buffer_view(&value));
+  if (term->stem && (!stored.data || !found.rows.count)) note_word(edit, term);
 }
 
-static ListedTerms merge_block(Arena *arena, const ListedTerms *stored, const LoggedTerm *edited,
-                               const LoggedTerm *end) {
+static ListedTerms merge_block(const IndexEdit *edit, const ListedTerms *stored, const Term **edited,
+                               const Term **end) {
+  Arena *arena = edit->brief;
   ListedTerms words = {0};
   size_t next = 0;
   for (; edited < end; edited++) {
-    ListedTerm word = {term_text(edited->text), edited->found};
+    ListedTerm word = {term_text((*edited)->text), log_occurrences(&edit->log, *edited)};
     while (next < stored->count && text_compare(stored->items[next].text, word.text) < 0)
       *PUSH(arena, words) = stored->items[next++];
     if (next < stored->count && text_equal(stored->items[next].text, word.text))
@@ -127,46 +126,76 @@ static ListedTerms merge_block(Arena *arena, const ListedTerms *stored, const Lo
 }
 
 // Returns the first of the terms that is not in its block.
-static const LoggedTerm *write_block(SpanEdit *edit, const LoggedTerm *first, const LoggedTerm *last) {
-  Table *table = edit->indexer->table;
-  Text start = block_of_term(first->text);
+static const Term **write_block(IndexEdit *edit, const Term **first, const Term **last) {
+  Text start = block_of_term((*first)->text);
   bool has_names = term_kind(start) == TERM_NAME;
-  const LoggedTerm *end = first;
-  while (end < last && text_starts_with(end->text, start)) end++;
+  const Term **end = first;
+  while (end < last && text_starts_with((*end)->text, start)) end++;
   Key key;
   key_of_listing(&key, edit->indexer->type, start, edit->span);
-  Text stored = table_get(table, &key);
+  Text stored = read_stored(edit, &key);
   ListedTerms terms = {0};
   if (stored.data) terms = (has_names ? name_block_decode : packed_decode)(edit->brief, edit->span, stored);
-  terms = merge_block(edit->brief, &terms, first, end);
-  replace(table, &key, stored,
+  terms = merge_block(edit, &terms, first, end);
+  replace(edit, &key, stored,
           terms.count ? (has_names ? name_block_encode : packed_encode)(edit->brief, &terms) : (Text){0});
   return end;
 }
 
-static void write_span(SpanEdit *edit, LoggedTerms terms) {
-  const LoggedTerm *end = terms.items + terms.count;
-  for (const LoggedTerm *next = terms.items; next < end; arena_reset(edit->brief))
-    if (term_kind(next->text) == TERM_NAME || next->text.data[0] == PACKED_KIND)
+static void write_span(IndexEdit *edit) {
+  const Term **end = edit->log.terms.items + edit->log.terms.count;
+  for (const Term **next = edit->log.terms.items; next < end; arena_reset(edit->brief))
+    if (term_kind((*next)->text) == TERM_NAME || (*next)->text.data[0] == PACKED_KIND)
       next = write_block(edit, next, end);
     else
-      write_listing(edit, next++);
-  spellings_apply(edit->indexer->table, edit->arena, edit->indexer->type, &edit->words);
+      write_listing(edit, *next++);
+  sorted_writes_end_run(edit->writes);
+}
+
+static int word_order(const void *a, const void *b) {
+  return text_compare(((const MapEntry *)a)->key, ((const MapEntry *)b)->key);
+}
+
+// A word is a form of its stem, and has a spelling, for as long as it has a listing.
+static void write_vocabulary(IndexEdit *edit) {
+  Table *table = edit->indexer->table;
+  VECTOR(MapEntry) words = {RAW_ARRAY(edit->arena, MapEntry, edit->stems.count), 0, edit->stems.count};
+  EACH_ENTRY(word, edit->stems) words.items[words.count++] = *word;
+  SORT(words, word_order);
+  WordChanges changes = {0};
+  EACH(word, words) {
+    Key key;
+    key_of_term(&key, edit->indexer->type, word->key, true);
+    bool is_listed = edit->is_first || walk_from(table, &key, key.size).suffix.data;
+    key_of_form(&key, edit->indexer->type, *(const Text *)word->pointer, term_text(word->key));
+    if (is_listed == (read_stored(edit, &key).data != NULL)) continue;
+    if (is_listed)
+      table_put(table, &key, TEXT(""));
+    else
+      table_delete(table, &key);
+    *PUSH(edit->arena, changes) = (WordChange){word->key, !is_listed};
+  }
+  spellings_apply(table, edit->arena, edit->indexer->type, &changes);
 }
 
 void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uint64_t commit) {
-  RowChanges changes = changes_by_row(indexer, scratch, moves);
+  RowChanges changes = changes_by_span(indexer, scratch, moves);
   if (!changes.count) return;
   Arena *arena = arena_child(scratch), *brief = arena_child(scratch);
+  IndexEdit edit = {indexer, scratch, brief, sorted_writes_new(scratch, indexer->table),
+                    .is_first = !words_state_read(indexer->table, indexer->type).analysis};
   for (size_t at = 0; at < changes.count; arena_reset(arena)) {
-    SpanEdit edit = {indexer, arena, brief, .span = changes.items[at].row / LISTING_ROWS};
+    edit.span = changes.items[at].row / LISTING_ROWS;
     OccurrenceLog log = {.analyser = analyser_of(arena)};
     for (; at < changes.count && changes.items[at].row / LISTING_ROWS == edit.span; at++, arena_reset(brief)) {
       const RowChange *change = &changes.items[at];
       log_entity(&log, brief, read_entity(indexer, brief, change->pk, change->leaves), change->row % LISTING_ROWS,
                  change->leaves);
     }
-    write_span(&edit, log_by_term(&log));
+    edit.log = log_invert(&log);
+    write_span(&edit);
   }
   words_state_write(indexer->table, scratch, indexer->type, (WordsState){analysis_version(), commit});
+  sorted_writes_apply(edit.writes);
+  write_vocabulary(&edit);
 }

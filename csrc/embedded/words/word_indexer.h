@@ -1,4 +1,5 @@
-// Brings the search index of one type in line with a commit, a span at a time. Only listings that differ are written.
+// Brings the search index of one type in line with a commit, a span at a time. Only listings that differ are written,
+// those of all spans together.
 #pragma once
 
 #include "embedded/index/indexer.h"

@@ -216,6 +216,28 @@ static void index_type(Writer *writer, Arena *scratch, WrittenType *type, const 
   written_type_index(type, scratch, schema, NULL, NULL);
 }
 
+typedef struct {
+  WrittenType *type;
+  const Schema *schema;
+} TouchedType;
+
+typedef VECTOR(TouchedType) TouchedTypes;
+
+static int id_order(const void *a, const void *b) {
+  return COMPARE(((const TouchedType *)a)->type->id, ((const TouchedType *)b)->type->id);
+}
+
+// In the order of their keys.
+static TouchedTypes touched_types(const Writer *writer, Arena *arena) {
+  TouchedTypes touched = {0};
+  EACH(schema, writer->changes->schemas) {
+    WrittenType *type = map_pointer(map_find(&writer->types, (*schema)->name));
+    if (type && type->is_touched) *PUSH(arena, touched) = (TouchedType){type, *schema};
+  }
+  SORT(touched, id_order);
+  return touched;
+}
+
 void writer_commit(Writer *writer, Arena *scratch) {
   ChangeSet *set = writer->changes;
   writer_spill(writer, scratch, true);
@@ -227,9 +249,9 @@ void writer_commit(Writer *writer, Arena *scratch) {
   EACH(item, set->types)
     if ((*item)->schema) written_type_settle(written_type(writer, (*item)->name), scratch, set, *item);
   Arena *brief = arena_child(scratch);
-  EACH(schema, set->schemas) {
-    WrittenType *type = map_pointer(map_find(&writer->types, (*schema)->name));
-    if (type && type->is_touched) index_type(writer, brief, type, *schema);
+  TouchedTypes touched = touched_types(writer, scratch);
+  EACH(item, touched) {
+    index_type(writer, brief, item->type, item->schema);
     arena_reset(brief);
   }
   writer->head.commit = (uint64_t)++set->versions.commit; // which may go on from a catalog that this one replaces

@@ -1,7 +1,6 @@
 #include "embedded/write/written_type.h"
 
 #include "embedded/index/indexer.h"
-#include "embedded/index/unique.h"
 #include "embedded/words/word_indexer.h"
 #include "embedded/write/placement.h"
 #include "model/variants.h"
@@ -10,9 +9,10 @@ void written_type_clear(WrittenType *type) {
   Key prefix = {0};
   key_add_number(&prefix, type->id, 4);
   table_delete_all(type->table, &prefix);
+  key_start(&prefix, type->id, KEY_TERM);
+  table_delete_all(type->table, &prefix);
   type->state = (TypeState){.tree_stamp = type->commit, .facet_stamp = type->commit};
-  type->changed.count = 0;
-  type->contested = (Map){0};
+  type->changed.count = type->unique_edits.count = 0;
 }
 
 void written_type_reindex(WrittenType *type) {
@@ -37,26 +37,15 @@ void written_type_apply(WrittenType *type, Arena *scratch, const TypeChanges *ch
   EACH(change, changes->changes) {
     stored_record_write(type->table, brief, type->id, change->pk, change->after);
     *PUSH(type->arena, type->changed) = change->pk;
-    arena_reset(brief);
-  }
-  EACH(change, changes->changes) {
     const Entity *before = record_decode(brief, changes->schema, change->pk, change->before, UNIQUE_PARTS);
     const Entity *after = record_decode(brief, changes->schema, change->pk, change->after, UNIQUE_PARTS);
-    unique_update(type->table, brief, type->id, before, after, type->arena, &type->contested);
+    unique_note(&type->unique_edits, type->arena, brief, before, after);
     arena_reset(brief);
   }
 }
 
 static void check_unique(WrittenType *type, Arena *scratch, const ChangeSet *set, const TypeChanges *changes) {
-  Numbers keys = {0};
-  EACH_ENTRY(prefix, type->contested) {
-    Numbers claimants = {0};
-    Key key = key_of_text(prefix->key);
-    unique_add_claimants(type->table, scratch, &key, &claimants);
-    if (claimants.count > 1)
-      EACH(pk, claimants) *PUSH(scratch, keys) = *pk;
-  }
-  numbers_make_set(&keys);
+  Numbers keys = unique_apply(type->table, scratch, type->id, &type->unique_edits);
   StoredEntities suspects = {0};
   EACH(pk, keys)
     *PUSH(scratch, suspects) = (StoredEntity){(int32_t)*pk, stored_record_read(type->table, type->id, (int32_t)*pk)};

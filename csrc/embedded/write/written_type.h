@@ -3,7 +3,7 @@
 #pragma once
 
 #include "change/settle.h"
-#include "embedded/store/layout.h"
+#include "embedded/index/unique.h"
 
 typedef struct {
   Arena *arena;
@@ -14,7 +14,7 @@ typedef struct {
   TypeState state;
   Numbers changed; // the keys whose records are not yet indexed
   bool is_touched; // so its state must be written
-  Map contested;   // see unique.h
+  UniqueEdits unique_edits;
 } WrittenType;
 
 // Forgets all that is stored of it but its schema.
