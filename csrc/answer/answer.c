@@ -4,6 +4,7 @@
 #include "answer/resolution.h"
 #include "facets/histogram.h"
 #include "facets/summary.h"
+#include "facets/value_counts.h"
 #include "hierarchy/parents.h"
 #include "hierarchy/statistics.h"
 #include "search/report.h"
@@ -20,7 +21,8 @@ static QueryScopes scopes_of(Source *source, const Resolution *resolution) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
   // Where nothing needs the baseline, the back end may take all constraints in the cheapest order.
-  if (!plan->facet_summary && !plan->attribute_histograms.count && !plan->price_histogram.buckets && !plan->suggests)
+  if (!plan->facet_summary && !plan->attribute_histograms.count && !plan->price_histogram.buckets &&
+      !plan->value_counts.count && !plan->suggests)
     return (QueryScopes){.result = scope_narrow(arena, NULL, resolution_filter(arena, resolution, resolution->fixed))};
   QueryScopes scopes = {.baseline = scope_narrow(arena, NULL, resolution->fixed)};
   scopes.unselected = scope_narrow(arena, scopes.baseline, filter_join(arena, FILTER_AND, &resolution->user));
@@ -71,6 +73,15 @@ static void write_histograms(const Answer *answer) {
   }
   if (plan->price_histogram.buckets)
     write_histogram(answer, TEXT("price_histogram"), schema_price_type(plan->schema), plan->price_histogram);
+}
+
+static void write_value_counts(const Answer *answer) {
+  const Plan *plan = answer->source->plan;
+  if (!plan->value_counts.count) return;
+  open_object(answer->out, TEXT("attribute_counts"));
+  EACH(request, plan->value_counts)
+    value_counts_write(answer->source, answer->out, slider_scope(answer, request->attribute), request);
+  close_object(answer->out);
 }
 
 static void write_counts(const Answer *answer) {
@@ -139,6 +150,7 @@ void answer_write(Source *source, Output *out) {
   if (plan->suggests) suggestions_write(answer.resolution.searching, out, answer.scopes.baseline, plan->suggestions);
   if (plan->facet_summary) summary_write(source, out, &answer.scopes, &answer.resolution.selection);
   write_counts(&answer);
+  write_value_counts(&answer);
   write_histograms(&answer);
   write_trees(&answer, &page.keys);
   if (plan->wants_freshness) freshness_write(source, out);

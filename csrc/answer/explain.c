@@ -117,6 +117,8 @@ static void explain_summary(Buffer *out, const SummaryRequest *summary) {
 static void explain_extras(Buffer *out, const Plan *plan) {
   if (plan->facet_summary) explain_summary(out, plan->facet_summary);
   EACH(request, plan->counts) buffer_format(out, "also: the count " QUOTED "\n", SHOW(request->name));
+  EACH(request, plan->value_counts)
+    buffer_format(out, "also: counts of the values of %.*s\n", SHOW(request->attribute->name));
   EACH(request, plan->attribute_histograms)
     buffer_format(out, "also: histogram of %.*s in %" PRId64 " buckets\n", SHOW(request->attribute->name),
                   request->buckets);

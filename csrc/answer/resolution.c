@@ -4,9 +4,11 @@
 #include "hierarchy/within.h"
 #include "model/variants.h"
 #include "search/conditions.h"
+#include "search/highlights.h"
+#include "search/snippets.h"
 
 static const Filter *resolve(Source *source, const Found *found, const Filter *filter) {
-  filter = facets_resolve(source, havings_resolve(found, filter));
+  filter = facets_resolve(source, subtrees_resolve(source, havings_resolve(found, filter)));
   return filter_among_published(source->arena, filter, source->plan->publisher);
 }
 
@@ -85,6 +87,23 @@ static const Filter *sold_filter(Source *source, const Resolution *resolution) {
   return filter_pair(arena, FILTER_OR, in_stock, sold_out);
 }
 
+typedef struct {
+  const Plan *plan;
+  const Understanding *understanding; // or NULL
+} Annotation;
+
+static void annotate(const void *context, const Referents *referents, Arena *arena, Output *out, const Entity *entity) {
+  const Annotation *it = context;
+  if (it->understanding && it->plan->search->highlights) highlights_write(it->understanding, arena, out, entity);
+  if (it->plan->snippets.count) snippets_write(it->plan, it->understanding, referents, arena, out, entity);
+}
+
+static void resolve_annotator(Source *source, const Searching *searching) {
+  Annotation annotation = {source->plan, searching ? searching->understanding : NULL};
+  source->plan->annotator->write = annotate;
+  source->plan->annotator->context = arena_copy(source->arena, &annotation, sizeof annotation);
+}
+
 Resolution resolve_plan(Source *source) {
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
@@ -118,6 +137,7 @@ Resolution resolve_plan(Source *source) {
   resolution.selected = selection_filter(arena, &resolution.selection);
   if (plan->search) resolve_search(source, &resolution);
   resolution.sold = sold_filter(source, &resolution);
+  if (plan->annotator) resolve_annotator(source, resolution.searching);
   return resolution;
 }
 

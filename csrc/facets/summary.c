@@ -84,6 +84,18 @@ static Numbers requested_facets(Arena *arena, const Impact *impact, const FacetL
   return positions;
 }
 
+static bool was_found(const Source *source, const Numbers *havings, int64_t pk) {
+  EACH(position, *havings)
+    if (numbers_have(&source->found[*position], pk)) return true;
+  return false;
+}
+
+static bool is_chosen(const Source *source, const SummarizedReference *summarized, Facet facet) {
+  if (summarized->facet_havings.count && !was_found(source, &summarized->facet_havings, facet.pk)) return false;
+  return (!summarized->groups.count && !summarized->group_havings.count) ||
+         numbers_have(&summarized->groups, facet.group) || was_found(source, &summarized->group_havings, facet.group);
+}
+
 static void write_reference(Summary *summary, const FacetList *list) {
   Impact *impact = &summary->impact;
   Arena *arena = summary->source->arena;
@@ -100,6 +112,7 @@ static void write_reference(Summary *summary, const FacetList *list) {
     group = facet.group;
     bool is_requested = next_requested < requested.count && requested.items[next_requested] == (int64_t)position;
     next_requested += is_requested;
+    if (!is_chosen(summary->source, summary->summarized, facet)) continue;
     *PUSH(arena, summary->listed) =
         (ListedFacet){.pk = facet.pk, .position = (uint32_t)position, .requested = is_requested};
   }

@@ -1,5 +1,7 @@
 #include "hierarchy/within.h"
 
+#include "base/deadline.h"
+
 Branch within_branch(Arena *arena, const Tree *tree, const Within *within) {
   Branch branch = whole_tree(tree);
   if (!within->whole_tree) {
@@ -37,4 +39,37 @@ Numbers within_keys(Arena *arena, const Tree *tree, const Within *within) {
   }
   if (!large) numbers_make_set(&keys);
   return keys;
+}
+
+// Subtrees are nested or apart, so in the order of the tree each either lies in the last one or begins after it.
+static Numbers subtree_keys(Arena *arena, const Tree *tree, const Numbers *tops) {
+  Numbers positions = {0}, keys = {0};
+  EACH(top, *tops)
+    if (tree_find(tree, *top) != NO_POSITION) *PUSH(arena, positions) = tree_find(tree, *top);
+  numbers_make_set(&positions);
+  uint32_t at = 0;
+  EACH(top, positions)
+    for (at = MAX(at, (uint32_t)*top); at < tree->end[*top]; at++) *PUSH(arena, keys) = tree->nodes.items[at].pk;
+  deadline_spend(keys.count);
+  numbers_make_set(&keys);
+  return keys;
+}
+
+const Filter *subtrees_resolve(Source *source, const Filter *filter) {
+  Arena *arena = source->arena;
+  if (filter->tree)
+    return filter_keys(arena, filter->reference,
+                       subtree_keys(arena, source->tree(source, filter->tree), &filter->keys));
+  Filter *copy = NULL;
+  for (size_t i = 0; i < filter->children.count; i++) {
+    const Filter *child = subtrees_resolve(source, filter->children.items[i]);
+    if (child == filter->children.items[i]) continue;
+    if (!copy) {
+      copy = arena_copy(arena, filter, sizeof *filter);
+      copy->children.items = arena_copy(arena, filter->children.items, filter->children.count * sizeof(Filter *));
+      copy->children.capacity = copy->children.count;
+    }
+    copy->children.items[i] = child;
+  }
+  return copy ? copy : filter;
 }

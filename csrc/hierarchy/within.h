@@ -2,7 +2,7 @@
 #pragma once
 
 #include "hierarchy/tree.h"
-#include "query/plan.h"
+#include "query/source.h"
 
 typedef struct {
   uint32_t first, end;  // positions
@@ -27,3 +27,6 @@ Branch within_branch(Arena *arena, const Tree *tree, const Within *within);
 
 // The keys of the nodes that match, or that a matching reference points to.
 Numbers within_keys(Arena *arena, const Tree *tree, const Within *within);
+
+// Replaces the keys that stand for subtrees by all the nodes of those.
+const Filter *subtrees_resolve(Source *source, const Filter *filter);

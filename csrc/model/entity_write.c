@@ -31,8 +31,7 @@ static bool hides_prices(const Content *content) {
 }
 
 EntityParts content_parts(const Content *content) {
-  return (wants_sections(content) ? PART_SECTIONS : 0) |
-         (content->annotator ? PART_SECTIONS | publishing_parts(content->schema) : 0) |
+  return (wants_sections(content) ? PART_SECTIONS : 0) | (content->annotator ? content->annotator->parts : 0) |
          (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) |
          (content->prices || content_needs_offers(content) ? PART_PRICES : 0) |
          (content->sells_best ? PART_SECTIONS : 0) |
@@ -267,7 +266,8 @@ static void write_body(Writing *writing) {
     write_variants(writing, write_variant_as_written);
   if (entity->last_variant_id && wants_all_fields(content))
     out->integer(out, TEXT("last_variant_id"), entity->last_variant_id);
-  if (content->annotator) content->annotator->write(content->annotator->context, writing->arena, out, entity);
+  if (content->annotator)
+    content->annotator->write(content->annotator->context, writing->referents, writing->arena, out, entity);
   if (writing->has_left_out || !is_whole(entity, content)) out->boolean(out, TEXT("partial"), true);
 }
 

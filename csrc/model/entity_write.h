@@ -21,10 +21,14 @@ typedef struct {
   const struct Related *related; // which of the references, and in what order; NULL for all, by key
 } ReferencedContent;
 
-// Adds members to what is written of an entity, from its sections.
+struct Referents;
+
+// Adds members to what is written of an entity, from those parts of it.
 typedef struct Annotator {
-  void (*write)(const void *context, Arena *arena, Output *out, const Entity *entity);
+  void (*write)(const void *context, const struct Referents *referents, Arena *arena, Output *out,
+                const Entity *entity);
   const void *context;
+  EntityParts parts;
 } Annotator;
 
 struct Content {
@@ -62,6 +66,7 @@ bool content_needs_matches(const Content *content, const Entity *entity);
 typedef struct Referents {
   EntityReferences (*choose)(const struct Referents *referents, const struct Related *related, EntityReferences all);
   void (*write)(const struct Referents *referents, Output *out, Text key, int32_t pk, const Content *content);
+  const Entity *(*find)(const struct Referents *referents, const Schema *schema, int32_t pk); // whole, or NULL
 } Referents;
 
 // `matching` has a bit for each variant (spread.h), or is NULL if all match.

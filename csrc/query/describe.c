@@ -56,6 +56,7 @@ static void describe_test(Buffer *out, Type type, const Test *test) {
       if (test->high.text.data)
         add_value(out, test->high.excluded ? " < " : " <= ", type, (Value){.text = test->high.text});
   }
+  if (test->ignores_case) buffer_text(out, TEXT(", in any case"));
 }
 
 void describe_filter(Buffer *out, const Plan *plan, const Filter *filter, int depth) {

@@ -1,5 +1,7 @@
 #include "query/filter.h"
 
+#include "base/case.h"
+
 // A longer list of a child stays its own, or each level of a deep nest would copy it again.
 enum { MOST_TAKEN_OVER = 64 };
 
@@ -118,6 +120,10 @@ static bool is_inside(TextBound bound, Text text, int side) {
   return !bound.text.data || side * COMPARE(text_compare(text, bound.text), 0) >= (int)bound.excluded;
 }
 
+static int order_in_any_case(const void *text, const void *folded) {
+  return case_compare(*(const Text *)text, *(const Text *)folded);
+}
+
 bool test_passes(const Test *test, const Value *value) {
   switch (test->kind) {
     case TEST_PRESENT: break;
@@ -127,10 +133,11 @@ bool test_passes(const Test *test, const Value *value) {
       return interval_has(test->interval, value->from.number) && interval_has(test->end_interval, value->to.number);
     case TEST_TEXT_SPAN: return is_inside(test->low, value->text, 1) && is_inside(test->high, value->text, -1);
     case TEST_TEXT_SET:
-      return test->texts.count && bsearch(&value->text, test->texts.items, test->texts.count, sizeof(Text), text_order);
-    case TEST_PREFIX: return text_starts_with(value->text, test->text);
+      return test->texts.count && bsearch(&value->text, test->texts.items, test->texts.count, sizeof(Text),
+                                          test->ignores_case ? order_in_any_case : text_order);
+    case TEST_PREFIX: return (test->ignores_case ? case_starts_with : text_starts_with)(value->text, test->text);
     case TEST_SUFFIX: return text_ends_with(value->text, test->text);
-    case TEST_INFIX: return text_contains(value->text, test->text);
+    case TEST_INFIX: return (test->ignores_case ? case_contains : text_contains)(value->text, test->text);
     case TEST_LIKE: return text_is_like(value->text, test->text);
   }
   return true;

@@ -31,6 +31,7 @@ typedef struct {
   TextBound low, high;
   Texts texts;
   Text text;
+  bool ignores_case; // of a set of texts, a prefix or an infix, which are then folded (base/case.h)
 } Test;
 
 bool test_passes(const Test *test, const Value *value);
@@ -63,8 +64,9 @@ struct Filter {
   const Field *attribute; // also on the `not` or `or` that one attribute constraint became
   const Field *reference;
   const Test *test;
-  Numbers keys;    // a set
-  Numbers havings; // positions among the plan's, which stand for more keys; resolved before a back end sees it
+  Numbers keys;       // a set
+  Numbers havings;    // positions among the plan's, which stand for more keys; resolved before a back end sees it
+  const Schema *tree; // if it is set, the keys stand for their subtrees; resolved likewise
   Interval amounts;
   Search *search;
   size_t least;

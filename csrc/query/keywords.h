@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 // The groups of constraints that the binder treats alike.
-typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQUIREMENT } KeywordClass;
+typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, PRICE_RANGE, CONTEXT_SETTER, CONTENT_REQUIREMENT } KeywordClass;
 
 // In any order.
 // clang-format off
@@ -34,6 +34,9 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(STARTS_WITH, "startsWith", ATTRIBUTE_TEST) \
   X(ENDS_WITH, "endsWith", ATTRIBUTE_TEST) \
   X(LIKE, "like", ATTRIBUTE_TEST) \
+  X(EQUALS_IGNORE_CASE, "equalsIgnoreCase", ATTRIBUTE_TEST) \
+  X(STARTS_WITH_IGNORE_CASE, "startsWithIgnoreCase", ATTRIBUTE_TEST) \
+  X(CONTAINS_IGNORE_CASE, "containsIgnoreCase", ATTRIBUTE_TEST) \
   X(IS_TRUE, "isTrue", ATTRIBUTE_TEST) \
   X(IS_FALSE, "isFalse", ATTRIBUTE_TEST) \
   X(IS_NULL, "isNull", ATTRIBUTE_TEST) \
@@ -44,7 +47,10 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(ES_QUERY, "esQuery", NO_CLASS) \
   X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute", NO_CLASS) \
   X(ENTITY_HAVING, "entityHaving", NO_CLASS) \
-  X(PRICE_BETWEEN, "priceBetween", NO_CLASS) \
+  X(IN_SUBTREES, "inSubtrees", NO_CLASS) \
+  X(PRICE_BETWEEN, "priceBetween", PRICE_RANGE) \
+  X(PRICE_ABOVE, "priceAbove", PRICE_RANGE) \
+  X(PRICE_BELOW, "priceBelow", PRICE_RANGE) \
   X(SEARCH, "search", NO_CLASS) \
   X(DISCOUNT_AT_LEAST, "discountAtLeast", NO_CLASS) \
   \
@@ -92,6 +98,8 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(FACET_GROUPS_EXCLUSIVITY, "facetGroupsExclusivity", NO_CLASS) \
   X(COUNT_DESCENDING, "countDescending", NO_CLASS) \
   X(TOP, "top", NO_CLASS) \
+  X(IN_GROUPS, "inGroups", NO_CLASS) \
+  X(ATTRIBUTE_COUNTS, "attributeCounts", NO_CLASS) \
   X(COUNT, "count", NO_CLASS) \
   X(ATTRIBUTE_HISTOGRAM, "attributeHistogram", NO_CLASS) \
   X(PRICE_HISTOGRAM, "priceHistogram", NO_CLASS) \
@@ -101,6 +109,7 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, CONTEXT_SETTER, CONTENT_REQ
   X(PARENTS, "parents", NO_CLASS) \
   X(PARENTS_OF_TYPE, "parentsOfType", NO_CLASS) \
   X(HIGHLIGHTS, "highlights", NO_CLASS) \
+  X(SNIPPET, "snippet", NO_CLASS) \
   X(SUGGESTIONS, "suggestions", NO_CLASS) \
   X(WITH_UNPUBLISHED, "withUnpublished", NO_CLASS) \
   X(FRESHNESS, "freshness", NO_CLASS)

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   const Filter *filter;
   const Field *attribute; // that it is a constraint on, or NULL
-  bool on_price;          // it is a priceBetween
+  bool on_price;          // it is a price range
 } UserConstraint;
 
 // The hierarchy constraint.
@@ -119,6 +119,9 @@ typedef struct {
   VECTOR(FacetOrdering) order; // then by key
   bool impact, refined;
   int64_t top; // how many of a group are listed besides the selected ones
+  // Where one of a pair has any, only those are listed:
+  Numbers groups, group_havings; // 0 stands for the ungrouped facets
+  Numbers facet_havings;
 } SummarizedReference;
 
 typedef VECTOR(SummarizedReference) SummaryRequest; // by name
@@ -127,6 +130,17 @@ typedef struct {
   Text name;
   const Filter *filter;
 } CountRequest;
+
+typedef struct {
+  const Field *attribute;
+  int64_t top;
+} ValueCountRequest;
+
+typedef struct {
+  const Field *field;   // searchable, or a reference that lends
+  const Schema *target; // of such a reference; NULL if the catalog has no such type
+  int64_t length;       // in tokens
+} SnippetRequest;
 
 // What the query tests against "now": a range attribute, or without one the validities of a type's prices.
 typedef struct {
@@ -163,7 +177,6 @@ typedef struct {
   VECTOR(Lender) lenders;
   bool highlights;
   VECTOR(const Field *) highlighted;
-  Annotator highlighter; // is filled in when the text has been understood
 } SearchRequest;
 
 struct Plan {
@@ -193,6 +206,9 @@ struct Plan {
   VECTOR(HistogramRequest) attribute_histograms;
   HistogramRequest price_histogram; // wanted if it has buckets
   VECTOR(CountRequest) counts;
+  VECTOR(ValueCountRequest) value_counts;
+  VECTOR(SnippetRequest) snippets;
+  Annotator *annotator; // of the content, if it has highlights or snippets; is filled in when the plan is resolved
   TreeRequests statistics, parents;
   bool suggests;
   size_t suggestions;

@@ -40,6 +40,10 @@ static EntityReferences choose_referents(const Referents *referents, const Relat
   return related_choose(source->arena, source->found, related, all);
 }
 
+static const Entity *find_referent(const Referents *referents, const Schema *schema, int32_t pk) {
+  return source_find_entity(((const SourceReferents *)referents)->source, schema, pk, ALL_PARTS);
+}
+
 static void write_entity(const SourceReferents *referents, Output *out, Text key, const Entity *entity,
                          const uint64_t *matching, const Content *content) {
   size_t before = out->size(out);
@@ -68,11 +72,11 @@ void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk) 
   if (content->body) entity = source_entity(source, schema, pk, content_parts(content));
   if (!entity) return;
   const uint64_t *matching = content_needs_matches(content, entity) ? source->variants(source, scope, entity) : NULL;
-  SourceReferents referents = {{choose_referents, write_referent}, source, 1};
+  SourceReferents referents = {{choose_referents, write_referent, find_referent}, source, 1};
   write_entity(&referents, out, NO_KEY, entity, matching, content);
 }
 
 void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content) {
-  SourceReferents referents = {{choose_referents, write_referent}, source, 0};
+  SourceReferents referents = {{choose_referents, write_referent, find_referent}, source, 0};
   write_referent(&referents.referents, out, key, pk, content);
 }

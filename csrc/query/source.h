@@ -37,6 +37,13 @@ typedef struct {
 
 typedef VECTOR(NameCount) NameCounts;
 
+typedef struct {
+  Value value;
+  int64_t count;
+} ValueCount;
+
+typedef VECTOR(ValueCount) ValueCounts;
+
 struct FacetList;
 struct Glossary;
 struct Histogram;
@@ -62,6 +69,8 @@ struct Source {
   const uint32_t *(*count_facets)(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
   // A selling price, or each offer, is narrowed by the plan's `fixed_amounts`.
   struct Histogram (*histogram)(Source *source, Scope *scope, HistogramRequest request);
+  // Each value of a text, number or boolean attribute that some entity has, in any order.
+  ValueCounts (*count_values)(Source *source, Scope *scope, const Field *attribute);
   // Adds the targets of each entity's `reference`, or without one the entity itself.
   void (*count_nodes)(Source *source, Scope *scope, const Field *reference, struct NodeTally *tally);
 

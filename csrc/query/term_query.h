@@ -21,6 +21,7 @@ struct TermQuery {
   TermQueries children;
   Text term;
   const Field *reference;
+  bool lends_start;       // `term` is the start of what is lent
   Numbers keys;           // a set
   const Field *publisher; // if it is set, a reference of an unpublished variant does not count
   int share;              // a term's weight is multiplied by this, and it is the weight of what is lent

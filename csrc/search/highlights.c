@@ -1,7 +1,6 @@
 #include "search/highlights.h"
 
 #include "analysis/measures.h"
-#include "analysis/passages.h"
 #include "model/publishing.h"
 #include "model/variants.h"
 
@@ -13,7 +12,7 @@ typedef struct {
 } Marker;
 
 static bool term_query_names(const TermQuery *query, Text term) {
-  if (query->kind == QUERY_START) return text_starts_with(term, query->term);
+  if (query->kind == QUERY_START || query->lends_start) return text_starts_with(term, query->term);
   EACH(child, query->children)
     if (term_query_names(*child, term)) return true;
   return term_query_is_leaf(query) && text_equal(term, query->term);
@@ -59,8 +58,7 @@ static bool is_sought_code(const Marker *marker, Tokens tokens) {
   return false;
 }
 
-static Numbers matched_spans(const Marker *marker, const Field *field, Text text) {
-  Tokens tokens = tokens_of(&marker->understanding->vocabulary->analyser.tokenizer, marker->arena, text);
+static Numbers matched_spans(const Marker *marker, const Field *field, Tokens tokens) {
   Numbers spans = {0};
   if (!tokens.count) return spans;
   const Token *end = tokens.items + tokens.count, *marked = tokens.items;
@@ -81,37 +79,43 @@ static Numbers matched_spans(const Marker *marker, const Field *field, Text text
   return spans;
 }
 
+Numbers highlights_in(const Understanding *understanding, Arena *arena, const Schema *schema, const Passage *passage,
+                      Tokens tokens) {
+  Analyser *analyser = &understanding->vocabulary->analyser;
+  Marker marker = {understanding, arena, passage->locale,
+                   analyser_language(analyser, schema, locale_unmarked(passage->locale))};
+  return matched_spans(&marker, passage->field, tokens);
+}
+
+void highlights_write_spans(Output *out, Text key, const Numbers *spans) {
+  open_array(out, key, spans->count / 2);
+  for (size_t i = 0; i < spans->count; i += 2) {
+    open_object(out, NO_KEY);
+    out->integer(out, TEXT("from"), spans->items[i]);
+    out->integer(out, TEXT("to"), spans->items[i + 1]);
+    close_object(out);
+  }
+  close_array(out);
+}
+
 static const Datum *find_datum(const Entity *entity, const Field *field, Text locale) {
   EACH(section, entity->sections)
     if (text_equal(section->locale, locale)) return data_find(&section->data[ATTRIBUTE], field);
   return NULL;
 }
 
-static void write_highlights(const void *context, Arena *arena, Output *out, const Entity *entity) {
-  const Understanding *understanding = context;
+void highlights_write(const Understanding *understanding, Arena *arena, Output *out, const Entity *entity) {
   Vocabulary *vocabulary = understanding->vocabulary;
   const Plan *plan = vocabulary->source->plan;
   open_object(out, TEXT("highlights"));
-  EACH(item, plan->search->highlighted) {
-    const Field *field = *item;
-    Marker marker = {understanding, arena, .locale = field->localized ? plan->language : (Text){0}};
-    marker.language = analyser_language(&vocabulary->analyser, plan->schema, marker.locale);
-    const Datum *datum = find_datum(entity, field, marker.locale);
-    if (!entity_is_published(entity)) marker.locale = locale_marked(arena, marker.locale);
-    Numbers spans = datum && datum->count ? matched_spans(&marker, field, datum->items->text) : (Numbers){0};
-    if (!spans.count) continue;
-    open_array(out, field->name, spans.count / 2);
-    for (size_t i = 0; i < spans.count; i += 2) {
-      open_object(out, NO_KEY);
-      out->integer(out, TEXT("from"), spans.items[i]);
-      out->integer(out, TEXT("to"), spans.items[i + 1]);
-      close_object(out);
-    }
-    close_array(out);
+  EACH(field, plan->search->highlighted) {
+    Passage passage = {*field, .locale = (*field)->localized ? plan->language : (Text){0}};
+    const Datum *datum = find_datum(entity, *field, passage.locale);
+    if (!datum || !datum->count) continue;
+    if (!entity_is_published(entity)) passage.locale = locale_marked(arena, passage.locale);
+    Tokens tokens = tokens_of(&vocabulary->analyser.tokenizer, arena, datum->items->text);
+    Numbers spans = highlights_in(understanding, arena, plan->schema, &passage, tokens);
+    if (spans.count) highlights_write_spans(out, (*field)->name, &spans);
   }
   close_object(out);
-}
-
-Annotator highlighter_of(const Understanding *understanding) {
-  return (Annotator){write_highlights, understanding};
 }

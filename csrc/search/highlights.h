@@ -1,7 +1,13 @@
-// Where a search's words stand in the attributes of a record.
+// Which words of a text a search has matched.
 #pragma once
 
-#include "search/understand.h"
+#include "analysis/passages.h"
+#include "search/understanding.h"
 
-// It writes the member `highlights`.
-Annotator highlighter_of(const Understanding *understanding);
+// For each match among the tokens of a passage of that type: its first and its last byte, counted from 1.
+Numbers highlights_in(const Understanding *understanding, Arena *arena, const Schema *schema, const Passage *passage,
+                      Tokens tokens);
+void highlights_write_spans(Output *out, Text key, const Numbers *spans);
+
+// A record's `highlights`.
+void highlights_write(const Understanding *understanding, Arena *arena, Output *out, const Entity *entity);

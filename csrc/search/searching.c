@@ -1,7 +1,6 @@
 #include "search/searching.h"
 
 #include "search/conditions.h"
-#include "search/highlights.h"
 #include "search/kinds.h"
 
 enum { ENOUGH_RESULTS = 10 };
@@ -87,7 +86,6 @@ static const Filter *filter_words(const Understanding *it, Search *words, size_t
 const Searching *searching_resolve(Source *source, const Filter *others) {
   Arena *arena = source->arena;
   Understanding *it = understand(source);
-  source->plan->search->highlighter = highlighter_of(it);
   const Filter *conditions = conditions_filter(source, &it->conditions);
   const Filter *shown = filter_not(arena, filter_keys(arena, NULL, it->ruling.hidden));
   others = both(source, shown, others);

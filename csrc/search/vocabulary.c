@@ -113,6 +113,7 @@ bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, T
   TermQuery leaf = {.kind = kind, .term = term, .share = wanted.share};
   if (shelf->reference) {
     leaf = (TermQuery){QUERY_LENT, .term = term, .reference = shelf->reference, .share = wanted.share * LENT_WEIGHT};
+    leaf.lends_start = kind == QUERY_START;
     leaf.publisher = source->plan->publisher;
     glossary_find(shelf->glossary, source->arena, term, kind == QUERY_START, &leaf.keys);
     if (!leaf.keys.count) return false;

@@ -110,6 +110,7 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .variants = cluster_variants,
                             .count_facets = cluster_count_facets,
                             .histogram = cluster_histogram,
+                            .count_values = cluster_count_values,
                             .count_nodes = cluster_count_nodes,
                             .knows = cluster_knows,
                             .near_words = cluster_near_words,

@@ -102,6 +102,10 @@ static void write_attribute(Clauses *clauses, const Filter *filter) {
   bool is_short = MAX(test.text.size, MAX(test.low.text.size, test.high.text.size)) <= MAX_AUTOMATON_BYTES;
   if (test.kind == TEST_TEXT_SPAN && is_one_term(test.low, test.high))
     test = (Test){TEST_TEXT_SET, .texts = {arena_copy(out->arena, &test.low.text, sizeof(Text)), 1, 1}};
+  if (test.ignores_case) { // a cluster's own queries know only the cases of ASCII
+    translate_as_script(clauses->translator, out, filter);
+    return;
+  }
   if (test.kind == TEST_TEXT_SET)
     write_terms(clauses, text_format(out->arena, "a%d", (int)slot.field), NULL, slot.tag, &test.texts);
   else if (test.kind == TEST_PRESENT && has_field_to_itself(plan->schema, filter->attribute))

@@ -1,5 +1,6 @@
 // A filter as the parameters of a script: a flat list of steps, each of which gives a set of variants. A step that
 // joins or inverts sets follows those that make them.
+#include "base/case.h"
 #include "cluster/document/variant_table.h"
 #include "cluster/read/translate_search.h"
 
@@ -42,6 +43,15 @@ static void write_bound(Buffer *out, const char *name, TextBound bound) {
   if (bound.text.data) dsl(out, "'%s':%t,'%s_excluded':%s", name, bound.text, name, bound.excluded ? "true" : "false");
 }
 
+// The node's Java may know another version of Unicode, so it is told what to fold.
+static void write_foldings(Buffer *out, const Test *test) {
+  Text text = test->text;
+  Numbers pairs = case_foldings(out->arena, test->kind == TEST_TEXT_SET ? &test->texts : &(Texts){&text, 1, 1});
+  dsl(out, "'foldings':{");
+  for (size_t i = 0; i < pairs.count; i += 2) dsl(out, "'%d':%d", pairs.items[i], pairs.items[i + 1]);
+  dsl(out, "}");
+}
+
 static void write_test_of_terms(Buffer *out, const Test *given) {
   static const char *const names[] = {
       [TEST_PRESENT] = "present", [TEST_RANGE] = "range", [TEST_TEXT_SPAN] = "span", [TEST_TEXT_SET] = "set",
@@ -55,6 +65,7 @@ static void write_test_of_terms(Buffer *out, const Test *given) {
   if (test.kind == TEST_RANGE)
     dsl(out, "'end_low':%t,'end_high':%t", number_term(arena, test.end_interval.low),
         number_term(arena, test.end_interval.high));
+  if (test.ignores_case) write_foldings(out, &test);
   if (test.kind >= TEST_PREFIX) dsl(out, "'text':%t", test.text);
   if (test.kind == TEST_TEXT_SET) {
     dsl(out, "'texts':[");

@@ -48,7 +48,7 @@ static Text rarest_literal(const Chunk *chunk, Text pattern) {
 
 static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk) {
   Numbers positions = {0};
-  if (test->kind == TEST_TEXT_SET && test->texts.count <= chunk->text_count) {
+  if (test->kind == TEST_TEXT_SET && !test->ignores_case && test->texts.count <= chunk->text_count) {
     EACH(text, test->texts) {
       int64_t position = chunk_text_rank(chunk, *text, false);
       if (position < chunk->text_count && text_equal(chunk_text(chunk, (size_t)position), *text))
@@ -56,7 +56,7 @@ static Numbers text_positions(Arena *arena, const Test *test, const Chunk *chunk
     }
     return positions;
   }
-  Text part = test->kind == TEST_LIKE ? rarest_literal(chunk, test->text) : test->text;
+  Text part = test->ignores_case ? TEXT("") : test->kind == TEST_LIKE ? rarest_literal(chunk, test->text) : test->text;
   deadline_spend(chunk->texts.size + test->text.size);
   for (size_t position = 0; (position = next_having(chunk, position, part)) < chunk->text_count; position++)
     if (test_passes(test, &(Value){.text = chunk_text(chunk, position)})) *PUSH(arena, positions) = (int64_t)position;
@@ -103,7 +103,8 @@ uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk, CellRan
   size_t skipped = cells.first / 64 * 64, count = cells.end - skipped, words = words_for(count);
   const Lane from_first = lane_from(&chunk->lanes[LANE_VALUE], skipped), *values = &from_first;
   uint64_t *all = RAW_ARRAY(arena, uint64_t, words_for(chunk->count)), *bits = all + skipped / 64;
-  switch (test->kind) {
+  // In any case, the texts that begin alike are no interval.
+  switch (test->ignores_case ? TEST_INFIX : test->kind) {
     case TEST_PRESENT: lane_match(values, count, ALL_NUMBERS, bits); break;
     case TEST_INTERVAL: lane_match(values, count, test->interval, bits); break;
     case TEST_NUMBER_SET: match_set(arena, values, count, &test->numbers, bits); break;

@@ -7,6 +7,7 @@
 #include "embedded/source/facet_counts.h"
 #include "embedded/source/sort.h"
 #include "embedded/source/turns.h"
+#include "embedded/source/value_counts.h"
 #include "embedded/words/name_counts.h"
 #include "embedded/words/word_counts.h"
 #include "model/spread.h"
@@ -113,6 +114,10 @@ static Histogram source_histogram(Source *source, Scope *scope, HistogramRequest
   return count_buckets((Reader *)source, rows_of(source, scope), request);
 }
 
+static ValueCounts source_count_values(Source *source, Scope *scope, const Field *attribute) {
+  return count_attribute_values((Reader *)source, rows_of(source, scope), attribute);
+}
+
 static void source_count_nodes(Source *source, Scope *scope, const Field *reference, NodeTally *tally) {
   count_nodes((Reader *)source, rows_of(source, scope), reference, tally);
 }
@@ -151,6 +156,7 @@ Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
                             .variants = source_variants,
                             .count_facets = source_count_facets,
                             .histogram = source_histogram,
+                            .count_values = source_count_values,
                             .count_nodes = source_count_nodes,
                             .knows = words_know,
                             .near_words = words_near,

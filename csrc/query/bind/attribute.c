@@ -1,4 +1,5 @@
 // Turns each constraint on an attribute into a Test, so that a back end has few cases and no rounding to do.
+#include "base/case.h"
 #include "base/deadline.h"
 #include "query/bind/binder.h"
 
@@ -41,6 +42,20 @@ static Test text_pattern(Arguments *arguments, const Field *attribute, TestKind 
   return (Test){.kind = kind, .text = next_text(arguments, (Type){TYPE_STRING, 0}, attribute->name)};
 }
 
+static Test in_any_case(Arguments *arguments, const Field *attribute, TestKind kind) {
+  Arena *arena = arguments->binder->arena;
+  Test test = {.kind = kind, .ignores_case = true};
+  while (arguments_left(arguments)) {
+    const Node *node = arguments->next;
+    Text text = next_text(arguments, (Type){TYPE_STRING, 0}, attribute->name);
+    if (text_valid_size(text) < text.size) reject_argument(arguments, node, "a text in UTF-8");
+    text = case_fold(arena, text);
+    *(kind == TEST_TEXT_SET ? PUSH(arena, test.texts) : &test.text) = text;
+  }
+  SORT(test.texts, text_order);
+  return test;
+}
+
 static Test text_test(Arguments *arguments, const Field *attribute) {
   Keyword keyword = arguments->constraint->keyword;
   switch (keyword) {
@@ -60,6 +75,9 @@ static Test text_test(Arguments *arguments, const Field *attribute) {
       test.text = like_tidy(arguments->binder->arena, test.text);
       return test;
     }
+    case KW_EQUALS_IGNORE_CASE: return in_any_case(arguments, attribute, TEST_TEXT_SET);
+    case KW_STARTS_WITH_IGNORE_CASE: return in_any_case(arguments, attribute, TEST_PREFIX);
+    case KW_CONTAINS_IGNORE_CASE: return in_any_case(arguments, attribute, TEST_INFIX);
     case KW_CONTAINS: return text_pattern(arguments, attribute, TEST_INFIX);
     default: reject_type(arguments, attribute);
   }
@@ -87,9 +105,9 @@ static Test within(Wide low, Wide high) {
 
 static Test number_comparison(Keyword keyword, Rounded number) {
   switch (keyword) {
-    case KW_GREATER_THAN: return within(number.floor + 1, INT64_MAX);
+    case KW_GREATER_THAN: return (Test){TEST_INTERVAL, .interval = interval_above(number)};
     case KW_GREATER_THAN_EQUALS: return within(number.floor + number.inexact, INT64_MAX);
-    case KW_LESS_THAN: return within(INT64_MIN, number.floor - !number.inexact);
+    case KW_LESS_THAN: return (Test){TEST_INTERVAL, .interval = interval_below(number)};
     default: return within(INT64_MIN, number.floor);
   }
 }
@@ -174,6 +192,7 @@ static Arguments next_values(Arguments *arguments, const char *expected) {
     case KW_IS_NOT_NULL: break;
     case KW_BETWEEN: next_two_ends(arguments); break;
     case KW_IN_SET:
+    case KW_EQUALS_IGNORE_CASE:
       while (arguments_left(arguments)) next_value(arguments, expected);
       break;
     case KW_IN_RANGE:

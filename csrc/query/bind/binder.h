@@ -119,14 +119,16 @@ typedef struct {
 Arguments next_two_ends(Arguments *arguments);
 Bounds next_bounds(Arguments *arguments, Type type, Text what);
 Interval interval_between(Wide low, Wide high);
+Interval interval_above(Rounded bound);
+Interval interval_below(Rounded bound);
 
-// having.c: keys that are named by their entities' attributes. Without a `reference` they are of the queried type.
+// having.c: keys that are named by their entities' attributes.
 
 // Adds its position among the plan's to `havings`, unless it is empty.
-void bind_having(Binder *binder, const Node *constraint, const Field *reference, Numbers *havings);
+void bind_having(Binder *binder, const Node *constraint, Text type, Numbers *havings);
 
 // Any mix of keys and entityHaving, which are added to the two lists.
-void next_named_keys(Arguments *arguments, const Field *reference, Numbers *keys, Numbers *havings);
+void next_named_keys(Arguments *arguments, Text type, Numbers *keys, Numbers *havings);
 
 // content.c
 
@@ -205,6 +207,7 @@ const Related *bind_related(Binder *binder, const Schema *schema, const Field *r
 
 void bind_search(Arguments *arguments);
 void bind_highlights(Arguments *arguments);
+void bind_snippet(Arguments *arguments);
 void bind_suggestions(Arguments *arguments);
 
 // Refuses the constraint unless filterBy has a search. False if that has dropped out.

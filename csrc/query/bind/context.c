@@ -11,7 +11,7 @@ static void bind_hierarchy_option(Arguments *arguments, Within *within) {
     case KW_EXCLUDING:
       refuse_empty_exception(inner.binder, option, 0);
       inner.binder->negations++;
-      next_named_keys(&inner, within->reference, &within->excluded, &within->excluded_havings);
+      next_named_keys(&inner, within->tree->name, &within->excluded, &within->excluded_havings);
       inner.binder->negations--;
       break;
     default: reject_argument(arguments, option, expected);
@@ -34,7 +34,7 @@ static void bind_node(Arguments *arguments, Within *within) {
     return;
   }
   within->node_place = arguments->next++;
-  bind_having(arguments->binder, within->node_place, within->reference, &within->node_havings);
+  bind_having(arguments->binder, within->node_place, within->tree->name, &within->node_havings);
   if (!within->node_havings.count)
     query_reject(arguments->binder->query, within->node_place, "entityHaving lacks a filter that names the node");
 }

@@ -50,10 +50,26 @@ static void bind_ordering(Binder *binder, const Node *constraint, SummaryRequest
   arguments_end(&arguments);
 }
 
+// inGroups, or entityHaving.
+static void bind_choice(Binder *binder, const Node *constraint, SummarizedReference *summarized) {
+  const Field *reference = summarized->reference;
+  if (constraint->keyword == KW_ENTITY_HAVING) {
+    bind_having(binder, constraint, reference->target, &summarized->facet_havings);
+    return;
+  }
+  if (!reference->group.size)
+    query_reject(binder->query, constraint, "the reference " QUOTED " has no groups", SHOW(reference->name));
+  Arguments arguments = arguments_of(binder, constraint);
+  next_named_keys(&arguments, reference->group, &summarized->groups, &summarized->group_havings);
+  arguments_end(&arguments);
+  if (!summarized->groups.count && !summarized->group_havings.count) *PUSH(binder->arena, summarized->groups) = 0;
+  numbers_make_set(&summarized->groups);
+}
+
 // The arguments that can only be bound once the references are known.
 typedef struct {
   bool *named;
-  Requirements content, orderings;
+  Requirements content, orderings, choices;
   bool has_top;
   SummarizedReference each;
 } Deferred;
@@ -80,6 +96,8 @@ static void bind_option(Arguments *arguments, Deferred *deferred) {
     if (deferred->orderings.count == MAX_ORDERINGS)
       query_reject_over_limit(binder->query, option, "facetSummary takes %d orderings at most", MAX_ORDERINGS);
     *PUSH(binder->arena, deferred->orderings) = option;
+  } else if (keyword == KW_IN_GROUPS || keyword == KW_ENTITY_HAVING) {
+    *PUSH(binder->arena, deferred->choices) = option;
   } else if (keyword == KW_TOP) {
     if (deferred->has_top) reject_repeated(binder, option);
     deferred->has_top = true;
@@ -87,7 +105,9 @@ static void bind_option(Arguments *arguments, Deferred *deferred) {
     deferred->each.top = next_integer(&inner, "a number of facets", 0, MAX_SAFE_INTEGER);
     arguments_end(&inner);
   } else {
-    reject_argument(arguments, option, "a content requirement, countDescending(), ascending(), descending() or top()");
+    reject_argument(
+        arguments, option,
+        "a content requirement, countDescending(), ascending(), descending(), top(), inGroups() or entityHaving()");
   }
 }
 
@@ -128,5 +148,11 @@ void bind_facet_summary(Arguments *arguments) {
     summarized->content = *contents++;
   }
   EACH(ordering, deferred.orderings) bind_ordering(binder, *ordering, &request);
+  EACH(choice, deferred.choices) {
+    if (!deferred.named || request.count != 1)
+      query_reject(binder->query, *choice, "%s needs a facetSummary that names one reference",
+                   keyword_name((*choice)->keyword));
+    bind_choice(binder, *choice, request.items);
+  }
   add_to_plan(binder, arguments->constraint, &request, deferred.named);
 }

@@ -46,7 +46,7 @@ static const Filter *bind_negation(Arguments *arguments, const Field *reference)
 
 static const Filter *bind_having_target(Arguments *arguments, const Field *reference) {
   Filter *filter = filter_new(arguments->binder->arena, FILTER_KEYS);
-  bind_having(arguments->binder, arguments->constraint, reference, &filter->havings);
+  bind_having(arguments->binder, arguments->constraint, reference->target, &filter->havings);
   arguments->next = arguments->end;
   return filter->havings.count ? filter : NULL;
 }
@@ -69,17 +69,34 @@ static const Filter *bind_reference_filter(Arguments *arguments) {
 static const Filter *bind_facet(Arguments *arguments) {
   Filter *filter = filter_new(arguments->binder->arena, FILTER_FACET);
   filter->reference = next_faceted_reference(arguments);
-  next_named_keys(arguments, filter->reference, &filter->keys, &filter->havings);
+  next_named_keys(arguments, filter->reference->target, &filter->keys, &filter->havings);
   numbers_make_set(&filter->keys);
   return filter->keys.count || filter->havings.count ? filter : no_alternatives(arguments->binder);
 }
 
-static const Filter *bind_price_between(Arguments *arguments) {
+static const Filter *bind_subtrees(Arguments *arguments) {
+  Filter *filter = filter_new(arguments->binder->arena, FILTER_TARGETS);
+  const Node *name = arguments->next;
+  filter->reference = next_reference(arguments);
+  filter->tree = bind_tree(arguments->binder, name, filter->reference);
+  next_named_keys(arguments, filter->reference->target, &filter->keys, &filter->havings);
+  return filter->keys.count || filter->havings.count ? filter : no_alternatives(arguments->binder);
+}
+
+static Interval next_amounts(Arguments *arguments, Type type) {
+  if (arguments->constraint->keyword == KW_PRICE_BETWEEN) {
+    Bounds bounds = next_bounds(arguments, type, TEXT(""));
+    return interval_between(bounds.low, bounds.high);
+  }
+  Rounded bound = next_number(arguments, type, TEXT(""));
+  return arguments->constraint->keyword == KW_PRICE_ABOVE ? interval_above(bound) : interval_below(bound);
+}
+
+static const Filter *bind_price_range(Arguments *arguments) {
   Binder *binder = arguments->binder;
   need_prices(binder, arguments->constraint);
   binder->price_tests++;
-  Bounds bounds = next_bounds(arguments, schema_price_type(binder->plan->schema), TEXT(""));
-  return filter_offer(binder->arena, interval_between(bounds.low, bounds.high));
+  return filter_offer(binder->arena, next_amounts(arguments, schema_price_type(binder->plan->schema)));
 }
 
 static const Filter *bind_discount(Arguments *arguments) {
@@ -131,7 +148,8 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
     case KW_ENTITY_HAVING:
       if (reference) return bind_having_target(arguments, reference);
       query_reject(binder->query, constraint,
-                   "entityHaving stands only in facet, withinHierarchy, excluding and referenceHavingAttribute");
+                   "entityHaving stands only in facet, withinHierarchy, excluding, inSubtrees, "
+                   "referenceHavingAttribute, facetSummary and inGroups");
     default: break;
   }
   if (binder->in_having) reject_argument(parent, constraint, "a filter on the entity's attributes or key");
@@ -139,7 +157,10 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
   switch (constraint->keyword) {
     case KW_REFERENCE_HAVING_ATTRIBUTE: return bind_reference_filter(arguments);
     case KW_FACET: return bind_facet(arguments);
-    case KW_PRICE_BETWEEN: return bind_price_between(arguments);
+    case KW_IN_SUBTREES: return bind_subtrees(arguments);
+    case KW_PRICE_BETWEEN:
+    case KW_PRICE_ABOVE:
+    case KW_PRICE_BELOW: return bind_price_range(arguments);
     case KW_DISCOUNT_AT_LEAST: return bind_discount(arguments);
     default: reject_argument(parent, constraint, "a filter");
   }
@@ -150,7 +171,8 @@ static const Filter *bind_filter(Arguments *parent, const Field *reference) {
   const Filter *filter = bind_constraint(parent, &arguments, reference);
   arguments_end(&arguments);
   Keyword keyword = arguments.constraint->keyword;
-  bool names_field = keyword == KW_FACET || keyword == KW_IN_SET;
+  bool names_field =
+      keyword == KW_FACET || keyword == KW_IN_SUBTREES || keyword == KW_IN_SET || keyword == KW_EQUALS_IGNORE_CASE;
   if (filter && is_on_attribute(keyword)) note_test_of_publisher(parent->binder, filter);
   if (!filter) refuse_dropping(parent->binder, arguments.constraint);
   if (parent->binder->negations && (names_field || keyword == KW_PRIMARY_KEY || keyword == KW_OR))
@@ -158,12 +180,13 @@ static const Filter *bind_filter(Arguments *parent, const Field *reference) {
   return filter;
 }
 
-// The priceBetween constraints that narrow the selling price hold on one and the same offer, so they become one filter
+// The price ranges that narrow the selling price hold on one and the same offer, so they become one filter
 // outside the user filter and one within.
 static void add_conjunct(Binder *binder, Keyword keyword, const Filter *filter, bool by_user) {
   Plan *plan = binder->plan;
   binder->user_constraints += by_user;
-  if (keyword == KW_PRICE_BETWEEN) {
+  bool on_price = keyword_class(keyword) == PRICE_RANGE;
+  if (on_price) {
     plan->amounts = interval_overlap(plan->amounts, filter->amounts);
     if (!by_user) plan->fixed_amounts = interval_overlap(plan->fixed_amounts, filter->amounts);
     Filter **joined = &binder->narrowing[by_user];
@@ -176,7 +199,7 @@ static void add_conjunct(Binder *binder, Keyword keyword, const Filter *filter, 
     *PUSH(binder->arena, plan->selection) = filter;
   else
     *PUSH(binder->arena, plan->user) =
-        (UserConstraint){filter, is_on_attribute(keyword) ? filter->attribute : NULL, keyword == KW_PRICE_BETWEEN};
+        (UserConstraint){filter, is_on_attribute(keyword) ? filter->attribute : NULL, on_price};
 }
 
 static void bind_conjuncts(Binder *binder, const Node *parent) {

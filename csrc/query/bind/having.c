@@ -3,23 +3,22 @@
 #include "model/publishing.h"
 #include "query/bind/binder.h"
 
-static Plan *plan_for_all(Binder *binder, const Node *constraint, const Field *reference) {
+static Plan *plan_for_all(Binder *binder, const Node *constraint, Text type) {
   Plan *plan = NEW(binder->arena, Plan);
   plan->query = binder->query;
-  plan->schema = reference ? schemas_find(binder->schemas, reference->target) : binder->plan->schema;
-  if (reference && !plan->schema)
+  plan->schema = schemas_find(binder->schemas, type);
+  if (!plan->schema)
     query_reject(binder->query, constraint,
-                 "entityHaving needs the entities of " QUOTED ", and the catalog has no such type",
-                 SHOW(reference->target));
+                 "entityHaving needs the entities of " QUOTED ", and the catalog has no such type", SHOW(type));
   plan->fixed_amounts = plan->amounts = ALL_NUMBERS;
   plan->paging = (Paging){.is_strip = true, .limit = MAX_SAFE_INTEGER};
   *PUSH(binder->arena, plan->order) = (Ordering){.kind = ORDER_BY_KEY};
   return plan;
 }
 
-void bind_having(Binder *binder, const Node *constraint, const Field *reference, Numbers *havings) {
+void bind_having(Binder *binder, const Node *constraint, Text type, Numbers *havings) {
   Binder inner = *binder;
-  inner.plan = plan_for_all(binder, constraint, reference);
+  inner.plan = plan_for_all(binder, constraint, type);
   inner.filtered = inner.plan->schema;
   inner.in_having = true;
   Arguments arguments = arguments_of(&inner, constraint);
@@ -39,13 +38,13 @@ void bind_having(Binder *binder, const Node *constraint, const Field *reference,
   *PUSH(binder->arena, plan->havings) = (Having){inner.plan, filter};
 }
 
-void next_named_keys(Arguments *arguments, const Field *reference, Numbers *keys, Numbers *havings) {
+void next_named_keys(Arguments *arguments, Text type, Numbers *keys, Numbers *havings) {
   while (next_is_value(arguments) || next_is_constraint(arguments, KW_ENTITY_HAVING)) {
     if (next_is_value(arguments)) {
       Numbers listed = next_keys(arguments);
       EACH(key, listed) *PUSH(arguments->binder->arena, *keys) = *key;
     } else {
-      bind_having(arguments->binder, arguments->next++, reference, havings);
+      bind_having(arguments->binder, arguments->next++, type, havings);
     }
   }
 }

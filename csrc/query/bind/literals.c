@@ -65,3 +65,11 @@ Interval interval_between(Wide low, Wide high) {
   if (low > high || low > INT64_MAX || high < INT64_MIN) return NO_NUMBERS;
   return (Interval){(int64_t)MAX(low, INT64_MIN), (int64_t)MIN(high, INT64_MAX)};
 }
+
+Interval interval_above(Rounded bound) {
+  return interval_between(bound.floor + 1, INT64_MAX);
+}
+
+Interval interval_below(Rounded bound) {
+  return interval_between(INT64_MIN, bound.floor - !bound.inexact);
+}

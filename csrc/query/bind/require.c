@@ -108,6 +108,36 @@ static void bind_count(Arguments *arguments) {
       (CountRequest){name->text, filter ? filter : filter_new(binder->arena, FILTER_AND)};
 }
 
+static const Field *next_counted_attribute(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  const Node *name = arguments->next;
+  const Field *attribute = next_attribute(arguments, NULL, TO_FILTER);
+  if (type_is_moment(attribute->type) || type_is_range(attribute->type))
+    query_reject(binder->query, name,
+                 "attributeCounts takes texts, numbers and booleans, and the type of " QUOTED " is %s",
+                 SHOW(attribute->name), TYPE_NAMES[attribute->type.kind]);
+  EACH(earlier, binder->plan->value_counts)
+    if (earlier->attribute == attribute)
+      query_reject(binder->query, name, "the values of " QUOTED " are already counted", SHOW(attribute->name));
+  if (binder->plan->value_counts.count == MAX_COUNTS)
+    query_reject_over_limit(binder->query, name, "a query may count the values of %d attributes at most", MAX_COUNTS);
+  return attribute;
+}
+
+static void bind_attribute_counts(Arguments *arguments) {
+  Plan *plan = arguments->binder->plan;
+  size_t first = plan->value_counts.count;
+  do {
+    const Field *attribute = next_counted_attribute(arguments);
+    *PUSH(arguments->binder->arena, plan->value_counts) = (ValueCountRequest){attribute, MAX_SAFE_INTEGER};
+  } while (next_is_value(arguments));
+  if (!next_is_constraint(arguments, KW_TOP)) return;
+  Arguments inner = arguments_of(arguments->binder, arguments->next++);
+  int64_t top = next_integer(&inner, "a number of values", 0, MAX_SAFE_INTEGER);
+  arguments_end(&inner);
+  for (size_t i = first; i < plan->value_counts.count; i++) plan->value_counts.items[i].top = top;
+}
+
 static void bind_requirement(const Arguments *parent, Arguments *arguments) {
   Binder *binder = arguments->binder;
   Plan *plan = binder->plan;
@@ -129,6 +159,8 @@ static void bind_requirement(const Arguments *parent, Arguments *arguments) {
     case KW_PRICE_HISTOGRAM: bind_price_histogram(arguments); break;
     case KW_REFERENCE_PRICE: bind_reference_price(arguments); break;
     case KW_COUNT: bind_count(arguments); break;
+    case KW_ATTRIBUTE_COUNTS: bind_attribute_counts(arguments); break;
+    case KW_SNIPPET: bind_snippet(arguments); break;
     case KW_HIGHLIGHTS: bind_highlights(arguments); break;
     case KW_SUGGESTIONS: bind_suggestions(arguments); break;
     case KW_WITH_UNPUBLISHED: break; // it was read first
@@ -163,10 +195,8 @@ void bind_require(Binder *binder, const Node *require) {
     return;
   }
   plan->content = bind_content(binder, plan->schema, &content);
-  if (plan->search && plan->search->highlights) {
-    plan->content.body = true;
-    plan->content.annotator = &plan->search->highlighter;
-  }
+  plan->content.annotator = plan->annotator;
+  plan->content.body |= plan->annotator != NULL;
   plan->content.with_unpublished = !plan->publisher;
   plan->content.selling_range = plan->amounts;
 }

@@ -1,6 +1,7 @@
-// search(), and what asks about it: relevance(), highlights() and suggestions().
+// search(), and what asks about it: relevance(), highlights(), snippet() and suggestions().
 #include "analysis/tokens.h"
 #include "base/limits.h"
+#include "model/publishing.h"
 #include "query/bind/binder.h"
 
 static void find_lenders(Binder *binder, SearchRequest *request) {
@@ -66,11 +67,20 @@ static void add_highlighted(Binder *binder, const Field *attribute) {
   *PUSH(binder->arena, request->highlighted) = attribute;
 }
 
+static void annotate(Binder *binder, EntityParts parts) {
+  Plan *plan = binder->plan;
+  if (!plan->annotator) plan->annotator = NEW(binder->arena, Annotator);
+  plan->annotator->parts |= parts | PART_SECTIONS | publishing_parts(plan->schema);
+}
+
 void bind_highlights(Arguments *arguments) {
   Binder *binder = arguments->binder;
   const Schema *schema = binder->plan->schema;
   bind_once(binder, arguments->constraint);
-  if (need_search(binder, arguments->constraint)) binder->plan->search->highlights = true;
+  if (need_search(binder, arguments->constraint)) {
+    binder->plan->search->highlights = true;
+    annotate(binder, 0);
+  }
   if (!arguments_left(arguments))
     EACH(attribute, schema->fields[ATTRIBUTE])
       if ((*attribute)->role) add_highlighted(binder, *attribute);
@@ -79,6 +89,29 @@ void bind_highlights(Arguments *arguments) {
     if (fields_find(&schema->fields[ATTRIBUTE], name->text) || !fields_find(&schema->fields[ASSOCIATED], name->text))
       add_highlighted(binder, bind_field(binder, schema, ATTRIBUTE, name));
   }
+}
+
+static const Field *next_searched_field(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  const Schema *schema = binder->plan->schema;
+  const Node *name = next_name(arguments, "a searchable field's name");
+  const Field *field = NULL;
+  for (int kind = 0; kind < FIELD_KINDS && !field; kind++) field = fields_find(&schema->fields[kind], name->text);
+  if (!field) field = bind_field(binder, schema, ATTRIBUTE, name); // which says so
+  if (!field->role && !field->lends)
+    query_reject(binder->query, name, "snippet takes a searchable field, and " QUOTED " is none", SHOW(name->text));
+  EACH(earlier, binder->plan->snippets)
+    if (earlier->field == field) query_reject(binder->query, name, QUOTED " already has a snippet", SHOW(name->text));
+  return field;
+}
+
+void bind_snippet(Arguments *arguments) {
+  Binder *binder = arguments->binder;
+  SnippetRequest request = {next_searched_field(arguments), .length = MAX_SAFE_INTEGER};
+  if (next_is_given(arguments)) request.length = next_integer(arguments, "a number of words", 1, MAX_SAFE_INTEGER);
+  if (request.field->lends) request.target = schemas_find(binder->schemas, request.field->target);
+  *PUSH(binder->arena, binder->plan->snippets) = request;
+  annotate(binder, request.field->lends ? PART_REFERENCES : request.field->varies ? PART_VARIANTS : 0);
 }
 
 void bind_suggestions(Arguments *arguments) {

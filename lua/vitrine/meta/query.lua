@@ -46,6 +46,9 @@
 ---@field ends_with fun(attribute: string, text: string): vitrine.Constraint
 --- With % and _.
 ---@field like fun(attribute: string, pattern: string): vitrine.Constraint
+---@field equals_ignore_case fun(attribute: string, ...: string|string[]): vitrine.Constraint
+---@field starts_with_ignore_case fun(attribute: string, text: string): vitrine.Constraint
+---@field contains_ignore_case fun(attribute: string, text: string): vitrine.Constraint
 ---@field is_true fun(attribute: string): vitrine.Constraint
 ---@field is_false fun(attribute: string): vitrine.Constraint
 ---@field is_null fun(attribute: string): vitrine.Constraint
@@ -62,6 +65,8 @@
 --- A reference, a node, options.
 ---@field within_hierarchy fun(...: string|integer|vitrine.Child): vitrine.Constraint
 ---@field within_root_hierarchy fun(...: string|vitrine.Child): vitrine.Constraint
+--- It refers to one of those nodes, or to one below them.
+---@field in_subtrees fun(reference: string, ...: vitrine.Keys|vitrine.Child): vitrine.Constraint
 ---@field direct_relation fun(): vitrine.Constraint
 ---@field excluding_root fun(): vitrine.Constraint
 ---@field excluding fun(...: vitrine.Keys|vitrine.Child): vitrine.Constraint
@@ -73,6 +78,8 @@
 ---@field price_valid_now fun(): vitrine.Constraint
 --- Nil leaves an end open.
 ---@field price_between fun(from: any, to: any): vitrine.Constraint
+---@field price_above fun(amount: vitrine.Amount): vitrine.Constraint
+---@field price_below fun(amount: vitrine.Amount): vitrine.Constraint
 --- Needs reference_price.
 ---@field discount_at_least fun(percent: any): vitrine.Constraint
 
@@ -112,6 +119,8 @@
 ---@field associated_data fun(...: string|string[]): vitrine.Constraint
 ---@field data_in_language fun(...: string|string[]): vitrine.Constraint
 ---@field highlights fun(...: string|string[]): vitrine.Constraint
+--- The piece of a searchable field that has the most matches.
+---@field snippet fun(field: string, words: integer?): vitrine.Constraint
 --- Names, and then what to fetch of their targets.
 ---@field references fun(...: string|vitrine.Child): vitrine.Constraint
 ---@field prices fun(which: "NONE"|"ALL"?): vitrine.Constraint
@@ -125,6 +134,10 @@
 ---@field facet_groups_exclusivity fun(reference: string, ...: vitrine.Keys): vitrine.Constraint
 ---@field count_descending fun(): vitrine.Constraint
 ---@field top fun(count: integer): vitrine.Constraint
+--- Within `facet_summary`: only those groups.
+---@field in_groups fun(...: vitrine.Keys|vitrine.Child): vitrine.Constraint
+--- Attributes, and then `top`.
+---@field attribute_counts fun(...: string|string[]|vitrine.Child): vitrine.Constraint
 --- The total with these filters too.
 ---@field count fun(name: string, ...: vitrine.Child): vitrine.Constraint
 ---@field attribute_histogram fun(buckets: integer, ...: string): vitrine.Constraint

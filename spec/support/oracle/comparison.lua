@@ -37,6 +37,15 @@ end)
 comparison.startsWith = relation(function(text, part) return text:sub(1, #part) == part end)
 comparison.endsWith = relation(function(text, part) return text:reverse():sub(1, #part) == part:reverse() end)
 
+--- Of the letters that random texts have.
+local function folded(text)
+  return (text:lower():gsub("\195.", { ["Ä"] = "ä", ["Ö"] = "ö", ["É"] = "é" }))
+end
+
+comparison.equalsIgnoreCase = relation(function(a, b) return folded(a) == folded(b) end)
+comparison.startsWithIgnoreCase = relation(function(text, part) return folded(text):sub(1, #part) == folded(part) end)
+comparison.containsIgnoreCase = relation(function(text, part) return folded(text):find(folded(part), 1, true) end)
+
 function comparison.between(node, type_name)
   local end_type = value.end_type(type_name) or type_name
   local low, high = syntax.bound(end_type, node[2]), syntax.bound(end_type, node[3])

@@ -4,7 +4,9 @@ local tables = require "spec.support.oracle.tables"
 
 local deletion = {}
 
-local LIST_START = { facet = 2, inSet = 2, primaryKey = 1, ["or"] = 1, excluding = 1 }
+local LIST_START = {
+  facet = 2, inSubtrees = 2, inSet = 2, equalsIgnoreCase = 2, primaryKey = 1, ["or"] = 1, excluding = 1,
+}
 
 local function check(node, in_user_filter, is_exception)
   in_user_filter = in_user_filter or node.name == "userFilter"
@@ -21,7 +23,7 @@ end
 --- Whether a test of prices stands within an anyVariant.
 function deletion.has_any_priced_variant(node, within)
   within = within or node.name == "anyVariant"
-  return within and (node.name == "priceBetween" or node.name == "discountAtLeast")
+  return within and (syntax.is_price_range(node) or node.name == "discountAtLeast")
     or tables.any(syntax.children(node), function(child) return deletion.has_any_priced_variant(child, within) end)
 end
 

@@ -63,6 +63,14 @@ function TESTS.facet(scope, node)
   return function(variant) return node[2] and test(variant) end
 end
 
+function TESTS.inSubtrees(scope, node)
+  local tree = hierarchy.tree_of(scope, node[1])
+  local function is_below_one(pk)
+    return tables.any(hierarchy.path_to(tree, pk), function(above) return tables.index_of(node, above) end)
+  end
+  return function(stored) return tables.any(hierarchy.nodes_of(stored, node[1]), is_below_one) end
+end
+
 function TESTS.anyVariant(scope, node, owner)
   syntax.need(owner.schema, "anyVariant on a reference")
   local test = all_of(scope, node, owner)
@@ -70,9 +78,9 @@ function TESTS.anyVariant(scope, node, owner)
   return function(variant) return some_pass(variant.siblings) end
 end
 
---- A function that tells whether one and the same offer lies within every `priceBetween` among `constraints`.
+--- A function that tells whether one and the same offer lies within every price range among `constraints`.
 local function offer_test(scope, constraints)
-  if not syntax.find(constraints, "priceBetween") then return function() return true end end
+  if not tables.any(constraints, syntax.is_price_range) then return function() return true end end
   local offers_of = prices.offers_within(scope, constraints)
   return function(variant) return offers_of({ variant })[1] end
 end
@@ -80,6 +88,8 @@ end
 function TESTS.priceBetween(scope, node)
   return offer_test(scope, { node })
 end
+
+TESTS.priceAbove, TESTS.priceBelow = TESTS.priceBetween, TESTS.priceBetween
 
 function TESTS.discountAtLeast(scope, node)
   prices.need_reference(scope)

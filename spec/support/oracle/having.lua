@@ -9,8 +9,7 @@ local having = {}
 
 local UNUSED_KEY = 0
 
-local function keys_of(scope, node, reference)
-  local target = reference and scope:reference(reference).target or scope.type
+local function keys_of(scope, node, target)
   local collection = syntax.need(scope.catalog[target], "an entityHaving on an unknown type")
   local test = filter.all_of(scope, node, collection.schema)
   local passed = tables.filter(publishing.in_collection(collection, scope.with_unpublished), test)
@@ -19,9 +18,9 @@ local function keys_of(scope, node, reference)
 end
 
 local NAMES_REFERENCE = {
-  facet = true, referenceHavingAttribute = true, withinHierarchy = true, withinRootHierarchy = true,
+  facet = true, referenceHavingAttribute = true, withinHierarchy = true, withinRootHierarchy = true, inSubtrees = true,
 }
-local LISTS_KEYS = { facet = true, excluding = true, withinHierarchy = true }
+local LISTS_KEYS = { facet = true, excluding = true, withinHierarchy = true, inSubtrees = true }
 
 --- `owner` is the nearest constraint around `node` that says whose keys are meant.
 local function resolved(scope, node, owner)
@@ -33,7 +32,8 @@ local function resolved(scope, node, owner)
     elseif argument.name ~= "entityHaving" then
       copy[#copy + 1] = resolved(scope, argument, owner)
     else
-      local keys = keys_of(scope, argument, syntax.arguments(syntax.need(owner, "a stray entityHaving"), "string")[1])
+      local reference = syntax.arguments(syntax.need(owner, "a stray entityHaving"), "string")[1]
+      local keys = keys_of(scope, argument, reference and scope:reference(reference).target or scope.type)
       tables.append(copy, LISTS_KEYS[node.name] and keys or { syntax.node("primaryKey", keys) })
     end
   end
@@ -42,6 +42,18 @@ local function resolved(scope, node, owner)
 end
 
 having.resolved = resolved
+
+--- The keys of a type that those arguments name; nil if they name none, as when all have dropped out.
+function having.named_keys(scope, arguments, target)
+  local keys = syntax.arguments(arguments, "number")
+  for _, node in ipairs(syntax.named(arguments, "entityHaving")) do
+    syntax.need(scope.catalog[target], "an entityHaving on an unknown type")
+    local kept = syntax.pruned(node)
+    local found = kept and keys_of(scope, kept, target) or {}
+    tables.append(keys, found[1] == UNUSED_KEY and { -1 } or found)
+  end
+  return keys[1] and keys
+end
 
 --- The filters among the arguments of `first` or `count`.
 function having.filters(scope, node)

@@ -1,4 +1,4 @@
--- Histograms of attributes and of selling prices.
+-- Histograms of attributes and of selling prices, and counts of an attribute's values.
 local comparison = require "spec.support.oracle.comparison"
 local filter = require "spec.support.oracle.filter"
 local number = require "spec.support.oracle.number"
@@ -65,10 +65,33 @@ function histogram.of_attribute(scope, baseline, request, name)
   return histogram.of_values(values, definition.places, request[1], syntax.says(request, "EQUAL_COUNTS"))
 end
 
+function histogram.value_counts(scope, baseline, request, name)
+  local definition, counts = scope:attribute(scope.schema, name, "filterable", "publishes"), {}
+  syntax.need(not (definition.type:find "date" or definition.type:find "time" or value.end_type(definition.type)),
+    "neither a text, a number nor a boolean")
+  local function is_own(node) return comparison[node.name] and node[1] == name end
+  for _, match in ipairs(result_without(scope, baseline, is_own)) do
+    local different = {}
+    for _, variant in ipairs(match.variants) do
+      for _, item in ipairs(value.items(variant, name, definition, scope.language)) do
+        different[value.key(definition.type, item)] = { value = item, count = 0 }
+      end
+    end
+    for key, fresh in pairs(different) do
+      counts[key] = counts[key] or fresh
+      counts[key].count = counts[key].count + 1
+    end
+  end
+  local sorted = tables.sorted(tables.values(counts), function(each)
+    return { -each.count, value.key(definition.type, each.value) }
+  end)
+  return tables.slice(sorted, 1, (syntax.find(request, "top") or {})[1])
+end
+
 function histogram.of_prices(scope, baseline, request)
   local offers_of, amounts = prices.offers_within(scope, scope.fixed), {}
   local counted = not syntax.says(request, "ALL_OFFERS") and 1 or nil
-  for _, match in ipairs(result_without(scope, baseline, function(node) return node.name == "priceBetween" end)) do
+  for _, match in ipairs(result_without(scope, baseline, syntax.is_price_range)) do
     for _, offer in ipairs(tables.slice(offers_of(match.variants), 1, counted)) do
       amounts[#amounts + 1] = offer[scope.amount]
     end

@@ -112,16 +112,21 @@ local function offers(scope, variant)
   return scope.offers[variant]
 end
 
---- A function that gives the offers of some variants of one product that lie within every `priceBetween` among
+--- A function that gives the offers of some variants of one product that lie within every price range among
 --- `constraints`, the lowest first.
 function prices.offers_within(scope, constraints)
   prices.need_context(scope)
-  local ranges = tables.map(syntax.named(constraints, "priceBetween"), function(node)
-    return { low = syntax.bound("decimal", node[1]), high = syntax.bound("decimal", node[2]) }
+  local ranges = tables.map(tables.filter(constraints, syntax.is_price_range), function(node)
+    local first = syntax.bound("decimal", node[1])
+    if node.name == "priceAbove" then return { low = first, left_out = first } end
+    if node.name == "priceBelow" then return { high = first, left_out = first } end
+    return { low = first, high = syntax.bound("decimal", node[2]) }
   end)
   local function is_within(offer)
     local key = prices.key(scope, offer)
-    return tables.all(ranges, function(range) return key >= (range.low or key) and key <= (range.high or key) end)
+    return tables.all(ranges, function(range)
+      return key >= (range.low or key) and key <= (range.high or key) and key ~= range.left_out
+    end)
   end
   return function(variants)
     local within = {}

@@ -59,6 +59,12 @@ function EXTRAS.attributeHistogram(response, scope, node, found)
   end
 end
 
+function EXTRAS.attributeCounts(response, scope, node, found)
+  for _, name in ipairs(syntax.arguments(node, "string")) do
+    put(response, "attribute_counts", name, histogram.value_counts(scope, found.baseline, node, name))
+  end
+end
+
 function EXTRAS.priceHistogram(response, scope, node, found)
   response.price_histogram = histogram.of_prices(scope, found.baseline, node)
 end

@@ -2,6 +2,7 @@
 local content = require "spec.support.oracle.content"
 local facets = require "spec.support.oracle.facets"
 local filter = require "spec.support.oracle.filter"
+local having = require "spec.support.oracle.having"
 local order = require "spec.support.oracle.order"
 local publishing = require "spec.support.oracle.publishing"
 local syntax = require "spec.support.oracle.syntax"
@@ -82,6 +83,19 @@ local function summarized_names(scope, request)
   end)
 end
 
+--- A function that tells whether `inGroups` and `entityHaving` let a facet be listed.
+local function chooser(scope, request, definition)
+  local in_groups = syntax.find(request, "inGroups")
+  if not (in_groups or syntax.find(request, "entityHaving")) then return function() return true end end
+  syntax.need(#syntax.arguments(request, "string") == 1, "a choice of facets for several references")
+  local groups = in_groups and (having.named_keys(scope, in_groups, syntax.need(definition.group, "no groups"))
+    or { facets.UNGROUPED })
+  local keys = having.named_keys(scope, request, definition.target)
+  return function(group, pk)
+    return (not groups or tables.index_of(groups, group)) and (not keys or tables.index_of(keys, pk))
+  end
+end
+
 local function groups_of(scope, request, found)
   local names, groups = summarized_names(scope, request), tables.list()
   local definitions = tables.map(names, function(name) return scope:reference(name) end)
@@ -96,8 +110,10 @@ local function groups_of(scope, request, found)
     local definition, group_of = definitions[index], facets.in_use(scope)[name]
     local criteria = criteria_of(scope, request, scope.catalog[definition.target])
     local members = facets.keys_by_group(tables.keys(group_of), group_of)
+    local is_chosen = chooser(scope, request, definition)
     for _, group in ipairs(tables.keys(members)) do
-      local listed = listed_facets(scope, request, found, name, group, members[group])
+      local chosen = tables.filter(members[group], function(pk) return is_chosen(group, pk) end)
+      local listed = listed_facets(scope, request, found, name, group, chosen)
       local kept, more = cut(request, order.by(criteria, listed))
       for _, facet in ipairs(kept) do facet.entity = content.referenced(scope, definition.target, facet.pk, wanted) end
       groups[#groups + 1] = listed[1] and {

@@ -20,6 +20,10 @@ function syntax.need(condition, reason)
   return refusal.unless(condition, "invalid_query", reason)
 end
 
+function syntax.is_price_range(node)
+  return node.name == "priceBetween" or node.name == "priceAbove" or node.name == "priceBelow"
+end
+
 function syntax.children(node)
   return tables.filter(node, syntax.is_node)
 end
@@ -72,7 +76,7 @@ function syntax.pruned(node, in_user_filter)
     if syntax.is_node(argument) then return syntax.pruned(argument, in_user_filter) end
     return argument
   end))
-  if node.name == "facet" then return (kept[2] or not in_user_filter) and kept or nil end
+  if node.name == "facet" or node.name == "inSubtrees" then return (kept[2] or not in_user_filter) and kept or nil end
   if node.name == "or" and #node == 0 and not in_user_filter then return kept end
   if NEVER_EMPTY[node.name] then return kept end
   local can_be_empty = CONTAINERS[node.name] or #syntax.children(node) > 0

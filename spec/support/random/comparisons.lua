@@ -28,6 +28,8 @@ local function varied_literal(dice, type_name, item)
   return { bare = number.fixed(item, 4) .. dice:pick { "0", "1", "9" } }
 end
 
+comparisons.number = varied_literal
+
 --- The two ends for `between` or `priceBetween`: now and then open, or the wrong way round.
 function comparisons.ends(dice, type_name, from, to)
   if (value.key(type_name, from) > value.key(type_name, to)) == dice:chance(0.95) then from, to = to, from end
@@ -43,7 +45,8 @@ local function operators(type_name)
   return {
     equals = 3, inSet = 3, between = 3, greaterThan = 2, greaterThanEquals = 2, lessThan = 2, lessThanEquals = 2,
     isNull = 1, isNotNull = 1, contains = text_weight, startsWith = text_weight, endsWith = text_weight,
-    like = text_weight,
+    like = text_weight, equalsIgnoreCase = text_weight, startsWithIgnoreCase = text_weight,
+    containsIgnoreCase = text_weight,
   }
 end
 
@@ -70,6 +73,12 @@ function comparisons.new(dice, name, definition, stored_item)
     operands = comparisons.ends(dice, point_type, point(), point())
   elseif operator == "inRange" then
     operands = point_type == "datetime" and dice:chance(0.2) and {} or { varied_literal(dice, point_type, point()) }
+  elseif operator:find("IgnoreCase$") then
+    local is_whole = operator == "equalsIgnoreCase"
+    operands = dice:list(is_whole and 0 or 1, is_whole and 3 or 1, function()
+      local text = not is_whole and dice:maybe(0.7, values.fragment(dice)) or item()
+      return dice:chance(0.5) and text or (text:upper():gsub("é", "É"):gsub("ä", "Ä"))
+    end)
   elseif operator == "like" then
     operands = { values.pattern(dice) }
   elseif operator == "contains" or operator:find("With$") then

@@ -39,17 +39,20 @@ end
 
 --- An `entityHaving` on the target of a reference, or on the queried type; nil if it cannot be had.
 --- With `exact` it is one plain constraint, which often matches one entity.
-local function entity_having(draft, reference, exact)
-  local dice, collection = draft.dice, draft.catalog[draft:target(reference)]
+local function entity_having(draft, reference, exact, of_groups)
+  local type_name = of_groups and draft.schema.references[reference].group or draft:target(reference)
+  local dice, collection = draft.dice, draft.catalog[type_name]
   if not collection then return nil end
   local target = tables.with(draft, { schema = collection.schema, collection = collection })
   local names = draft:attributes(collection.schema, is_filterable)
   local function leaf()
     if names[1] and dice:chance(exact and 0.5 or 0.9) then return comparison(target, dice:pick(names)) end
-    return node("primaryKey", draft.shop:some_keys(1, exact and 1 or 3, draft:target(reference)))
+    return node("primaryKey", draft.shop:some_keys(1, exact and 1 or 3, type_name))
   end
   return node("entityHaving", exact and { leaf() } or dice:list(1, 2, function() return logic(dice, 1, leaf) end))
 end
+
+filters.entity_having = entity_having
 
 --- Each gives a constraint, or nil if the query has no use for one of its kind.
 local LEAVES = {}
@@ -101,18 +104,32 @@ function LEAVES.facet(draft)
   return node("facet", tables.append(tables.append({ reference }, keys), { stale_key }))
 end
 
+function LEAVES.subtrees(draft)
+  local dice, reference = draft.dice, draft.dice:pick(draft:tree_references())
+  if not reference then return nil end
+  local keys = draft.shop:some_keys(0, 3, draft:target(reference))
+  keys[#keys + 1] = dice:chance(0.3) and entity_having(draft, reference) or dice:maybe(0.5, dice:between(1, 3))
+  return node("inSubtrees", tables.append({ reference }, keys))
+end
+
 function LEAVES.price(draft)
   if not draft.priced then return nil end
   local dice = draft.dice
   if draft.discounted and dice:chance(0.4) then
     return node("discountAtLeast", { dice:pick { 0, 1, 25, 50, 100, { bare = "33.33" }, { bare = "33.331" } } })
   end
+  if dice:chance(0.3) then
+    local amount = entities.amount(dice, 1)
+    return node(dice:pick { "priceAbove", "priceBelow" }, { comparisons.number(dice, "decimal", amount) })
+  end
   return node("priceBetween", comparisons.ends(dice, "decimal", entities.amount(dice, 1), entities.amount(dice, 1)))
 end
 
 local function free_constraint(draft, depth)
   return logic(draft.dice, depth or 3, function()
-    local kind = draft.dice:weighted { comparison = 10, keys = 1, reference = 3, facet = 1, price = 2, any_variant = 2 }
+    local kind = draft.dice:weighted {
+      comparison = 10, keys = 1, reference = 3, facet = 1, subtrees = 2, price = 2, any_variant = 2,
+    }
     return LEAVES[kind](draft) or LEAVES.comparison(draft) or LEAVES.keys(draft)
   end)
 end

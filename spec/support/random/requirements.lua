@@ -145,6 +145,12 @@ local function facet_summary(draft, named)
   arguments[#arguments + 1] = dice:maybe(0.3, node("top", { dice:between(0, 3) }))
   arguments[#arguments + 1] = dice:maybe(0.3, node("countDescending"))
   arguments[#arguments + 1] = target and dice:chance(0.5) and by_attribute(draft, target) or nil
+  if #named == 1 and dice:chance(0.4) then arguments[#arguments + 1] = filters.entity_having(draft, named[1]) end
+  if #named == 1 and draft.schema.references[named[1]].group and dice:chance(0.6) then
+    local groups = dice:several(0, 2, { 1, 2, 3, 4 })
+    groups[#groups + 1] = dice:chance(0.4) and filters.entity_having(draft, named[1], false, true) or nil
+    arguments[#arguments + 1] = node("inGroups", groups)
+  end
   tables.append(arguments, target and dice:chance(0.3) and content(draft, target, 1) or {})
   return node("facetSummary", dice:shuffled(tables.append(arguments, named)))
 end
@@ -186,6 +192,18 @@ local function counts(draft)
   end)
 end
 
+local COUNTED_TYPES = { string = true, locale = true, currency = true, boolean = true, integer = true, decimal = true }
+
+local function value_counts(draft)
+  local dice = draft.dice
+  local names = dice:several(1, 3, draft:attributes(draft.schema, function(definition)
+    return definition.filterable and (COUNTED_TYPES[definition.type] or dice:chance(0.02))
+  end))
+  if draft.slider and not tables.index_of(names, draft.slider) then names[1] = draft.slider end
+  if not names[1] or dice:chance(0.75) then return {} end
+  return { node("attributeCounts", tables.append(names, { dice:maybe(0.4, node("top", { dice:between(0, 4) })) })) }
+end
+
 function requirements.new(draft)
   local dice, made = draft.dice, {}
   made[#made + 1] = dice:maybe(0.7, window(draft))
@@ -202,7 +220,7 @@ function requirements.new(draft)
   made[#made + 1] = draft.discounted and node("referencePrice", values.lists(dice)) or nil
   made[#made + 1] = dice:maybe(0.2, node("freshness"))
   made[#made + 1] = dice:maybe(0.15, node("withUnpublished"))
-  for _, more in ipairs { tree_requirements, facet_requirements, histograms, counts } do
+  for _, more in ipairs { tree_requirements, facet_requirements, histograms, counts, value_counts } do
     tables.append(made, more(draft))
   end
   return dice:shuffled(made)

@@ -29,6 +29,14 @@ local function listed(stdout, heading, values, column, show)
   return (grid.render(stdout, { {}, column }, rows))
 end
 
+local function value_counts(stdout, attribute, counts)
+  local rows = { { "Values: " .. attribute, "count", style = "bold" } }
+  for i, counted in ipairs(counts) do
+    rows[i + 1] = { text.value(counted.value), text.grouped(counted.count) }
+  end
+  return (grid.render(stdout, { {}, grid.NUMBER }, rows))
+end
+
 ---@param catalog table
 ---@param query string
 ---@param response table
@@ -54,6 +62,9 @@ function page.render(catalog, query, response, all_facets)
   end
   add(search.suggestions(stdout, response.suggestions or {}))
   add(listed(stdout, "Counts", response.counts, grid.NUMBER, text.grouped))
+  for attribute, counts in text.sorted_pairs(response.attribute_counts) do
+    add(value_counts(stdout, attribute, counts))
+  end
   if response.current_node then
     add(hierarchy.current_node(stdout, about, response.current_node.path))
   end

@@ -74,6 +74,9 @@ local function put_line(put, about, line)
   end
   put_references(put, about, record.references or {})
   put_prices(put, about, record)
+  for name, snippet in pairs(record.snippets or {}) do
+    put("data", name .. " (snippet)", snippet.text)
+  end
   if record.parent then
     put("place", "parent", text.integer(record.parent), true)
   end

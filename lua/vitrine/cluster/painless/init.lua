@@ -46,6 +46,11 @@ for (int key : params.sections) addFacets(found, table, key, set, (boolean) para
 return found;
 ]]
 
+sources.values = match .. [[
+BytesRef table = tableOf(doc, params);
+return valuesAmong(doc, table, matching(doc, table, params), params);
+]]
+
 -- What is missing comes last in either direction.
 sources["sort-number"] = order .. [[
 def key = sortKey(doc, params);

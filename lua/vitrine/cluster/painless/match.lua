@@ -35,8 +35,18 @@ boolean isLike(String text, String pattern) {
   return next == pattern.length();
 }
 
+String folded(String text, Map foldings) {
+  StringBuilder result = new StringBuilder();
+  for (int at = 0; at < text.length(); at = text.offsetByCodePoints(at, 1)) {
+    int character = text.codePointAt(at);
+    result.appendCodePoint((int) foldings.getOrDefault(Integer.toString(character), character));
+  }
+  return result.toString();
+}
+
 boolean passes(String value, Map step) {
   String test = step['test'];
+  if (step['foldings'] != null) value = folded(value, step['foldings']);
   if (test == 'span') return within(value, step);
   if (test == 'set') return among(step['texts'], value);
   if (test == 'starts') return value.startsWith(step['text']);
