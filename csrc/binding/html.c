@@ -81,9 +81,15 @@ static inline Text top_text(lua_State *L) {
   return text;
 }
 
-enum { PIECES = 1, COUNT, AS_HTML };
+enum { PIECES = 1, COUNT, AS_HTML, PIECES_ON_THE_STACK = 64 };
 
-// Pops it.
+// They are popped many at a time. The list keeps them alive.
+static inline void push_piece(lua_State *L, int position) {
+  if (position % PIECES_ON_THE_STACK == 0) lua_settop(L, AS_HTML);
+  lua_rawgeti(L, PIECES, position);
+}
+
+// It is on top of the stack.
 static inline void add_value(lua_State *L, Buffer *page) {
   int type = lua_type(L, -1);
   int64_t integer;
@@ -98,7 +104,6 @@ static inline void add_value(lua_State *L, Buffer *page) {
     lua_call(L, 1, 1);
     buffer_text(page, top_text(L));
   }
-  lua_pop(L, 1);
 }
 
 // join_html(pieces, count, as_html). The list has patterns, each followed by a value for each NUL in it. A pattern is
@@ -111,15 +116,16 @@ static int join_html(Call *call) {
   lua_settop(L, AS_HTML);
   Buffer page = {.arena = call->arena};
   buffer_room(&page, USUAL_BYTES);
-  for (int taken = 0; taken < count; lua_settop(L, AS_HTML)) {
-    lua_rawgeti(L, PIECES, ++taken);
+  luaL_checkstack(L, PIECES_ON_THE_STACK + LUA_MINSTACK, NULL);
+  for (int taken = 0; taken < count;) {
+    push_piece(L, ++taken);
     for (Text pattern = top_text(L);;) {
       char *at = buffer_room(&page, pattern.size + 1);
       size_t size = (size_t)(stpcpy(at, pattern.data) - at);
       page.size += size;
       if (size == pattern.size) break;
       pattern = text_after(pattern, size + 1);
-      lua_rawgeti(L, PIECES, ++taken);
+      push_piece(L, ++taken);
       add_value(L, &page);
     }
   }

@@ -148,7 +148,7 @@ static const TapeValue *find_item(const TapeValue *list, Text key) {
 typedef struct {
   const Step *steps;
   int count;
-  int shared; // how many of its first steps the path before it has too
+  int shared; // how many of its first steps, without its last, the path before it has too
 } Path;
 
 typedef struct {
@@ -170,7 +170,7 @@ static void check_paths(lua_State *L, Paths *paths) {
       const char *dot = memchr(at, '.', (size_t)(end - at));
       *step = step_of((Text){at, (size_t)((dot ? dot : end) - at)});
       at += step->key.size + 1;
-      path.shared += path.shared == path.count && path.count < before.count &&
+      path.shared += dot && path.shared == path.count && path.count < before.count &&
                      step->start == before.steps[path.count].start &&
                      text_equal(step->key, before.steps[path.count].key);
     }
@@ -193,40 +193,40 @@ static void follow_in_tables(lua_State *L, const Path *path, int depth) {
   }
 }
 
-// What the last path has led through. `values[0]` is where all begin.
+// A value on the way of a path. Members are mostly asked for in their order, so a search begins after the last find.
 typedef struct {
-  int depth;
-  const TapeValue *values[MOST_STEPS + 1];
-} Trail;
+  const TapeValue *value, *next, *end; // both are NULL unless it is an object
+} Level;
 
-// False, with nothing pushed, if there is no such value.
-static inline __attribute__((always_inline)) bool push_at(lua_State *L, Trail *trail, const Path *path) {
-  int depth = MIN(path->shared, trail->depth);
-  const TapeValue *value = trail->values[depth];
-  // Members are mostly asked for in their order, so the search begins after the one that the last path took.
-  const TapeValue *taken = depth < trail->depth ? trail->values[depth + 1] : NULL;
-  for (; depth < path->count; taken = NULL) {
-    const Step *step = &path->steps[depth];
-    const TapeValue *found = NULL;
-    if (tape_kind(value) == TAPE_OBJECT) {
-      found = find_between(taken ? tape_after(taken) : tape_first(value), tape_after(value), step);
-      if (!found && taken) found = find_between(tape_first(value), tape_after(taken), step);
-    } else if (tape_kind(value) == TAPE_ARRAY) {
-      found = find_item(value, step->key);
-    } else if (tape_kind(value) == TAPE_JSON) {
-      trail->depth = depth;
-      push_json(L, value);
-      follow_in_tables(L, path, depth);
+static inline void enter(Level *level, const TapeValue *value) {
+  *level =
+      tape_kind(value) == TAPE_OBJECT ? (Level){value, tape_first(value), tape_after(value)} : (Level){.value = value};
+}
+
+static __attribute__((noinline)) const TapeValue *find_elsewhere(const Level *level, const Step *step) {
+  if (level->end) return find_between(tape_first(level->value), level->next, step);
+  return tape_kind(level->value) == TAPE_ARRAY ? find_item(level->value, step->key) : NULL;
+}
+
+// All paths begin at `levels[0]`, and the last one got to `*depth`. False, with nothing pushed, if there is no such
+// value.
+static inline __attribute__((always_inline)) bool push_at(lua_State *L, Level *levels, int *depth, const Path *path) {
+  const TapeValue *found = levels->value;
+  *depth = MIN(path->shared, *depth);
+  for (Level *level = levels + *depth; path->count; ++*depth, enter(++level, found)) {
+    const Step *step = &path->steps[*depth];
+    found = find_between(level->next, level->end, step);
+    if (!found) found = find_elsewhere(level, step);
+    if (!found) {
+      if (tape_kind(level->value) != TAPE_JSON) return false;
+      push_json(L, level->value);
+      follow_in_tables(L, path, *depth);
       return true;
     }
-    if (!found) {
-      trail->depth = depth;
-      return false;
-    }
-    trail->values[++depth] = value = found;
+    if (level->end) level->next = tape_after(found);
+    if (*depth + 1 == path->count) break;
   }
-  trail->depth = depth;
-  push_value(L, value);
+  push_value(L, found);
   return true;
 }
 
@@ -234,14 +234,15 @@ static int get(lua_State *L) {
   Paths paths;
   check_paths(L, &paths);
   if (paths.count > LUA_MINSTACK / 2) luaL_checkstack(L, paths.count + LUA_MINSTACK, NULL);
-  Trail trail;
-  trail.depth = 0;
-  trail.values[0] = lua_isnoneornil(L, 1) || lua_istable(L, 1) ? NULL : check_part(L)->value;
+  Level levels[MOST_STEPS];
+  int depth = 0;
+  bool is_plain = lua_isnoneornil(L, 1) || lua_istable(L, 1);
+  if (!is_plain) enter(levels, check_part(L)->value);
   for (const Path *path = paths.items; path < paths.items + paths.count; path++) {
-    if (!trail.values[0]) {
+    if (is_plain) {
       lua_pushvalue(L, 1);
       follow_in_tables(L, path, 0);
-    } else if (!push_at(L, &trail, path)) {
+    } else if (!push_at(L, levels, &depth, path)) {
       lua_pushnil(L);
     }
   }
@@ -266,17 +267,17 @@ static int each(lua_State *L) {
   int rows = lua_gettop(L), slot = 1;
   lua_pushinteger(L, has_keys ? 1 : (lua_Integer)count);
   lua_rawseti(L, rows, slot);
-  Trail trail;
+  Level levels[MOST_STEPS];
   EACH_ON_TAPE(item, value) {
     if (has_keys) {
       push_text(L, tape_key(item));
       lua_rawseti(L, rows, ++slot);
     }
-    trail.depth = 0;
-    trail.values[0] = item;
+    int depth = 0;
+    enter(levels, item);
     for (const Path *path = paths.items; path < paths.items + paths.count; path++) {
       slot++;
-      if (push_at(L, &trail, path)) lua_rawseti(L, rows, slot);
+      if (push_at(L, levels, &depth, path)) lua_rawseti(L, rows, slot);
     }
   }
   lua_pushinteger(L, 0);

@@ -5,7 +5,18 @@
 
 enum { IN_OBJECT = -1, AT_ROOT = -2, MOST_RESERVED = 1 << 16, BYTES_AROUND_A_VALUE = 6 };
 
-// On the stack is each open table, under it its key if it is in an object.
+// A short key, told by its size and two words that between them have all its bytes.
+typedef struct {
+  uint64_t start, end;
+  size_t size;
+} Key;
+
+// Making a Lua string costs twice as much as finding it here. Each Lua state has a table with the string of each
+// slot, and after them this array.
+enum { KEY_SLOTS = 256, LONGEST_KEPT_KEY = 16 };
+static const char KEYS = 0; // its address is the registry's key
+
+// On the stack is that table, and above it each open table, under it its key if it is in an object.
 typedef struct {
   Output out;
   Call *call;
@@ -14,12 +25,64 @@ typedef struct {
   VECTOR(int) outer; // the same for those around it
   bool in_json;      // of the user's, where a list that is emptied must stay a list
   size_t size;
+  Key *keys;
+  int key_strings; // the index of their table
 } LuaOutput;
 
-static inline LuaOutput *begin_value(Output *out, Text key) {
+static void push_key_table(LuaOutput *lua) {
+  lua_State *L = lua->L;
+  lua_pushlightuserdata(L, (void *)&KEYS);
+  lua_rawget(L, LUA_REGISTRYINDEX);
+  if (lua_isnil(L, -1)) {
+    lua_pop(L, 1);
+    lua_createtable(L, KEY_SLOTS + 1, 0);
+    memset(lua_newuserdata(L, KEY_SLOTS * sizeof(Key)), 0, KEY_SLOTS * sizeof(Key));
+    lua_rawseti(L, -2, KEY_SLOTS + 1);
+    lua_pushlightuserdata(L, (void *)&KEYS);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, LUA_REGISTRYINDEX);
+  }
+  lua->key_strings = lua_gettop(L);
+  lua_rawgeti(L, -1, KEY_SLOTS + 1);
+  lua->keys = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+}
+
+static inline uint64_t word_at(const char *bytes, size_t size) {
+  uint64_t word = 0;
+  memcpy(&word, bytes, size);
+  return word;
+}
+
+static inline __attribute__((always_inline)) void push_key(LuaOutput *lua, Text text) {
+  const char *end = text.data + text.size;
+  Key key = {.size = text.size};
+  if (text.size < 2 || text.size > LONGEST_KEPT_KEY) {
+    push_text(lua->L, text);
+    return;
+  }
+  if (text.size >= 8)
+    key.start = word_at(text.data, 8), key.end = word_at(end - 8, 8);
+  else if (text.size >= 4)
+    key.start = word_at(text.data, 4), key.end = word_at(end - 4, 4);
+  else
+    key.start = word_at(text.data, 2), key.end = word_at(end - 2, 2);
+  int slot = (int)((key.start + 2 * key.end) * 0x9e3779b97f4a7c15U >> 56);
+  Key *kept = &lua->keys[slot];
+  if (kept->start == key.start && kept->end == key.end && kept->size == key.size) {
+    lua_rawgeti(lua->L, lua->key_strings, slot + 1);
+    return;
+  }
+  push_text(lua->L, text);
+  lua_pushvalue(lua->L, -1);
+  lua_rawseti(lua->L, lua->key_strings, slot + 1);
+  *kept = key;
+}
+
+static inline __attribute__((always_inline)) LuaOutput *begin_value(Output *out, Text key) {
   LuaOutput *lua = (LuaOutput *)out;
   lua->size += key.size + BYTES_AROUND_A_VALUE;
-  if (lua->items == IN_OBJECT) push_text(lua->L, key);
+  if (lua->items == IN_OBJECT) push_key(lua, key);
   return lua;
 }
 
@@ -33,6 +96,7 @@ static inline void end_value(LuaOutput *lua) {
 static void on_open(Output *out, Text key, JsonKind kind, size_t expected_count) {
   LuaOutput *lua = begin_value(out, key);
   if (lua->outer.count == lua->outer.capacity) luaL_checkstack(lua->L, 4 * (int)lua->outer.count + 16, NULL);
+  if (lua->items == AT_ROOT) push_key_table(lua);
   int reserved = (int)MIN(expected_count, MOST_RESERVED);
   lua_createtable(lua->L, kind == JSON_ARRAY ? reserved : 0, kind == JSON_ARRAY ? 0 : reserved);
   *PUSH(lua->call->arena, lua->outer) = lua->items;
@@ -48,6 +112,7 @@ static void on_close(Output *out, JsonKind kind) {
   LuaOutput *lua = (LuaOutput *)out;
   if (kind == JSON_ARRAY && (!lua->items || lua->in_json)) mark_as_list(lua->L);
   lua->items = lua->outer.items[--lua->outer.count];
+  if (lua->items == AT_ROOT) lua_remove(lua->L, lua->key_strings);
   end_value(lua);
 }
 
@@ -58,13 +123,13 @@ static void on_string(Output *out, Text key, Text value) {
   end_value(lua);
 }
 
-static void on_integer(Output *out, Text key, int64_t value) {
+static inline void on_integer(Output *out, Text key, int64_t value) {
   LuaOutput *lua = begin_value(out, key);
   push_integer(lua->L, value);
   end_value(lua);
 }
 
-static void on_boolean(Output *out, Text key, bool value) {
+static inline void on_boolean(Output *out, Text key, bool value) {
   LuaOutput *lua = begin_value(out, key);
   lua_pushboolean(lua->L, value);
   end_value(lua);
