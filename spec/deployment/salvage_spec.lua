@@ -17,10 +17,22 @@ describe("a damaged file", function()
     sh:write("shop", bytes:sub(1, first) .. ("\0"):rep(size) .. bytes:sub(first + size + 1))
   end
 
-  it("fails a query, check and backup, and is salvaged but for the entity that was hit", function()
+  local UPPER_AT = 14
+
+  --- Of a part of product 2's record. The free room of a page, which ends at its `upper`, may have an old copy.
+  local function place_of_record()
     local text = fixture.open(sh:path "shop"):get("product", 2).localized["cs-CZ"].associated_data.description
     fixture.clean_up()
-    zero(bytes:find(text, 1, true), 1)
+    local at = 0
+    repeat
+      at = assert(bytes:find(text, at + 1, true))
+      local low, high = bytes:byte(at - at % 4096 + UPPER_AT + 1, at - at % 4096 + UPPER_AT + 2)
+    until at % 4096 > low + 256 * high
+    return at
+  end
+
+  it("fails a query, check and backup, and is salvaged but for the entity that was hit", function()
+    zero(place_of_record(), 1)
     fixture.fails("storage", "damaged", fixture.open(sh:path "shop"):get("product", 2))
     assert.matches("page %d+ has a value that does not match its checksum", sh:run("vitrine check shop").stderr)
     assert.equal(1, sh:run("vitrine backup shop saved").status)
@@ -63,9 +75,7 @@ describe("a damaged file", function()
   end)
 
   it("has the records of a page found, whose header is lost", function()
-    local text = fixture.open(sh:path "shop"):get("product", 2).localized["cs-CZ"].associated_data.description
-    fixture.clean_up()
-    local at = bytes:find(text, 1, true)
+    local at = place_of_record()
     zero(at - at % 4096, 16)
     assert.matches("Copied 5 schemas and 107", sh:output "vitrine backup shop saved --salvage")
   end)
@@ -96,12 +106,9 @@ describe("a damaged file", function()
   end)
 
   it("refuses a write to a damaged page, and takes one elsewhere", function()
-    local shop = fixture.open(sh:path "shop")
-    local at = bytes:find(shop:get("product", 2).localized["cs-CZ"].associated_data.description, 1, true)
-    shop:close()
-    local UPPER_AT = 14
+    local at = place_of_record()
     zero(at - at % 4096 + UPPER_AT, 2)
-    shop = fixture.open(sh:path "shop")
+    local shop = fixture.open(sh:path "shop")
     fixture.fails("storage", "is not written to", shop:delete("product", 2))
     fixture.ok(shop:upsert { type = "brand", attributes = { code = "new" } })
   end)

@@ -125,8 +125,8 @@ static int map(Environment *made, size_t size) {
   if (!status) return status;
   mdb_env_close(made->env);
   made->env = NULL;
-  // The map is only address space, but a process may be given little of it.
-  return status == ENOMEM && size > NARROWEST_MAP ? map(made, size / 2) : status;
+  // The map is only address space, but a process may be given little of it. Valgrind says that with EINVAL.
+  return (status == ENOMEM || status == EINVAL) && size > NARROWEST_MAP ? map(made, size / 2) : status;
 }
 
 // LMDB knows a reader by its process id, and locks the byte of that number when the first read begins.
