@@ -1,4 +1,4 @@
--- examples/storefront as a visitor uses it, in Chromium.
+-- vitrine.shop as a visitor uses it, in Chromium.
 local browser = require "spec.support.web.browser"
 local fixture = require "spec.catalog.fixture"
 local nginx = require "spec.support.web.nginx"
@@ -74,6 +74,15 @@ describe("the storefront in a #browser", function()
     assert.equal(photos.url .. "/" .. name, page:all(selector, "src")[1])
   end
 
+  --- Ticks a box with nothing left to scroll up, so that the groups above it shrink.
+  local function assert_holds_still(value, scroller)
+    local place = ("return Math.round(document.querySelector('[value=%s]').getBoundingClientRect().top)"):format(value)
+    page:evaluate(scroller .. ".scrollTo(0, 0)")
+    local before = page:evaluate(place)
+    page:stay_by("evaluate", "document.querySelector(arguments[0]).click()", ("[value=%s]"):format(value))
+    assert.near(before, page:evaluate(place), 1)
+  end
+
   --- `by` is how a link of the picker is followed: "stay_by" or "leave_by".
   local function shops_for_a_shirt(by)
     page:visit(clothes.url .. "/")
@@ -133,6 +142,22 @@ describe("the storefront in a #browser", function()
       assert.same({ "waterproof", true }, { argument "parameter", has_focus "[value=waterproof]:checked" })
       assert.near(before, page:evaluate(place), 1)
       assert.is_true(page:evaluate("return scrollY > 100"))
+      assert_holds_still("ultralight", "window")
+    end)
+
+    it("shows that a page is on its way, and loses nothing that is chosen meanwhile", function()
+      page:visit(demo.url .. "/?brand=pikaro&brand=oblaka")
+      page:evaluate [[const fetch = window.fetch, held = new Promise((release) => window.release = release)
+        window.fetch = async (...request) => (await held, fetch(...request))]]
+      page:click(".tree [href^='/c/camping']")
+      page:click(".chip:nth-child(2)")
+      page:click(box "tarnwick")
+      page:type("[name=max]", "0250")
+      page:click("#sort [href*=dearest]")
+      page:await("parseFloat(getComputedStyle(document.body, '::before').width) > 0")
+      page:stay_by("evaluate", "release()")
+      assert.same({ "Camping", { "Oblaka", "Tarnwick", "up to €250" }, "dearest" },
+        { page:text("h1"), texts ".chip", argument "sort" })
     end)
 
     it("leads the keyboard past the header and the filters", function()
@@ -165,7 +190,7 @@ describe("the storefront in a #browser", function()
       page:stay_by("drag", "[data-for=max]", 0.97, 0.4)
       local limit = tonumber(argument "max")
       assert.is_true(prices()[1] <= limit and prices()[1] > limit / 2)
-      assert.is_true(#page:all("rect.inside", "id") < #page:all("rect", "id"))
+      assert.is_true(#page:all(".slider .outside", "id") > 0)
     end)
 
     it("takes two typed limits, and a click after typing", function()
@@ -187,8 +212,9 @@ describe("the storefront in a #browser", function()
       page:visit(demo.url .. "/")
       page:stay_by("click", "#sort [href*=cheapest]")
       local seen = prices()
-      page:leave_by("click", "[rel=next]")
-      assert.equal("2", page:text("#paging [aria-current=true]"))
+      page:stay_by("click", "[rel=next]")
+      assert.same({ "2", 0, true },
+        { page:text("#paging [aria-current=true]"), page:evaluate "return scrollY", has_focus "h1" })
       for _, amount in ipairs(prices()) do seen[#seen + 1] = amount end
       assert.equal(24, #seen)
       for i = 2, #seen do assert.is_true(seen[i - 1] <= seen[i]) end
@@ -197,30 +223,25 @@ describe("the storefront in a #browser", function()
 
     it("keeps the filters and the order up the tree, and the price limit in another currency", function()
       page:visit(demo.url .. "/c/sleeping-bags?brand=oblaka&max=300&sort=dearest")
-      page:leave_by("click", ".tree .up:last-of-type")
+      page:stay_by("click", ".tree .up:last-of-type")
       assert.equal(demo.url .. "/c/sleeping?brand=oblaka&max=300&sort=dearest", page:location())
-      page:leave_by("click", ".breadcrumbs a")
+      page:stay_by("click", ".breadcrumbs a")
       assert.equal(demo.url .. "/?brand=oblaka&max=300&sort=dearest", page:location())
       local names = texts ".products h3"
-      page:leave_by("click", "#currency [href*=CZK]")
-      assert.near(7500, tonumber(argument "max"), 150)
+      page:stay_by("click", "#currency [href*=CZK]")
+      assert.near(7500, tonumber(page:all("[name=max]", "value")[1]), 150)
       assert.same(names, texts ".products h3")
+      page:stay_by("click", box "oblaka")
+      page:stay_by("click", "#currency a")
+      assert.equal(demo.url .. "/?max=300&sort=dearest", page:location())
     end)
 
-    it("switches price list, currency and language, and takes them to the product", function()
-      page:visit(demo.url .. "/c/trekking-tents")
-      assert.equal("€229", page:text(".products data"))
-      page:leave_by("click", "#list [href*=member]")
-      assert.equal("€206.10", page:text(".products data"))
-      page:leave_by("click", "#currency [href*=CZK]")
-      page:leave_by("click", "#lang [href*=cs-CZ]")
+    it("switches currency and language, and takes them to the product", function()
+      page:visit(demo.url .. "/c/trekking-tents?currency=CZK")
+      page:stay_by("click", "#lang [href*=cs-CZ]")
+      assert.same({ "cs-CZ" }, page:all("html", "lang"))
       page:leave_by("click", ".products a")
-      assert.same({ "Stan Ridge 1", "5 150 Kč" }, { page:text("h1"), page:text(".price data") })
-    end)
-
-    it("strikes through the price that belongs to a member's lowest", function()
-      page:visit(demo.url .. "/c/insulated-jackets?list=member&brand=oblaka")
-      assert.equal("from €152.10 €169", page:text(".products .price"))
+      assert.same({ "Stan Ridge 1", "5 720 Kč" }, { page:text("h1"), page:text(".price data") })
     end)
 
     it("makes sense of URLs that are a little off", function()
@@ -289,18 +310,21 @@ describe("the storefront in a #browser", function()
 
     it("has figures that follow the ticks, and a count on the button", function()
       page:visit(demo.url .. "/")
-      page:click("#show-filters + label")
+      page:click("#open-sheet")
+      assert.same({ true, true }, { has_focus "[role=dialog][aria-modal] *", page:all("#results", "inert")[1] })
+      page:press("Escape")
+      assert.same({ "", true }, { page:text("#filter"), has_focus "#open-sheet" })
+      page:press("Enter")
       local before = tonumber(figure "blue")
       page:stay_by("click", box "oblaka")
       local promised = tonumber(figure "blue")
       assert.is_true(promised < before)
-      page:stay_by("click", box "blue")
+      assert_holds_still("blue", "document.querySelector('.groups')")
       assert.equal(("Show %d products"):format(promised), page:text(".apply"))
       page:stay_by("click", ".apply button")
       assert.same({ "", promised }, { page:text("#filter"), #prices() })
+      assert.same({ {}, true }, { texts "[inert], [role=dialog]", has_focus "#open-sheet" })
     end)
-
-    it("searches, picks a variant and shows its photos", function() shops_for_a_shirt("stay_by") end)
 
     it("fits the screen", function()
       for _, url in ipairs { demo.url .. "/c/socks?lang=cs-CZ&currency=CZK", demo.url .. "/p/squall",
@@ -315,7 +339,7 @@ describe("the storefront in a #browser", function()
     with_browser { width = PHONE.width, height = PHONE.height, scripts = false }
 
     it("filters through the form, and keeps the other choices", function()
-      page:visit(demo.url .. "/c/camping?list=member&sort=dearest")
+      page:visit(demo.url .. "/c/camping?sort=dearest")
       assert.same({ true }, page:all(".handles", "hidden"))
       assert.equal("", page:text("#filter"))
       page:click("#show-filters + label")
@@ -323,7 +347,7 @@ describe("the storefront in a #browser", function()
       page:type("[name=max]", "170")
       assert.equal("Apply", page:text(".apply"))
       page:leave_by("click", ".apply button")
-      assert.same({ 169, 161.1, 152.1, 107.1 }, prices())
+      assert.same({ 169, 169, 119 }, prices())
       assert.same({ "Oblaka", "up to €170" }, texts ".chip")
     end)
 

@@ -1,10 +1,12 @@
--- examples/storefront over HTTP.
+-- vitrine.shop over HTTP, and where nginx plays no part, without it.
 local cluster = require "spec.support.cluster"
 local fixture = require "spec.catalog.fixture"
 local http = require "spec.support.web.http"
 local nginx = require "spec.support.web.nginx"
 local process = require "spec.support.web.process"
+local resty = require "vitrine.resty"
 local scratch = require "spec.support.scratch"
+local site = require "vitrine.shop.site"
 local tables = require "spec.support.oracle.tables"
 local vitrine = require "vitrine"
 local wardrobe = require "spec.support.web.wardrobe"
@@ -23,6 +25,31 @@ local function each(list, key)
   return values
 end
 
+local function with_headers(server, path, ...)
+  local command = http.CURL .. " -i " .. scratch.quote(server.url .. path)
+  for _, header in ipairs { ... } do command = command .. " -H " .. scratch.quote(header) end
+  return (scratch.run(command))
+end
+
+local function decoded(text)
+  return (text:gsub("%+", " "):gsub("%%(%x%x)", function(hex) return string.char(tonumber(hex, 16)) end))
+end
+
+--- A shop that answers `get` as a server does.
+local function without_server(catalog, profile)
+  local shop = site.new(resty.profile(profile))
+  local function get(_, url)
+    local path, query = url:match("^([^?]*)%??(.*)$")
+    local arguments = {}
+    for name, value in query:gmatch("([^&=]+)=([^&]*)") do
+      arguments[name] = arguments[name] or {}
+      table.insert(arguments[name], decoded(value))
+    end
+    return shop:respond(catalog, { path = decoded(path), arguments = arguments })
+  end
+  return { get = get, stop = function() end }
+end
+
 describe("the demo storefront", function()
   local server
   setup(function() server = nginx.storefront() end)
@@ -30,27 +57,62 @@ describe("the demo storefront", function()
   after_each(fixture.clean_up)
 
   it("gives a category page as JSON", function()
-    local page = data_of(server, "/c/sleeping?brand=oblaka&sort=cheapest&list=member&lang=cs-CZ")
+    local page = data_of(server, "/c/sleeping?brand=oblaka&sort=cheapest&lang=cs-CZ")
     local expected = fixture.matching(fixture.example_shop(), "withinHierarchy('category', 5), facet('brand', 3)")
     assert.equal(#expected, page.total)
     assert.same({ "Kempování", "Spaní" }, each(page.breadcrumbs, "label"))
     assert.same({ "Spací pytle", "Karimatky" }, each(page.menu, "label"))
-    assert.same({ amount = "107.10", usual = "119.00", list = "member" }, page.products[1].price)
-    assert.equal("/p/loft-air?lang=cs-CZ&list=member", page.products[1].url)
+    assert.same({ amount = "119.00" }, page.products[1].price)
+    assert.equal("/p/loft-air?lang=cs-CZ", page.products[1].url)
   end)
 
-  it("lists only the products, with the counts among them", function()
-    local path = "/c/sleeping?brand=oblaka&sort=cheapest&list=member"
-    local listing, page = data_of(server, "/list" .. path), data_of(server, path)
-    assert.same(each(page.products, "pk"), each(listing.records, "pk"))
-    assert.equal("107.10", listing.records[1].selling_price.with_tax)
-    assert.same({ reference = "brand", facets = { { pk = 3, count = page.total, requested = false } } },
-      listing.facets[1])
-    assert.equal(60, data_of(server, "/list/").total)
-    local response = data_of(server, "/response" .. path)
+  it("gives the response to a page's query, with names", function()
+    local path = "/c/sleeping?brand=oblaka&sort=cheapest"
+    local response, page = data_of(server, "/response" .. path), data_of(server, path)
     assert.same({ each(page.products, "pk"), page.filter.stock.count },
       { each(response.records, "pk"), response.counts.stock })
-    assert.same({ 400, 404 }, { server:get("/api/list/?page=x").status, server:get("/api/list/p/squall").status })
+    assert.equal("Oblaka", response.records[1].references[1].entity.attributes.name)
+    assert.same({ 400, 404 },
+      { server:get("/api/response/?page=x").status, server:get("/api/response/p/squall").status })
+  end)
+
+  it("orders by discount", function()
+    assert.same({ 40, 30, 20, 5 }, each(data_of(server, "/?sort=discount&sale=1").products, "discount"))
+  end)
+
+  it("loses no product to another currency, even one at the very limit, and comes back to that limit", function()
+    local shop = without_server(fixture.example_shop())
+    local function switched(page, currency)
+      for _, choice in ipairs(page.switches[1].choices) do
+        if choice.value == currency then return data_of(shop, choice.url) end
+      end
+    end
+    for _, card in ipairs(data_of(shop, "/?page=2").products) do
+      local amount = card.price.amount
+      local before = data_of(shop, ("/?min=%s&max=%s"):format(amount, amount))
+      local after = switched(before, "CZK")
+      for _, name in ipairs(each(before.products, "name")) do
+        assert.matches(name, table.concat(each(after.products, "name")), 1, true)
+      end
+      assert.is_true(after.slider.max - after.slider.min < after.slider.max / 4)
+      assert.same(before, switched(after, "EUR"))
+    end
+  end)
+
+  it("says so if the lowest price is above the highest", function()
+    local html = server:get("/?min=300&max=1e2").body
+    assert.matches('name="max" value="100".*The lowest price is above the highest', html)
+  end)
+
+  it("has a chip for a tick that no box has", function()
+    local chips = data_of(server, "/?brand=gone&brand=oblaka").chips
+    assert.same({ { label = "gone", url = "/?brand=oblaka" }, { label = "Oblaka", url = "/?brand=gone" } }, chips)
+  end)
+
+  it("serves its own files, and takes no writes", function()
+    assert.matches("^HTTP/1.1 200.*text/javascript", with_headers(server, "/static/shop.js"))
+    assert.matches("Content-Security-Policy: default-src 'self'", with_headers(server, "/"), 1, true)
+    assert.equal(405, http.request("POST", server.url .. "/", "{}").status)
   end)
 
   it("has a menu whose links lead to as many products as they say", function()
@@ -61,7 +123,7 @@ describe("the demo storefront", function()
 
   it("gives a product page, with the range of its variants", function()
     local page = data_of(server, "/p/squall")
-    assert.same({ amount = "149.00", highest = "159.00", list = "basic" }, page.product.price)
+    assert.same({ amount = "149.00", highest = "159.00" }, page.product.price)
     assert.same({ "Clothing", "Jackets", "Rain jackets" }, each(page.breadcrumbs, "label"))
     assert.matches("Taped seams", server:get("/p/squall").body)
     assert.same({ 6, 1 }, { data_of(server, "/p/squall?variant=6").variant.id,
@@ -81,19 +143,25 @@ describe("the demo storefront", function()
 
   it("gives search engines a canonical link, structured data and a sitemap", function()
     local function canonical(path) return server:get(path).body:match('rel="canonical" href="(.-)"') end
-    assert.equal(server.url .. "/c/camping?page=2", canonical "/c/camping/?sort=name&list=member&page=2")
+    assert.equal(server.url .. "/c/camping?page=2", canonical "/c/camping/?sort=name&page=2")
     assert.equal(server.url .. "/p/squall?lang=cs-CZ", canonical "/p/squall?variant=2&lang=cs-CZ")
     local data = ok(vitrine.decode(server:get("/p/ridge-1").body:match('ld%+json">(.-)</script>')))
     assert.same({ "Product", "Ridge 1 tent" }, { data["@type"], data.name })
-    assert.same({ { ["@type"] = "Offer", url = server.url .. "/p/ridge-1", price = "229.00", priceCurrency = "EUR",
-      availability = "https://schema.org/InStock", sku = data.offers[1].sku } }, data.offers)
+    assert.same({ ["@type"] = "Offer", url = server.url .. "/p/ridge-1", price = "229.00", priceCurrency = "EUR",
+      availability = "https://schema.org/InStock" }, data.offers)
+    data = ok(vitrine.decode(server:get("/p/squall").body:match('ld%+json">(.-)</script>')))
+    assert.same({ "ProductGroup", { "https://schema.org/color", "https://schema.org/size" } },
+      { data["@type"], data.variesBy })
+    local variant, shown = data.hasVariant[6], data_of(server, "/p/squall?variant=6").variant
+    assert.same({ "Product", shown.options.Color, shown.options.Size, shown.price.amount, server.url .. shown.url },
+      { variant["@type"], variant.color, variant.size, variant.offers.price, variant.offers.url })
     local sitemap = server:get(server:get("/robots.txt").body:match("Sitemap: http://[^/]*(%S+)")).body
     assert.equal(60, select(2, sitemap:gsub("<loc>" .. server.url:gsub("%p", "%%%0") .. "/p/", "")))
     assert.matches("/c/socks</loc>", sitemap, 1, true)
   end)
 
   it("answers a bad argument with a 400 that names it", function()
-    for name, value in pairs { page = "0", min = "cheap", sort = "%3Cb%3E", list = "staff", brand = "%FF" } do
+    for name, value in pairs { page = "0", min = "cheap", sort = "%3Cb%3E", currency = "USD", brand = "%FF" } do
       local reply = server:get(("/c/tents?%s=%s"):format(name, value))
       assert.equal(400, reply.status)
       assert.matches("argument &#39;" .. name .. "&#39;", reply.body, 1, true)
@@ -102,7 +170,8 @@ describe("the demo storefront", function()
   end)
 
   it("answers what is not there with a 404", function()
-    for _, path in ipairs { "/c/gone", "/p/gone", "/p/%FF", "/c/x')", "/p/~99999999999", "/about", "/api/c/" } do
+    for _, path in ipairs { "/c/gone", "/p/gone", "/p/%FF", "/c/x')", "/p/~99999999999", "/about", "/api/c/",
+      "/api/list/", "/t/1", "/static/../init.lua" } do
       assert.equal(404, server:get(path).status, path)
     end
   end)
@@ -134,11 +203,15 @@ end)
 
 describe("the storefront on another catalog", function()
   local server
-  local function serve(records, settings)
-    local path = fixture.folder() .. "/other.vitrine"
-    local catalog = fixture.with(records, path)
+  local function serve(records, profile)
+    local catalog = fixture.with(records)
+    server = without_server(catalog, profile)
+    return catalog
+  end
+  local function serve_in_nginx(records, settings)
     settings = settings or {}
-    settings.CATALOG = path
+    settings.CATALOG = fixture.folder() .. "/other.vitrine"
+    local catalog = fixture.with(records, settings.CATALOG)
     server = nginx.storefront(settings)
     return catalog
   end
@@ -160,58 +233,139 @@ describe("the storefront on another catalog", function()
     for _, path in ipairs { "/", "/c/4", "/p/7", "/p/8" } do assert.equal(200, server:get(path).status, path) end
   end)
 
-  it("puts the least used groups behind a link on a page, and gives all of them as data", function()
-    local records = { { schema = "product", references = { option = { faceted = true, group = "kind" } } } }
+  it("puts the least used options behind a link, but never the brands, and gives all as data", function()
+    local records = { { schema = "product",
+      references = { option = { faceted = true, group = "kind" }, vendor = { faceted = true } } } }
     local references = {}
     for pk = 1, 14 do
       references[pk] = { name = "option", group = pk, pk = pk }
       records[pk + 1] = { type = "product", pk = pk, references = tables.copy(references) }
     end
+    table.insert(records[2].references, { name = "vendor", pk = 1 })
     serve(records)
-    local function boxes(path) return select(2, server:get(path).body:gsub('name="option"', "")) end
-    assert.same({ 12, 14, 14 }, { boxes "/", boxes "/?groups=1", #data_of(server, "/").facets })
+    local function boxes(path, name) return select(2, server:get(path).body:gsub('name="' .. name .. '"', "")) end
+    assert.same({ 1, 11, 14 }, { boxes("/", "vendor"), boxes("/", "option"), boxes("/?groups=1", "option") })
+    assert.equal(15, #data_of(server, "/").facets)
   end)
 
   it("links to any code, and to a product that has none", function()
-    serve {
-      { schema = "product", attributes = { code = { type = "string", unique = true } } },
-      { type = "product", pk = 1, attributes = { code = "50% off? #1/2 ž" } },
-      { type = "product", pk = 2 },
-    }
+    local records = { { schema = "product", attributes = { code = { type = "string", unique = true } } },
+      { type = "product", pk = 1 } }
+    for pk, code in ipairs { "50% off? #1/2+ž", "a//b", "a/b", "/a/", "https://a.example///", "../..", ".", "~1" } do
+      records[#records + 1] = { type = "product", pk = pk + 1, attributes = { code = code } }
+    end
+    serve_in_nginx(records)
     local products = data_of(server, "/").products
-    assert.equal(2, #products)
-    for _, product in ipairs(products) do assert.equal(product.pk, data_of(server, product.url).product.pk) end
+    assert.equal(9, #products)
+    for _, product in ipairs(products) do
+      assert.equal(product.pk, data_of(server, product.url).product.pk)
+      assert.is_nil(product.url:find("//") or product.url:find("/%."))
+    end
+    assert.equal(3, data_of(server, "/p/a//b").product.pk)
   end)
 
-  it("follows the catalog, however far down a new price is", function()
-    local records = { { schema = "product" } }
-    for pk = 1, 600 do
-      records[pk + 1] = { type = "product", pk = pk,
-        prices = { { list = "basic", currency = "EUR", with_tax = "10" } } }
+  local function priced(pk, ...)
+    local prices = {}
+    for index, text in ipairs { ... } do
+      local list, amount, currency = text:match("(%S+) (%S+) (%S+)")
+      prices[index] = { list = list, currency = currency, with_tax = amount }
     end
-    local catalog = serve(records)
-    assert.is_nil(data_of(server, "/").filter.sale)
-    ok(catalog:update("product", 600, function(product)
-      table.insert(product.prices, { list = "sale", currency = "EUR", with_tax = "8" })
-      table.insert(product.prices, { list = "basic", currency = "USD", with_tax = "12" })
-    end))
-    local page = data_of(server, "/?sale=1")
-    assert.same({ 1, { amount = "8.00", usual = "10.00", list = "sale" } }, { page.total, page.products[1].price })
-    process.await("the new currency", function() return server:get("/?currency=USD").status == 200 end)
+    return { type = "product", pk = pk, prices = prices }
+  end
+
+  it("shows a first sale at once, and stays in its currency after a stray price", function()
+    local catalog = serve { { schema = "product" }, priced(1, "basic 10 USD"), priced(2, "basic 10 USD"),
+      priced(3, "basic 10 USD"), priced(4, "basic 9 EUR") }
+    local page = data_of(server, "/")
+    assert.same({ "USD", 3 }, { page.currency, page.total, page.filter.sale })
+    ok(catalog:upsert(priced(2, "basic 10 USD", "sale 8 USD")))
+    page = data_of(server, "/?sale=1")
+    assert.same({ 1, { amount = "8.00", usual = "10.00" } }, { page.total, page.products[1].price })
+  end)
+
+  it("gives a list only to the customers that the profile names, and lets no cache share their pages", function()
+    local profile = scratch.write(fixture.folder() .. "/profile.lua", [[return { customer = function(request)
+      return request.headers.cookie == "member" and { lists = { "member" } } or nil
+    end }]])
+    serve_in_nginx({ { schema = "product" }, priced(1, "basic 10 EUR", "member 7 EUR", "cost 3 EUR") },
+      { PROFILE = profile })
+    for _, path in ipairs { "/", "/p/1", "/api/", "/api/p/1", "/api/response/" } do
+      local public = with_headers(server, path .. "?list=cost&list=member&lists=cost")
+      local own = with_headers(server, path, "Cookie: member", "If-None-Match: " .. (public:match("ETag: (%S+)") or ""))
+      assert.matches('^HTTP/1.1 200.*Cache%-Control: private, no%-cache\r.*"10.00"', public)
+      assert.matches('^HTTP/1.1 200.*Cache%-Control: private, no%-cache\r.*"7.00"', own)
+      assert.is_nil(public:find('"7.00"', 1, true) or (public .. own):find('"3.00"', 1, true))
+    end
+  end)
+
+  it("has the facets of the profile, in its order", function()
+    serve(wardrobe.records "", { facets = { "options.size", "brand", "options.color" }, name = "Wardrobe" })
+    local page = data_of(server, "/")
+    assert.same({ "parameter.2", "brand", "parameter.1" }, each(page.facets, "id"))
+    assert.same({}, { page.slider, page.filter.stock })
+    assert.matches("<title>All products · Wardrobe<", server:get("/").body, 1, true)
   end)
 
   it("answers 304 until a commit, and then shows what it renamed", function()
-    local catalog = serve(wardrobe.records "")
-    local function fetch(etag)
-      return scratch.run(("%s -i -H %s %s/t/shirts")
-        :format(http.CURL, scratch.quote("If-None-Match: " .. etag), server.url))
-    end
+    local catalog = serve_in_nginx(wardrobe.records "")
+    local function fetch(etag) return with_headers(server, "/t/shirts", "If-None-Match: " .. etag) end
     local first = fetch '"none"'
     local etag = first:match("ETag: (%S+)")
     assert.matches("^HTTP/1.1 200.*Cache%-Control: max%-age=10\r", first)
-    assert.matches("^HTTP/1.1 304", fetch(etag))
+    local again = fetch(etag)
+    assert.matches("^HTTP/1.1 304.*Cache%-Control: max%-age=10\r", again)
+    assert.same({ etag }, { again:match("ETag: (%S+)"), (again:match("Content%-%a+:")) })
     ok(catalog:update("brand", 1, function(brand) brand.attributes.name = "Renamed" end))
     assert.matches("^HTTP/1.1 200.*Renamed", fetch(etag))
+  end)
+
+  it("finds an option whatever its case, accents and signs", function()
+    local catalog = serve(wardrobe.records "")
+    ok(catalog:update("brand", 150, function(brand) brand.attributes.name = "Émile & Žofie" end))
+    for _, text in ipairs { "emile", "ÉMI", "žof", "e+zofie" } do
+      assert.same({ "maker-150" }, each(data_of(server, "/?open=brand&find=" .. text).facets[1].boxes, "value"), text)
+    end
+  end)
+
+  it("opens a card and a product's page on a variant that is in stock", function()
+    local catalog = serve(wardrobe.records "https://photos.example")
+    ok(catalog:update("product", data_of(server, "/p/shirt").product.pk, function(shirt)
+      for id = 1, 3 do shirt.variants[id].attributes.in_stock = false end
+    end))
+    local card = data_of(server, "/t/shirts?brand=maker-1").products[1]
+    assert.same({ "/p/shirt?variant=5", "https://photos.example/blue.svg", false },
+      { card.url, card.photo, card.sold_out })
+    assert.equal("BLUE-M", data_of(server, "/p/shirt").variant.sku)
+    assert.is_true(data_of(server, "/t/shirts?parameter=red").products[1].sold_out)
+  end)
+
+  local function import(sheet)
+    ok(serve({}):import(scratch.write(fixture.folder() .. "/export.csv", sheet), { currency = "EUR" }))
+  end
+
+  local function choices(page)
+    local rows = {}
+    for _, row in ipairs(page.picker) do rows[row.label] = table.concat(each(row.choices, "label"), " ") end
+    return rows
+  end
+
+  it("lets one pick the size of a variation that comes in any, but not what it is made of", function()
+    import([[ID,Type,SKU,Name,Published,In stock?,Regular price,Parent,]]
+      .. "Attribute 1 name,Attribute 1 value(s),Attribute 2 name,Attribute 2 value(s),"
+      .. "Attribute 3 name,Attribute 3 value(s)\n" .. [[
+1,variable,tee,Tee,1,1,,,Color,"Red, Blue, Green",Size,"S, M",Material,"Cotton, Silk"
+2,variation,tee-red,Tee,1,1,10,tee,Color,Red,Size,,,
+3,variation,tee-other,Tee,1,1,12,tee,Color,,Size,,,
+]])
+    local page = data_of(server, "/p/tee")
+    assert.same({ "Red Blue Green", "S M" }, { choices(page).Color, choices(page).Size, choices(page).Material })
+    page = data_of(server, data_of(server, page.picker[2].choices[2].url).picker[1].choices[3].url)
+    assert.same({ "tee-other", "Green", "M" }, { page.variant.sku, page.picker[1].current, page.picker[2].current })
+  end)
+
+  it("tells variants apart by their titles", function()
+    import("Handle,Title,Option1 Name,Option1 Value,Variant Price\nkit,Kit,Title,Basic,10\nkit,,,Deluxe,10\n")
+    assert.same({ variant = "Basic Deluxe" }, choices(data_of(server, "/p/kit")))
   end)
 
   it("is browsed by type where it has no categories, with filters that lead somewhere", function()
@@ -226,22 +380,42 @@ describe("the storefront on another catalog", function()
   end)
 
   it("says nothing of tags or of tax that it does not know, and draws in the variant's colour", function()
-    serve(wardrobe.records "", { PHOTOS = "https://photos.example" })
+    serve(wardrobe.records "", { photos = "https://photos.example" })
     local html = server:get("/p/shirt").body
     for _, unwanted in ipairs { "Summer", "feed:google", "including tax" } do assert.not_matches(unwanted, html) end
     assert.matches('src="https://photos.example/red.svg"', html, 1, true)
     assert.matches('class="picture tint-blue"', server:get("/p/trousers").body, 1, true)
   end)
 
-  it("says how it read a search, offers the plain words, and follows a rule's redirect", function()
+  it("has chips for a search's conditions, offers the plain words, and follows the rules", function()
     local records = wardrobe.records ""
-    records[#records + 1] = { schema = "product", search_rules = { { when = "belt shop", redirect = "/t/belts" } } }
+    records[#records + 1] = { schema = "product", search_rules = {
+      { when = "belt shop", redirect = "/t/belts?q=ž" },
+      { when = "linen", data = { banner = "/linen.jpg", link = "/t/shirts" } },
+      { when = "flannel", redirect = "javascript:go()", data = { text = "<Soft>", link = "javascript:go()" } },
+    } }
     serve(records)
     local search = data_of(server, "/search?q=shirt+under+25").search
-    assert.same({ "under 25" }, search.conditions)
+    assert.same({ { label = "under 25", url = "/search?q=shirt" } }, search.conditions)
     assert.equal(search.wider.total, data_of(server, search.wider.url).total)
-    assert.matches("Only: under 25.", server:get("/search?q=shirt+under+25").body, 1, true)
-    assert.equal(302, server:get("/search?q=belt+shop").status)
+    assert.matches('class="chip"[^>]*>under 25<.*Show all', server:get("/search?q=shirt+under+25").body)
+    local reply = server:get("/search?q=belt+shop")
+    assert.same({ 302, "/t/belts?q=%C5%BE" }, { reply.status, reply.location })
+    assert.matches('href="/t/shirts" class="banner">%s*<img src="/linen.jpg"', server:get("/search?q=linen").body)
+    assert.matches('<a class="banner">%s*<p>&lt;Soft', server:get("/search?q=flannel").body)
+  end)
+
+  it("finds for an unfinished word what the suggestions showed, and nothing for a text without words", function()
+    serve(wardrobe.records "")
+    for _, text in ipairs { "linen+tro", "fla", "linen+shir", "wov" } do
+      local suggested = each(data_of(server, "/suggest?q=" .. text).products, "name")
+      assert.is_true(#suggested > 0)
+      assert.same(suggested, each(data_of(server, "/search?q=" .. text).products, "name"), text)
+      assert.equal(#suggested, data_of(server, "/response/search?q=" .. text).total)
+    end
+    assert.equal(1, data_of(server, "/search?q=belt+1").search.complete)
+    assert.matches("We found nothing for “!!!”", server:get("/search?q=!!!").body, 1, true)
+    assert.equal(0, data_of(server, "/response/search?q=!!!").total)
   end)
 
   it("puts what has only some of the words last, in any order", function()
@@ -251,7 +425,6 @@ describe("the storefront on another catalog", function()
     assert.same({ "Linen shirt", "Flannel shirt", "Linen trousers" }, found "q=linen+shirt&sort=cheapest")
     assert.same({ "Flannel shirt", "Linen trousers" }, found "q=flannel+trousers&sort=cheapest")
     assert.same({ "Flannel shirt" }, found "q=shirt&max=25")
-    assert.equal(2, data_of(server, "/list/search?q=shirt").total)
     assert.matches("Nothing has “xyzzy”", server:get("/search?q=shirt+xyzzy").body)
     assert.matches("We found nothing for “xyzzy”", server:get("/search?q=xyzzy").body)
     for _, path in ipairs { "/search", "/search?q=%3F", "/suggest?q=%3F", "/search?q=" .. ("a"):rep(3000) } do
@@ -270,19 +443,19 @@ describe("the storefront on another catalog", function()
   it("splits a long sitemap", function()
     local records = { { schema = "product" } }
     for pk = 1, 5001 do records[pk + 1] = { type = "product", pk = pk } end
-    serve(records, { ORIGIN = "https://shop.example" })
+    serve(records, { origin = "https://shop.example" })
     local last = server:get("/sitemap.xml").body:match("<sitemapindex.*<loc>https://shop.example(.-)</loc>")
     assert.equal("https://shop.example/p/5001", server:get(last).body:match("<urlset.-<loc>(.-)</loc>"))
   end)
 
   it("gives up a query at its deadline", function()
-    serve(wardrobe.records "", { QUERY_TIMEOUT = "0.000000001" })
+    serve_in_nginx(wardrobe.records "", { QUERY_TIMEOUT = "0.000000001" })
     assert.equal(503, server:get("/").status)
     assert.matches("timeout", server:log())
   end)
 
   it("answers 503 and logs why if the catalog fails", function()
-    ok(serve({ { schema = "product" } }):transaction(function(tx) tx:drop_type("product") end))
+    ok(serve_in_nginx({ { schema = "product" } }):transaction(function(tx) tx:drop_type("product") end))
     local reply = server:get("/")
     assert.equal(503, reply.status)
     assert.not_matches("unknown entity type", reply.body)

@@ -1,7 +1,8 @@
 -- A shop's own busted spec: the storefront's logic on a throwaway catalog, with no server.
 --
 --   busted examples/shop
-local pages = require "vitrine.shop.pages"
+local resty = require "vitrine.resty"
+local site = require "vitrine.shop.site"
 local testing = require "vitrine.testing"
 
 local function price(list, amount, validity)
@@ -28,9 +29,13 @@ describe("the shop's front page", function()
   local shop
   before_each(function() shop = testing.catalog(RECORDS) end)
 
+  local function page_at(path, arguments)
+    return site.new(resty.profile()):page(shop, { path = path, arguments = arguments })
+  end
+
   local function names(arguments)
     local shown = {}
-    for i, card in ipairs(assert(pages.at(shop, "/", arguments)).products) do
+    for i, card in ipairs(assert(page_at("/", arguments)).products) do
       shown[i] = card.name
     end
     return shown
@@ -50,14 +55,14 @@ describe("the shop's front page", function()
   it("hides a sheet's drafts, and shows what a product cost before", function()
     shop = testing.catalog()
     assert(shop:import("examples/csv/shopify.csv", { currency = "EUR" }))
-    local page = assert(pages.at(shop, "/c/camping-hiking", { sort = "cheapest" }))
+    local page = assert(page_at("/c/camping-hiking", { sort = "cheapest" }))
     assert.equal(4, page.total)
-    assert.same({ amount = "39.90", usual = "49.90", list = "basic" }, page.products[1].price)
-    assert.equal("no_page", select(3, pages.at(shop, "/p/summit-tent", {})))
+    assert.same({ amount = "39.90", usual = "49.90" }, page.products[1].price)
+    assert.equal("no_page", select(3, page_at("/p/summit-tent", {})))
   end)
 
   it("names a bad argument", function()
-    local _, message, code = pages.at(shop, "/", { page = "first" })
+    local _, message, code = page_at("/", { page = "first" })
     assert.same({ "bad_argument", true }, { code, message:find("'page'") ~= nil })
   end)
 end)

@@ -1,5 +1,7 @@
 -- Which options are colours, and how to paint them. static/shop.css has a class for each tint.
-local colours = { GROUPS = { "color", "colour" } }
+local memo = require "vitrine.resty.memo"
+
+local colours = {}
 
 local TINTS = {
   black = "black", charcoal = "black", white = "white", cream = "white", gray = "gray", grey = "gray", silver = "gray",
@@ -8,23 +10,26 @@ local TINTS = {
   brown = "brown", khaki = "brown",
 }
 
----@param group table? the entity of a facet's group
-function colours.is_group(group)
-  local code = group and group.attributes.code
-  return code == colours.GROUPS[1] or code == colours.GROUPS[2]
-end
-
----@param group table?
----@param entity table? the facet's own
----@return string? tint
-function colours.tint(group, entity)
-  if entity and colours.is_group(group) then
-    for word in tostring(entity.attributes.code):gmatch("%a+") do
-      if TINTS[word] then
-        return TINTS[word]
-      end
+local tint_of = memo(function(code)
+  for word in code:gmatch("%a+") do
+    if TINTS[word] then
+      return TINTS[word]
     end
   end
+  return ""
+end)
+
+---@param group string? the code of a facet's group
+function colours.is_group(group)
+  return group == "color" or group == "colour"
+end
+
+---@param group string?
+---@param code any the facet's own
+---@return string? tint
+function colours.tint(group, code)
+  local tint = colours.is_group(group) and type(code) == "string" and tint_of(code) or ""
+  return tint ~= "" and tint or nil
 end
 
 return colours

@@ -1,209 +1,112 @@
--- The data behind the filter form: groups of tick boxes, the price slider, and the chips that undo a choice.
-local colours = require "vitrine.shop.colours"
-local queries = require "vitrine.shop.queries"
+-- The data behind the rest of the filter form: the price slider, the flags, and the chips that undo a choice.
 local vitrine = require "vitrine"
+
+local array, lazy = vitrine.array, vitrine.lazy
 
 local filters = {}
 
-local FEW_GROUPS, SEARCHABLE_GROUP, SLIDER_STEPS = 12, 16, 40
-
-local function untick_url(here, reference, unticked)
-  local others = {}
-  for _, value in ipairs(here.chosen[reference] or {}) do
-    others[#others + 1] = value ~= unticked and value or nil
-  end
-  return here:link_with { [reference] = others }
-end
-
---- Tags such as `_hidden` or `filter:red` are how a shop talks to its own software.
-local function is_internal(reference, label)
-  return reference == "tag" and label:find("[_:=]") ~= nil
-end
-
---- The code is compared too, as it has neither capitals nor accents.
-local function has_text(box, text)
-  return box.label:lower():find(text, 1, true) or tostring(box.value):find(text, 1, true)
-end
-
-local function by_position(a, b)
-  local first, second = a.position or math.huge, b.position or math.huge
-  return first < second or first == second and a.label < b.label
-end
-
----@param by_code string? the attribute that names a facet in a URL
----@param total integer of the page
-local function box_of(here, group, facet, by_code, total)
-  local entity, ticked = facet.entity, facet.requested
-  local value = not by_code and facet.pk or entity and entity.attributes[by_code]
-  return value and {
-    value = value,
-    label = entity and here:label(entity) or ("%d"):format(facet.pk),
-    ticked = ticked,
-    count = facet.count,
-    -- Where nothing is ticked the engine is not asked: the count is the total that a tick gives.
-    impact = facet.impact or not ticked and { count = facet.count, difference = facet.count - total } or nil,
-    position = entity and entity.attributes.position and tonumber(entity.attributes.position),
-    tint = colours.tint(group.entity, entity),
-    untick_url = ticked and not here.is_crowded and untick_url(here, group.reference, value) or nil,
-  }
-end
-
-local function id_of(group)
-  return group.group and ("%s.%d"):format(group.reference, group.group) or group.reference
-end
-
---- What is ticked, and the few that lead to the most products; in an open group, all that lead to any.
-local function facet_group(here, group, total)
-  local chosen, reference = here.chosen, group.reference
-  local id = id_of(group)
-  local room = (chosen.all or chosen.open == id) and math.huge or queries.FEW_FACETS
-  local text = chosen.open == id and chosen.find and chosen.find:lower()
-  local by_code = here.shop:slug_attribute(here.shop:target(reference))
-  local boxes, useful, has_ticks, is_ranked, has_more = vitrine.array {}, 0, false, false, false
-  for _, facet in ipairs(group.facets) do
-    local box = (facet.count > 0 or facet.requested) and box_of(here, group, facet, by_code, total)
-    useful = useful + (box and 1 or 0)
-    if box and (box.ticked or not is_internal(reference, box.label) and (not text or has_text(box, text))) then
-      if box.ticked or #boxes < room then
-        boxes[#boxes + 1], has_ticks, is_ranked = box, has_ticks or box.ticked, is_ranked or box.position
-      else
-        has_more = true
-      end
-    end
-  end
-  if is_ranked then
-    table.sort(boxes, by_position)
-  end
-  local left_out = #group.facets + (group.more or 0) - #boxes
-  has_more = has_more or group.more and useful == #group.facets and room < math.huge
-  return (boxes[1] or text) and {
-    id = id,
-    name = reference,
-    label = group.entity and here:label(group.entity),
-    boxes = boxes,
-    has_ticks = has_ticks,
-    leads = colours.is_group(group.entity) or group.entity and group.entity.attributes.code == "size",
-    more = has_more and left_out or nil,
-    more_url = has_more and here:link_with { open = id, find = false, page = chosen.page } or nil,
-    find = chosen.open == id and (text or useful > SEARCHABLE_GROUP) and (chosen.find or "") or nil,
-  } or nil
-end
-
---- How many products a group speaks of. One that the visitor is using is beyond compare.
-local function reach_of(here, group)
-  local reach = here.chosen.open and here.chosen.open == id_of(group) and math.huge or 0
-  for _, facet in ipairs(group.facets) do
-    reach = reach + (facet.requested and math.huge or facet.count)
-  end
-  return reach
-end
-
---- Colours and sizes go before the other groups of their reference.
-local function insert_group(groups, group)
-  local place = #groups + 1
-  while place > 1 and group.leads and groups[place - 1].name == group.name and not groups[place - 1].leads do
-    place = place - 1
-  end
-  table.insert(groups, place, group)
-end
-
---- The groups that speak of the most products, and a link to the rest. A program gets them all.
----@param here vitrine.shop.Visit
----@param groups table[] of a facet summary
----@return table[] shown, string? more_url
-function filters.facets(here, groups, total)
-  local is_cut = here.is_html and #groups > FEW_GROUPS and not here.chosen.all and not here.chosen.groups
-  local reaches, least = {}, 0
-  if is_cut then
-    local sorted = {}
-    for index, group in ipairs(groups) do
-      reaches[index] = reach_of(here, group)
-      sorted[index] = reaches[index]
-    end
-    table.sort(sorted)
-    least = sorted[#sorted - FEW_GROUPS]
-  end
-  local shown = vitrine.array {}
-  for index, group in ipairs(groups) do
-    local is_wanted = least == 0 or reaches[index] > least or reaches[index] == math.huge
-    local useful = is_wanted and facet_group(here, group, total)
-    if useful then
-      insert_group(shown, useful)
-    end
-  end
-  return shown, least > 0 and here:link_with { groups = true, page = here.chosen.page } or nil
-end
+local SLIDER_STEPS = 40
+local NONE = {}
 
 --- 1, 2 or 5 times a power of ten.
 local function round_step(least)
-  local power = 10 ^ math.floor(math.log(least) / math.log(10))
-  return math.floor(power * (least <= power and 1 or least <= 2 * power and 2 or least <= 5 * power and 5 or 10))
+  local power = 1
+  while 10 * power < least do
+    power = 10 * power
+  end
+  return power * (least <= power and 1 or least <= 2 * power and 2 or least <= 5 * power and 5 or 10)
 end
 
 --- The bars are drawn from floats, but the filter gets the visitor's amounts as exact text.
+--- Those from `first` to `last` are within the limits.
 ---@param here vitrine.shop.Visit
-function filters.slider(here, histogram)
-  local min, max = here.chosen.min, here.chosen.max
-  if not histogram then
-    return (min or max) and { min = min, max = max, bars = vitrine.array {} }
+function filters.slider(here, response)
+  local min, max = here.min, here.max
+  local from, to, buckets = lazy.get(response, "price_histogram.min", "price_histogram.max", "price_histogram.buckets")
+  local low, high = min and tonumber(min), max and tonumber(max)
+  local slider = { min = min, max = max, is_reversed = low and high and low > high or nil, bars = array {}, first = 1 }
+  if not buckets then
+    return (min or max) and slider or nil
   end
-  local cheapest, dearest = tonumber(histogram.min) or 0, tonumber(histogram.max) or 0
-  local bars, low, high = {}, tonumber(min or cheapest), tonumber(max or dearest)
-  for index, bucket in ipairs(histogram.buckets) do
-    local following = histogram.buckets[index + 1]
-    local inside = tonumber(bucket.threshold) <= high and (not following or tonumber(following.threshold) > low)
-    bars[index] = { from = bucket.threshold, count = bucket.count, inside = inside }
+  local bars = slider.bars
+  for index, count, threshold in lazy.each(buckets, "count", (min or max) and "threshold" or "none") do
+    bars[index], threshold = count, threshold and tonumber(threshold)
+    if low and threshold <= low then
+      slider.first = index
+    end
+    if not high or threshold <= high then
+      slider.last = index
+    end
   end
-  local step = round_step(math.max(1, (dearest - cheapest) / SLIDER_STEPS))
-  return {
-    min = min,
-    max = max,
-    step = step,
-    lowest = math.floor(cheapest / step) * step,
-    highest = math.ceil(dearest / step) * step,
-    bars = bars,
-  }
+  local cheapest, dearest = tonumber(from) or 0, tonumber(to) or 0
+  local step = round_step((dearest - cheapest) / SLIDER_STEPS)
+  slider.step, slider.lowest = step, math.floor(cheapest / step) * step
+  slider.highest = math.ceil(dearest / step) * step
+  return slider
 end
 
 --- A tick box that is no facet. It is left out where it would leave nothing.
-local function flag(here, name, counts)
-  local ticked = here.chosen[name] == true
-  return counts and counts[name] and (ticked or counts[name] > 0) and { ticked = ticked, count = counts[name] } or nil
+local function flag(ticked, count)
+  return count and (ticked or count > 0) and { ticked = ticked, count = count } or nil
 end
 
-local SENT_ALONG = { "all", "currency", "groups", "lang", "list", "open", "q", "sort", "words" }
+local SENT_ALONG = { "all", "currency", "groups", "lang", "open", "q", "sort", "words" }
 
 --- The form around the tick boxes. `hidden` are the arguments that it must send along.
 ---@param here vitrine.shop.Visit
-function filters.form(here, counts)
-  local chosen = here.chosen
+function filters.form(here, response)
+  local chosen, in_stock, on_sale = here.chosen, lazy.get(response, "counts.stock", "counts.sale")
   local is_filtered = here.ticks > 0 or chosen.min or chosen.max or chosen.stock or chosen.sale
   return {
-    action = here.path,
+    action = here.address,
     hidden = here:hidden(SENT_ALONG),
-    stock = flag(here, "stock", counts),
-    sale = flag(here, "sale", counts),
-    clear_url = is_filtered and here.path .. here.shop.form:encode {
-      lang = chosen.lang, currency = chosen.currency, list = chosen.list, sort = chosen.sort, q = chosen.q,
-      words = chosen.words } or nil,
+    stock = flag(chosen.stock == true, in_stock),
+    sale = flag(chosen.sale == true, on_sale),
+    clear_url = is_filtered and here.address .. here.shop.form:encode {
+      lang = chosen.lang, currency = chosen.currency, sort = chosen.sort, q = chosen.q, words = chosen.words } or nil,
   }
+end
+
+--- A tick that no box has, as of a brand that is gone, goes by its value.
+local function label_of(groups, reference, value)
+  for index = 1, #groups do
+    local group = groups[index]
+    for _, box in ipairs(group.has_ticks and group.name == reference and group.boxes or NONE) do
+      if box.value == value then
+        return box.label
+      end
+    end
+  end
+  return type(value) == "number" and ("%d"):format(value) or value
+end
+
+---@param here vitrine.shop.Visit
+local function add_ticks(here, chips, groups, reference)
+  local ticked = here.chosen[reference] or NONE
+  for index = 1, #ticked do
+    local others = {}
+    for other = 1, #ticked do
+      others[#others + 1] = other ~= index and ticked[other] or nil
+    end
+    local url = here:link_with { [reference] = others }
+    chips[#chips + 1] = { label = label_of(groups, reference, ticked[index]), url = url }
+  end
 end
 
 --- One for each choice, with the link that undoes it. A crowded page has none for its ticks.
 ---@param here vitrine.shop.Visit
+---@param groups table[] of tick boxes
 function filters.chips(here, groups)
-  local chips, chosen = vitrine.array {}, here.chosen
-  for _, group in ipairs(groups) do
-    for _, box in ipairs(group.has_ticks and group.boxes or {}) do
-      chips[#chips + 1] = box.untick_url and { label = box.label, url = box.untick_url }
-    end
+  local chips, chosen = array {}, here.chosen
+  for _, reference in ipairs(here:is_crowded() and NONE or here.shop.facets) do
+    add_ticks(here, chips, groups, reference)
   end
-  if chosen.min or chosen.max then
-    chips[#chips + 1] = { min = chosen.min, max = chosen.max, url = here:link_with { min = false, max = false } }
+  if here.min or here.max then
+    local url = here:link_with { min = false, max = false, limits = false }
+    chips[#chips + 1] = { min = here.min, max = here.max, url = url }
   end
-  for _, name in ipairs { "stock", "sale" } do
-    chips[#chips + 1] = chosen[name] == true and { flag = name, url = here:link_with { [name] = false } } or nil
-  end
+  chips[#chips + 1] = chosen.stock == true and { flag = "stock", url = here:link_with { stock = false } } or nil
+  chips[#chips + 1] = chosen.sale == true and { flag = "sale", url = here:link_with { sale = false } } or nil
   return chips
 end
 

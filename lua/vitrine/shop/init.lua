@@ -1,105 +1,79 @@
--- The shop's only contact with nginx: from a request to a page's data, and from that to HTML or JSON.
-local pages = require "vitrine.shop.pages"
+-- A whole shop as one nginx handler, and its only contact with nginx. docs/storefront.md is the manual.
+require "vitrine.build"
+
+local expect = require "vitrine.expect"
+local files = require "vitrine.shop.files"
 local resty = require "vitrine.resty"
-local view = require "vitrine.shop.view"
-local vitrine = require "vitrine"
+local site = require "vitrine.shop.site"
 
-local ORIGIN, MAX_AGE = os.getenv "ORIGIN", 10
---- A reload may bring new code and templates, so it ends every ETag.
-local LOADED = tostring(os.time())
+local shop = {}
 
---- The failures that are the visitor's to read. Any other is logged.
-local STATUS = { bad_argument = 400, no_page = 404 }
+local POLICY = "default-src 'self'; img-src 'self' https: http:; base-uri 'none'; form-action 'self'"
+local NOT_ALLOWED = { status = 405, type = "text/plain", body = "Use GET or HEAD.\n", allow = "GET, HEAD" }
 
-local function send(content_type, body)
-  ngx.header["Content-Type"] = content_type
-  ngx.header["Content-Length"] = #body
-  ngx.print(body)
+--- nginx's own `uri` has merged the slashes, which a code may have side by side.
+local function read_path()
+  local target = ngx.var.request_uri
+  local path = target:sub(1, (target:find("?", 1, true) or 0) - 1)
+  return path:find("%", 1, true) and ngx.unescape_uri((path:gsub("%+", "%%2B"))) or path
 end
 
-local function origin()
-  return ORIGIN or ngx.var.scheme .. "://" .. (ngx.var.http_host or ngx.var.server_addr)
-end
-
---- A crowded page sends its query string in parts; see `view.render`.
+--- A crowded page sends its query string in parts; see view.lua.
 local function read_arguments()
   local arguments = ngx.req.get_uri_args(0)
   local parts = arguments.part
   return type(parts) == "table" and ngx.decode_args(("%s&%s"):format(parts[1], parts[2]), 0) or arguments
 end
 
---- Sets the headers for caches, and tells whether the visitor has this very page already.
-local function is_cached(page)
-  local caching = page.caching
-  page.caching = nil -- it is for the headers alone
-  if not caching then
-    return false
+---@param reply vitrine.shop.Reply
+local function send(reply)
+  local header = ngx.header
+  ngx.status, header["Cache-Control"] = reply.status, reply.cache_control
+  if reply.etag then
+    header["ETag"] = reply.etag
+  elseif reply.location or reply.allow then
+    header["Location"], header["Allow"] = reply.location, reply.allow
   end
-  local edition = ngx.crc32_short(LOADED .. caching.edition)
-  local etag, cache_control = resty.cache_headers(caching.freshness, MAX_AGE, edition)
-  ngx.header["ETag"], ngx.header["Cache-Control"] = etag, cache_control
-  return resty.is_cached(etag, ngx.var.http_if_none_match)
+  if reply.problem then
+    ngx.log(ngx.ERR, reply.problem)
+  end
+  if not reply.body then
+    return ngx.send_headers() -- `ngx.exit` would drop the ETag of a 304
+  end
+  header["Content-Type"], header["Content-Length"] = reply.type, #reply.body
+  header["X-Content-Type-Options"] = "nosniff"
+  if reply.type ~= "application/json" then
+    header["Content-Security-Policy"] = POLICY
+  end
+  ngx.print(reply.body)
 end
 
-local function failure(code, message)
-  if not STATUS[code] then
-    ngx.log(ngx.ERR, code, ": ", message)
-    message, code = "the shop cannot answer just now", "unavailable"
-  end
-  ngx.status, ngx.header["Cache-Control"] = STATUS[code] or 503, "no-store"
-  return { code = code, message = message }
-end
-
-local POLICY = "default-src 'self'; img-src 'self' https: http:; base-uri 'none'; form-action 'self'"
-local STATIC = {}
-for name, content_type in pairs { ["shop.css"] = "text/css", ["icon.svg"] = "image/svg+xml",
-  ["drawings.svg"] = "image/svg+xml", ["shop.js"] = "text/javascript", ["in-place.js"] = "text/javascript",
-  ["suggestions.js"] = "text/javascript" } do
-  STATIC["/static/" .. name] = { type = content_type, body = view.read("static/" .. name) }
-end
-
-local AS_JSON_TEXT = { list = pages.listing_at, response = pages.response_at }
-
---- Each page is also there as JSON: its data under /api, and the engine's own text under /api/list and /api/response.
-local function serve(shop)
-  local path, arguments = ngx.var.uri, read_arguments()
-  ngx.header["Content-Security-Policy"], ngx.header["X-Content-Type-Options"] = POLICY, "nosniff"
-  if ngx.req.get_method() ~= "GET" and ngx.req.get_method() ~= "HEAD" then
-    return ngx.exit(ngx.HTTP_NOT_ALLOWED)
-  elseif STATIC[path] then
-    ngx.header["Cache-Control"] = "max-age=300"
-    return send(STATIC[path].type, STATIC[path].body)
-  elseif path == "/robots.txt" then
-    return send("text/plain", ("User-agent: *\nDisallow: /api/\nSitemap: %s/sitemap.xml\n"):format(origin()))
-  end
-  local api_path, kind, rest = path:match("^/api(/.*)"), path:match("^/api/(%l+)(/.*)")
-  local page
-  local catalog, message, code = shop:get()
-  if catalog and AS_JSON_TEXT[kind] then
-    page, message, code = AS_JSON_TEXT[kind](catalog, rest, arguments)
-  elseif catalog then
-    page, message, code = pages.at(catalog, api_path or path, arguments, not api_path)
-  end
-  if not page then
-    local error = failure(code, message)
-    page = api_path and { kind = "error", error = error } or pages.failure(catalog, arguments, error)
-  elseif not api_path and page.search and page.search.redirect then
-    return ngx.redirect(page.search.redirect)
-  elseif type(page) == "table" and is_cached(page) then
-    return ngx.exit(ngx.HTTP_NOT_MODIFIED)
-  end
-  if api_path then
-    return send("application/json", type(page) == "string" and page or vitrine.encode(page))
-  end
-  send(page.kind == "sitemap" and "application/xml" or "text/html; charset=utf-8", view.render(page, origin()))
-end
-
-local shop = {}
-
+--- This call opens nothing, so it may stand in `init_by_lua`.
 ---@param shared vitrine.resty.Shared
----@return fun() handler for `content_by_lua_block`
-function shop.new(shared)
-  return function() return serve(shared) end
+---@param profile vitrine.resty.Profile? the default one, if it is left out
+---@return fun() handler for the `content_by_lua_block` of `location /`
+function shop.new(shared, profile)
+  expect.argument("new", 1, shared, "table")
+  profile = profile or resty.profile()
+  expect.argument("new", 2, profile, "table")
+  local pages = site.new(profile)
+  return function()
+    local method, path, var = ngx.req.get_method(), read_path(), ngx.var
+    if method ~= "GET" and method ~= "HEAD" then
+      return send(NOT_ALLOWED)
+    elseif files.static[path] then
+      return send(files.static[path])
+    end
+    local request = {
+      path = path,
+      arguments = read_arguments(),
+      headers = profile.has_customers and ngx.req.get_headers() or nil,
+      origin = var.scheme .. "://" .. (var.http_host or var.server_addr),
+      if_none_match = var.http_if_none_match,
+    }
+    local catalog, message, code = shared:get()
+    return send(catalog and pages:respond(catalog, request) or site.failure(nil, request, message, code))
+  end
 end
 
-return shop
+return expect.no_more_arguments(shop)

@@ -1,183 +1,181 @@
--- The shop's request logic: from a path and URL arguments to a page's data. It needs no server.
-local labels = require "vitrine.shop.labels"
+-- The routes: which queries a path takes, and which page is made of them.
+local core = require "vitrine.core"
+local exchange = require "vitrine.shop.exchange"
+local lazy = require("vitrine").lazy
 local present = require "vitrine.shop.present"
-local profile = require "vitrine.shop.profile"
-local q = require "vitrine.query"
 local queries = require "vitrine.shop.queries"
-local visit = require "vitrine.shop.visit"
+
+local pages = {}
+
+local LAST_KEY = 2147483647
 
 local function no_page()
   return nil, "there is no such page", "no_page"
 end
 
-local function category_scope(here, slug)
-  local tree = here.shop.tree
-  local category = tree and here:named(here.shop:target(tree), slug)
-  return category and q.within_hierarchy(tree, q.entity_having(category))
+--- What a path in one of the folders names; nil if it cannot name anything.
+---@param here vitrine.shop.Visit
+---@return vitrine.shop.Scope?
+local function scope_of(here, folder, slug)
+  local by_code = here.shop.by_code[folder]
+  local digits = (not by_code or slug:sub(1, 1) == "~") and slug:match(by_code and "^~(%d+)$" or "^(%d+)$")
+  local key = digits and tonumber(digits)
+  if by_code ~= nil and key and key >= 1 and key <= LAST_KEY then
+    return { folder = folder, by = "key", slug = key }
+  end
+  return by_code and core.valid_size(slug) == #slug and { folder = folder, by = "code", slug = slug } or nil
 end
 
-local function labelled(catalog, here, query)
-  local response, message, code = catalog:query(query)
+local function last_token(text)
+  return core.tokens(text):match("%S*$")
+end
+
+--- Enter finds what the suggestions showed: the last word is unfinished if they only go on from it, or if there are
+--- none and nothing has it as it is. Other texts are searched whole, since only a whole word names a kind.
+---@param here vitrine.shop.Visit
+---@return ("whole"|"unfinished"|"wordless")? reading, string? message, vitrine.Code? code
+local function reading_of(here, scope)
+  local response, message, code = here.catalog:query(queries.reading(here, scope, "unfinished"))
+  if not response or not response.search then
+    return response and "wordless", message, code
+  end
+  local typed, goes_on = last_token(here.chosen.q), false
+  for _, suggestion in ipairs(response.suggestions) do
+    local completed = last_token(suggestion.text)
+    if completed == typed then
+      return "whole"
+    end
+    goes_on = goes_on or completed:sub(1, #typed) == typed
+  end
+  if response.suggestions[1] or response.total == 0 then
+    return goes_on and "unfinished" or "whole"
+  end
+  local whole
+  whole, message, code = here.catalog:query(queries.reading(here, scope, "whole"))
+  if not whole then
+    return nil, message, code
+  end
+  return whole.search.complete == 0 and response.search.complete > 0 and "unfinished" or "whole"
+end
+
+--- The response of a list, by one of the catalog's methods.
+---@param here vitrine.shop.Visit
+---@param method "query_lazy"|"query_json"
+local function ask_listing(here, scope, method)
+  local message, code
+  if here.chosen.q and not here.reading then
+    here.reading, message, code = reading_of(here, scope)
+  end
+  if here.chosen.limits and not message then
+    message, code = select(2, exchange(here))
+  end
+  if message then
+    return nil, message, code
+  end
+  return here.catalog[method](here.catalog, queries.listing(here, scope))
+end
+
+---@param here vitrine.shop.Visit
+---@param product_type table? the entity, on its page
+local function listing_page(here, scope, product_type)
+  local response, message, code = ask_listing(here, scope, "query_lazy")
   if not response then
     return nil, message, code
   end
-  return labels.add(catalog, here.shop, response)
-end
-
----@param trail table[]? the entities that lead to the page; a category's are in the response
-local function listing_page(catalog, here, scope, trail)
-  local response, message, code = labelled(catalog, here, queries.listing(here, scope))
-  if response and here.chosen.page > response.page.last then
-    here.chosen.page = response.page.last
-    response, message, code = labelled(catalog, here, queries.listing(here, scope))
-  end
-  if not response then
-    return nil, message, code
-  elseif not trail and not response.current_node then
+  local last, node = lazy.get(response, "page.last", "current_node.path.1.pk")
+  if scope and not (product_type or node) then
     return no_page()
+  elseif here.chosen.page > last then
+    here.chosen.page = last
+    return listing_page(here, scope, product_type)
   end
-  return present.listing(here, response, trail or present.entities(response.current_node.path))
+  return present.listing(here, response, product_type)
 end
 
-local function front_page(catalog, here)
-  return listing_page(catalog, here, nil, {})
-end
-
-local function category_page(catalog, here, slug)
-  local scope = category_scope(here, slug)
-  if not scope then
-    return no_page()
-  end
-  return listing_page(catalog, here, scope)
-end
-
---- The response with the one entity that a slug names.
-local function look_up(catalog, here, query_for, entity_type, slug)
-  local named = here:named(entity_type, slug)
-  if not named then
-    return no_page()
-  end
-  local response, message, code = catalog:query(query_for(here, named))
+--- The response with the one entity that a path names.
+---@param here vitrine.shop.Visit
+local function look_up(here, query, parameters)
+  local response, message, code = here.catalog:query(query, parameters)
   if response and response.total == 0 then
     return no_page()
   end
   return response, message, code
 end
 
-local function type_page(catalog, here, slug)
-  if not here.shop.references.product_type then
-    return no_page()
-  end
-  local response, message, code = look_up(catalog, here, queries.product_type, here.shop:target "product_type", slug)
+local function type_page(here, scope)
+  local response, message, code = look_up(here, queries.product_type(here, scope))
   if not response then
     return nil, message, code
   end
-  local scope = q.reference_having_attribute("product_type", q.entity_having(q.primary_key(response.records[1].pk)))
-  return listing_page(catalog, here, scope, response.records)
+  return listing_page(here, { folder = "/t/", by = "key", slug = response.records[1].pk }, response.records[1])
 end
 
-local function product_page(catalog, here, slug)
-  local response, message, code = look_up(catalog, here, queries.product, "product", slug)
+local function product_page(here, scope)
+  local response, message, code = look_up(here, queries.product(here, scope))
   return response and present.product(here, response), message, code
 end
 
-local function suggestions(catalog, here)
+local function suggestions(here)
   if not here.chosen.q then
     return no_page()
   end
-  local response, message, code = labelled(catalog, here, queries.suggestions(here))
+  local response, message, code = here.catalog:query_lazy(queries.suggestions(here))
   return response and present.suggestions(here, response), message, code
 end
 
-local function sitemap(catalog, here)
-  local response, message, code = catalog:query(queries.sitemap(here))
+local function sitemap(here)
+  local response, message, code = here.catalog:query_lazy(queries.sitemap(here))
   if response and here.chosen.page > response.page.last then
     return no_page()
   end
   return response and present.sitemap(here, response), message, code
 end
 
-local function sitemap_index(catalog, here)
-  local page, message, code = sitemap(catalog, here)
+local function sitemap_index(here)
+  local page, message, code = sitemap(here)
   return page and page.files > 1 and present.sitemap_index(page) or page, message, code
 end
 
---- Routes that give a query's response as the engine writes it, so that no table is built.
-local function json_routes(query_for)
-  local function route(catalog, here, slug)
-    local scope = slug and category_scope(here, slug)
-    if slug and not scope then
-      return no_page()
-    end
-    return catalog:query_json(query_for(here, scope))
-  end
-  return { ["/"] = route, ["/search"] = route, ["/c/"] = route }
+local function response_text(here, scope)
+  return ask_listing(here, scope, "query_json")
 end
 
-local ROUTES = {
-  ["/"] = front_page, ["/search"] = front_page, ["/suggest"] = suggestions,
-  ["/c/"] = category_page, ["/t/"] = type_page, ["/p/"] = product_page,
+local PAGES = {
+  ["/"] = listing_page, ["/search"] = listing_page, ["/suggest"] = suggestions,
+  ["/c/"] = listing_page, ["/t/"] = type_page, ["/p/"] = product_page,
   ["/sitemap.xml"] = sitemap_index, ["/sitemap-part.xml"] = sitemap,
 }
-local LIST_ROUTES, RESPONSE_ROUTES = json_routes(queries.list), json_routes(queries.listing)
+local RESPONSES = { ["/"] = response_text, ["/search"] = response_text, ["/c/"] = response_text }
 
-local function follow(routes, catalog, path, arguments, is_html)
-  local folder, slug = path:match("^(/./)(.*)$")
-  local route = slug ~= "" and routes[folder or path]
-  if not route then
+local function follow(routes, here, path)
+  local folder = path:sub(3, 3) == "/" and path:sub(1, 3)
+  local route, scope = routes[folder or path], folder and scope_of(here, folder, path:sub(4))
+  if not route or folder and (not scope or folder == path) then
     return no_page()
   end
-  local shop, message, code = profile.of(catalog)
-  if not shop then
-    return nil, message, code
-  end
-  local chosen, complaint, refusal = shop.form:read(arguments)
-  if not chosen then
-    return nil, complaint, refusal
-  end
-  return route(catalog, visit.new(shop, path, chosen, is_html), slug)
+  return route(here, scope or nil)
 end
 
-local pages = {}
-
---- Fails with `bad_argument`, `no_page`, or a code of the catalog's.
----@param catalog vitrine.Catalog
----@param path string decoded
----@param arguments table as `ngx.req.get_uri_args` gives them
----@param is_html boolean? the page is for `view.render`
+--- A page's data.
+---@param here vitrine.shop.Visit
+---@param path string
 ---@return table? page, string? message, string? code
-function pages.at(catalog, path, arguments, is_html)
-  local page, message, code = follow(ROUTES, catalog, path, arguments, is_html)
+function pages.data(here, path)
+  local page, message, code = follow(PAGES, here, path)
   if code == "no_page" and path:find("./$") then -- unless the slash belongs to a code
-    return follow(ROUTES, catalog, path:sub(1, -2), arguments, is_html)
+    here.path = path:sub(1, -2)
+    return follow(PAGES, here, here.path)
   end
   return page, message, code
 end
 
---- The same for the lean list of /, /search or /c/CATEGORY, as JSON text. A category that does not exist has no
---- products.
+--- The response to the query of /, /search or /c/CATEGORY, as the engine writes it. A category that does not exist
+--- has no products, and no `current_node`.
+---@param here vitrine.shop.Visit
+---@param path string
 ---@return string? json, string? message, string? code
-function pages.listing_at(catalog, path, arguments)
-  return follow(LIST_ROUTES, catalog, path, arguments)
-end
-
---- And for the response to the whole page's query, which has keys where the page has names and links.
----@return string? json, string? message, string? code
-function pages.response_at(catalog, path, arguments)
-  return follow(RESPONSE_ROUTES, catalog, path, arguments)
-end
-
---- The page that tells of a failure, with as much of the visitor's language and prices as can be made out.
----@param catalog vitrine.Catalog?
----@param failure { code: string, message: string }
-function pages.failure(catalog, arguments, failure)
-  local shop = catalog and profile.of(catalog)
-  local kept = { lang = arguments.lang, currency = arguments.currency, list = arguments.list }
-  local chosen = shop and (shop.form:read(kept) or shop.form:read { lang = kept.lang } or shop.form:read {})
-  local page = chosen and present.frame(visit.new(shop, "/", chosen), "error", {})
-    or { kind = "error", language = type(arguments.lang) == "string" and arguments.lang:match("^%a%a") or nil }
-  page.error, page.switches = failure, nil
-  return page
+function pages.response(here, path)
+  return follow(RESPONSES, here, path)
 end
 
 return pages

@@ -1,186 +1,197 @@
 -- A page's data from a response: what the templates show, and the JSON route gives.
 local cards = require "vitrine.shop.cards"
 local controls = require "vitrine.shop.controls"
+local facets = require "vitrine.shop.facets"
 local filters = require "vitrine.shop.filters"
 local product = require "vitrine.shop.product"
+local search_of = require "vitrine.shop.search"
+local visit = require "vitrine.shop.visit"
 local vitrine = require "vitrine"
+
+local array, each, get = vitrine.array, vitrine.lazy.each, vitrine.lazy.get
 
 local present = {}
 
-local NONE = {}
-local KEPT = { "currency", "lang", "list" }
+local KEPT = { "currency", "lang" }
 
-local function map(items, change)
-  local changed = vitrine.array {}
-  for _, item in ipairs(items or NONE) do
-    changed[#changed + 1] = change(item)
-  end
-  return changed
-end
-
---- The entities along a path of the tree.
-function present.entities(path)
-  return map(path, function(node) return node.entity end)
-end
-
---- What the page depends on.
-local function caching(here, response)
-  return response.freshness and { freshness = response.freshness, edition = here.shop.edition }
+---@param here vitrine.shop.Visit
+local function note_freshness(here, response)
+  local tag, valid_until = get(response, "freshness.tag", "freshness.valid_until")
+  here.freshness = { tag = tag, valid_until = valid_until }
 end
 
 --- What every page has. Its links up the tree keep the filters, as those down it do.
 ---@param here vitrine.shop.Visit
----@param trail table[] the categories from the root down to the page's own
----@param response table?
+---@param trail { label: string, path: string }[] the categories from the root down to the page's own, or its type
+---@param response any
+---@return table page
 function present.frame(here, kind, trail, response)
-  local breadcrumbs = vitrine.array {}
-  for depth, entity in ipairs(trail) do
-    breadcrumbs[depth] = { label = here:label(entity), url = here:filtered_link_to(entity) }
+  here:prepare_links()
+  note_freshness(here, response)
+  local breadcrumbs, settings = array {}, here.shop.settings
+  for depth = 1, #trail do
+    breadcrumbs[depth] = { label = trail[depth].label, url = here:filtered_link_to(trail[depth].path) }
   end
   return {
     kind = kind,
-    language = here.chosen.lang,
-    currency = here.chosen.currency,
-    home_url = here:link_to(nil),
+    shop_name = settings.name,
+    language = here.language,
+    currency = here.currency,
+    home_url = "/" .. here.kept,
     top_url = here:filtered_link_to(nil),
-    search_box = here.shop.has_search and { text = here.chosen.q, hidden = here:hidden(KEPT) } or nil,
+    search_box = settings.has_search and { text = here.chosen.q, hidden = here:hidden(KEPT) } or nil,
     switches = controls.switches(here),
     breadcrumbs = breadcrumbs,
     omitted_ticks = here.omitted,
-    caching = response and caching(here, response),
   }
+end
+
+--- One step of a trail, from a plain entity.
+---@param here vitrine.shop.Visit
+local function step_to(here, folder, entity)
+  return { label = here:label(entity), path = here:path_of(folder, entity.pk, get(entity, "attributes.code")) }
+end
+
+--- A page's address for search engines: in its language, whoever asks.
+---@param here vitrine.shop.Visit
+local function canonical(here, path, page)
+  local url = here.language ~= here.shop.settings.languages[1] and path .. "?lang=" .. here.language or path
+  return page > 1 and visit.with(url, ("page=%d"):format(page)) or url
 end
 
 --- Its links keep the filters, so that each leads to as many products as it says.
-local function menu(here, nodes)
-  local items = vitrine.array {}
-  for _, node in ipairs(nodes or NONE) do
-    items[#items + 1] = node.entity and node.count > 0 and {
-      label = here:label(node.entity),
-      url = here:filtered_link_to(node.entity),
-      count = node.count,
-      children = menu(here, node.children),
-    } or nil
+---@param here vitrine.shop.Visit
+---@return table[] items, integer products
+local function menu(here, folder, nodes)
+  local items, products, localized_path, name_path, code_path = array {}, 0, here:name_paths()
+  for _, pk, count, localized, code, name, children, first_child in
+    each(nodes, "pk", "count", localized_path, code_path, name_path, "children", "children.1.pk") do
+    if count > 0 then
+      items[#items + 1], products = {
+        label = localized or name or code or ("%d"):format(pk),
+        url = here:filtered_link_to(here:path_of(folder, pk, code)),
+        count = count,
+        children = first_child and (menu(here, folder, children)),
+      }, products + count
+    end
   end
-  return items
+  return items, products
 end
 
---- The menu, and the facet groups that remain: in a shop that is browsed by type, the types are the menu.
-local function navigation(here, response, trail)
-  local groups, nodes = response.facets or NONE, response.hierarchy and response.hierarchy[here.shop.tree] or NONE
-  if response.current_node then
-    return menu(here, nodes[1] and nodes[1].children), groups
-  elseif here.chosen.product_type or not (here.shop.by_type or trail[1]) then
-    return menu(here, not trail[1] and nodes or NONE), groups
+local function take_types(summaries)
+  for index, summary in ipairs(summaries) do
+    if summary.id == "product_type" then
+      return table.remove(summaries, index).facets
+    end
   end
-  local types
-  groups = map(groups, function(group)
-    types = group.reference == "product_type" and group.facets or types
-    return group.reference ~= "product_type" and group or nil
-  end)
-  return menu(here, not trail[1] and types or NONE), groups
 end
 
-local function cards_of(here, response)
-  local shown = vitrine.array {}
-  for index, record in ipairs(response.records) do
-    shown[index] = cards.card(here, record)
+--- Where most of the products are in no category, their types are the menu, and so no group of tick boxes.
+---@param here vitrine.shop.Visit
+local function navigation(here, response, summaries, is_category, is_type)
+  local nodes = here.shop.tree and response.hierarchy[here.shop.tree]
+  if is_category then
+    return (menu(here, "/c/", get(nodes, "1.children")))
   end
-  return shown
-end
-
---- How the text was understood. `partial_from` is the first card that has only some of the words.
-local function search_of(here, response)
-  local search, before = response.search, (response.page.number - 1) * response.page.size
-  local partial_from = math.max(1, search.complete - before + 1)
-  return {
-    text = here.chosen.q,
-    corrected = search.corrected,
-    ignored = search.ignored,
-    complete = search.complete,
-    conditions = search.conditions and map(search.conditions, function(condition) return condition.text end),
-    wider = search.wider and { total = search.wider, url = here:link_with { words = true } },
-    redirect = search.redirect,
-    partial_from = partial_from <= #response.records and partial_from or nil,
-  }
+  local items, filed = menu(here, "/c/", not is_type and nodes or nil)
+  local types = not here.chosen.product_type and (is_type or 2 * filed < response.total) and take_types(summaries)
+  return types and not is_type and (menu(here, "/t/", types)) or items
 end
 
 ---@param here vitrine.shop.Visit
----@param response table
----@param trail table[] the categories from the root down to the page's own, or its type
+---@param response any a lazy one
+---@param product_type table? the entity, on its page
 ---@return table page
-function present.listing(here, response, trail)
-  local page, chosen, groups = present.frame(here, "category", trail, response), here.chosen
-  page.title = trail[1] and here:label(trail[#trail])
-  page.canonical = not chosen.q
-    and here:path_of(trail[#trail]) .. here.shop.form:encode { lang = chosen.lang, page = chosen.page } or nil
-  page.search = chosen.q and (response.search and search_of(here, response) or { text = chosen.q })
-  page.total = response.total
-  page.products = cards_of(here, response)
-  page.menu, groups = navigation(here, response, trail)
-  page.facets, page.more_facets_url = filters.facets(here, groups, response.total)
-  page.filter = filters.form(here, response.counts)
+function present.listing(here, response, product_type)
+  local total, last_page, records, groups, path =
+    get(response, "total", "page.last", "records", "facets", "current_node.path")
+  local trail = { product_type and step_to(here, "/t/", product_type) }
+  local localized_path, name_path, code_path = here:name_paths()
+  for depth, pk, localized, code, name in each(path, "pk", localized_path, code_path, name_path) do
+    trail[depth] = { label = localized or name or code or ("%d"):format(pk), path = here:path_of("/c/", pk, code) }
+  end
+  local page, chosen, own = present.frame(here, "category", trail, response), here.chosen, trail[#trail]
+  local summaries = facets.summaries(here, groups)
+  page.title = own and own.label
+  page.canonical = not chosen.q and canonical(here, own and own.path or "/", chosen.page) or nil
+  page.total = total
+  page.products = cards.all(here, records)
+  page.search = chosen.q and search_of(here, response, #page.products)
+  page.menu = navigation(here, response, summaries, path, product_type)
+  page.facets, page.more_facets_url = facets.groups(here, summaries)
+  page.filter = filters.form(here, response)
   page.chips = filters.chips(here, page.facets)
-  page.slider = filters.slider(here, response.price_histogram)
-  page.sorts = controls.choices(here, "sort", here.shop.sorts)
-  page.paging = controls.paging(here, response.page)
+  page.slider = filters.slider(here, response)
+  page.sorts = controls.sorts(here)
+  page.paging = controls.paging(here, last_page)
   return page
+end
+
+--- The deepest of a product's categories with those above it, or else its type.
+---@param here vitrine.shop.Visit
+local function trail_of(here, response)
+  local trail, deepest = {}, {}
+  for _, path in ipairs(response.parents and response.parents[here.shop.tree][1].paths or {}) do
+    deepest = #path > #deepest and path or deepest
+  end
+  for _, node in ipairs(deepest) do
+    trail[#trail + 1] = step_to(here, "/c/", node.entity or { type = "category", pk = node.pk })
+  end
+  local product_type = not trail[1] and here.shop.ranks.product_type
+    and product.referenced(response.records[1], "product_type")
+  return product_type and { step_to(here, "/t/", product_type) } or trail
 end
 
 ---@param here vitrine.shop.Visit
 ---@param response table with one record
 ---@return table page
 function present.product(here, response)
-  local record, deepest = response.records[1], NONE
-  for _, path in ipairs(response.parents and response.parents[here.shop.tree][1].paths or NONE) do
-    deepest = #path > #deepest and path or deepest
-  end
-  local product_type = (here.shop.by_type or not deepest[1]) and cards.referenced(record, "product_type")
-  local trail = product_type and { product_type } or present.entities(deepest)
-  local page = present.frame(here, "product", trail, response)
-  local description = here:value(record, "associated_data", "description")
-  page.product = cards.card(here, record)
+  local record, page = response.records[1], present.frame(here, "product", trail_of(here, response), response)
+  local description, path = here:value(record, "associated_data", "description"), step_to(here, "/p/", record).path
+  page.product = product.summary(here, record, path .. here.kept)
   page.title = page.product.name
-  page.canonical = here:path_of(record) .. here.shop.form:encode { lang = here.chosen.lang }
+  page.canonical = canonical(here, path, 1)
   page.description = type(description) == "string" and description or nil
-  page.variant, page.picker, page.offers = product.choose(here, record)
+  page.variant, page.picker, page.offers = product.choose(here, record, page.product.url)
   page.gallery, page.photo = product.gallery(here, record, page.variant, page.offers)
   page.details = product.details(here, record, page.picker)
-  page.tells_stock = here.shop.has_stock
+  page.tells_stock = here.shop:field("product", "attributes", "in_stock") ~= nil
   return page
 end
 
 ---@param here vitrine.shop.Visit
+---@return table page
 function present.suggestions(here, response)
-  local chosen, page = here.chosen, present.frame(here, "suggestions", NONE, response)
-  page.texts = map(response.suggestions, function(suggestion)
-    local arguments = { q = suggestion.text, lang = chosen.lang, currency = chosen.currency, list = chosen.list }
-    return { text = suggestion.text, url = "/search" .. here.shop.form:encode(arguments) }
-  end)
-  page.products = response.search and cards_of(here, response) or vitrine.array {}
+  local chosen, page = here.chosen, present.frame(here, "suggestions", {}, response)
+  page.texts = array {}
+  for index, text in each(response.suggestions, "text") do
+    local arguments = { q = text, lang = chosen.lang, currency = chosen.currency }
+    page.texts[index] = { text = text, url = "/search" .. here.shop.form:encode(arguments) }
+  end
+  page.products = cards.all(here, response.search and response.records)
   return page
 end
 
 ---@param here vitrine.shop.Visit
+---@return table page
 function present.sitemap(here, response)
-  local paths = vitrine.array { here.chosen.page == 1 and "/" or nil }
-  local function add(nodes)
-    for _, node in ipairs(nodes or NONE) do
-      paths[#paths + 1] = node.entity and here:path_of(node.entity)
-      add(node.children)
+  local paths = array { here.chosen.page == 1 and "/" or nil }
+  local function add(folder, items, code_path)
+    for _, pk, code, children in each(items, "pk", code_path, "children") do
+      paths[#paths + 1] = here:path_of(folder, pk, code)
+      add(folder, children, code_path)
     end
   end
-  add(response.hierarchy and response.hierarchy[here.shop.tree])
-  for _, group in ipairs(response.facets or NONE) do
-    add(group.facets)
-  end
-  for _, record in ipairs(response.records) do
-    paths[#paths + 1] = here:path_of(record)
-  end
-  return { kind = "sitemap", paths = paths, files = response.page.last, caching = caching(here, response) }
+  add("/c/", response.hierarchy and response.hierarchy[here.shop.tree], "entity.attributes.code")
+  add("/t/", get(response, "facets.1.facets"), "entity.attributes.code")
+  add("/p/", response.records, "attributes.code")
+  note_freshness(here, response)
+  return { kind = "sitemap", paths = paths, files = response.page.last }
 end
 
 --- A sitemap of several files begins with a list of them.
+---@param first_file table
+---@return table page
 function present.sitemap_index(first_file)
   first_file.is_index, first_file.paths = true, {}
   for number = 1, first_file.files do

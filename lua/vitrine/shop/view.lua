@@ -1,27 +1,14 @@
 -- A page's data as HTML.
+local files = require "vitrine.shop.files"
 local resty = require "vitrine.resty"
 local schema_org = require "vitrine.shop.schema_org"
 local wording = require "vitrine.shop.wording"
 
-local FOLDER = debug.getinfo(1, "S").source:match("^@(.*)/")
-
-local function read(name)
-  local file = assert(io.open(FOLDER .. "/" .. name))
-  local text = file:read("*a")
-  file:close()
-  return text
-end
-
-local sources = { sitemap = read("templates/sitemap.xml") }
-for name in ([[page search suggestions category results card filter group slider menu paging product picker picture
-  price error]]):gmatch("%S+") do
-  sources[name] = read("templates/" .. name .. ".html")
-end
-local render = resty.templates(sources)
+local render = resty.templates(files.templates)
 
 --- A product with no photo shows the drawing for its category.
 local DRAWINGS = {}
-for category in read("static/drawings.svg"):gmatch('id="(.-)"') do
+for category in files.static["/static/drawings.svg"].body:gmatch('id="(.-)"') do
   DRAWINGS[category] = true
 end
 
@@ -35,15 +22,15 @@ local function with_buttons_for_links(html)
     '<button form="ticks" formaction="%1" name="part" value="%2"%3</button>'))
 end
 
-local view = { read = read }
+local view = {}
 
 ---@param page table
----@param origin string? such as "https://shop.example", for the URLs that must be whole
+---@param origin string such as "https://shop.example", for the URLs that must be whole
 ---@return string html
 function view.render(page, origin)
   local ui = wording.new(page.language, page.currency)
-  ui.drawings, ui.origin, ui.highlighted, ui.safe_html = DRAWINGS, origin or "", resty.highlighted, resty.safe_html
-  ui.structured_data = page.kind == "product" and resty.structured_data(schema_org.product(page, ui.origin))
+  ui.drawings, ui.origin, ui.highlighted, ui.safe_html = DRAWINGS, origin, resty.highlighted, resty.safe_html
+  ui.structured_data = page.kind == "product" and resty.structured_data(schema_org.product(page, origin))
   local html = render(UNFRAMED[page.kind] and page.kind or "page", page, ui)
   return page.omitted_ticks and with_buttons_for_links(html) or html
 end

@@ -7,7 +7,7 @@ const holdsFocus = (node) => node.contains(document.activeElement);
 function copyState(old, fresh) {
   for (const { name } of [...old.attributes]) if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
   for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-  if (old.type === "checkbox") old.checked = old.name ? fresh.checked : old.checked;
+  if (old.type === "checkbox") old.checked = fresh.checked;
   else if (old.nodeName === "INPUT" && !holdsFocus(old)) old.value = fresh.value;
 }
 
@@ -36,36 +36,78 @@ function removed(node) {
   return following;
 }
 
-// What was just used stays under the pointer, even if the groups above it shrink.
-function replaceWith(page) {
-  const focused = document.activeElement, top = focused.getBoundingClientRect().top;
+// What was just used stays under the pointer, though the groups above it shrink. Where there is nothing left to
+// scroll, a margin takes their place until the next change.
+function holdStill(element, top) {
+  const groups = element.closest(".groups"), sheet = element.closest("[role=dialog] .groups");
+  const scroller = sheet ?? document.documentElement, drift = () => element.getBoundingClientRect().top - top;
+  if (!groups) return scroller.scrollBy(0, drift());
+  const end = groups.lastElementChild.style;
+  end.marginBottom = `${innerHeight}px`;
+  scroller.scrollBy(0, drift());
+  end.marginBottom = `${Math.max(0, innerHeight - (scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop))}px`;
+  element.closest(".groups > *").style.marginTop = `${Math.max(0, -drift())}px`;
+}
+
+function replaceWith(page, anchor) {
+  const focused = document.activeElement, top = anchor?.getBoundingClientRect().top;
   document.title = page.title;
+  document.documentElement.lang = page.documentElement.lang;
   morph(document.body, page.body);
-  if (!focused.isConnected) return document.getElementById("results")?.focus({ preventScroll: true });
-  const sheet = focused.closest("#show-filters:checked ~ form .groups");
-  if (focused !== document.body) (sheet ?? window).scrollBy(0, focused.getBoundingClientRect().top - top);
+  dispatchEvent(new Event("replaced"));
+  if (anchor?.isConnected) holdStill(anchor, top);
+  if (!focused.isConnected) document.querySelector("[role=dialog], #results:not([inert])")?.focus({ preventScroll: true });
+}
+
+// A crowded page's buttons send the query string in two parts.
+function current() {
+  const url = new URL(location), parts = url.searchParams.getAll("part");
+  if (parts.length > 1) url.search = parts.filter(Boolean).join("&");
+  return url;
 }
 
 const addressOf = (url) => url.pathname + url.search;
-let shown = addressOf(location), pending, lastUsed;
+let shown = current(), wanted = shown, pending, lastTyped;
 
-// A later call ends an earlier one. Typing or dragging in one input makes one step of the history.
-export async function show(url, { pause = 0, returning = false, prepare }) {
+addEventListener("popstate", () => show(current(), { returning: true }));
+
+// The URL of the page that is on its way, or else of this one. Each change starts from it, so none is lost.
+export const wantedUrl = () => new URL(wanted);
+
+// Where a link of this page leads once the changes that are on their way are made too.
+export function rebased(link) {
+  const url = new URL(link), before = shown.searchParams, after = wanted.searchParams;
+  if (url.pathname === shown.pathname) url.pathname = wanted.pathname;
+  for (const name of new Set([...before.keys(), ...after.keys()])) {
+    const [old, fresh, linked] = [before, after, url.searchParams].map((query) => query.getAll(name));
+    if (String(old) === String(fresh)) continue;
+    const own = linked.filter((value) => !old.includes(value));
+    const kept = fresh.filter((value) => linked.includes(value) || !old.includes(value));
+    url.searchParams.delete(name);
+    for (const value of own.length ? own : kept) url.searchParams.append(name, value);
+  }
+  return url;
+}
+
+// A later call ends an earlier one; it tells whether this one got through. `anchor` is the element to hold still.
+// Typing or dragging in one input makes one step of the history.
+export async function show(url, { anchor, pause = 0, returning = false }) {
   pending?.abort();
   const { signal } = (pending = new AbortController());
-  const address = addressOf(url), used = pause > 0 ? document.activeElement : null;
+  const address = addressOf((wanted = url)), typed = pause > 0 ? anchor : null;
   document.documentElement.ariaBusy = true;
   try {
     await new Promise((resume) => setTimeout(resume, pause));
-    if (address === shown) return;
+    if (address === addressOf(shown)) return !signal.aborted;
     const reply = await fetch(address, { signal });
-    if (!reply.ok) throw new Error(reply.statusText);
+    if (!reply.ok || reply.redirected) throw new Error(reply.statusText);
     const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+    signal.throwIfAborted();
     if (returning) document.activeElement.blur();
-    else history[used && used === lastUsed ? "replaceState" : "pushState"](null, "", address);
-    [shown, lastUsed] = [address, used];
-    prepare(page);
-    replaceWith(page);
+    else history[typed && typed === lastTyped ? "replaceState" : "pushState"](null, "", address);
+    [shown, lastTyped] = [url, typed];
+    replaceWith(page, anchor);
+    return true;
   } catch {
     if (!signal.aborted) location.assign(address); // the browser shows what went wrong
   } finally {

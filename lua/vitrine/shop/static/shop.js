@@ -1,21 +1,13 @@
 // Conveniences only: every page works without the scripts.
-import { show } from "./in-place.js";
+import { rebased, show, wantedUrl } from "./in-place.js";
+import { setSheet } from "./sheet.js";
 import "./suggestions.js";
 
 const PAUSE = { checkbox: 0, range: 200, search: 200, number: 500 }; // ms of quiet before the page follows an input
 
-document.documentElement.classList.add("js");
-
-// Blank inputs are left out, so that the URL is a short one to share.
-function urlOf(form) {
-  const url = new URL(form.getAttribute("action"), location);
-  url.search = new URLSearchParams([...new FormData(form)].filter(([, value]) => value !== ""));
-  return url;
-}
-
 // Where the handles meet, the one with room to move away lies on top.
-function arrangeHandles(page) {
-  const handles = page.querySelector(".handles");
+function arrangeHandles() {
+  const handles = document.querySelector(".handles");
   if (!handles) return;
   const low = handles.firstElementChild;
   low.classList.toggle("raised", low.value - low.min > low.max - low.value);
@@ -27,37 +19,61 @@ function moveHandle(handle) {
   const [low, high] = handle.parentElement.children, end = handle.dataset.for;
   handle.value = handle === low ? Math.min(low.value, high.value - low.step) : Math.max(high.value, +low.value + +low.step);
   handle.form.elements.namedItem(end).value = handle.value === handle[end] ? "" : handle.value;
-  arrangeHandles(document);
+  arrangeHandles();
 }
 
-addEventListener("input", ({ target }) => {
-  if (target.form?.getAttribute("id") !== "filter") return;
-  if (target.type === "range") moveHandle(target);
-  show(urlOf(target.form), { pause: PAUSE[target.type], prepare: arrangeHandles });
-});
+// Blank inputs are left out, so that the URL is a short one to share.
+function write(query, { name, value, type, checked }) {
+  const others = type === "checkbox" ? query.getAll(name).filter((other) => other !== value) : [];
+  query.delete(name);
+  for (const kept of (type === "checkbox" ? checked : value !== "") ? [...others, value] : others) query.append(name, kept);
+}
+
+function follow(input) {
+  const url = wantedUrl(), query = url.searchParams;
+  if (input.type === "range") moveHandle(input);
+  if (input.closest("#slider")) {
+    for (const limit of input.form.querySelectorAll(".ends input")) write(query, limit);
+    query.delete("limits"); // they are in the page's currency now
+  } else {
+    write(query, input);
+  }
+  query.delete("page");
+  query.sort();
+  show(url, { anchor: input, pause: PAUSE[input.type] });
+}
+
+addEventListener("input", ({ target }) => target.closest("#filter") && follow(target));
 
 addEventListener("submit", async (event) => {
   if (event.target.getAttribute("id") !== "filter") return;
   event.preventDefault();
-  await show(urlOf(event.target), { prepare: arrangeHandles });
-  const toggle = document.getElementById("show-filters");
-  if (toggle?.checked && document.activeElement.name !== "find") {
-    toggle.checked = false;
-    toggle.focus();
-  }
+  const anchor = document.activeElement;
+  if (await show(wantedUrl(), { anchor }) && anchor.name !== "find") setSheet(false);
 });
 
+// A list's own links are followed in place too: were it left, what is ticked meanwhile would be lost.
 addEventListener("click", async (event) => {
-  const link = event.target.closest("a[data-stay]");
+  const link = event.target.closest("a[data-stay], body:has(#results) nav a");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   const group = link.closest("fieldset"), known = new Set([...group?.elements ?? []].map((input) => input.value));
+  const stays = link.hasAttribute("data-stay"), url = link.id === "clear" ? new URL(link.href) : rebased(link.href);
   link.focus({ preventScroll: true });
-  await show(new URL(link.href), { prepare: arrangeHandles });
+  if (!await show(url, { anchor: stays ? link : null })) return;
+  if (!stays) {
+    scrollTo(0, 0);
+    document.querySelector("h1").focus();
+  }
   // "Show more" hands the focus to the first input that it brought.
   [...group?.elements ?? []].find((input) => !known.has(input.value))?.focus();
 });
 
-addEventListener("popstate", () => show(new URL(location), { returning: true, prepare: arrangeHandles }));
+addEventListener("replaced", arrangeHandles);
 
-arrangeHandles(document);
+document.documentElement.classList.add("js");
+arrangeHandles();
+// What was ticked or typed before this script came.
+for (const input of document.querySelectorAll("#filter [name]")) {
+  if (input.checked !== input.defaultChecked || input.value !== input.defaultValue) follow(input);
+}
