@@ -1,5 +1,6 @@
 #include "binding/lazy.h"
 
+#include "binding/lazy_paths.h"
 #include "binding/number.h"
 #include "binding/to_lua.h"
 
@@ -17,12 +18,7 @@
 #define DECODE lua_upvalueindex(2)
 #define ITERATORS lua_upvalueindex(3)
 
-enum { MOST_STEPS = 200, MOST_SLOTS = 1 << 26, PADDING = 8 };
-
-static noreturn void refuse_paths(lua_State *L) {
-  luaL_error(L, "the paths of one call may have %d keys at most", MOST_STEPS);
-  __builtin_unreachable();
-}
+enum { MOST_SLOTS = 1 << 26, PADDING = 8 };
 
 typedef struct {
   const TapeValue *value;
@@ -97,21 +93,6 @@ static inline __attribute__((always_inline)) void push_value(lua_State *L, const
   }
 }
 
-// One key or position of a path. Its first bytes are compared as one number.
-typedef struct {
-  Text key;
-  uint64_t start, mask;
-} Step;
-
-static inline Step step_of(Text key) {
-  Step step = {key, 0, key.size < 8 ? ((uint64_t)1 << 8 * key.size) - 1 : UINT64_MAX};
-  if (key.size >= 8)
-    memcpy(&step.start, key.data, 8);
-  else
-    for (size_t i = key.size; i--;) step.start = step.start << 8 | (unsigned char)key.data[i];
-  return step;
-}
-
 static inline __attribute__((always_inline)) const TapeValue *find_between(const TapeValue *member,
                                                                            const TapeValue *end, const Step *step) {
   for (; member < end; member = tape_after(member)) {
@@ -127,158 +108,123 @@ static inline __attribute__((always_inline)) const TapeValue *find_between(const
   return NULL;
 }
 
-// 0 for what is no position.
-static int position_in(Text key) {
-  enum { MOST_DIGITS = 9 };
-  int position = 0;
-  for (size_t i = 0; i < key.size; i++) {
-    if (!is_digit(key.data[i]) || i == MOST_DIGITS) return 0;
-    position = 10 * position + key.data[i] - '0';
-  }
-  return position;
-}
-
-static const TapeValue *find_item(const TapeValue *list, Text key) {
-  int position = position_in(key);
+static const TapeValue *find_item(const TapeValue *list, int position) {
   if (position) EACH_ON_TAPE(item, list)
   if (!--position) return item;
   return NULL;
 }
 
+// The value of each path is kept at `before` plus its column: in the list at `rows`, or without one on the stack.
 typedef struct {
-  const Step *steps;
-  int count;
-  int shared; // how many of its first steps, without its last, the path before it has too
-} Path;
+  lua_State *L;
+  int rows, before;
+} Row;
 
-typedef struct {
-  int count;
-  Path items[MOST_STEPS];
-  Step steps[MOST_STEPS];
-} Paths;
-
-// They are the arguments from the second on.
-static void check_paths(lua_State *L, Paths *paths) {
-  paths->count = MAX(lua_gettop(L) - 1, 0);
-  if (paths->count > MOST_STEPS) refuse_paths(L);
-  Step *step = paths->steps;
-  for (int i = 0; i < paths->count; i++) {
-    Text text = check_text(L, i + 2);
-    Path path = {step, 0, 0}, before = i ? paths->items[i - 1] : path;
-    for (const char *at = text.data, *end = at + text.size; text.size && at <= end; path.count++, step++) {
-      if (step == paths->steps + MOST_STEPS) refuse_paths(L);
-      const char *dot = memchr(at, '.', (size_t)(end - at));
-      *step = step_of((Text){at, (size_t)((dot ? dot : end) - at)});
-      at += step->key.size + 1;
-      path.shared += dot && path.shared == path.count && path.count < before.count &&
-                     step->start == before.steps[path.count].start &&
-                     text_equal(step->key, before.steps[path.count].key);
-    }
-    paths->items[i] = path;
-  }
+static inline void keep(const Row *row, const Step *step) {
+  if (row->rows)
+    lua_rawseti(row->L, row->rows, row->before + step->column);
+  else
+    lua_replace(row->L, row->before + step->column);
 }
 
-// Replaces the value on top of the stack.
-static void follow_in_tables(lua_State *L, const Path *path, int depth) {
-  for (; depth < path->count; depth++) {
-    if (!lua_istable(L, -1) || has_metatable(L, -1, EXACT_NUMBER)) {
-      lua_pushnil(L);
+// Of the plain value on top of the stack, which it pops.
+static void read_table(const Row *row, const Step *step, const Step *last) {
+  lua_State *L = row->L;
+  luaL_checkstack(L, 4, NULL);
+  bool is_container = lua_istable(L, -1) && !has_metatable(L, -1, EXACT_NUMBER);
+  for (; step < last; step += step->span) {
+    if (!step->key.data) {
+      lua_pushvalue(L, -1);
+    } else if (!is_container) {
+      continue;
     } else if (lua_rawlen(L, -1)) {
-      lua_rawgeti(L, -1, position_in(path->steps[depth].key));
+      lua_rawgeti(L, -1, step_position(step));
     } else {
-      push_text(L, path->steps[depth].key);
+      push_text(L, step->key);
       lua_rawget(L, -2);
     }
-    lua_remove(L, -2);
+    if (step->column)
+      keep(row, step);
+    else
+      read_table(row, step + 1, step + step->span);
   }
+  lua_pop(L, 1);
 }
 
-// A value on the way of a path. Members are mostly asked for in their order, so a search begins after the last find.
-typedef struct {
-  const TapeValue *value, *next, *end; // both are NULL unless it is an object
-} Level;
-
-static inline void enter(Level *level, const TapeValue *value) {
-  *level =
-      tape_kind(value) == TAPE_OBJECT ? (Level){value, tape_first(value), tape_after(value)} : (Level){.value = value};
-}
-
-static __attribute__((noinline)) const TapeValue *find_elsewhere(const Level *level, const Step *step) {
-  if (level->end) return find_between(tape_first(level->value), level->next, step);
-  return tape_kind(level->value) == TAPE_ARRAY ? find_item(level->value, step->key) : NULL;
-}
-
-// All paths begin at `levels[0]`, and the last one got to `*depth`. False, with nothing pushed, if there is no such
-// value.
-static inline __attribute__((always_inline)) bool push_at(lua_State *L, Level *levels, int *depth, const Path *path) {
-  const TapeValue *found = levels->value;
-  *depth = MIN(path->shared, *depth);
-  for (Level *level = levels + *depth; path->count; ++*depth, enter(++level, found)) {
-    const Step *step = &path->steps[*depth];
-    found = find_between(level->next, level->end, step);
-    if (!found) found = find_elsewhere(level, step);
-    if (!found) {
-      if (tape_kind(level->value) != TAPE_JSON) return false;
-      push_json(L, level->value);
-      follow_in_tables(L, path, *depth);
-      return true;
+// Members are mostly asked for in their order, so each search begins after the last find.
+static void read_value(const Row *row, const TapeValue *value, const Step *step, const Step *last) {
+  if (tape_kind(value) == TAPE_JSON) {
+    push_json(row->L, value);
+    read_table(row, step, last);
+    return;
+  }
+  const TapeValue *end = tape_after(value), *next = tape_kind(value) == TAPE_OBJECT ? tape_first(value) : end;
+  for (; step < last; step += step->span) {
+    const TapeValue *found = find_between(next, end, step);
+    if (__builtin_expect(found != NULL, true))
+      next = tape_after(found);
+    else if (!step->key.data)
+      found = value;
+    else if (tape_kind(value) == TAPE_OBJECT)
+      found = find_between(tape_first(value), next, step);
+    else if (tape_kind(value) == TAPE_ARRAY)
+      found = find_item(value, step_position(step));
+    if (!found) continue;
+    if (step->column) {
+      push_value(row->L, found);
+      keep(row, step);
+    } else {
+      read_value(row, found, step + 1, step + step->span);
     }
-    if (level->end) level->next = tape_after(found);
-    if (*depth + 1 == path->count) break;
   }
-  push_value(L, found);
-  return true;
 }
 
 static int get(lua_State *L) {
-  Paths paths;
-  check_paths(L, &paths);
-  if (paths.count > LUA_MINSTACK / 2) luaL_checkstack(L, paths.count + LUA_MINSTACK, NULL);
-  Level levels[MOST_STEPS];
-  int depth = 0;
-  bool is_plain = lua_isnoneornil(L, 1) || lua_istable(L, 1);
-  if (!is_plain) enter(levels, check_part(L)->value);
-  for (const Path *path = paths.items; path < paths.items + paths.count; path++) {
-    if (is_plain) {
-      lua_pushvalue(L, 1);
-      follow_in_tables(L, path, 0);
-    } else if (!push_at(L, levels, &depth, path)) {
-      lua_pushnil(L);
-    }
+  Step steps[MOST_STEPS];
+  int count = MAX(lua_gettop(L) - 1, 0);
+  const Step *last = check_steps(L, 2, count, steps);
+  const Part *part = lua_isnoneornil(L, 1) || lua_istable(L, 1) ? NULL : check_part(L);
+  luaL_checkstack(L, count + LUA_MINSTACK, NULL);
+  Row row = {L, 0, count + 1};
+  lua_settop(L, row.before + count);
+  if (part) {
+    read_value(&row, part->value, steps, last);
+  } else {
+    lua_pushvalue(L, 1);
+    read_table(&row, steps, last);
   }
-  return paths.count;
+  return count;
 }
 
 // All values go into one list, and a Lua function gives them out: LuaJIT compiles no loop around a C function.
 // lua/vitrine/lazy.lua has those functions, and the layout of the list.
 static int each(lua_State *L) {
-  Paths paths;
-  check_paths(L, &paths);
-  if (!paths.count) paths.items[paths.count++] = (Path){0};
   static const TapeValue EMPTY = {0, TAPE_ARRAY};
   const TapeValue *value = lua_isnoneornil(L, 1) ? &EMPTY : check_part(L)->value;
+  if (lua_gettop(L) < 2) {
+    lua_settop(L, 1);
+    lua_pushliteral(L, "");
+  }
+  Step steps[MOST_STEPS];
+  int paths = lua_gettop(L) - 1;
+  const Step *last = check_steps(L, 2, paths, steps);
   bool has_keys = tape_kind(value) == TAPE_OBJECT;
-  size_t count = tape_count(value), slots = 1 + count * (size_t)(paths.count + has_keys);
+  size_t count = tape_count(value), slots = 1 + count * (size_t)(paths + has_keys);
   if (slots > MOST_SLOTS) luaL_error(L, "%d values at most can be read at once", MOST_SLOTS);
 
-  lua_pushinteger(L, has_keys ? -paths.count : paths.count);
+  lua_pushinteger(L, has_keys ? -paths : paths);
   lua_gettable(L, ITERATORS);
   lua_createtable(L, (int)slots, 0);
-  int rows = lua_gettop(L), slot = 1;
+  Row row = {L, lua_gettop(L), 1};
   lua_pushinteger(L, has_keys ? 1 : (lua_Integer)count);
-  lua_rawseti(L, rows, slot);
-  Level levels[MOST_STEPS];
+  lua_rawseti(L, row.rows, 1);
   EACH_ON_TAPE(item, value) {
     if (has_keys) {
       push_text(L, tape_key(item));
-      lua_rawseti(L, rows, ++slot);
+      lua_rawseti(L, row.rows, ++row.before);
     }
-    int depth = 0;
-    enter(levels, item);
-    for (const Path *path = paths.items; path < paths.items + paths.count; path++) {
-      slot++;
-      if (push_at(L, levels, &depth, path)) lua_rawseti(L, rows, slot);
-    }
+    read_value(&row, item, steps, last);
+    row.before += paths;
   }
   lua_pushinteger(L, 0);
   return 3;
