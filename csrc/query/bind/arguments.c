@@ -138,3 +138,9 @@ void need_reference_price(Binder *binder, const Node *constraint) {
   need_prices(binder, constraint);
   if (!binder->needs_reference_price) binder->needs_reference_price = constraint;
 }
+
+void add_clock(Binder *binder, Clock clock) {
+  EACH(other, binder->whole->clocks)
+    if (other->schema == clock.schema && other->attribute == clock.attribute) return;
+  *PUSH(binder->arena, binder->whole->clocks) = clock;
+}

@@ -83,6 +83,7 @@ noreturn void reject_repeated(Binder *binder, const Node *constraint);
 // Notes what the constraint needs of the context.
 void need_prices(Binder *binder, const Node *constraint);
 void need_reference_price(Binder *binder, const Node *constraint);
+void add_clock(Binder *binder, Clock clock);
 
 // names.c
 
@@ -122,9 +123,22 @@ Interval interval_between(Wide low, Wide high);
 Interval interval_above(Rounded bound);
 Interval interval_below(Rounded bound);
 
-// having.c: keys that are named by their entities' attributes.
+// filters.c
 
-// Adds its position among the plan's to `havings`, unless it is empty.
+static inline bool is_on_attribute(Keyword keyword) {
+  return keyword_class(keyword) == ATTRIBUTE_TEST;
+}
+
+static inline bool sets_context(Keyword keyword) {
+  return keyword_class(keyword) == CONTEXT_SETTER;
+}
+
+// The next argument, or all that are left joined by `and`. NULL if that is empty. With a `reference`, they test one of
+// those.
+const Filter *bind_filter(Arguments *parent, const Field *reference);
+const Filter *bind_all_filters(Arguments *arguments, const Field *reference);
+
+// Of an entityHaving: adds its position among the plan's to `havings`, unless it is empty.
 void bind_having(Binder *binder, const Node *constraint, Text type, Numbers *havings);
 
 // Any mix of keys and entityHaving, which are added to the two lists.
@@ -154,13 +168,10 @@ void bind_referenced_content(Binder *binder, const References *references, const
 // The parts.
 
 const Filter *bind_attribute_filter(Arguments *arguments, const Field *reference);
-// The arguments that are left, joined by `and`. NULL if they are empty. With a `reference`, they are on one of those.
-const Filter *bind_all_filters(Arguments *arguments, const Field *reference);
 // The arguments that are left. With a `reference`, they are by its attributes.
 void bind_orderings(Arguments *arguments, const Field *reference, Orderings *order);
 // Adds the names that are left, each once.
 void bind_price_lists(Arguments *arguments, Texts *lists, Map *ranks);
-void add_clock(Binder *binder, Clock clock);
 void bind_context(Arguments *arguments);
 void bind_filter_by(Binder *binder, const Node *filter_by);
 void bind_order_by(Binder *binder, const Node *order_by);

@@ -69,12 +69,6 @@ void bind_price_lists(Arguments *arguments, Texts *lists, Map *ranks) {
   }
 }
 
-void add_clock(Binder *binder, Clock clock) {
-  EACH(other, binder->whole->clocks)
-    if (other->schema == clock.schema && other->attribute == clock.attribute) return;
-  *PUSH(binder->arena, binder->whole->clocks) = clock;
-}
-
 static void bind_moment(Arguments *arguments, PriceContext *prices) {
   if (!next_is_given(arguments)) return;
   arguments->binder->prices_follow_now = false;

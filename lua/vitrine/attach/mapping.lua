@@ -1,6 +1,7 @@
 -- Reads the mappings of an index, alias or pattern as one entity type. Failures are raised.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local percent = require "vitrine.percent"
 local product = require "vitrine.cluster.product"
 
 local mapping = {}
@@ -206,7 +207,7 @@ local function path_of(name)
   if name == "" or name:find('[%c\\/?"<>| #:]') or name:find("^[_.]*$") or ("," .. name):find(",_") then
     return nil
   end
-  return "/" .. name:gsub("[^%w._*,-]", function(byte) return ("%%%02X"):format(byte:byte()) end)
+  return "/" .. percent.encode(name)
 end
 
 --- Nil and a message if there is no such index.
