@@ -101,8 +101,8 @@ launcher = { echo '\#!/usr/bin/env $(firstword $(LUAS))'; \
 
 $(BUILD)/bin/vitrine: libraries
 	@mkdir -p $(@D)
-	@$(call launcher,$(CURDIR)/lua,$(abspath $(BUILD))/$(firstword $(LUAS))) > $@.new
-	@chmod +x $@.new && mv $@.new $@
+	@$(call launcher,$(CURDIR)/lua,$(abspath $(BUILD))/$(firstword $(LUAS))) > $@.$$$$ && \
+	  chmod +x $@.$$$$ && mv $@.$$$$ $@
 
 demo: all ## import a small shop and show a category page
 	$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace
@@ -141,11 +141,20 @@ keep-format: all
 # Its guess at where a loaded module keeps its thread-local data crashes the leak check, and is turned off.
 # They reserve terabytes of addresses, so the specs under a cap on memory are left to the plain build.
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+# Lua 5.4 takes each table from malloc, which short traces and a small quarantine make a third cheaper.
 sanitized = --no-print-directory SPEC_FLAGS=--exclude-tags=capped,browser BUILD=$(BUILD)/sanitize \
-  CFLAGS='-O1 -g -Werror $(SANITIZERS)' \
-  SPEC_ENV="$(1) LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) ASAN_OPTIONS=intercept_tls_get_addr=0"
-sanitize: ## the specs under ASan and UBSan with the portable twins of the vector code, and some with that code
-	@$(MAKE) $(call sanitized,VITRINE_PORTABLE=1) test SUITES='test-$(firstword $(LUAS)) test-on-three-shards'
+  CFLAGS='-O1 -g -Werror $(SANITIZERS)' SPEC_ENV="$(1) LD_PRELOAD=$$($(CC) -print-file-name=libasan.so) \
+  ASAN_OPTIONS=intercept_tls_get_addr=0:malloc_context_size=4:quarantine_size_mb=16"
+.PHONY: sanitize-build sanitize-specs sanitize-cluster sanitize-vectors
+sanitize: sanitize-specs sanitize-cluster sanitize-vectors ## the specs under ASan and UBSan
+sanitize-build:
+	@$(MAKE) $(call sanitized,) all
+# The first two take the portable twins of the vector code.
+sanitize-specs: sanitize-build
+	@$(MAKE) $(call sanitized,VITRINE_PORTABLE=1) test SUITES=test-$(firstword $(LUAS))
+sanitize-cluster: sanitize-build
+	@$(MAKE) $(call sanitized,VITRINE_PORTABLE=1) test SUITES=test-on-three-shards
+sanitize-vectors: sanitize-build
 	@$(MAKE) $(call sanitized,) test-$(lastword $(LUAS)) \
 	  SPECS='spec/catalog/full_chunks_spec.lua spec/catalog/search_index_spec.lua spec/property_spec.lua'
 
