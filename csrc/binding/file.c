@@ -2,9 +2,9 @@
 
 #include "binding/handle.h"
 #include "binding/number.h"
+#include "binding/paths.h"
 #include "binding/to_lua.h"
 #include "embedded/file_audit.h"
-#include "embedded/source/file_source.h"
 #include "model/schema_json.h"
 
 #define FILE_KIND "catalog"
@@ -12,13 +12,6 @@
 
 static void release_store(void *slot) {
   if (*(Store **)slot) store_release(*(Store **)slot);
-}
-
-const char *check_path(lua_State *L, int index) {
-  Text path = check_text(L, index);
-  if (!path.size || strlen(path.data) < path.size)
-    fail(INVALID_FILE, "a path can neither be empty nor hold a NUL byte");
-  return path.data;
 }
 
 static int file_open(Call *call) {
@@ -56,22 +49,6 @@ static Store *use_store(Call *call) {
 
 static Snapshot *use_snapshot(Call *call) {
   return snapshot_take(call->arena, use_store(call));
-}
-
-static Source *file_source(const Commit *commit, Arena *arena, const Plan *plan, SourceUse use) {
-  (void)use;
-  Snapshot *snapshot = commit->store;
-  refuse_inherited(snapshot->store);
-  return file_source_new(arena, snapshot, plan);
-}
-
-static QueryEnvironment file_environment(const Commit *commit, Call *call) {
-  (void)commit;
-  return environment_of(call);
-}
-
-Commit commit_of_snapshot(Snapshot *snapshot) {
-  return (Commit){snapshot, &snapshot->schemas, file_environment, file_source, FOR_SHOPPERS};
 }
 
 static int file_query(Call *call) {

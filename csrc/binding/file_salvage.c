@@ -1,6 +1,7 @@
 // A damaged catalog file, with the calls of an export.
 #include "binding/file.h"
 #include "binding/handle.h"
+#include "binding/paths.h"
 #include "binding/to_lua.h"
 #include "embedded/salvage.h"
 #include "migration/old_salvage.h"

@@ -15,6 +15,13 @@
 #define LOCK_KIND "file lock"
 enum { FILE_MODE = 0666, MOST_LINKS = 40 };
 
+const char *check_path(lua_State *L, int index) {
+  Text path = check_text(L, index);
+  if (!path.size || strlen(path.data) < path.size)
+    fail(INVALID_FILE, "a path can neither be empty nor hold a NUL byte");
+  return path.data;
+}
+
 static int push_boolean(Call *call, bool value) {
   lua_pushboolean(call->L, value);
   return 1;

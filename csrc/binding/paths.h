@@ -5,3 +5,5 @@
 
 // Sets its functions in the module, which is on top of the stack.
 void paths_register(lua_State *L);
+
+const char *check_path(lua_State *L, int index);

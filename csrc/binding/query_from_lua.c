@@ -12,6 +12,7 @@ typedef struct {
   Query *query;
   int parameters;      // the index of their table
   const Node *filling; // the parameter whose value is read; NULL in a tree
+  const void *built;   // in a tree, the metatable of the builder's constraints
   size_t bytes;
 } Reader;
 
@@ -120,9 +121,22 @@ static void read_one(Reader *reader, Node *parent, int depth) {
   }
 }
 
+// Most tables in a tree are the builder's constraints, which need no closer look.
+static bool is_built(const Reader *reader) {
+  lua_State *L = reader->call->L;
+  if (!reader->built || !lua_getmetatable(L, -1)) return false;
+  bool is_same = lua_topointer(L, -1) == reader->built;
+  lua_pop(L, 1);
+  return is_same;
+}
+
 // A list gives an argument for each of its items.
 static void read_argument(Reader *reader, Node *parent, int depth) {
   lua_State *L = reader->call->L;
+  if (is_built(reader)) {
+    read_constraint(reader, query_add_argument(reader->query, parent), depth + 1);
+    return;
+  }
   int64_t length = lua_istable(L, -1) && !has_metatable(L, -1, EXACT_NUMBER) ? list_length(L, lua_gettop(L)) : -1;
   if (length < 0) read_one(reader, parent, depth);
   for (int i = 1; i <= length; i++) {
@@ -162,9 +176,10 @@ Query *query_from_lua(Call *call, int index) {
   if (!lua_istable(call->L, index)) return query_parse(call->arena, check_text(call->L, index));
   Query *query = NEW(call->arena, Query);
   query->arena = call->arena;
+  luaL_getmetatable(call->L, CONSTRAINT);
   lua_pushvalue(call->L, index);
-  read_constraint(&(Reader){.call = call, .query = query}, &query->root, 1);
-  lua_pop(call->L, 1);
+  read_constraint(&(Reader){.call = call, .query = query, .built = lua_topointer(call->L, -2)}, &query->root, 1);
+  lua_pop(call->L, 2);
   return query;
 }
 

@@ -46,6 +46,14 @@ static int read_input(lua_State *L) {
   return 2;
 }
 
+// Lua's `setvbuf` gives no buffer, and glibc then ignores the size. Before anything is written.
+static int buffer_output(lua_State *L) {
+  (void)L;
+  static char buffer[1 << 17];
+  setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+  return 0;
+}
+
 static int push_hex(lua_State *L, uint64_t number) {
   char digits[17];
   snprintf(digits, sizeof digits, "%016" PRIx64, number);
@@ -102,6 +110,7 @@ void system_register(lua_State *L) {
       {"random_token", random_token},
       {"digest", digest},
       {"read_input", read_input},
+      {"buffer_output", buffer_output},
       {"terminal_width", terminal_width},
       {"text_width", width_of_text},
       {"ballast", ballast},

@@ -54,73 +54,44 @@ local function read(reader, call, query, parameters, deadline)
   return nil, message, code
 end
 
-local function ask(self, backend, call, query, parameters, options)
-  local timeout, on_query = options and options.timeout or self.settings.query_timeout, self.settings.on_query
-  local deadline = timeout and core.clock() + timeout
-  if on_query then
-    return observe(on_query, backend, read, call, query, parameters, deadline)
+--- `parameters` are by position for `?`, and by name for `@name`.
+---@alias vitrine.Ask<R> fun(self: vitrine.Catalog, query: string|vitrine.Constraint, parameters: table?,
+---  options: vitrine.QueryOptions?): R?, string?, vitrine.Code?
+
+local function asking(call)
+  return function(self, query, parameters, options)
+    local backend, settings = backend_of(self), self.settings
+    if type(query) ~= "string" or parameters ~= nil then
+      expect.argument(call, 1, query, "query text or tree")
+      expect.argument(call, 2, parameters, "table of parameters")
+    end
+    if options ~= nil then
+      expect.options(call, 3, options, QUERY_OPTIONS)
+    end
+    local timeout = options and options.timeout or settings.query_timeout
+    local deadline = timeout and core.clock() + timeout
+    if settings.on_query then
+      return observe(settings.on_query, backend, read, call, query, parameters, deadline)
+    end
+    return read(backend.reader, call, query, parameters, deadline)
   end
-  return read(backend.reader, call, query, parameters, deadline)
 end
 
 --- The response as a table.
----@param query string|vitrine.Constraint
----@param parameters table? by position for `?`, by name for `@name`
----@param options vitrine.QueryOptions?
----@return table? response, string? message, vitrine.Code? code
-function Catalog:query(query, parameters, options)
-  local backend = backend_of(self)
-  expect.argument("query", 1, query, "query text or tree")
-  expect.argument("query", 2, parameters, "table of parameters")
-  if options ~= nil then
-    expect.options("query", 3, options, QUERY_OPTIONS)
-  end
-  return ask(self, backend, "query", query, parameters, options)
-end
-
---- The response as JSON text, with no tables built.
----@param query string|vitrine.Constraint
----@param parameters table?
----@param options vitrine.QueryOptions?
----@return string? json, string? message, vitrine.Code? code
-function Catalog:query_json(query, parameters, options)
-  local backend = backend_of(self)
-  expect.argument("query_json", 1, query, "query text or tree")
-  expect.argument("query_json", 2, parameters, "table of parameters")
-  if options ~= nil then
-    expect.options("query_json", 3, options, QUERY_OPTIONS)
-  end
-  return ask(self, backend, "query_json", query, parameters, options)
-end
+---@type vitrine.Ask<table>
+Catalog.query = asking "query"
 
 --- The response with nothing built until it is read; see `vitrine.lazy`.
----@param query string|vitrine.Constraint
----@param parameters table?
----@param options vitrine.QueryOptions?
----@return vitrine.Part? response, string? message, vitrine.Code? code
-function Catalog:query_lazy(query, parameters, options)
-  local backend = backend_of(self)
-  expect.argument("query_lazy", 1, query, "query text or tree")
-  expect.argument("query_lazy", 2, parameters, "table of parameters")
-  if options ~= nil then
-    expect.options("query_lazy", 3, options, QUERY_OPTIONS)
-  end
-  return ask(self, backend, "query_lazy", query, parameters, options)
-end
+---@type vitrine.Ask<vitrine.Part>
+Catalog.query_lazy = asking "query_lazy"
 
----@param query string|vitrine.Constraint
----@param parameters table?
----@param options vitrine.QueryOptions?
----@return string? plan, string? message, vitrine.Code? code
-function Catalog:explain(query, parameters, options)
-  local backend = backend_of(self)
-  expect.argument("explain", 1, query, "query text or tree")
-  expect.argument("explain", 2, parameters, "table of parameters")
-  if options ~= nil then
-    expect.options("explain", 3, options, QUERY_OPTIONS)
-  end
-  return ask(self, backend, "explain", query, parameters, options)
-end
+--- The response as JSON text.
+---@type vitrine.Ask<string>
+Catalog.query_json = asking "query_json"
+
+--- How the query is understood.
+---@type vitrine.Ask<string>
+Catalog.explain = asking "explain"
 
 --- An iterator over every record that matches, in the query's order and all from one commit. It raises a failure.
 --- As with `io.lines`, the fourth result has `close`.

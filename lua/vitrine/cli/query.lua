@@ -1,10 +1,9 @@
 -- vitrine query CATALOG [QUERY] [--json] [--all]
+local core = require "vitrine.core"
 local vitrine = require "vitrine"
 local failure = require "vitrine.cli.failure"
 local input = require "vitrine.cli.input"
 local output = require "vitrine.cli.output"
-
-local OUTPUT_BYTES = 65536
 
 local query = {
   can_attach = true,
@@ -77,7 +76,7 @@ end
 
 local function answer_lines_in_json(catalog)
   local write, status = output.json_writer(), 0
-  io.stdout:setvbuf("full", OUTPUT_BYTES)
+  core.buffer_output()
   for line in input.lines(output.flush) do -- so no answer is held back from a process that waits for it
     local json, message, code = answer_in_json(catalog, line)
     if json then

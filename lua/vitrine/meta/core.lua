@@ -89,6 +89,7 @@
 ---@field raise_flag lightuserdata a C function that sets a `bool *`
 ---@field random_token fun(): string
 ---@field read_input fun(): string?, string? what standard input has now; "" at its end
+---@field buffer_output fun() gives standard output a large buffer
 ---@field digest fun(text: string): string
 ---@field clock fun(): number seconds, monotonic
 ---@field wall_clock fun(): number seconds since 1970
