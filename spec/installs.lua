@@ -1,6 +1,7 @@
 -- Each way to build and install, tried outside the checkout. `make test-installs`
 -- needs luarocks, clang, musl-tools and micromamba.
 local vitrine = require "vitrine"
+local http = require "spec.support.web.http"
 local nginx = require "spec.support.web.nginx"
 local scratch = require "spec.support.scratch"
 
@@ -57,6 +58,24 @@ local function assert_works_in_nginx(tree)
   assert_found(response.body)
 end
 
+--- As the user `nobody` too, if the specs may become it.
+local function assert_serves(command)
+  local users = { "" }
+  users[2] = scratch.run("id -u") == "0\n" and "setpriv --reuid nobody --regid nogroup --clear-groups " or nil
+  output("chmod -R a+rX . && chmod a+w shop.vitrine*")
+  for _, as_user in ipairs(users) do
+    local server = nginx.storefront {
+      VITRINE = "env -u LUA_PATH -u LUA_CPATH " .. as_user .. command, CATALOG = place .. "/shop.vitrine",
+    }
+    local page, style = server:get("/"), server:get("/static/shop.css")
+    local found = http.request("POST", server.url .. "/1/indexes/product/query", '{"query": "parka"}')
+    local log = server:log()
+    server:stop()
+    assert.same({ 200, 200, 200 }, { page.status, style.status, found.status }, log)
+    assert.equal("Tundra parka", vitrine.decode(found.body).hits[1].name)
+  end
+end
+
 setup(function()
   place = scratch.folder()
   output(("mkdir source && (cd %s && git ls-files -zco --exclude-standard | xargs -0 cp --parents -t %s/source)")
@@ -72,6 +91,7 @@ describe("make install", function()
 
   it("gives a command that works", function()
     assert_works("prefix/bin/vitrine")
+    assert_serves(quote(place .. "/prefix/bin/vitrine"))
   end)
 
   it("gives Lua that refuses the module of another build", function()
@@ -123,6 +143,12 @@ for lua, version in pairs(VERSIONS) do
       output("make -s -C source dist")
       output(luarocks("packed", ("install --deps-mode=none source/build/dist/vitrine-%s.src.rock"):format(RELEASE)))
       assert_installed("packed")
+      local command = quote(("%s/packed-%s/bin/vitrine"):format(place, lua))
+      if lua == "luajit" then
+        assert_serves(command)
+      else
+        assert.matches("--lua-version 5.1", (run(command .. " serve shop.vitrine --print-config")), 1, true)
+      end
     end)
 
     it("names a library that is missing before it compiles", function()

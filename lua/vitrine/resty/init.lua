@@ -7,6 +7,7 @@ local expect = require "vitrine.expect"
 local fields = require "vitrine.resty.fields"
 local form = require "vitrine.resty.form"
 local html = require "vitrine.resty.html"
+local instantsearch = require "vitrine.resty.instantsearch"
 local picker = require "vitrine.resty.picker"
 local profile = require "vitrine.resty.profile"
 local settings = require "vitrine.settings"
@@ -43,6 +44,18 @@ function resty.profile(source)
   end
   local made, message = profile.new(source or {})
   return made or error(message, 2)
+end
+
+--- A handler of Algolia's search protocol. It opens nothing.
+---@param catalog vitrine.resty.Shared|vitrine.Catalog
+---@param offered vitrine.resty.Profile? without one, the default
+---@return vitrine.resty.InstantSearch
+function resty.instantsearch(catalog, offered)
+  expect.argument("instantsearch", 1, catalog, "table")
+  if offered ~= nil and not (type(offered) == "table" and offered.resolve) then
+    error("bad argument #2 to 'instantsearch' (the result of resty.profile expected)", 2)
+  end
+  return instantsearch.new(catalog, offered or resty.profile())
 end
 
 --- The URL arguments that a page takes.

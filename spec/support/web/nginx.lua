@@ -98,6 +98,7 @@ function nginx.storefront(settings)
       catalog = folder .. "/shop.vitrine"
     end
     environment.TMPDIR = folder
+    scratch.run("chmod 1777 " .. scratch.quote(folder)) -- the command may run as another user
     local words = { command, "serve", scratch.quote(catalog), "--port", port, "--workers", settings.WORKERS or 1 }
     for name, option in pairs { MIRROR = "--mirror ", PROFILE = "--profile ", QUERY_TIMEOUT = "--timeout " } do
       words[#words + 1] = settings[name] and option .. scratch.quote(settings[name])

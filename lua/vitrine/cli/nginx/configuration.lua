@@ -41,12 +41,17 @@ http {
     package.loaded.site = {
       catalog = catalog,
       shop = require("vitrine.shop").new(catalog, profile),
+      instantsearch = resty.instantsearch(catalog, profile),
     }
   }
   init_worker_by_lua_block { require("site").catalog:start() }
 
   server {
     listen $listen;
+
+    location /1/ {
+      content_by_lua_block { require("site").instantsearch:serve() }
+    }
 
     location / {
       content_by_lua_block { require("site").shop() }

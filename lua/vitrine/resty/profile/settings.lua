@@ -58,8 +58,8 @@ local function fields_where(self, parts, passes)
   local found = {}
   for _, part in ipairs(parts) do
     for name, field in pairs((self.schemas.product or NO_PRODUCTS)[part]) do
-      found[name] = not field.private and (self.languages[1] or not field.localized) and passes(field, name)
-        or found[name]
+      local is_public = not (field.private or field.publishes) and (self.languages[1] or not field.localized)
+      found[name] = is_public and passes(field, name) or found[name]
     end
   end
   return sorted_keys(found)
