@@ -81,13 +81,6 @@ end
 --- QUERY_TIMEOUT, WORKERS, and VITRINE for another command than this build's.
 function nginx.storefront(settings)
   settings = settings or {}
-  if settings.PHOTOS or settings.ORIGIN then
-    settings.BUILD, settings.WORKERS = BUILD, "1"
-    return start(function(folder, port)
-      settings.RUN, settings.PORT = folder, port
-      return "examples/storefront/serve"
-    end, settings)
-  end
   local command, environment = settings.VITRINE or nginx.VITRINE, {}
   return start(function(folder, port)
     local catalog = settings.CATALOG or "examples/shop/catalog.jsonl"
