@@ -1,100 +1,143 @@
 #include "base/sheet.h"
 
-#include "base/limits.h"
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
-#include <csv.h>
-#include <ctype.h>
+enum { NARROWEST_WINDOW = 4 << 10, USUAL_WINDOW = 64 << 10 };
 
-typedef struct {
-  struct csv_parser parser;
-  Arena *arena;
-  SheetRow row;
-  bool has_ended;
-} RowReader;
-
-Text sheet_trimmed(Text text) {
-  static const Text NO_BREAK_SPACE = {"\xc2\xa0", 2};
-  while (text.size && (isspace((uint8_t)text.data[0]) || text_starts_with(text, NO_BREAK_SPACE)))
-    text = text_after(text, text.data[0] == NO_BREAK_SPACE.data[0] ? 2 : 1);
-  while (text.size && (isspace((uint8_t)text.data[text.size - 1]) || text_ends_with(text, NO_BREAK_SPACE)))
-    text.size -= text.data[text.size - 1] == NO_BREAK_SPACE.data[1] ? 2 : 1;
-  return text;
+static Sheet *sheet_new(Arena *arena, Text name, size_t size) {
+  Sheet *sheet = NEW(arena, Sheet);
+  *sheet = (Sheet){arena, text_copy(arena, name), size, .descriptor = -1, .window.arena = arena};
+  sheet->reader = csv_reader(arena, sheet->name);
+  return sheet;
 }
 
-// An apostrophe before what a spreadsheet would take for a formula or a number only guards it.
-static Text unguarded(Text cell) {
-  if (cell.size < 2 || cell.data[0] != '\'') return cell;
-  Text rest = text_after(cell, 1);
-  bool is_formula = rest.data[0] && strchr("=+-@", rest.data[0]), is_number = is_digit(rest.data[0]);
-  for (size_t i = 1; is_number && i < rest.size; i++)
-    is_number = is_digit(rest.data[i]) || strchr(".,/-", rest.data[i]);
-  return is_formula || is_number ? rest : cell;
+Sheet *sheet_of_text(Arena *arena, Text name, Text text) {
+  Sheet *sheet = sheet_new(arena, name, text.size);
+  buffer_room(&sheet->window, text.size + 1)[text.size] = '\0';
+  buffer_text(&sheet->window, text);
+  return sheet;
 }
 
-static void on_cell(void *bytes, size_t size, void *context) {
-  RowReader *reader = context;
-  if (reader->row.cells.count == MAX_COLUMNS) fail(LIMIT, "a row may have %d cells at most", MAX_COLUMNS);
-  if (!size) {
-    *PUSH(reader->arena, reader->row.cells) = TEXT("");
-    return;
+static void close_file(void *sheet) {
+  close(((Sheet *)sheet)->descriptor);
+}
+
+static noreturn void fail_to_read(const Sheet *sheet, const char *cause) {
+  fail(INVALID_FILE, "%.*s: %s", (int)sheet->name.size, sheet->name.data, cause);
+}
+
+Sheet *sheet_of_file(Arena *arena, Text name, int descriptor, size_t start, size_t size) {
+  Sheet *sheet = sheet_new(arena, name, size);
+  void **opened = arena_defer(arena, close_file);
+  sheet->start = start;
+  sheet->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  if (sheet->descriptor < 0) fail_to_read(sheet, strerror(errno));
+  *opened = sheet;
+  return sheet;
+}
+
+static void read_window(Sheet *sheet, size_t offset, size_t size) {
+  sheet->window.size = 0;
+  char *bytes = buffer_room(&sheet->window, size + 1);
+  for (size_t done = 0; done < size;) {
+    ssize_t got = pread(sheet->descriptor, bytes + done, size - done, (off_t)(sheet->start + offset + done));
+    if (got > 0)
+      done += (size_t)got;
+    else if (!got || errno != EINTR)
+      fail_to_read(sheet, got ? strerror(errno) : "the file has become shorter while it was read");
   }
-  Text cell = unguarded(sheet_trimmed((Text){bytes, size}));
-  char *copy = arena_alloc(reader->arena, cell.size);
-  const char *first_return = cell.size ? memchr(cell.data, '\r', cell.size) : NULL;
-  size_t kept = first_return ? (size_t)(first_return - cell.data) : cell.size;
-  if (kept) memcpy(copy, cell.data, kept);
-  for (size_t i = kept; i < cell.size; i++)
-    if (cell.data[i] != '\r')
-      copy[kept++] = cell.data[i];
-    else if (cell.data[i + 1] != '\n')
-      copy[kept++] = '\n';
-  *PUSH(reader->arena, reader->row.cells) = (Text){copy, kept};
+  bytes[size] = '\0';
+  sheet->window.size = size;
+  sheet->window_offset = offset;
 }
 
-static void on_end(int terminator, void *context) {
-  (void)terminator;
-  ((RowReader *)context)->has_ended = true;
-}
-
-static void free_parser(void *parser) {
-  csv_free(parser);
-}
-
-// Strictly, since a lost quote would swallow the next rows. Only in an unquoted cell is a quote taken as it is: 12"
-// pan.
-static void feed(RowReader *reader, Text text) {
-  struct csv_parser *parser = &reader->parser;
-  for (;;) {
-    csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-    text = text_after(text, csv_parse(parser, text.data, text.size, on_cell, on_end, reader));
-    if (!text.size) return;
-    if (csv_error(parser) != CSV_EPARSE) fail(LIMIT, "out of memory");
-    if (parser->quoted) fail(INVALID_FILE, "a quoted cell is not closed, or has a quote that is not doubled");
-    csv_set_opts(parser, 0);
-    text = text_after(text, csv_parse(parser, text.data, 1, on_cell, on_end, reader));
+// The text from an offset, with at least so many bytes of it if there are. The window widens while it moves on, and is
+// narrow after a jump, so rows that are asked for out of order cost little more than their size.
+static Text text_from(Sheet *sheet, size_t offset, size_t least) {
+  size_t end = sheet->window_offset + sheet->window.size;
+  least = MIN(least, sheet->size - offset);
+  if (offset < sheet->window_offset || offset + least > end) {
+    bool moves_on = offset >= sheet->window_offset && offset <= end;
+    size_t usual = moves_on ? MIN(2 * sheet->window.size, USUAL_WINDOW) : 0;
+    read_window(sheet, offset, MIN(MAX(MAX(usual, least), NARROWEST_WINDOW), sheet->size - offset));
   }
+  return text_after(buffer_view(&sheet->window), offset - sheet->window_offset);
 }
 
-SheetRow sheet_row(Arena *arena, Text rest, char delimiter, bool goes_on) {
-  RowReader *reader = NEW(arena, RowReader);
-  reader->arena = arena;
-  *arena_defer(arena, free_parser) = &reader->parser;
-  csv_init(&reader->parser, 0);
-  csv_set_delim(&reader->parser, (unsigned char)delimiter);
+SheetPlace sheet_top(Sheet *sheet) {
+  static const Text BYTE_ORDER_MARK = {"\xef\xbb\xbf", 3};
+  bool is_marked = text_starts_with(text_from(sheet, 0, BYTE_ORDER_MARK.size), BYTE_ORDER_MARK);
+  return (SheetPlace){is_marked ? BYTE_ORDER_MARK.size : 0, 1};
+}
 
-  SheetRow *row = &reader->row;
-  while (!reader->has_ended && row->size < rest.size) {
-    size_t end = row->size;
-    while (end < rest.size && rest.data[end] != '\n' && rest.data[end] != '\r') end++;
-    if (end > MAX_RECORD_BYTES)
-      fail(LIMIT, "a row may take %d MiB at most; is a quote not closed?", MAX_RECORD_BYTES >> 20);
-    if (goes_on && end + 2 >= rest.size) return (SheetRow){0};
-    end += text_starts_with(text_after(rest, end), TEXT("\r\n")) ? 2 : end < rest.size;
-    csv_set_blk_size(&reader->parser, end + 1); // no cell is longer; a large block for each row would slow malloc down
-    feed(reader, (Text){rest.data + row->size, end - row->size});
-    row->size = end;
-    row->line_breaks++;
+SheetRow sheet_read(Sheet *sheet, Arena *arena, SheetPlace *place) {
+  SheetRow row = sheet->reader ? (SheetRow){0} : sheet->items.items[place->offset];
+  for (size_t least = 1; !row.size;) {
+    Text rest = text_from(sheet, place->offset, least);
+    row = csv_row(sheet->reader, arena, rest, sheet->delimiter, place->line, place->offset + rest.size < sheet->size);
+    least = 2 * rest.size + 1;
   }
-  if (csv_fini(&reader->parser, on_cell, on_end, reader)) fail(INVALID_FILE, "a quoted cell is not closed");
-  return *row;
+  *place = (SheetPlace){place->offset + row.size, place->line + row.line_breaks};
+  return row;
+}
+
+void sheet_set_header(Sheet *sheet, size_t line) {
+  sheet->body = sheet_top(sheet);
+  while (sheet->body.line <= line && sheet->body.offset < sheet->size)
+    sheet->header = sheet_read(sheet, sheet->arena, &sheet->body);
+}
+
+static size_t filled_width(const SheetRow *row) {
+  size_t width = row->cells.count;
+  while (width && !row->cells.items[width - 1].size) width--;
+  return width;
+}
+
+static bool is_header(const Sheet *sheet, const SheetRow *row) {
+  bool is_same = row->cells.count == sheet->header.cells.count;
+  for (size_t i = 0; is_same && i < row->cells.count; i++)
+    is_same = text_equal(row->cells.items[i], sheet->header.cells.items[i]);
+  return is_same;
+}
+
+// A delimiter in a cell without quotes would shift the others, so a row may be wider than the header only if all are.
+static void check_width(Sheet *sheet, const SheetRow *row, bool is_last) {
+  size_t width = sheet->header.cells.count, count = row->cells.count;
+  if (!sheet->first_width) sheet->first_width = count;
+  if (count > width && (filled_width(row) > width || count != sheet->first_width))
+    fail(INVALID_FILE, "%.*s:%zu: the row has %zu cells, and the header %zu; a cell with a '%c' in it needs quotes",
+         (int)sheet->name.size, sheet->name.data, row->line, count, width, sheet->delimiter);
+  if (is_last && count < MIN(sheet->first_width, width) && !strpbrk(text_from(sheet, sheet->size - 1, 1).data, "\r\n"))
+    fail(INVALID_FILE, "%.*s:%zu: the file ends after %zu of the row's %zu cells; was it cut off?",
+         (int)sheet->name.size, sheet->name.data, row->line, count, width);
+}
+
+SheetRow sheet_next(Sheet *sheet, Arena *arena, SheetPlace *place) {
+  while (place->offset < sheet->size) {
+    arena_reset(arena);
+    SheetRow row = sheet_read(sheet, arena, place);
+    if (!sheet->reader) return row;
+    if (!filled_width(&row) || is_header(sheet, &row)) continue;
+    check_width(sheet, &row, place->offset == sheet->size);
+    return row;
+  }
+  return (SheetRow){0};
+}
+
+bool sheet_file(Sheet *sheet, Text code, const SheetRow *row, size_t end) {
+  MapEntry *entry = map_entry(sheet->arena, &sheet->runs, code);
+  SheetRun *first = entry->pointer;
+  if (first && first->last->end == end - row->size) {
+    first->last->end = end;
+    return false;
+  }
+  SheetRun *run = NEW(sheet->arena, SheetRun);
+  *run = (SheetRun){{end - row->size, row->line}, end, .last = run};
+  if (first)
+    first->last = first->last->next = run;
+  else
+    entry->pointer = run;
+  return !first;
 }

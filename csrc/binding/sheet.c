@@ -1,79 +1,18 @@
 #include "binding/sheet.h"
 
 #include "analysis/html.h"
+#include "base/csv_row.h"
 #include "base/encoding.h"
 #include "base/moment.h"
-#include "base/sheet.h"
-#include "base/xml.h"
 #include "binding/commit.h"
 #include "binding/number.h"
+#include "binding/sheet_rows.h"
+#include "binding/writing_merge.h"
 
 #include <unicode/ucal.h>
 #include <unicode/uchar.h>
 #include <unicode/ucurr.h>
 #include <unicode/ustring.h>
-
-// sheet_row(text, offset, delimiter, goes_on) gives { cell, ..., size =, line_breaks = }, or false for more text.
-static int read_row(Call *call) {
-  lua_State *L = call->L;
-  Text text = check_text(L, 1);
-  size_t offset = (size_t)luaL_checkinteger(L, 2);
-  Text rest = text_after(text, MIN(offset, text.size));
-  SheetRow row = sheet_row(call->arena, rest, *luaL_checkstring(L, 3), lua_toboolean(L, 4));
-  if (!row.size) {
-    lua_pushboolean(L, false);
-    return 1;
-  }
-  lua_pushliteral(L, ""); // half of an export's cells
-  lua_createtable(L, (int)row.cells.count, 4);
-  for (size_t i = 0; i < row.cells.count; i++) {
-    if (row.cells.items[i].size)
-      push_text(L, row.cells.items[i]);
-    else
-      lua_pushvalue(L, -2);
-    lua_rawseti(L, -2, (int)i + 1);
-  }
-  push_integer(L, (int64_t)row.size);
-  lua_setfield(L, -2, "size");
-  push_integer(L, (int64_t)row.line_breaks);
-  lua_setfield(L, -2, "line_breaks");
-  return 1;
-}
-
-static void push_record(lua_State *L, const XmlRecord *record) {
-  lua_createtable(L, 3 * (int)record->fields.count, 1);
-  int count = 0;
-  EACH(field, record->fields) {
-    const Text parts[] = {field->space, field->name, sheet_trimmed(field->text)};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-      push_text(L, parts[i]);
-      lua_rawseti(L, -2, ++count);
-    }
-  }
-  push_integer(L, (int64_t)record->line);
-  lua_setfield(L, -2, "line");
-}
-
-// xml_records(document, encoding, names) gives the root's name, and a list of the elements that are called
-// `names[root]`, each as { namespace, name, text, ..., line = } of its children.
-static int xml_records(Call *call) {
-  lua_State *L = call->L;
-  luaL_checktype(L, 3, LUA_TTABLE);
-  XmlReader *xml = xml_open(call->arena, check_text(L, 1), luaL_optstring(L, 2, NULL));
-  push_text(L, xml_root(xml));
-  lua_rawget(L, 3);
-  Text name = lua_isnil(L, -1) ? TEXT("") : check_text(L, -1);
-  push_text(L, xml_root(xml));
-  lua_newtable(L);
-  Arena *scratch = arena_child(call->arena);
-  XmlRecord record;
-  for (int count = 1; name.size && xml_next(xml, scratch, name, &record); count++) {
-    push_record(L, &record);
-    lua_rawseti(L, -2, count);
-    arena_reset(scratch);
-  }
-  return 2;
-}
 
 // split(text, separators) gives the parts between any of those bytes, trimmed, and without the blank ones.
 static int split(Call *call) {
@@ -83,7 +22,7 @@ static int split(Call *call) {
   lua_createtable(L, 2, 0);
   for (int count = 0; rest.size;) {
     size_t size = strcspn(rest.data, separators); // a string of Lua's ends with a NUL
-    Text part = sheet_trimmed((Text){rest.data, size});
+    Text part = cell_trimmed((Text){rest.data, size});
     if (part.size) {
       push_text(L, part);
       lua_rawseti(L, -2, ++count);
@@ -179,7 +118,6 @@ static int currency(Call *call) {
 
 void sheet_register(lua_State *L) {
   static const Function functions[] = {
-      {"sheet_row", read_row},
       {"to_utf8", to_utf8},
       {"valid_size", valid_size},
       {"without_signs", without_signs},
@@ -188,9 +126,10 @@ void sheet_register(lua_State *L) {
       {"split", split},
       {"fold", fold},
       {"currency", currency},
-      {"xml_records", xml_records},
       {"zone_offset", zone_offset},
       {0},
   };
   set_functions(L, functions);
+  sheet_rows_register(L);
+  scope_register(L);
 }

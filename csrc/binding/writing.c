@@ -23,6 +23,12 @@ Writing *writing_use(Call *call) {
   return writing;
 }
 
+Import *writing_source(Call *call, const Writing *writing) {
+  luaL_argcheck(call->L, writing->import, 1, "no source was begun");
+  writing->import->split = NULL;
+  return writing->import;
+}
+
 void writing_spill(Call *call, Writing *writing, bool all) {
   if (!writing->spill || (writing->holds_batch && !all)) return;
   writing->unusable = true;
@@ -42,7 +48,8 @@ static TypeChanges *check_type(Call *call, const Writing *writing) {
 
 static int writing_get(Call *call) {
   Writing *writing = writing_use(call);
-  push_entity(call, changes_get(writing->changes, call->arena, check_type(call, writing), check_key(call->L, 3)));
+  push_entity(call,
+              changes_get(writing->changes, call->arena, check_type(call, writing), check_key(call->L, 3), ALL_PARTS));
   writing_spill(call, writing, false);
   return 1;
 }

@@ -35,6 +35,9 @@ void writing_push(Call *call, Handle *handle, Writing *writing);
 // The one that a method is called on. Fails if it cannot go on.
 Writing *writing_use(Call *call);
 
+// The source that is being imported. Raises if there is none.
+Import *writing_source(Call *call, const Writing *writing);
+
 // Has the back end store the batch if that is full, or in any case with `all`.
 void writing_spill(Call *call, Writing *writing, bool all);
 

@@ -5,6 +5,7 @@
 #include "binding/number.h"
 #include "binding/to_lua.h"
 #include "binding/writing.h"
+#include "binding/writing_merge.h"
 #include "change/settle.h"
 
 // (place, is_copy). The place is what a line's number is to follow in messages.
@@ -15,16 +16,10 @@ static int writing_begin_source(Call *call) {
   return writing_finish_call(call, writing, 0);
 }
 
-static Import *use_import(Call *call, const Writing *writing) {
-  luaL_argcheck(call->L, writing->import, 1, "no source was begun");
-  writing->import->split = NULL;
-  return writing->import;
-}
-
 // (block) and (record) give how many entities the source has had.
 static int writing_import_text(Call *call) {
   Writing *writing = writing_use(call);
-  Import *import = use_import(call, writing);
+  Import *import = writing_source(call, writing);
   import_add_text(import, check_text(call->L, 2));
   import_read_lines(import, call->arena, false);
   return writing_finish_call(call, writing, import->entities);
@@ -37,7 +32,7 @@ static Json *record_from_lua(Arena *arena, void *context) {
 
 static int writing_import_record(Call *call) {
   Writing *writing = writing_use(call);
-  Import *import = use_import(call, writing);
+  Import *import = writing_source(call, writing);
   import_record(import, call->arena, record_from_lua, call);
   return writing_finish_call(call, writing, writing->import->entities);
 }
@@ -47,12 +42,12 @@ static int writing_import_entity(Call *call) {
   Writing *writing = writing_use(call);
   size_t line = (size_t)luaL_checkinteger(call->L, 3);
   return writing_finish_call(call, writing,
-                             import_entity(use_import(call, writing), call->arena, line, record_from_lua, call));
+                             import_entity(writing_source(call, writing), call->arena, line, record_from_lua, call));
 }
 
 // (block) imports nothing, but gives the records that are whole, each as {line, record}. An empty block ends the text.
 static int writing_split_text(Call *call) {
-  Import *import = use_import(call, writing_use(call));
+  Import *import = writing_source(call, writing_use(call));
   Text block = check_text(call->L, 2);
   Output *out = lua_output(call);
   open_array(out, NO_KEY, 0);
@@ -66,7 +61,7 @@ static int writing_split_text(Call *call) {
 // Gives how many entities and schemas the source has had.
 static int writing_end_source(Call *call) {
   Writing *writing = writing_use(call);
-  Import *import = use_import(call, writing);
+  Import *import = writing_source(call, writing);
   import_read_lines(import, call->arena, true);
   writing_spill(call, writing, true);
   push_integer(call->L, import->entities);
@@ -105,5 +100,6 @@ const Function IMPORT_METHODS[] = {
     {"begin_source", writing_begin_source},   {"import_text", writing_import_text},
     {"import_record", writing_import_record}, {"import_entity", writing_import_entity},
     {"split_text", writing_split_text},       {"end_source", writing_end_source},
-    {"take_outcomes", writing_take_outcomes}, {0},
+    {"take_outcomes", writing_take_outcomes}, {"merge", writing_merge},
+    {"identifiers", writing_identifiers},     {0},
 };

@@ -26,8 +26,8 @@ static Record current_record(ChangeSet *set, TypeChanges *type, int32_t pk) {
   return change_current(type, type_change(set, type, pk));
 }
 
-const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk) {
-  return record_decode(scratch, type->schema, pk, current_record(set, type, pk), ALL_PARTS);
+const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk, EntityParts parts) {
+  return record_decode(scratch, type->schema, pk, current_record(set, type, pk), parts);
 }
 
 static void check_version(ChangeSet *set, TypeChanges *type, EntityName name) {

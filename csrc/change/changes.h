@@ -11,7 +11,7 @@ ChangeSet *changes_new(Arena *arena, Base *base);
 TypeChanges *changes_of_type(ChangeSet *set, Arena *scratch, Text name);
 
 // NULL if there is no such entity.
-const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk);
+const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk, EntityParts parts);
 
 // Returns the key. An imported entity has an `origin`, and its version is taken as given.
 int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin *origin);

@@ -1,6 +1,7 @@
 -- The values in a sheet's cells. An empty cell is nil; a wrong one raises a failure with its line and column.
 local core = require "vitrine.core"
 local dates = require "vitrine.csv.dates"
+local failure = require "vitrine.failure"
 local mentions = require "vitrine.csv.mentions"
 local names = require "vitrine.csv.names"
 local notation = require "vitrine.csv.notation"
@@ -20,7 +21,7 @@ local cells = {}
 ---@field price_places integer
 ---@field mentions vitrine.csv.Mentions
 ---@field is_whole_range boolean?
----@field quantities table<string, number> by cell, of some that have been read
+---@field quantities table<string, any> by cell, of some that have been read
 ---@field shown table<string, boolean> the attributes that have become facets, in their plain form
 ---@field hidden table<string, boolean> and those that have not
 ---@field remarks table<string, table<string, boolean>> sentences for the report, each with the names that go into it
@@ -34,6 +35,14 @@ local FLAGS = {
   backorder = true,
   ["false"] = false, no = false, n = false, ["0"] = false, deny = false, ["out of stock"] = false,
 }
+
+--- Those that the survey has filed under a code.
+---@param code string
+---@param takes boolean? to make its patch
+---@return vitrine.csv.Row[]
+function Cells:rows(code, takes)
+  return (failure.check(self.sheet.core:rows(code, takes)))
+end
 
 ---@return any never
 function Cells:reject(row, column, cause)
@@ -76,12 +85,13 @@ function Cells:digits(row, column)
   return whole:gsub("^%d+", ""):gsub("[ .,]%d%d%d%f[%D]", "") == "" and whole:gsub("%D", "") or text
 end
 
----@return string? barcode
----@return string[]? others where a cell may have several
-function Cells:barcode(row, column)
-  local text = row[column.index] ~= "" and self:digits(row, column) or nil
-  local all = text and self.format.has_barcode_lists and names.split(text, ",\n")
-  return all and table.remove(all, 1) or text, all and all[1] and all or nil
+--- The first, and where a cell may have several, the others. Each is blank if there is none.
+---@return string
+---@return (string[]|string)?
+function Cells:barcodes(row, column)
+  local text = row[column.index] ~= "" and self:digits(row, column) or BLANK
+  local all = self.format.has_barcode_lists and names.split(text, ",\n")
+  return all and table.remove(all, 1) or text, all and (all[1] and all or BLANK)
 end
 
 function Cells:number(row, column)
@@ -90,17 +100,6 @@ function Cells:number(row, column)
     local number, cause = self.notation:read(text)
     return number or self:reject(row, column, cause)
   end
-end
-
-function Cells:amount(row, column)
-  local text = self:text(row, column)
-  local number, cause = self.notation:read(text or "0")
-  if not number then
-    self:reject(row, column, cause == "is no number" and "is no amount in " .. column.currency or cause)
-  elseif tonumber(number) < 0 then
-    self:reject(row, column, "is below zero")
-  end
-  return text and number
 end
 
 --- One of a few that a column allows: in lower case, and without the ".0" that a script may have given a digit.
@@ -155,31 +154,27 @@ function Cells:sale_period(row)
 end
 
 --- What a row says of one price. Platforms write 0.00 where there is no price to compare with, or no cost.
+--- Most cells recur, so patches share the prices that depend on nothing else.
 ---@param row vitrine.csv.Row
 ---@param column vitrine.csv.Column
----@param amount string?
+---@param text string
 ---@return vitrine.PricePatch
-function Cells:price_of(row, column, amount)
-  local one = self.columns.one
+function Cells:price(row, column, text)
+  local one, amount, cause = self.columns.one, self.notation:read(text == BLANK and "0" or text)
+  if not amount then
+    self:reject(row, column, cause == "is no number" and "is no amount in " .. column.currency or cause)
+  elseif tonumber(amount) < 0 then
+    self:reject(row, column, "is below zero")
+  end
   local is_dated = column.list == "sale" and (one.sale_from or one.sale_to or one.sale_period) ~= nil
-  return {
+  local price = {
     list = column.list, currency = column.currency, sellable = column.sellable, is_dated = is_dated,
-    amount = amount and not column.sellable and tonumber(amount) == 0 and core.null or amount or BLANK,
-    places = notation.places(amount or ""), validity = amount and is_dated and self:sale_period(row) or nil,
-    is_special = not one.kind and names.header(column.header or "") == "special price" or nil,
+    amount = text == BLANK and BLANK or not column.sellable and tonumber(amount) == 0 and core.null or amount,
+    validity = text ~= BLANK and is_dated and self:sale_period(row) or nil,
     tax_rate = one.tax_rate and (self:number(row, one.tax_rate) or BLANK),
   }
-end
-
---- The same for the row's cell. Most cells recur, and a patch may share a price with others.
----@param row vitrine.csv.Row
----@param column vitrine.csv.Column
----@return vitrine.PricePatch
-function Cells:price(row, column)
-  local known, text = column.known_prices, row[column.index] or ""
-  local price = known[text] or self:price_of(row, column, self:amount(row, column))
-  if not known[text] and not price.tax_rate and not price.is_dated and column.known_count < MOST_PRICES_REMEMBERED then
-    known[text], column.known_count = price, column.known_count + 1
+  if column.known_prices and not one.tax_rate and not is_dated and column.known_count < MOST_PRICES_REMEMBERED then
+    column.known_prices[text], column.known_count = price, column.known_count + 1
   end
   return price
 end
@@ -204,14 +199,14 @@ end
 
 --- The one value that the rows of a product give.
 ---@param rows vitrine.csv.Row[]
----@param read string the method that reads a cell
+---@param read string? the method that reads a cell, if it is no text
 function Cells:single(rows, column, read)
   local index = column and column.index
   local value, first
   for i = 1, index and #rows or 0 do
     local row = rows[i]
-    if (row[index] or "") ~= "" then
-      local other = self[read](self, row, column)
+    if row[index] ~= "" then
+      local other = not read and row[index] or self[read](self, row, column)
       if first and other ~= value then
         self:reject(row, column, ("differs from line %d; rows with the same %s are variants of one product")
           :format(first.line, self.columns.one.code.header))
@@ -251,11 +246,12 @@ end
 
 --- The code in the first amount, as in "12.00 EUR".
 local function currency_in(sheet, column)
-  for row in column and sheet:rows() or function() end do
-    if (row[column.index] or "") ~= "" then
-      return row[column.index]:match("%f[%a]%u%u%u%f[%A]")
-    end
-  end
+  local amount = ""
+  failure.check(sheet.core:survey { [column and column.index or 0] = function(cell)
+    amount = cell
+    return true
+  end })
+  return amount:match("%f[%a]%u%u%u%f[%A]")
 end
 
 --- Gives each column of prices its currency. Without one, a cost that nobody has asked for is left out.
@@ -293,7 +289,7 @@ function cells.new(sheet, columns, options, settings)
     sheet = sheet, columns = columns, format = format, notation = numbers,
     dates = dates.new(format.zone or settings.zone),
     currency = currency, price_places = places, mentions = mentions.new(), is_whole_range = options.sync,
-    quantities = {}, shown = {}, hidden = {}, remarks = {},
+    quantities = { [BLANK] = BLANK }, shown = {}, hidden = {}, remarks = {},
   }, Cells)
   for _, column in ipairs(columns.many.facet) do
     self.shown[names.plain(column.title)] = true

@@ -32,6 +32,7 @@ local columns = {}
 ---@field attributes vitrine.csv.Column[]
 ---@field texts vitrine.csv.Column[] names and descriptions
 ---@field translations vitrine.csv.Column[]
+---@field of_labels vitrine.csv.Column[] those whose cells name several brands, tags or facets
 ---@field of_products vitrine.csv.Column[] those that a variant has no place for
 ---@field of_variants vitrine.csv.Column[] those in which a cell makes its row a variant
 ---@field header vitrine.csv.Row
@@ -45,6 +46,7 @@ local columns = {}
 ---@field are_by_variant boolean its attributes are those of variants
 ---@field has_names boolean
 ---@field has_options boolean
+---@field has_special_prices boolean its sale prices are Magento's, so that of a bundle is a percentage
 
 local ROLES = {
   "code", "name", "description", "brand", "category", "type", "tags", "published", "image", "sku", "barcode", "stock",
@@ -68,20 +70,29 @@ local function translation_in(role)
     return translated, names.locale(locale)
   end
 end
-columns.translation_in = translation_in
+
+--- Whether a map gives some column or store view a language.
+---@param map vitrine.ColumnMap
+---@return boolean
+function columns.maps_languages(map)
+  for role in pairs(map) do
+    if tostring(role):find("^store%..") or translation_in(tostring(role)) then
+      return true
+    end
+  end
+  return false
+end
 
 --- The map as a list of `{ role, header }`.
----@param map vitrine.ColumnMap?
----@return { [integer]: string[], code: boolean }
-function columns.check_map(map)
+local function mapped_columns(map)
   local is_repeated, known, wanted = {}, { "price.LIST", "name.LANGUAGE", "description.LANGUAGE", "store.CODE" }, {}
   for _, roles in ipairs { ROLES, REPEATED_ROLES } do
     for _, role in ipairs(roles) do
       is_repeated[role], known[#known + 1] = roles == REPEATED_ROLES, role
     end
   end
-  for _, role in ipairs(names.sorted_keys(map or {})) do
-    local headers = assert(map)[role]
+  for _, role in ipairs(names.sorted_keys(map)) do
+    local headers = map[role]
     headers = type(headers) == "table" and headers or { headers }
     local prefix = tostring(role):match("^(%a+)%..")
     if is_repeated[role] == nil and prefix ~= "price" and prefix ~= "store" and not translation_in(tostring(role)) then
@@ -94,14 +105,11 @@ function columns.check_map(map)
       wanted[#wanted + 1] = { role, tostring(header) }
     end
   end
-  wanted.code = (map or {}).code ~= nil
   return wanted
 end
 
 --- How much a row looks like the header.
----@param wanted string[][]
----@return fun(row: vitrine.csv.Row): integer
-function columns.scorer(wanted)
+local function scorer(wanted)
   local known = formats.headers()
   for _, mapped in ipairs(wanted) do
     known[plain(mapped[2])] = true
@@ -250,6 +258,7 @@ local function sort_by_use(self, language)
     end
   end
   self.texts = with_roles(self, { "name", "description", "short_description" })
+  self.of_labels = append(with_roles(self, { "brands", "tags" }), many.facet)
   self.of_products = append(with_roles(self, OF_PRODUCTS), many.facet)
   self.of_variants = append(append(append({}, self.prices), with_roles(self, OF_VARIANTS)), many.option)
   self.has_names = one.name ~= nil
@@ -259,14 +268,20 @@ local function sort_by_use(self, language)
   self.has_options = (many.option[1] or one.option1_value or one.attributes
     or self.format.may_lack_parents and one.family)
     and true or false
+  self.has_special_prices = plain((one["price.sale"] or {}).header or "") == "special price"
   self.are_by_variant = not self.has_names and (one.sku or one.barcode or many.option[1] or one.option1_value) ~= nil
 end
 
 ---@param sheet vitrine.csv.Sheet
----@param wanted { [integer]: string[], code: boolean }
----@param known { facets: string[], language: vitrine.import.Language }
+---@param map vitrine.ColumnMap
+---@param facets string[] that an earlier --map has shown
+---@param language vitrine.import.Language
 ---@return vitrine.csv.Columns
-function columns.assign(sheet, wanted, known)
+function columns.assign(sheet, map, facets, language)
+  local wanted = mapped_columns(map)
+  if not sheet.header then
+    sheet:find_header(scorer(wanted))
+  end
   local find, headers = finder(sheet)
   local self = {
     header = sheet.header, one = {}, many = { location = {} }, prices = {}, attributes = {}, translations = {},
@@ -278,16 +293,16 @@ function columns.assign(sheet, wanted, known)
   for _, role in ipairs(REPEATED_ROLES) do
     self.many[role] = {}
   end
-  for _, name in ipairs(known.facets) do
+  for _, name in ipairs(facets) do
     self.is_shown[name] = true
   end
-  self.format = formats[sheet.format] or formats.of(headers, wanted.code)
+  self.format = formats[sheet.format] or formats.of(headers, map.code ~= nil)
   take_mapped(self, sheet, find, wanted)
   take_by_name(self, find, self.format.columns)
   take_by_name(self, find, not self.one.name and self.format.feed_columns)
-  take_the_rest(self, find, known.language)
+  take_the_rest(self, find, language)
   choose_code(self, sheet)
-  sort_by_use(self, known.language)
+  sort_by_use(self, language)
   return self
 end
 

@@ -4,6 +4,16 @@ local names = require "vitrine.csv.names"
 
 local mentions = {}
 
+---@class vitrine.Mention
+---@field name string of the reference, and of the type
+---@field text string? nil for a blank cell
+---@field owner vitrine.Mention? a category's parent, or a parameter's group
+---@field children table<string, vitrine.Mention>
+---@field serial integer counts up through the file
+---@field count integer how often it has been used
+---@field label vitrine.import.Label? the entity that it stands for, once that is known
+---@field reference table? to that, or else one that takes others away
+
 ---@class vitrine.csv.Mentions
 ---@field any_parameter vitrine.Mention takes away the parameters of all groups
 ---@field package roots table<string, vitrine.Mention> by reference
@@ -18,7 +28,6 @@ local function child(self, parent, name, text, owner)
     self.count = self.count + 1
     mention = {
       name = name, text = text and names.unescaped(text), owner = owner, children = {}, serial = self.count, count = 0,
-      label = nil,
     }
     parent.children[text or ""] = mention
   end

@@ -4,88 +4,72 @@ local names = require "vitrine.csv.names"
 local variant_patches = require "vitrine.csv.variants"
 local BLANK, TEXTS = require("vitrine.import.patch").BLANK, require("vitrine.import.patch").TEXTS
 
-local patches = {}
-
 local OF_VARIANTS, NONE = "Left out of the rows of variants: %s.", {}
 
---- Role, reference, and whether a cell has several.
-local LABELS = {
-  { "brand", "brand" }, { "brands", "brand", true }, { "type", "product_type" }, { "tags", "tag", true },
-}
+local LABELS = { brands = "brand", tags = "tag" }
 
 local function or_blank(value)
-  if value == nil then
-    return BLANK
+  return value == nil and BLANK or value
+end
+
+local function set_text(cells, patch, locale, rows, column)
+  local holder, role, text = patch, column.role, cells:single(rows, column)
+  if locale then
+    patch.localized = patch.localized or {}
+    holder = patch.localized[locale] or { attributes = {}, associated_data = {} }
+    patch.localized[locale] = holder
   end
-  return value
-end
-
-local function set_text(cells, holder, rows, column)
-  local text = cells:single(rows, column, "text")
-  holder[TEXTS[column.role]][column.role] = text and column.role == "name" and names.unescaped(text)
-    or text and cells.format.prose(text) or BLANK
-  return column.role == "name" and text ~= nil
-end
-
-local function section_of(patch, locale)
-  patch.localized = patch.localized or {}
-  patch.localized[locale] = patch.localized[locale] or { attributes = {}, associated_data = {} }
-  return patch.localized[locale]
+  holder[TEXTS[role]][role] = text and (role == "name" and names.unescaped or cells.format.prose)(text) or BLANK
+  return role == "name" and text ~= nil
 end
 
 local function add_texts(cells, family, patch)
   local columns = cells.columns
   for _, column in ipairs(columns.texts) do
-    patch.has_name = set_text(cells, patch, family.own, column) or patch.has_name
+    patch.has_name = set_text(cells, patch, nil, family.own, column) or patch.has_name
     for _, locale in pairs(columns.stores) do
-      set_text(cells, section_of(patch, locale), family.translations[locale] or NONE, column)
+      set_text(cells, patch, locale, family.translations[locale] or NONE, column)
     end
   end
   for _, column in ipairs(columns.translations) do
-    patch.has_name = set_text(cells, section_of(patch, column.locale), family.own, column) or patch.has_name
+    patch.has_name = set_text(cells, patch, column.locale, family.own, column) or patch.has_name
   end
 end
 
-local function add_values(cells, family, patch)
-  local one, rows, attributes = cells.columns.one, family.own, patch.attributes
-  patch.associated_data.is_bundle = family.is_bundle
+local function add_values(cells, rows, patch)
+  local one = cells.columns.one
   if one.image or one.more_images then
     local images = cells:items(rows, one.more_images, cells:items(rows, one.image))
     patch.associated_data.images = images[1] and images or BLANK
   end
   if one.published or one.status or one.visibility then
     local is_published, visibility = cells.format.published(cells, rows)
-    attributes.published = or_blank(is_published)
-    attributes.visibility = one.visibility and (visibility or BLANK)
+    patch.attributes.published = or_blank(is_published)
+    patch.attributes.visibility = one.visibility and (visibility or BLANK)
   end
 end
 
 local function add_references(cells, family, references)
-  local columns, mentions, rows = cells.columns, cells.mentions, family.own
-  local function add_all(items, mention_of, key)
-    for i = 1, math.max(#items, 1) do
-      references[#references + 1] = mention_of(mentions, key, items[i])
-    end
-  end
-  if columns.one.category or columns.one.other_category then
-    local paths, count = cells:items(rows, columns.one.category), #references
-    for _, path in ipairs(paths[1] and paths or cells:items(rows, columns.one.other_category)) do
+  local one, mentions, rows = cells.columns.one, cells.mentions, family.own
+  if one.category or one.other_category then
+    local paths = cells:items(rows, one.category)
+    for _, path in ipairs(paths[1] and paths or cells:items(rows, one.other_category)) do
       references[#references + 1] = mentions:category(path, cells.format.levels)
     end
-    references[count + 1] = references[count + 1] or mentions:label("category")
+    references[1] = references[1] or mentions:label("category")
   end
-  for _, label in ipairs(LABELS) do
-    local column = columns.one[label[1]]
-    if column then
-      add_all(label[3] and cells:items(rows, column) or { cells:single(rows, column, "text") }, mentions.label,
-        label[2])
+  references[#references + 1] = one.brand and mentions:label("brand", cells:single(rows, one.brand))
+  references[#references + 1] = one.type and mentions:label("product_type", cells:single(rows, one.type))
+  for _, column in ipairs(cells.columns.of_labels) do
+    local items, name = cells:items(rows, column), LABELS[column.role]
+    for i = 1, items[1] and #items or 1 do
+      references[#references + 1] = name and mentions:label(name, items[i])
+        or mentions:parameter(column.title, items[i])
     end
   end
-  for _, column in ipairs(columns.many.facet) do
-    add_all(cells:items(rows, column), mentions.parameter, column.title)
-  end
-  references[#references + 1] = columns.one.parts and mentions:label("part")
-  if columns.one.attributes then
+  references[#references + 1] = one.parts and mentions:label("part")
+  references[#references + 1] = family.bundle and mentions:label("bundle_part")
+  if one.attributes then
     references[#references + 1] = mentions.any_parameter
     cells.format.add_facets(cells, family, references)
   end
@@ -108,19 +92,19 @@ end
 
 --- A column of the shop's own is the product's where its rows agree. Where they do not, or where they may be only
 --- some of the product's, each variant has its own value.
-local function add_attributes(cells, family, patch)
-  local columns = cells.columns
-  for _, column in ipairs(columns.attributes) do
-    local agreed, differs = agreed_value(cells, column, family)
-    local is_by_variant = differs or columns.are_by_variant or not family.own[1]
-    if family.own[1] and not (columns.are_by_variant and patch.variants) then
-      patch.attributes[column.attribute] = differs and null or or_blank(agreed)
-    end
-    for _, variant in ipairs((is_by_variant or columns.goes_by_sku or family.is_variant) and patch.variants or NONE) do
+local function add_attribute(cells, family, patch, column)
+  local columns, agreed, differs = cells.columns, agreed_value(cells, column, family)
+  local is_by_variant = differs or columns.are_by_variant or columns.goes_by_sku or family.is_variant
+    or not family.own[1]
+  if family.own[1] and not (columns.are_by_variant and patch.variants) then
+    patch.attributes[column.attribute] = differs and null or or_blank(agreed)
+  end
+  for _, variant in ipairs(patch.variants or NONE) do
+    variant.attributes = variant.attributes or {}
+    if is_by_variant then
       variant.attributes[column.attribute] = or_blank(cells[column.role](cells, variant.row, column))
-    end
-    for _, variant in ipairs(patch.variants and (family.is_numbered or patch.variants[2]) and patch.variants or NONE) do
-      variant.attributes[column.attribute] = or_blank(variant.attributes[column.attribute])
+    elseif family.is_numbered or patch.variants[2] then
+      variant.attributes[column.attribute] = BLANK
     end
   end
 end
@@ -140,31 +124,29 @@ end
 ---@param cells vitrine.csv.Cells
 ---@param family vitrine.csv.Family
 ---@return vitrine.Patch
-function patches.of(cells, family)
-  local columns = cells.columns
+return function(cells, family)
+  local one, own = cells.columns.one, family.own[1]
   local patch = {
-    line = family.first.line, attributes = {}, associated_data = {}, references = {}, variants = nil, has_name = false,
-    is_numbered = family.is_numbered, is_orphan = not family.own[1], lacks_variants = family.lacks_variants,
-    parts = family.parts,
+    line = family.first.line, code = family.code, attributes = {}, associated_data = {}, references = {},
+    variants = nil, has_name = false, is_numbered = family.is_numbered, is_orphan = not own or nil,
+    lacks_variants = family.lacks_variants, parts = family.parts or one.parts and BLANK, bundle = family.bundle,
   }
   add_texts(cells, family, patch)
-  if family.own[1] then
-    add_values(cells, family, patch)
+  if own then
+    add_values(cells, family.own, patch)
     add_references(cells, family, patch.references)
   end
   patch.variants = variant_patches(cells, family)
-  add_attributes(cells, family, patch)
-  if family.is_variant then
-    remark_on(cells, OF_VARIANTS, family.variants, { columns.one.attributes, columns.one.more_images }, NONE)
+  for _, column in ipairs(cells.columns.attributes) do
+    add_attribute(cells, family, patch, column)
   end
-  if family.is_variant or family.own ~= family.variants then
-    remark_on(cells, OF_VARIANTS, family.variants, columns.of_products,
-      not family.is_variant and family.own[1] or NONE)
+  if family.is_variant then
+    remark_on(cells, OF_VARIANTS, family.variants, { one.attributes, one.more_images }, NONE)
+    remark_on(cells, OF_VARIANTS, family.variants, cells.columns.of_products, NONE)
+  elseif family.own ~= family.variants then
+    remark_on(cells, OF_VARIANTS, family.variants, cells.columns.of_products, own or NONE)
     remark_on(cells, "Left out of the rows of products that have variants: %s.",
-      family.is_numbered and not family.is_variant and family.own[1] and family.own[1].size and family.own or NONE,
-      { columns.one.price, columns.one.stock, columns.one.barcode }, NONE)
+      own and not own.is_made and family.own or NONE, { one.price, one.stock, one.barcode }, NONE)
   end
   return patch
 end
-
-return patches

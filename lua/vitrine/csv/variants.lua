@@ -1,5 +1,4 @@
--- The variants that a product's rows list, as they go into its patch. There may be a million, so the tables of
--- each are made at their full size.
+-- The variants that a product's rows list, as they go into its patch.
 local null = require("vitrine.core").null
 local BLANK = require("vitrine.import.patch").BLANK
 
@@ -9,8 +8,8 @@ local NONE = {}
 ---@return any quantity
 ---@return boolean? in_stock
 local function stock_in(cells, row, column)
-  local text = row[column.index] or ""
-  local quantity = text == "" and BLANK or cells.quantities[text]
+  local text = row[column.index]
+  local quantity = cells.quantities[text]
   if quantity then
     return quantity
   end
@@ -41,92 +40,77 @@ local function add_up(cells, row, variant)
   end
 end
 
-local function set_stock(cells, row, family, variant)
-  local column, in_stock = cells.columns.one.stock, nil
-  if cells.format.is_inventory then
-    add_up(cells, row, variant)
-  elseif column then
-    variant.quantity, in_stock = stock_in(cells, row, column)
-  end
-  variant.backorder, variant.in_stock, variant.overrules = cells.format.availability(cells, row, family)
-  if variant.in_stock == nil and in_stock ~= nil then
-    variant.in_stock = in_stock or variant.backorder == true
-  end
-end
-
-local function set_identifiers(cells, row, family, attributes)
-  local columns, one = cells.columns, cells.columns.one
-  attributes.sku = one.sku and (cells:identifier(row, one.sku) or BLANK)
-  if attributes.sku == family.code and not (family.is_numbered or columns.has_names or columns.goes_by_sku) then
-    attributes.sku = nil -- it is the product's, and so means all its variants
-  end
-  if one.barcode and not row.is_implied then
-    local barcode, others = cells:barcode(row, one.barcode)
-    attributes.barcode, attributes.other_barcodes = barcode or BLANK,
-      cells.format.has_barcode_lists and (others or BLANK)
-  end
-end
-
-local function set_options(cells, row, family, variant)
-  local references, mentions, columns = { nil, nil, nil, nil }, cells.mentions, cells.columns.many.option
+local function options_in(cells, row, family, variant)
+  local references, columns = { nil, nil, nil, nil }, cells.columns.many.option
   for place = 1, #columns do
     local column = columns[place]
     local values = column.separator and cells:items({ row }, column) or { cells:text(row, column) }
     for i = 1, math.max(#values, 1) do
-      references[#references + 1] = mentions:parameter(column.title, values[i])
+      references[#references + 1] = cells.mentions:parameter(column.title, values[i])
     end
   end
-  variant.references = references
-  cells.format.add_options(cells, row, family, variant)
+  cells.format.add_options(cells, row, family, references, variant)
+  return references
+end
+
+--- There may be a million, so their tables are made at their full size.
+local function variant_in(cells, row, family)
+  local columns, one, format = cells.columns, cells.columns.one, cells.format
+  local sku = one.sku and (cells:identifier(row, one.sku) or BLANK)
+  if sku == family.code and not (family.is_numbered or columns.has_names or columns.goes_by_sku) then
+    sku = nil -- it is the product's, and so means all its variants
+  end
+  local variant = { row = row, sku = sku, barcode = nil, references = nil, prices = nil, quantity = nil }
+  variant.references = columns.has_options and options_in(cells, row, family, variant) or nil
+  if row.is_made then
+    return variant
+  elseif one.barcode then
+    variant.barcode, variant.other_barcodes = cells:barcodes(row, one.barcode)
+  end
+  local prices, image, in_stock = { nil, nil }, one.variant_image or family.variant_image, nil
+  for i = 1, #columns.prices do
+    local column = columns.prices[i]
+    local text = family.lacks_variants and BLANK or row[column.index]
+    prices[i] = column.known_prices[text] or cells:price(row, column, text)
+  end
+  prices[#prices + 1], variant.prices = format.other_price and format.other_price(cells, row), prices
+  if format.is_inventory then
+    add_up(cells, row, variant)
+  elseif one.stock then
+    variant.quantity, in_stock = stock_in(cells, row, one.stock)
+  end
+  variant.backorder, variant.in_stock, variant.overrules = format.availability(cells, row, family)
+  if in_stock ~= nil and variant.in_stock == nil then
+    variant.in_stock = in_stock or variant.backorder == true
+  end
+  if image then
+    variant.associated_data = variant.associated_data or {}
+    variant.associated_data.image = cells:items({ row }, image)[1] or BLANK
+  end
+  if one.published and format.has_variants and (family.is_variant or family.own ~= family.variants) then
+    variant.is_enabled = format.is_enabled(cells, row)
+  elseif one.published and family.is_variant then
+    variant.attributes = { published = format.is_enabled(cells, row) }
+  end
+  return variant
 end
 
 local function has_data(row, columns)
   for i = 1, #columns do
-    if (row[columns[i].index] or "") ~= "" then
+    if row[columns[i].index] ~= "" then
       return true
     end
   end
   return false
 end
 
-local function variant_in(cells, row, family)
-  local columns, format = cells.columns, cells.format
-  local variant = {
-    row = row, line = row.line, attributes = { sku = nil, barcode = nil }, references = nil, prices = nil,
-    quantity = nil, backorder = nil, in_stock = nil,
-  }
-  set_identifiers(cells, row, family, variant.attributes)
-  if columns.has_options then
-    set_options(cells, row, family, variant)
-  end
-  if row.is_implied then
-    return variant
-  end
-  local prices, image = { nil, nil }, columns.one.variant_image or family.variant_image
-  for i = 1, #columns.prices do
-    local column, priced = columns.prices[i], family.lacks_variants and NONE or row
-    prices[i] = column.known_prices[priced[column.index]] or cells:price(priced, column)
-  end
-  variant.prices = format.adjust_prices and format.adjust_prices(cells, row, family, prices) or prices
-  set_stock(cells, row, family, variant)
-  if image then
-    variant.associated_data = variant.associated_data or {}
-    variant.associated_data.image = cells:items({ row }, image)[1] or BLANK
-  end
-  if columns.one.published and (family.is_variant or columns.goes_by_sku or family.own ~= family.variants) then
-    local holder = format.has_variants and variant or variant.attributes
-    holder[format.has_variants and "is_enabled" or "published"] = format.is_enabled(cells, row)
-  end
-  return variant
-end
-
 local function identity_of(variant)
-  local attributes = variant.attributes
-  local parts = { tostring(attributes.sku), tostring((variant.associated_data or NONE).title) }
+  local parts = { variant.sku or BLANK, (variant.associated_data or NONE).title or BLANK }
+  parts[3] = parts[1] == BLANK and variant.barcode or BLANK
   for i, mention in ipairs(variant.references or NONE) do
-    parts[i + 2] = mention.serial
+    parts[i + 3] = mention.serial
   end
-  return table.concat(parts, "\0") .. (type(attributes.sku) ~= "string" and tostring(attributes.barcode) or "")
+  return table.concat(parts, "\0")
 end
 
 --- A row may stand twice, as it does in a feed from a shop where two variants share a SKU.
@@ -140,7 +124,7 @@ local function without_repeats(cells, all)
       add_up(cells, variant.row, first)
     elseif table.concat(first.row, "\0") ~= table.concat(variant.row, "\0") then
       cells:reject(variant.row, cells.columns.one.code, ("is also on line %d; if these are variants, tell them apart "
-        .. "with --map sku=COLUMN or --map option=COLUMN"):format(first.line))
+        .. "with --map sku=COLUMN or --map option=COLUMN"):format(first.row.line))
     end
   end
   return kept
@@ -151,16 +135,17 @@ end
 ---@param family vitrine.csv.Family
 ---@return vitrine.VariantPatch[]?
 return function(cells, family)
-  local columns, all, has_sku, may_repeat = cells.columns, {}, {}, false
-  for _, row in ipairs(family.variants) do
-    if family.own ~= family.variants or has_data(row, columns.of_variants) or cells.format.is_inventory then
-      local variant = variant_in(cells, row, family)
-      local sku = variant.attributes.sku or BLANK
-      all[#all + 1], may_repeat, has_sku[sku] = variant, may_repeat or has_sku[sku], true
+  local columns, rows, all, last_with, may_repeat = cells.columns.of_variants, family.variants, {}, {}, false
+  local is_each_one = family.own ~= rows or cells.format.is_inventory
+  for i = 1, #rows do
+    if is_each_one or has_data(rows[i], columns) then
+      local variant = variant_in(cells, rows[i], family)
+      local sku = variant.sku or BLANK
+      all[#all + 1], may_repeat, last_with[sku] = variant, may_repeat or last_with[sku], variant
     end
   end
-  if not all[1] and family.variants[1] and columns.of_variants[1] then
-    all[1] = variant_in(cells, family.variants[1], family)
+  if not all[1] and rows[1] and columns[1] then
+    all[1] = variant_in(cells, rows[1], family)
     all[1].is_blank = true
   elseif family.lacks_variants and not cells.is_whole_range then
     all[1].is_blank = true -- the export may have been made without them

@@ -61,8 +61,10 @@ local OTHER_FILES = {
 ---@field options vitrine.ImportOptions
 ---@field store vitrine.import.Store
 ---@field report vitrine.import.Report
----@field exports { market: vitrine.import.Market, labels: string[] }[] the sheets that are part of the whole range
----@field product_keys table<string, integer> by code, of those that sheets have written
+---@field exports { currencies: table, other_currencies: table, labels: string[] }[] the sheets of the whole range
+---@field product_keys table<string, integer>? by code, of those that sheets have written, if that will be asked
+---@field has_more boolean other sources follow this one
+---@field opened table<any, { close: function }> is closed at the end
 ---@field used_labels vitrine.import.Uses those that sheets have named
 ---@field replaced_products table? the schema that they had
 ---@field listed_types table<string, boolean> those that sources other than sheets have entities of
@@ -108,10 +110,11 @@ end
 
 local function read_sheet(importing, size, sheet)
   local bytes_before = importing.bytes
-  return require("vitrine.import.products").import(importing, sheet, function(entities, share_done)
+  importing.opened[sheet] = sheet.core
+  return require("vitrine.import.products")(importing, sheet, function(entities, share_done)
     importing.bytes = bytes_before + math.floor(size * share_done)
     show_progress(importing, entities)
-  end)
+  end), true
 end
 
 --- An empty block ends the text.
@@ -149,30 +152,35 @@ local function refuse_other_files(name, start)
   end
 end
 
+--- A sheet in UTF-8 is read where it is. XML, a pipe, or another encoding, is held in memory.
 ---@return { schemas: integer, entities: integer }
 ---@return boolean? is_sheet
 local function read_file(importing, file, name)
   local first, encoding = text.read_block(file, name) or "", importing.options.encoding
   refuse_other_files(name, first)
+  local sheet, position = require "vitrine.csv.sheet", not encoding and #first == text.BLOCK_BYTES and file:seek()
   if is_xml(first:sub(1, 200)) then
-    local bytes, xml = text.bytes(first, file, name), require "vitrine.csv.xml"
-    return read_sheet(importing, #bytes, function() return xml.new(bytes, name, encoding) end), true
+    local bytes = text.bytes(first, file, name)
+    return read_sheet(importing, #bytes, sheet.of_xml(name, bytes, encoding))
   elseif not encoding and not is_sheet(name, first) then
     local waiting = { first }
     return read_json(importing, name, function()
       local block = table.remove(waiting) or text.read_block(file, name)
       return block, #(block or "")
     end)
+  elseif position then
+    local size = text.checked_size(file, position - #first, name)
+    return read_sheet(importing, size, sheet.of_csv(name, file, position - #first, size))
   end
-  local whole, offset = text.new(first, file, name, encoding), 0
-  if is_sheet(name, whole.read(0, text.BLOCK_BYTES)) then
-    local sheet = require "vitrine.csv.sheet"
-    return read_sheet(importing, whole.file_size, function(score) return sheet.new(whole, name, score) end), true
+  local bytes = text.bytes(first, file, name)
+  local whole, size, offset = text.decoded(bytes, name, encoding), #bytes, 0
+  if is_sheet(name, whole) then
+    return read_sheet(importing, size, sheet.of_csv(name, whole))
   end
   return read_json(importing, name, function()
     offset = offset + text.BLOCK_BYTES
-    local block = whole.read(offset - text.BLOCK_BYTES, text.BLOCK_BYTES)
-    return block ~= "" and block or nil, offset == text.BLOCK_BYTES and whole.file_size or 0
+    local block = whole:sub(offset - text.BLOCK_BYTES + 1, offset)
+    return block ~= "" and block or nil, offset == text.BLOCK_BYTES and size or 0
   end)
 end
 
@@ -242,7 +250,7 @@ local function read_source(importing, source, file)
     importing.report:add(entity_type, outcomes)
     importing.listed_types[entity_type] = importing.listed_types[entity_type] or not was_sheet or nil
   end
-  importing.product_keys = was_sheet and importing.product_keys or {} -- records may have changed their codes
+  importing.product_keys = was_sheet and importing.product_keys or nil -- records may have changed their codes
 end
 
 local function refuse_contradictions(options)
@@ -259,12 +267,13 @@ local function read_sources(writer, sources, options, opened)
   settings.check(options)
   local importing = {
     writer = writer, options = options, store = store_of(writer, options.replace == true), report = report_of(),
-    exports = {}, product_keys = {}, used_labels = {},
+    exports = {}, used_labels = {}, opened = opened,
     listed_types = {}, schemas = 0, entities = 0, bytes = 0, total_bytes = open_sources(sources, opened),
     replaced_products = options.replace and check(writer:schema("product")) or nil,
   }
   local replaced_types = options.replace and check(writer:drop_all()) or 0
   for i, source in ipairs(sources) do
+    importing.has_more = i < #sources
     read_source(importing, source, opened[i])
   end
   if replaced_types > 0 and importing.schemas == 0 then -- as a failed download or export leaves it

@@ -2,7 +2,6 @@
 -- key at once, and its name and code when the whole file has been seen, so that neither depends on the order of rows.
 local failure = require "vitrine.failure"
 local names = require "vitrine.csv.names"
-local patch = require "vitrine.import.patch"
 local positions = require "vitrine.import.positions"
 
 local labels = {}
@@ -10,8 +9,8 @@ local labels = {}
 --- Each after those that it refers to.
 labels.TYPES = { "category", "brand", "product_type", "tag", "parameter_group", "parameter" }
 
---- For the option of a variant that is only being looked for. No entity has it.
-local UNKNOWN_KEY = 0
+--- As in csrc/change/patch.h. No entity has the unknown key, which is for an option that is only being looked for.
+local UNKNOWN_KEY, TAKES_AWAY, ANY_GROUP = 0, -1, -1
 
 ---@class vitrine.import.Label
 ---@field type string
@@ -22,7 +21,6 @@ local UNKNOWN_KEY = 0
 ---@field entity table? nil while it is new
 ---@field mentions vitrine.Mention[]
 ---@field line integer? where it was first met
----@field seen_in table? the last list of references that it was put into
 ---@field code string? of a new one
 ---@field translation string? its name in the file's language, if that is to be written
 
@@ -30,7 +28,8 @@ local UNKNOWN_KEY = 0
 ---@field package store vitrine.import.Store
 ---@field package language vitrine.import.Language
 ---@field package types table<string, table>
----@field used vitrine.import.Uses
+---@field package used vitrine.import.Uses
+---@field package lists integer how many lists of mentions have been resolved
 local Labels = {}
 Labels.__index = Labels
 
@@ -116,37 +115,29 @@ function Labels:find(mention, line)
 end
 
 --- A blank cell takes away the parameters of one group, or else all references of its name.
-local function reference_to_none(self, mention)
+local function reference_of(self, mention, line)
+  local label = mention.label or mention.text and self:find(mention, line)
   if mention.text then
-    return { name = mention.name, pk = UNKNOWN_KEY }
+    mention.reference = mention.label and label.reference
+    return label and label.reference or { name = mention.name, pk = UNKNOWN_KEY }
   end
   local group = mention.owner and (mention.owner.label or self:find(mention.owner) or { pk = UNKNOWN_KEY })
-  local reference = { name = mention.name, pk = patch.BLANK, group = group and group.pk or patch.ANY_GROUP }
-  mention.blank = reference.group ~= UNKNOWN_KEY and reference or nil
+  local reference = { name = mention.name, pk = TAKES_AWAY, group = group and group.pk or ANY_GROUP }
+  mention.reference = reference.group ~= UNKNOWN_KEY and reference or nil
   return reference
 end
 
---- Turns mentions into references, each once.
----@param mentions table[] is changed
+--- Turns mentions into references, and one that is repeated into false.
+---@param mentions any[] is changed
 ---@param line integer? without it, no label is made
 function Labels:resolve(mentions, line)
-  local count = 0
+  local list = self.lists + 1
   for i = 1, #mentions do
     local mention = mentions[i]
-    local label = mention.label or mention.text and self:find(mention, line)
-    local reference
-    if label then
-      reference, mention.count = label.seen_in ~= mentions and label.reference, mention.count + 1
-      label.seen_in = mentions
-    else
-      reference = mention.blank or reference_to_none(self, mention)
-    end
-    mentions[i] = nil
-    if reference then
-      count = count + 1
-      mentions[count] = reference
-    end
+    local reference = mention.reference or reference_of(self, mention, line)
+    mentions[i], reference.last_list, mention.count = reference.last_list ~= list and reference, list, mention.count + 1
   end
+  self.lists = list
 end
 
 local function weight_of(mention)
@@ -259,7 +250,7 @@ end
 ---@param used vitrine.import.Uses is added to
 ---@return vitrine.import.Labels
 function labels.new(store, language, used)
-  return setmetatable({ store = store, language = language, types = {}, used = used }, Labels)
+  return setmetatable({ store = store, language = language, types = {}, used = used, lists = 0 }, Labels)
 end
 
 return labels

@@ -1,13 +1,38 @@
 -- Finds the stored products that a sheet is about, and the rows that are about each: by its code, or by the SKUs and
 -- barcodes of its variants.
 local core = require "vitrine.core"
-local csv = require "vitrine.csv"
 local names = require "vitrine.csv.names"
-local pairing = require "vitrine.import.merge.pairing"
+local BARCODE = require("vitrine.import.patch").BARCODE
 
 local lookup = {}
 
 local NONE = {}
+
+--- What a stored product, or one of its variants, is found by.
+---@class vitrine.import.Identifiers
+---@field pk integer
+---@field code string?
+---@field sku string?
+---@field barcode string?
+---@field other_barcodes string[]?
+---@field variants vitrine.import.Identifiers[]?
+---@field is_one_item boolean? it has one variant, and that has no options
+---@field is_bundle boolean?
+---@field has_parts boolean?
+
+--- The barcode in the code of rows that have only that to go by.
+---@param code string
+---@return string?
+function lookup.barcode_in(code)
+  return code:byte() == BARCODE:byte() and code:sub(2) or nil
+end
+
+--- Whether a row may be about a variant without saying so.
+---@param source vitrine.csv.Source
+---@return boolean?
+function lookup.goes_by_variants(source)
+  return source.columns.goes_by_sku or source.columns.format.may_lack_parents
+end
 
 --- Of those attributes, the ones that the schema has.
 local function keys_with(store, schema, attributes, values)
@@ -23,10 +48,10 @@ end
 ---@param codes string[]
 ---@return vitrine.Bitmap
 function lookup.keys_of(importing, codes)
-  local keys, others = core.bitmap {}, {}
+  local keys, others, known = core.bitmap {}, {}, importing.product_keys or NONE
   for _, code in ipairs(codes) do
-    keys = importing.product_keys[code] and keys:add(importing.product_keys[code]) or keys
-    others[#others + 1] = not importing.product_keys[code] and code or nil
+    keys = known[code] and keys:add(known[code]) or keys
+    others[#others + 1] = not known[code] and code or nil
   end
   return keys + importing.store:keys_with("product", { "code" }, others)
 end
@@ -39,15 +64,16 @@ end
 ---@return vitrine.Bitmap
 function lookup.candidates(importing, source, schema)
   local store, codes, barcodes = importing.store, {}, {}
-  for _, code in ipairs(source.codes) do
-    table.insert(csv.barcode_in(code) and barcodes or codes, csv.barcode_in(code) or code)
+  for _, code in ipairs(source.survey.codes) do
+    local barcode = lookup.barcode_in(code)
+    table.insert(barcode and barcodes or codes, barcode or code)
   end
   local keys = store:written_keys("product")
-  if source.goes_by_sku or source.may_lack_parents then
+  if lookup.goes_by_variants(source) then
     keys = keys + keys_with(store, schema, { "sku" }, codes)
       + keys_with(store, schema, { "barcode", "other_barcodes" }, barcodes)
   else
-    for _, pk in pairs(importing.product_keys) do
+    for _, pk in pairs(importing.product_keys or NONE) do
       keys:remove(pk)
     end
   end
@@ -55,14 +81,12 @@ function lookup.candidates(importing, source, schema)
 end
 
 --- The sheet's codes that are a variant's SKU or barcode.
-local function codes_of(source, attributes, found)
-  local function take(code)
-    found[#found + 1] = source:has(code) and code or nil
-  end
-  take(attributes.sku)
-  take(csv.barcode_code(attributes.barcode))
-  for _, barcode in ipairs(attributes.other_barcodes or NONE) do
-    take(csv.barcode_code(barcode))
+local function codes_of(source, variant)
+  local found = { source:has(variant.sku) and variant.sku or nil }
+  for _, barcodes in ipairs { { variant.barcode }, variant.other_barcodes } do
+    for _, barcode in ipairs(barcodes) do
+      found[#found + 1] = source:has(BARCODE .. barcode) and BARCODE .. barcode or nil
+    end
   end
   return found
 end
@@ -73,45 +97,34 @@ end
 ---@param candidates vitrine.Bitmap
 ---@return boolean
 function lookup.finds_variants(store, source, candidates)
-  local finds = false
-  for product in store:each("product", candidates) do
+  for product in store:products(candidates, true) do
     for _, holder in ipairs(product.variants or { product }) do
-      local code = codes_of(source, holder.attributes or NONE, {})[1]
-      finds = finds or code and (product.variants ~= nil or code ~= product.attributes.code) or false
-    end
-    if finds then
-      store:release()
-      break
+      local code = codes_of(source, holder)[1]
+      if code and (product.variants or code ~= product.code) then
+        store:release()
+        return true
+      end
     end
   end
-  return finds
-end
-
---- Found by the product's own code, a row's SKU is no variant's. What it says of being published is the product's.
-local function as_whole_product(patch, is_by_code)
-  local variant = (patch.variants or NONE)[1]
-  if variant then
-    variant.attributes.published, variant.is_enabled = nil, nil
-    variant.attributes.sku = not is_by_code and variant.attributes.sku or nil
-  end
-  return patch
+  return false
 end
 
 --- Adds to a patch the variants whose rows stand for themselves. All else in those rows is left out.
-local function add_variants(source, patch, product, take)
-  local listed = {}
+local function add_variants(source, patch, product)
+  local listed, is_taken, general_rows = {}, {}, patch and patch.variants or NONE
   for _, variant in ipairs(product.variants or NONE) do
-    for _, code in ipairs(codes_of(source, variant.attributes or NONE, {})) do
-      local found = take(code, true)
+    for _, code in ipairs(codes_of(source, variant)) do
+      local found = not is_taken[code] and source:patch(code, true)
       for _, own in ipairs(found and found.variants or NONE) do
         listed[#listed + 1], own.is_blank, own.overrules = own, nil, nil
-        own.attributes.barcode = csv.barcode_in(code) and variant.attributes.barcode or own.attributes.barcode
+        own.barcode = lookup.barcode_in(code) and variant.barcode or own.barcode
       end
-      patch = patch or found and { line = found.line, attributes = {} }
+      patch, is_taken[code] = patch or found and { line = found.line, attributes = {} }, true
     end
   end
-  for _, general in ipairs(patch and patch.variants or NONE) do
-    listed[#listed + 1], general.attributes = not general.is_blank and general or nil, {}
+  for _, general in ipairs(general_rows) do
+    listed[#listed + 1] = not general.is_blank and general or nil
+    general.sku, general.barcode, general.other_barcodes, general.attributes = nil, nil, nil, nil
   end
   if patch then
     patch.variants = listed[1] and listed
@@ -121,40 +134,34 @@ end
 
 --- What the sheet says about a stored product, if anything.
 ---@param source vitrine.csv.Source
----@param product table
----@param is_done table<string, boolean> gets the codes that were found
+---@param product vitrine.import.Identifiers
 ---@param is_whole_range boolean? so a variant's row without its parent's is a product now
 ---@return vitrine.Patch? patch
 ---@return boolean? is_by_sku the sheet has codes of products, but has only variants of this one
-function lookup.patch_for(source, product, is_done, is_whole_range)
-  local is_taken, own_code = {}, product.attributes.code
-  local function take(code, as_variant)
-    if not is_taken[code or NONE] and source:has(code) then
-      is_taken[code], is_done[code] = true, true
-      return source:patch(code, as_variant)
-    end
-  end
-  if not source.goes_by_sku then
-    local patch = take(own_code)
-    if patch or not source.may_lack_parents or is_whole_range then
+function lookup.patch_for(source, product, is_whole_range)
+  local own_code = product.code
+  if not source.columns.goes_by_sku then
+    local patch = own_code and source:patch(own_code)
+    if patch or not source.columns.format.may_lack_parents or is_whole_range then
       return patch
     end
-    return add_variants(source, nil, product, take), true
-  end
-  local variants = product.variants or { product }
-  if not variants[2] and (not product.variants or not pairing.options_of(variants[1])) then
-    local attributes = variants[1].attributes or NONE
-    local code = codes_of(source, attributes, {})[1] or own_code
-    local patch = take(code)
-    if patch and csv.barcode_in(code) then
-      patch.variants[1].attributes.barcode = attributes.barcode
+    return add_variants(source, nil, product), true
+  elseif product.variants and not product.is_one_item then
+    for _, variant in ipairs(product.variants) do
+      own_code = variant.sku ~= own_code and own_code or nil
     end
-    return patch and as_whole_product(patch, code == own_code and code ~= attributes.sku)
+    return add_variants(source, own_code and source:patch(own_code), product)
   end
-  for _, variant in ipairs(variants) do
-    own_code = (variant.attributes or NONE).sku ~= own_code and own_code or nil
+  local only = product.variants and product.variants[1] or product
+  local code = codes_of(source, only)[1] or own_code
+  local patch = code and source:patch(code)
+  local variant = patch and patch.variants and patch.variants[1]
+  if variant and lookup.barcode_in(code --[[@as string]]) then
+    variant.barcode = only.barcode
+  elseif variant and code ~= only.sku then
+    variant.sku = nil -- it is the product's code
   end
-  return add_variants(source, take(own_code), product, take)
+  return patch
 end
 
 local IN_CURRENCY = "query(entities('product'), filterBy(priceInCurrency(?)), require(page(1, 0)))"

@@ -3,24 +3,20 @@
 --   2. define the schemas
 --   3. merge its patches into the stored products that they are about
 --   4. add the rest, or report them
---   5. price the grouped products, and name the new labels
+--   5. price the groups and bundles, and name the new labels
 local core = require "vitrine.core"
+local composites = require "vitrine.import.composites"
 local csv = require "vitrine.csv"
-local failure = require "vitrine.failure"
-local groups = require "vitrine.import.groups"
 local labels = require "vitrine.import.labels"
 local languages = require "vitrine.import.languages"
 local lookup = require "vitrine.import.lookup"
-local market = require "vitrine.import.market"
-local merge = require "vitrine.import.merge"
 local names = require "vitrine.csv.names"
 local schemas = require "vitrine.import.schemas"
 local settings_of = require "vitrine.import.settings"
 local translations = require "vitrine.import.translations"
+local BLANK = require("vitrine.import.patch").BLANK
 
-local check = failure.check
-
-local products = {}
+local check = require("vitrine.failure").check
 
 local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 
@@ -31,261 +27,257 @@ local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 ---@field source vitrine.csv.Source
 ---@field is_feed boolean
 ---@field language vitrine.import.Language
+---@field settings vitrine.import.Settings
 ---@field layout vitrine.import.Layout
 ---@field labels vitrine.import.Labels
----@field market vitrine.import.Market
----@field scopes table<"export"|"variants"|"feed", vitrine.import.Scope>
----@field is_done table<string, boolean> by the source's codes
----@field groups { product: table, patch: vitrine.Patch, scope: vitrine.import.Scope }[] that wait for their parts
----@field has_groups boolean? sheets have made some, now or before
+---@field scopes table<"export"|"variants"|"feed", { clears: boolean, core: userdata }> what a patch may do
+---@field waiting { patch: vitrine.Patch, scope: table }[] the groups and bundles, which come after their parts
 ---@field written vitrine.Bitmap
----@field code string? of the product that is being merged
+---@field rounded integer how many amounts had more places than the schema
 ---@field progress fun()
-
-local function miss(job, line, name)
-  job.importing.report:miss(job.source.name, line, name)
-end
-
-local function name_of(variant, otherwise)
-  local sku, barcode = variant.attributes.sku, variant.attributes.barcode
-  return type(sku) == "string" and sku or type(barcode) == "string" and barcode or otherwise
-end
 
 --- Rows without the name, in an export, are only variants: they add and change, and take nothing away.
 local function scopes_of(job)
-  local source, is_second = job.source, job.language.is_second
+  local source, columns, may_add = job.source, job.source.columns, not job.importing.options.update_only
+  local lists_variants = columns.has_names and not columns.goes_by_sku and (columns.one.sku or columns.has_options)
   local function scope(clears, adds)
-    return {
-      clears = clears and not is_second, adds_variants = adds and not job.importing.options.update_only,
-      lists_variants = clears and not is_second and source.lists_variants and not job.importing.options.update_only,
-      keeps_options = is_second or source.is_inventory,
-      market = job.market, omitted = job.layout.omitted, is_number = job.layout.is_number,
-      own_attributes = source.attributes,
-      miss = function(variant) miss(job, variant.line, name_of(variant, job.code)) end,
-    }
+    return { clears = clears, core = check(core.scope {
+      is_sheet = true, is_feed = job.is_feed, clears = clears, adds_variants = adds and may_add,
+      lists_variants = lists_variants and clears and may_add,
+      keeps_options = job.language.is_second or columns.format.is_inventory,
+      has_names = columns.has_names, has_published = source.fields.published, language = job.language.first,
+      omitted = job.layout.omitted, own_attributes = job.layout.own_attributes, taxes = job.settings.currencies,
+      currency = source.currency, currencies = source.currencies,
+      other_currencies = settings_of.other_currencies(job.settings, source.currencies),
+    }) }
   end
-  return { export = scope(true, true), variants = scope(false, true), feed = scope(false, false) }
+  return { export = scope(not job.language.is_second, true), variants = scope(false, true), feed = scope(false, false) }
 end
 
-local function scope_for(job, patch)
-  if job.is_feed then
-    return job.scopes.feed
-  end
-  return (patch.has_name or not job.source.has_names) and job.scopes.export or job.scopes.variants
+local function miss(job, variant, name)
+  name = variant.sku ~= BLANK and variant.sku or variant.barcode ~= BLANK and variant.barcode or name
+  job.importing.report:miss(job.source.sheet.name, variant.row.line, name)
 end
 
-local function has_name(product, locale)
-  return product.attributes.name or (((product.localized or NONE)[locale] or NONE).attributes or NONE).name
-end
-
---- Why nobody can buy a product that is published, if that is so.
-local function obstacle(job, product, patch)
-  local is_sold, is_priced = {}, false
-  for _, variant in ipairs(product.variants or NONE) do
-    is_sold[variant.id] = (variant.attributes or NONE).published ~= false or nil
+---@param parts table[]? references that have their keys
+local function write(job, patch, scope, parts)
+  local importing, layout, variants = job.importing, job.layout, patch.variants or NONE
+  patch.references = not (patch.pk and job.language.is_second) and patch.references or {}
+  if layout.omitted.visibility and not layout.own_attributes.visibility then
+    patch.attributes.visibility = nil
   end
-  for _, price in ipairs(product.prices) do
-    is_priced = is_priced or price.sellable ~= false and price.list ~= "cost"
-      and price.currency == (job.source.currency or price.currency)
-      and (not price.inner_record or not product.variants or is_sold[price.inner_record])
+  languages.place(patch, layout.localized, job.language.own --[[@as string]])
+  job.labels:resolve(patch.references, patch.line)
+  for i = 1, #variants do
+    job.labels:resolve(variants[i].references or NONE, not job.source.columns.format.is_inventory and patch.line or nil)
   end
-  return (patch.lacks_variants and not is_priced or product.variants and not next(is_sold)) and "no variant"
-    or not is_priced and next(job.source.currencies) and "no price"
-    or job.source.has_names and not has_name(product, job.language.first) and "no name" or nil
-end
-
-local function write(job, product, patch)
-  local attributes = product.attributes
-  if job.source.fields.published and attributes.visibility == "hidden" and not job.layout.omitted.visibility then
-    attributes.published = false
-  elseif job.source.fields.published and attributes.published == nil and not job.is_feed then
-    attributes.published = true
+  for _, part in ipairs(parts or NONE) do
+    table.insert(patch.references, part)
   end
-  local reason = not job.is_feed and attributes.published ~= false and obstacle(job, product, patch)
-  if reason then
-    job.importing.report:note_unsellable(attributes.code, reason)
+  local pk, remarks = job.store:merge(patch, scope.core)
+  if remarks then
+    job.rounded = job.rounded + remarks.rounded
+    local unsellable = importing.report.unsellable
+    unsellable[#unsellable + 1] = remarks.obstacle and { code = patch.code, reason = remarks.obstacle }
+    for _, place in ipairs(remarks.missed) do
+      miss(job, variants[place], patch.code)
+    end
   end
-  schemas.admit(job.store.writer, job.layout.schema, product.variants or NONE)
-  local pk = job.store:write(product, patch.line)
-  job.importing.product_keys[attributes.code or NONE] = pk
+  if importing.product_keys then
+    importing.product_keys[patch.code or NONE] = pk
+  end
   job.written:add(pk)
   job.progress()
 end
 
-local function apply(job, product, patch, scope)
-  if product.price_handling == "SUM" and patch.variants and next(job.source.currencies) then
-    failure.raise(("%s:%d: '%s' is a set, whose price is the sum of its parts")
-      :format(job.source.name, patch.line, product.attributes.code or product.pk), "invalid_entity")
-  end
-  if product.pk and job.language.is_second then
-    patch.references = nil
-  end
-  if job.layout.omitted.visibility and not job.source.attributes.visibility then
-    patch.attributes.visibility = nil
-  end
-  languages.place(patch, job.layout.localized, job.language.own --[[@as string]])
-  job.labels:resolve(patch.references or NONE, patch.line)
-  for _, variant in ipairs(patch.variants or NONE) do
-    job.labels:resolve(variant.references or NONE, not job.source.is_inventory and patch.line or nil)
-  end
-  job.code = product.attributes.code
-  merge.entity(product, patch, scope)
+--- By its row, or as it is stored unless a blank cell takes that away.
+local function is_composite(given, is_stored, scope)
+  return given and given ~= BLANK or is_stored and not (given and scope.clears)
 end
 
-local function import(job, product, patch, scope)
-  if patch.parts then
-    table.insert(job.groups, { product = product, patch = patch, scope = scope })
+local function import(job, patch, scope, stored)
+  if patch.bundle == BLANK then
+    patch.associated_data.bundle = BLANK
+  end
+  local is_bundle = is_composite(patch.bundle, stored.is_bundle, scope)
+  if is_bundle or is_composite(patch.parts, stored.has_parts and job.settings.groups, scope) then
+    table.insert(job.waiting, { patch = patch, scope = scope, is_bundle = is_bundle })
   else
-    apply(job, product, patch, scope)
-    write(job, product, patch)
-  end
-end
-
-local function update(job, product)
-  local patch, is_by_sku = lookup.patch_for(job.source, product, job.is_done, job.importing.options.sync)
-  if patch then
-    import(job, product, patch, is_by_sku and job.scopes.feed or scope_for(job, patch))
+    write(job, patch, scope)
   end
 end
 
 local function add(job, code)
-  local source, patch = job.source, job.source:patch(code)
-  local needs_name = source.has_names or job.is_feed
-  if job.importing.options.update_only or needs_name and not patch.has_name or csv.barcode_in(code) then
-    for _, variant in ipairs(patch.variants or { patch }) do
-      miss(job, variant.line, patch.is_orphan and name_of(variant, code) or csv.barcode_in(code) or code)
+  local patch, barcode = job.source:patch(code), lookup.barcode_in(code)
+  if job.importing.options.update_only or barcode
+    or (job.source.columns.has_names or job.is_feed) and not patch.has_name then
+    for _, variant in ipairs(patch.variants or { { row = patch } }) do
+      miss(job, patch.is_orphan and variant or { row = variant.row }, barcode or code)
     end
-    return
+  else
+    patch.attributes.code = code
+    import(job, patch, job.scopes.export, NONE)
   end
-  for _, variant in ipairs(not patch.is_numbered and source.goes_by_sku and patch.variants or NONE) do
-    variant.attributes.published, variant.is_enabled = nil, nil
-  end
-  import(job, { type = "product", attributes = { code = code }, prices = {} }, patch, job.scopes.export)
 end
 
-local function entities_of(job, keys)
-  local all = {}
-  for entity in job.store:each("product", keys) do
-    all[#all + 1] = entity
+--- The recipes of a bundle by currency, and the codes of the parts whose prices they need.
+local function recipes_of(job, patch, stored)
+  local recipes, codes = stored.associated_data.bundle, {}
+  recipes = type(recipes) == "table" and recipes or {}
+  for currency in pairs(job.source.currencies) do
+    recipes[currency] = recipes[currency] or {}
+    for name, value in pairs(patch.bundle ~= BLANK and patch.bundle or NONE) do
+      recipes[currency][name] = value
+    end
   end
-  return all
+  for _, recipe in pairs(recipes) do
+    for _, choice in ipairs(recipe.is_dynamic ~= false and recipe.choices or NONE) do
+      codes[#codes + 1] = choice.part
+    end
+  end
+  return recipes, codes
+end
+
+local function write_composite(job, patch, scope, is_bundle)
+  local stored = patch.pk and check(job.store.writer:get("product", patch.pk)) or { associated_data = {} }
+  local recipes, codes, keys, references = nil, patch.parts ~= BLANK and patch.parts, core.bitmap {}, {}
+  if is_bundle then
+    recipes, codes = recipes_of(job, patch, stored)
+  end
+  for _, reference in ipairs(not codes and stored.references or NONE) do
+    keys = reference.name == "part" and keys:add(reference.pk) or keys
+  end
+  local parts = job.store:list("product", codes and lookup.keys_of(job.importing, codes) or keys)
+  for i, part in ipairs(parts) do
+    references[i] = { name = is_bundle and "bundle_part" or "part", pk = part.pk }
+  end
+  patch.variants, patch.associated_data = patch.variants or { { row = patch } }, patch.associated_data or {}
+  local changes = patch.variants[1].prices or {}
+  patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
+  patch.associated_data.bundle = recipes or patch.associated_data.bundle
+  for _, currency in ipairs(names.sorted_keys(job.source.currencies)) do
+    if (is_bundle and composites.price_bundle or composites.price_group)(changes, currency, parts, recipes and {
+      recipe = recipes[currency], stored = stored, clears = scope.clears,
+      is_special = job.source.columns.has_special_prices,
+      is_net = ((job.settings.currencies or NONE)[currency] or NONE).prices == "net",
+    }) then
+      job.importing.report:note("Left out: the prices of groups and dynamic bundles, which follow from their parts.")
+    end
+  end
+  write(job, patch, scope, references)
 end
 
 --- Those of the sheet, and the stored ones of which it has a part.
-local function price_groups(job)
-  local store, currencies = job.store, names.sorted_keys(job.source.currencies)
-  local function price(product, patch, scope, parts)
-    patch.variants = patch.variants or { { attributes = {} } }
-    patch.variants[1].prices, patch.variants[1].is_blank = groups.prices(parts, currencies), nil
-    apply(job, product, patch, scope)
+local function write_composites(job)
+  for _, waiting in ipairs(job.waiting) do
+    write_composite(job, waiting.patch, waiting.scope, waiting.is_bundle)
   end
-  for _, group in ipairs(job.groups) do
-    local codes, references = group.patch.parts, { { name = "part", pk = core.null } }
-    local parts = entities_of(job, lookup.keys_of(job.importing, codes))
-    for i, part in ipairs(parts) do
-      references[i + 1] = { name = "part", pk = part.pk }
-    end
-    price(group.product, group.patch, group.scope, parts)
-    merge.entity(group.product, { references = references, line = group.patch.line, attributes = {} }, group.scope)
-    write(job, group.product, group.patch)
+  local keys, references = core.bitmap {}, job.layout.schema.references
+  for _, name in ipairs(job.settings.groups and next(job.source.currencies) and { "part", "bundle_part" } or NONE) do
+    keys = references[name] and keys + job.store:keys_referring("product", name, job.written) or keys
   end
-  local may_follow = job.has_groups and currencies[1]
-  local keys = may_follow and store:keys_referring("product", "part", job.written) - job.written or core.bitmap {}
-  for _, group in ipairs(entities_of(job, keys)) do
-    local patch, parts = { line = 1, attributes = {} }, entities_of(job, groups.part_keys(group))
-    if parts[1] then
-      price(group, patch, job.scopes.feed, parts)
-      store:write(group, 1)
+  for stored in job.store:products(keys - job.written) do
+    if stored.is_bundle or stored.has_parts then
+      local patch = { line = 1, pk = stored.pk, code = stored.code, attributes = {} }
+      write_composite(job, patch, job.scopes.feed, stored.is_bundle)
     end
   end
 end
 
 local function import_rows(job, candidates)
-  local source, store = job.source, job.store
+  local source, store, scopes = job.source, job.store, job.scopes
+  local is_whole_range = job.importing.options.sync and not job.language.is_second
   if job.language.is_second then
     local learned = translations.new(job.labels)
-    for product in store:each("product", candidates) do
-      learned:learn(product, lookup.patch_for(source, product, {}, false) or NONE)
+    for stored in store:products(candidates, true) do
+      learned:learn(check(store.writer:get("product", stored.pk)), lookup.patch_for(source, stored, false) or NONE)
     end
     learned:settle()
   end
-  for product in store:each("product", candidates) do
-    update(job, product)
+  for stored in store:products(candidates, lookup.goes_by_variants(source)) do
+    local patch, is_by_sku = lookup.patch_for(source, stored, is_whole_range)
+    if patch then
+      patch.pk, patch.code = stored.pk, stored.code
+      import(job, patch, (is_by_sku or job.is_feed) and scopes.feed
+        or (patch.has_name or not source.columns.has_names) and scopes.export or scopes.variants, stored)
+    end
   end
-  for _, code in ipairs(source.codes) do
-    if not job.is_done[code] then
+  for _, code in ipairs(source.survey.codes) do
+    if not select(2, source:has(code)) then
       add(job, code)
     end
   end
-  price_groups(job)
+  write_composites(job)
   job.labels:finish()
 end
 
-local function add_notes(job, had_other_prices)
-  local source, report = job.source, job.importing.report
-  source:finish()
-  for _, header in ipairs(source.left_out) do
-    report:ignore_column(header)
+--- Tells what kind of file it is, and readies the schemas for it. Gives the stored products that it may be about.
+local function prepare(job, schema)
+  local importing, source, settings, columns = job.importing, job.source, job.settings, job.source.columns
+  if schema and (schema.attributes.name or NONE).localized and source.fields.name and not job.language.own then
+    source.sheet:reject(source.sheet.header.line,
+      "'name' is localized in the catalog; say with --language which language the file is in")
   end
-  for _, note in ipairs(source.notes) do
-    report:note(note)
+  local candidates = schema and lookup.candidates(importing, source, schema) or core.bitmap {}
+  job.is_feed = columns.format.is_inventory or schema and schema.attributes.name and not columns.has_names
+    or columns.goes_by_sku and lookup.finds_variants(job.store, source, candidates) or false
+  if source.currency then
+    job.other_prices = schema and lookup.other_currencies(job.store, source.currency)
+    settings_of.note_currency(settings, source.currency, importing.options,
+      not job.is_feed and next(source.currencies) ~= nil)
   end
-  if had_other_prices then
-    report:note(("The catalog had prices in %s and none in %s; those stay, and the new ones are beside them.")
-      :format(had_other_prices, source.currency))
+  settings.groups = settings.groups or source.fields.part or source.fields.bundle_part
+  importing.product_keys = importing.product_keys or (settings.groups or importing.has_more) and {} or nil
+  source.fields.code = columns.has_names or not job.is_feed or nil
+  job.layout = schemas.define(job, importing.options.variants or schemas.has_variants(importing.replaced_products))
+  job.labels, job.scopes = labels.new(job.store, job.language, importing.used_labels), scopes_of(job)
+  return candidates
+end
+
+local function finish(job)
+  local importing, source = job.importing, job.source
+  source:finish(importing.report)
+  if job.other_prices then
+    importing.report:note(("The catalog had prices in %s and none in %s; those stay, and the new ones are beside them.")
+      :format(job.other_prices, source.currency))
   end
-  if job.market.rounded > 0 then
-    report:note(("Amounts that were rounded to %d decimal places: %d."):format(job.market.places, job.market.rounded))
+  if job.rounded > 0 then
+    importing.report:note(("Amounts that were rounded to %d decimal places: %d.")
+      :format(job.layout.schema.price_places, job.rounded))
+  end
+  if not job.is_feed and not job.language.is_second then
+    table.insert(importing.exports, { labels = job.layout.labels, currencies = source.currencies,
+      other_currencies = settings_of.other_currencies(job.settings, source.currencies) })
   end
 end
 
 --- Raises a failure.
 ---@param importing vitrine.Importing
----@param sheet fun(score: function): vitrine.csv.Sheet
+---@param sheet vitrine.csv.Sheet
 ---@param progress fun(entities: integer, share_done: number)
 ---@return { schemas: integer, entities: integer }
-function products.import(importing, sheet, progress)
+return function(importing, sheet, progress)
   local writer, store, options = importing.writer, importing.store, importing.options
   local schema = check(writer:schema("product"))
   local settings = settings_of.read(schema or settings_of.after_replacing(importing.replaced_products), options)
-  local language = languages.choose(schema, settings, options.language, csv.maps_languages(options.map))
-  local source = csv.open(sheet, options, settings, language)
-  local job = { importing = importing, store = store, source = source, language = language, is_done = {}, groups = {} }
-  if not source.codes[1] then
+  local language = languages.choose(schema, settings, options.language, csv.maps_languages(options.map or NONE))
+  local source, written_before = csv.open(sheet, options, settings, language), store.written
+  if not source.survey.codes[1] then
     return { schemas = 0, entities = 0 }
-  elseif schema and (schema.attributes.name or NONE).localized and source.fields.name and not language.own then
-    source:reject("'name' is localized in the catalog; say with --language which language the file is in")
   end
-  local candidates = schema and lookup.candidates(importing, source, schema) or core.bitmap {}
-  job.is_feed = source.is_inventory or schema and schema.attributes.name and not source.has_names
-    or source.goes_by_sku and lookup.finds_variants(store, source, candidates) or false
-  local other_prices = schema and source.currency and lookup.other_currencies(store, source.currency)
-  if source.currency then
-    settings_of.note_currency(settings, source.currency, options, not job.is_feed and next(source.currencies) ~= nil)
-  end
-  settings.groups = settings.groups or source.fields.part
-  job.has_groups, source.fields.code = settings.groups, source.has_names or not job.is_feed or nil
-  job.layout = schemas.define(writer, source, language, settings,
-    options.variants or source.has_variants or schemas.has_variants(importing.replaced_products))
-  job.market = market.new(source.currencies, settings, job.layout.schema.price_places)
-  job.labels, job.written = labels.new(store, language, importing.used_labels), core.bitmap {}
-  job.scopes = scopes_of(job)
-  local written_before, done = store.written, 0
+  local job = { importing = importing, store = store, source = source, language = language, settings = settings,
+    waiting = {}, written = core.bitmap {}, rounded = 0 }
   function job.progress()
-    done = done + 1
+    local done = store.written - written_before
     if done % PRODUCTS_BETWEEN_REPORTS == 0 then
-      progress(store.written - written_before, math.min(done / #source.codes, 1))
+      progress(done, math.min(done / #source.survey.codes, 1))
     end
   end
-  check(writer:begin_source(source.name .. ":"))
+  local candidates = prepare(job, schema)
+  check(writer:begin_source(sheet.name .. ":"))
   import_rows(job, candidates)
   check(writer:end_source())
   progress(store.written - written_before, 1)
-  add_notes(job, other_prices)
-  if not job.is_feed and not language.is_second then
-    table.insert(importing.exports, { market = job.market, labels = job.layout.labels })
-  end
+  finish(job)
   return { schemas = #job.layout.labels + 1, entities = store.written - written_before }
 end
-
-return products

@@ -2,7 +2,6 @@
 -- They are taken in batches, so that a cluster is asked for many at once.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
-local merge = require "vitrine.import.merge"
 local BATCH = require("vitrine.import.store").BATCH
 
 local check = failure.check
@@ -13,6 +12,7 @@ local records = {}
 ---@field schemas integer
 ---@field entities integer
 ---@field package importing vitrine.Importing
+---@field package scope userdata
 ---@field package name string of the source
 ---@field package place string what a line's number is to follow
 ---@field package batch { line: integer, record: table, pk: integer?, unique: string? }[] all of one type
@@ -90,59 +90,15 @@ local function refuse_repeat(self, item, pk)
   self.lines[name] = item.line
 end
 
-local function is_object(value)
-  return type(value) == "table" and value[1] == nil
-end
-
-local function all(test)
-  return function(items)
-    for key, item in pairs(type(items) == "table" and items or { false }) do
-      if not (item == core.null and type(key) == "string" or test(item)) then
-        return false
-      end
-    end
-    return true
+local function merge(self, item)
+  local pk, remarks = self.importing.store:merge(item, self.scope)
+  for _, place in ipairs(remarks and remarks.missed or {}) do
+    local variant = item.record.variants[place]
+    local sku = type(variant.attributes) == "table" and variant.attributes.sku
+    local name = is_plain(sku) and sku or is_plain(variant.id) and variant.id or "without an id"
+    self.importing.report:miss(self.name, item.line, "variant " .. text_of(name))
   end
-end
-
-local function list_of(test)
-  return function(list)
-    return type(list) == "table" and (list[1] ~= nil or not next(list)) and all(test)(list)
-  end
-end
-
-local function object_with(members)
-  return function(object)
-    for key, value in pairs(is_object(object) and object or { false }) do
-      if value ~= core.null and not (members[key] == true or members[key] and members[key](value)) then
-        return false
-      end
-    end
-    return true
-  end
-end
-
---- Whether a record has the shape that the merge relies on. One that has not is the engine's to refuse.
-local is_patch = object_with {
-  type = true, pk = true, version = true, parent = true, order = true, price_handling = true, selling_price = true,
-  last_variant_id = true, attributes = is_object, associated_data = is_object,
-  references = list_of(is_object), prices = list_of(is_object),
-  localized = all(object_with { attributes = is_object, associated_data = is_object }),
-  variants = list_of(object_with {
-    id = is_plain, attributes = is_object, associated_data = is_object, references = list_of(is_object),
-  }),
-}
-
-local function merged(self, stored, record, line)
-  local options, report = self.importing.options, self.importing.report
-  merge.entity(stored, record, {
-    adds_variants = not options.update_only,
-    miss = function(variant)
-      local sku = type(variant.attributes) == "table" and variant.attributes.sku
-      report:miss(self.name, line, "variant " .. text_of(is_plain(sku) and sku or variant.id or "without an id"))
-    end,
-  })
-  return stored
+  return pk
 end
 
 local function import_entity(self, item, keys)
@@ -151,13 +107,12 @@ local function import_entity(self, item, keys)
   if not stored and importing.options.update_only then
     local name = item.unique and record.attributes[item.unique] or is_plain(record.pk) and record.pk or "without a pk"
     return importing.report:miss(self.name, item.line, record.type .. " " .. text_of(name))
-  elseif stored and importing.options.merge then
-    record = is_patch(record) and merged(self, stored, record, item.line) or record
-  elseif stored then
+  elseif stored and not importing.options.merge then
     refuse_repeat(self, item, pk)
   end
-  record.pk, self.entities = stored and pk or record.pk, self.entities + 1
-  note_values(keys, record, importing.store:write(record, item.line))
+  record.pk, record.version, self.entities = stored and pk or record.pk, nil, self.entities + 1
+  pk = stored and importing.options.merge and merge(self, item) or importing.store:write(record, item.line)
+  note_values(keys, record, pk)
 end
 
 function Records:flush()
@@ -207,6 +162,7 @@ end
 function records.new(importing, name, place)
   return setmetatable({
     importing = importing, name = name, place = place, batch = {}, keys = {}, lines = {}, schemas = 0, entities = 0,
+    scope = check(core.scope { adds_variants = not importing.options.update_only }),
   }, Records)
 end
 

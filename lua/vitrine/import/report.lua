@@ -63,12 +63,6 @@ function Report:miss(source, line, name)
   table.insert(self.missing, { source = source, line = line, name = name })
 end
 
----@param code string
----@param reason string
-function Report:note_unsellable(code, reason)
-  table.insert(self.unsellable, { code = code, reason = reason })
-end
-
 ---@param sentence string
 function Report:note(sentence)
   add_once(self, self.notes, sentence)

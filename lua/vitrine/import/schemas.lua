@@ -27,10 +27,11 @@ end
 
 --- The attributes that mean the same in every shop.
 local function usual_attributes(source)
-  local quantity = number(source.quantity_places)
+  local quantity = number(source and source.survey.places[source.columns.one.stock] or 0)
   quantity.varies = true -- which tells it from a shop's own attribute of that name, such as the quantity in a pack
+  local has_readable_codes = source and source.columns.format.name ~= "Shopify" -- whose handles are parts of URLs
   return {
-    code = { type = "string", unique = true, searchable = source.has_readable_codes and "code" or nil },
+    code = { type = "string", unique = true, searchable = has_readable_codes and "code" or nil },
     name = { type = "string", filterable = true, sortable = true, natural = true, searchable = "name" },
     published = filterable("boolean"), visibility = filterable("string"),
     sku = filterable("string", "code"), barcode = filterable("string", "code"),
@@ -39,7 +40,7 @@ local function usual_attributes(source)
   }
 end
 
-local KINDS = { category = true, product_type = true }
+local KINDS, TYPES = { category = true, product_type = true }, { text = "string", date = "date", flag = "boolean" }
 
 local VARYING = { "sku", "barcode", "other_barcodes", "in_stock", "backorder" }
 
@@ -81,16 +82,17 @@ local function product_schema(source, has_variants)
     wanted.references.parameter.group, wanted.references.parameter.varies = "parameter_group", has_variants or nil
   end
   wanted.references.part = source.fields.part and { target = "product" }
-  for name, column in pairs(source.attributes) do
-    wanted.attributes[name] = column.type == "number" and number(column.places)
-      or { type = column.type, filterable = true, sortable = true }
-    wanted.attributes[name].varies = has_variants and column.is_by_variant or nil
+  wanted.references.bundle_part = source.fields.bundle_part and { target = "product" }
+  for _, column in ipairs(source.columns.attributes) do
+    local field = column.role == "number" and number(source.survey.places[column] or 0)
+      or { type = TYPES[column.role], filterable = true, sortable = true }
+    wanted.attributes[column.attribute], field.varies = field, has_variants and source.columns.are_by_variant or nil
   end
   return wanted
 end
 
 local function label_schema(entity_type)
-  local usual, is_parameter = usual_attributes { quantity_places = 0 }, entity_type == "parameter"
+  local usual, is_parameter = usual_attributes(), entity_type == "parameter"
   return {
     schema = entity_type, hierarchy = entity_type == "category", associated_data = {},
     attributes = { code = usual.code, name = usual.name, position = is_parameter and number(positions.PLACES) or nil },
@@ -100,7 +102,7 @@ end
 
 local function check_fit(source, stored, wanted)
   local function refuse(cause, ...)
-    failure.raise(("%s: a sheet needs the " .. cause):format(source.name, ...), "invalid_schema")
+    failure.raise(("%s: a sheet needs the " .. cause):format(source.sheet.name, ...), "invalid_schema")
   end
   local code = stored.attributes.code
   if code and (code.type ~= "string" or not code.unique or code.localized or code.array) then
@@ -123,7 +125,7 @@ local function field_change(name, old, new, plan)
   if name ~= "position" and new.places and is_number(old) and (old.places or 0) < new.places then
     change.type, change.places = "decimal", new.places
   end
-  if is_alike(old, new) and not old.localized and name ~= "quantity" and not plan.source.attributes[name] then
+  if is_alike(old, new) and not old.localized and name ~= "quantity" and not plan.own_attributes[name] then
     change.varies = not old.varies and new.varies or nil
   end
   local may_be_searched = not old.private and not (old.varies and new.searchable == "name")
@@ -167,18 +169,15 @@ end
 ---@field labels string[] the types that the sheet names
 ---@field localized string[] the texts that go into a locale
 ---@field omitted table<string, boolean> the usual attributes that are missing, or have other meanings here
----@field is_number table<string, boolean>
+---@field own_attributes table<string, boolean> the shop's own, which have columns
 
 local function layout_of(plan, types)
   local schema = check(plan.writer:schema("product"))
-  local layout = { schema = schema, labels = types, localized = {}, omitted = {}, is_number = {} }
+  local layout = { schema = schema, labels = types, localized = {}, omitted = {}, own_attributes = plan.own_attributes }
   for name, usual in pairs(usual_attributes(plan.source)) do
     local field = schema.attributes[name]
     local is_other = field and (not is_alike(field, usual) or name == "quantity" and not field.varies)
     layout.omitted[name] = (is_other or not field and name ~= "in_stock" and name ~= "published") or nil
-  end
-  for name, field in pairs(schema.attributes) do
-    layout.is_number[name] = is_number(field)
   end
   for role, part in pairs(TEXTS) do
     layout.localized[#layout.localized + 1] = (schema[part][role] or NONE).localized and role or nil
@@ -186,20 +185,26 @@ local function layout_of(plan, types)
   return layout
 end
 
----@param writer vitrine.core.Writer
----@param source vitrine.csv.Source
----@param language vitrine.import.Language
----@param settings vitrine.import.Settings
----@param has_variants boolean the fields of variants are to vary, whether or not this sheet has some
+---@param job vitrine.import.Job
+---@param has_variants boolean? the fields of variants are to vary, whether or not this sheet has some
 ---@return vitrine.import.Layout
-function schemas.define(writer, source, language, settings, has_variants)
+function schemas.define(job, has_variants)
+  local writer, source, columns, language = job.store.writer, job.source, job.source.columns, job.language
   local stored, types = check(writer:schema("product")), {}
-  local was_searched = any_field_has(stored, "searchable")
+  local was_searched, is_translated = any_field_has(stored, "searchable"), {}
   local plan = {
     writer = writer, source = source, language = language, search_language = stored and stored.search_language,
-    is_searched = was_searched or source.has_names or not stored, begins_search = not was_searched and source.has_names,
+    is_searched = was_searched or columns.has_names or not stored,
+    begins_search = not was_searched and columns.has_names, own_attributes = {},
   }
-  local wanted = product_schema(source, has_variants or schemas.has_variants(stored))
+  for _, column in ipairs(columns.attributes) do
+    plan.own_attributes[column.attribute] = true
+  end
+  for _, column in ipairs(columns.translations) do
+    is_translated[column.role] = true
+  end
+  local wanted = product_schema(source, has_variants or schemas.has_variants(stored)
+    or columns.has_names and (columns.format.has_variants or columns.has_options))
   for _, entity_type in ipairs(labels.TYPES) do
     if source.fields[entity_type == "parameter_group" and "parameter" or entity_type] then
       local schema = label_schema(entity_type)
@@ -211,42 +216,13 @@ function schemas.define(writer, source, language, settings, has_variants)
     end
   end
   for _, role in ipairs { "name", "description", "short_description" } do
-    if source.fields[role] and (language.is_second or source.translated[role]) then
+    if source.fields[role] and (language.is_second or is_translated[role] or next(columns.stores)) then
       localize(plan, wanted, role)
     end
   end
-  wanted.price_places, wanted.imports = source.price_places, next(settings) and settings
+  wanted.price_places, wanted.imports = source.price_places, next(job.settings) and job.settings
   extend(plan, wanted)
   return layout_of(plan, types)
-end
-
---- A field varies from the moment that a variant has a value of its own in it. As that stores the type anew, the
---- usual ones are marked together.
----@param writer vitrine.core.Writer
----@param schema table is changed
----@param variants table[]
-function schemas.admit(writer, schema, variants)
-  local attributes, parameter, change = schema.attributes, schema.references.parameter, nil
-  for _, variant in ipairs(variants) do
-    for name in pairs(variant.attributes or NONE) do
-      if attributes[name] and not attributes[name].varies then
-        change = change or { attributes = {} }
-        change.attributes[name] = { varies = true }
-      end
-    end
-    change = change or parameter and not parameter.varies and (variant.references or NONE)[1] and { attributes = {} }
-  end
-  if change then
-    local usual = usual_attributes { quantity_places = 0 }
-    for _, name in ipairs(VARYING) do
-      change.attributes[name] = attributes[name] and is_alike(attributes[name], usual[name]) and { varies = true }
-        or nil
-    end
-    change.schema, change.references = "product", parameter and { parameter = { varies = true } }
-    check(writer:define(change))
-    local defined = check(writer:schema("product"))
-    schema.attributes, schema.references = defined.attributes, defined.references
-  end
 end
 
 return schemas

@@ -9,7 +9,7 @@ local settings = {}
 ---@field zone string? of times that name none
 ---@field language string? the first that was named
 ---@field facets string[]? the attributes that --map has shown, in their plain form
----@field groups boolean? the reference `part` is of grouped products, whose prices follow those of their parts
+---@field groups boolean? sheets have made groups or bundles, whose prices follow those of their parts
 ---@field currencies table<string, { exported: boolean?, prices: string?, tax_rate: string? }>?
 
 local function refuse(cause, ...)
@@ -60,6 +60,19 @@ function settings.note_currency(self, currency, options, is_export)
     known.tax_rate = options.tax_rate and core.number_text(options.tax_rate) or known.tax_rate
     self.currencies[currency] = known
   end
+end
+
+--- The currencies that have had an export of their own, and that a file does not speak for. What it lacks may be sold
+--- in those. A file without prices speaks for the catalog's only one, or for none of several.
+---@param self vitrine.import.Settings
+---@param currencies table<string, boolean> the file's
+---@return table<string, boolean>
+function settings.other_currencies(self, currencies)
+  local others = {}
+  for currency, known in pairs(self.currencies or {}) do
+    others[currency] = known.exported and not currencies[currency] or nil
+  end
+  return (next(currencies) or next(others, (next(others)))) and others or {}
 end
 
 --- A catalog that is replaced forgets what it has held, but not how the shop's files are to be read.

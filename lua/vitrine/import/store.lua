@@ -34,16 +34,14 @@ function Store:written_keys(entity_type)
 end
 
 --- Those that there were when the transaction began.
----@param entity_type string
----@return vitrine.Bitmap
-function Store:found_keys(entity_type)
+local function found_keys(self, entity_type)
   return keys_of(self, "query(entities(?))", { entity_type }) or core.bitmap {}
 end
 
 ---@param entity_type string
 ---@return vitrine.Bitmap
 function Store:all_keys(entity_type)
-  return self:found_keys(entity_type) + self:written_keys(entity_type)
+  return found_keys(self, entity_type) + self:written_keys(entity_type)
 end
 
 --- Of those that there were, the ones with one of these values in one of these attributes. Where an attribute has no
@@ -66,7 +64,7 @@ function Store:keys_with(entity_type, attributes, values)
     end
     local found = keys_of(self, query, parameters)
     if not found then
-      return self:found_keys(entity_type)
+      return found_keys(self, entity_type)
     end
     keys = keys + found
   end
@@ -80,7 +78,7 @@ end
 ---@return vitrine.Bitmap
 function Store:keys_referring(entity_type, reference, keys)
   local query = "query(entities(?), filterBy(referenceHavingAttribute(?, primaryKey(?))))"
-  return #keys == 0 and keys or keys_of(self, query, { entity_type, reference, keys }) or self:found_keys(entity_type)
+  return #keys == 0 and keys or keys_of(self, query, { entity_type, reference, keys }) or found_keys(self, entity_type)
 end
 
 --- Reads entities in one go, and has the back end keep them, with all that is written, until `release`.
@@ -97,11 +95,7 @@ function Store:release()
   check(self.writer:hold_batch(self.holds > 0))
 end
 
---- The entities with those keys, as the transaction has left them. A loop that ends early must `release`.
----@param entity_type string
----@param keys vitrine.Bitmap
----@return fun(): table?
-function Store:each(entity_type, keys)
+local function each(self, entity_type, keys, read)
   local next_key, batch, taken = keys:each(), {}, 0
   local function next_batch()
     if batch[1] then
@@ -121,10 +115,37 @@ function Store:each(entity_type, keys)
     local entity
     while not entity and (taken < #batch or next_batch()) do
       taken = taken + 1
-      entity = check(self.writer:get(entity_type, batch[taken]))
+      entity = check(read(batch[taken]))
     end
     return entity
   end
+end
+
+--- The entities with those keys, as the transaction has left them. A loop that ends early must `release`.
+---@param entity_type string
+---@param keys vitrine.Bitmap
+---@return fun(): table?
+function Store:each(entity_type, keys)
+  return each(self, entity_type, keys, function(pk) return self.writer:get(entity_type, pk) end)
+end
+
+---@param entity_type string
+---@param keys vitrine.Bitmap
+---@return table[]
+function Store:list(entity_type, keys)
+  local all = {}
+  for entity in self:each(entity_type, keys) do
+    all[#all + 1] = entity
+  end
+  return all
+end
+
+--- Of products, only what they are found by.
+---@param keys vitrine.Bitmap
+---@param with_variants boolean?
+---@return fun(): vitrine.import.Identifiers?
+function Store:products(keys, with_variants)
+  return each(self, "product", keys, function(pk) return self.writer:identifiers(pk, with_variants) end)
 end
 
 --- One that is as it is stored is not written. Failures name the line of the source that was begun.
@@ -134,6 +155,16 @@ end
 function Store:write(entity, line)
   entity.version, self.written = nil, self.written + 1
   return (check(self.writer:import_entity(entity, line)))
+end
+
+--- The same for what a patch makes of one.
+---@param patch table
+---@param scope userdata
+---@return integer pk
+---@return { missed: integer[], rounded: integer, obstacle: string? }? remarks
+function Store:merge(patch, scope)
+  self.written = self.written + 1
+  return check(self.writer:merge(patch, scope))
 end
 
 --- The key for an entity that will be written later.

@@ -25,14 +25,12 @@ end
 local function prices_elsewhere(product, exports)
   local kept, stays = {}, false
   for _, price in ipairs(product.prices) do
-    local is_spoken_for = false
+    local is_spoken_for, is_elsewhere = false, false
     for _, export in ipairs(exports) do
-      is_spoken_for = is_spoken_for or export.market.currencies[price.currency]
+      is_spoken_for = is_spoken_for or export.currencies[price.currency]
+      is_elsewhere = is_elsewhere or export.other_currencies[price.currency]
     end
-    kept[#kept + 1] = not is_spoken_for and price or nil
-  end
-  for _, export in ipairs(exports) do
-    stays = stays or export.market:is_sold_elsewhere(kept)
+    kept[#kept + 1], stays = not is_spoken_for and price or nil, stays or is_elsewhere and not is_spoken_for
   end
   return stays and kept or nil
 end

@@ -2,7 +2,6 @@
 -- says that Rot is Red, but the same variants have both. So each product and variant votes for the pairs of a mention
 -- and a label that it has, and the pairs that go together most closely are taken first.
 local languages = require "vitrine.import.languages"
-local layout = require "vitrine.import.merge.layout"
 
 local translations = {}
 
@@ -35,10 +34,23 @@ local function vote(self, mentions, references, skipped_groups)
   end
 end
 
-local function key_of(variant, place, count)
-  local attributes = variant.attributes or NONE
-  local key = type(attributes.sku) == "string" and attributes.sku or attributes.barcode
-  return type(key) == "string" and key or place .. "/" .. count
+local function key_of(identifiers, place, count)
+  local sku, barcode = identifiers.sku, identifiers.barcode
+  return sku ~= "" and sku or barcode ~= "" and barcode or place .. "/" .. count
+end
+
+--- The groups in which every variant has its own parameter. The product has those only through them.
+local function option_groups(variants)
+  local counts, groups = {}, {}
+  for i, variant in ipairs(variants) do
+    for _, reference in ipairs(variant.references or NONE) do
+      local group = reference.name == "parameter" and reference.group
+      if group and (counts[group] or 0) == i - 1 then
+        counts[group], groups[group] = i, i == #variants or nil
+      end
+    end
+  end
+  return groups
 end
 
 --- Options cannot pair variants here, so those without a SKU or barcode go by their places.
@@ -48,7 +60,7 @@ function Translations:learn(product, patch)
   local stored, listed, by_key = product.variants or NONE, patch.variants or NONE, {}
   local own = patch.references or {}
   for i = #stored, 1, -1 do
-    local key = key_of(stored[i], i, #stored)
+    local key = key_of(stored[i].attributes or NONE, i, #stored)
     by_key[key] = by_key[key] or {}
     table.insert(by_key[key], stored[i])
   end
@@ -61,7 +73,7 @@ function Translations:learn(product, patch)
       own[#own + 1] = mention
     end
   end
-  vote(self, own, patch.has_name and product.references, layout.option_groups(stored))
+  vote(self, own, patch.has_name and product.references, option_groups(stored))
 end
 
 --- A value is in its group's translation, and a category under its parent's.

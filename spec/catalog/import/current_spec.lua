@@ -168,6 +168,10 @@ describe("an import of records", function()
       '{"type": "product", "pk": 1, "references": {"name": "brand"}}', '{"type": "product", "pk": 1, "colour": 1}',
       '{"type": "product", "pk": 1, "prices": [{"list": "basic", "currency": "EUR", "with_tax": []}]}',
       '{"type": "product", "pk": 1, "prices": [{"list": "x", "currency": "EUR", "id": {}}]}',
+      '{"type": "product", "pk": 1, "variants": [5]}', '{"type": "product", "pk": 1, "variants": [{"colour": 1}]}',
+      '{"type": "product", "pk": 1, "localized": {"de": {"references": []}}}',
+      '{"type": "product", "pk": 1, "localized": {"de": 1}}', '{"type": "product", "pk": 1, "partial": true}',
+      '{"type": "product", "pk": 1, "references": [{"name": "brand", "pk": 1, "rank": 1}]}',
     } do
       fails("invalid_entity", "changes.jsonl:2: ", merge { '{"type": "product", "pk": 2, "attributes": null}', line })
     end

@@ -144,13 +144,12 @@ end)
 
 describe("an export of any shop #file", function()
   local function saved_with(text, delimiter, line_end)
-    local lines, offset = {}, 0
-    while offset < #text do
-      local row = core.sheet_row(text, offset, text:find("\t") and "\t" or ",")
+    local lines = {}
+    for number, row in ipairs(core.sheet("export", text):top_rows(text:find("\t") and "\t" or ",", #text)) do
       for i, cell in ipairs(row) do
         row[i] = '"' .. cell:gsub('"', '""') .. '"'
       end
-      lines[#lines + 1], offset = table.concat(row, delimiter), offset + row.size
+      lines[number] = table.concat(row, delimiter)
     end
     return table.concat(lines, line_end)
   end

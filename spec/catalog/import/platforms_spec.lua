@@ -33,6 +33,29 @@ describe("Magento #file", function()
     assert.same({ { "basic 120.00", "sale 30.00" }, { "basic 25.00", "sale 10.00" } }, { prices("F"), prices("B") })
   end)
 
+  it("works a bundle's price out anew from what a feed says of it, or of its parts", function()
+    local choices = '"name=X,required=1,sku=A,price=10,default_qty=2,price_type=percent|'
+      .. 'name=Y,required=1,sku=V,price=5"'
+    ok(import(PARTS .. 'V,simple,V,1,1,7,,1,1,,,,,\nW,simple,W,1,1,3,,1,1,,,,,\n'
+      .. 'P,configurable,P,1,4,,,0,1,"sku=V,size=S|sku=W,size=M",,,,\nG,grouped,G,1,4,,,0,1,,B=1,,,\n'
+      .. ("F,bundle,F,1,4,100,50,0,1,,,fixed,%s,\nD,bundle,D,1,4,,80,0,1,,,dynamic,%s,\n"):format(choices, choices)))
+    assert.same({ { "basic 125.00", "sale 62.50" }, { "basic 67.00", "sale 53.60" } }, { prices("F"), prices("D") })
+    local commit = sheets.shop:info().commit
+    for _, feed in ipairs { "sku,price\nF,100.00\n", "sku,product_type,price,is_in_stock\nF,bundle,100,1\n",
+      "sku,product_type,special_price,is_in_stock\nF,bundle,50,1\nD,bundle,80,1\n" } do
+      ok(import(feed))
+    end
+    assert.matches("follow from their parts", sheets.notes(import("sku,price\nD,1\nG,1\n")))
+    assert.equal(commit, sheets.shop:info().commit)
+    ok(import("sku,price\nF,200\nV,10\n"))
+    assert.same({ { "basic 245.00", "sale 122.50" }, { "basic 70.00", "sale 56.00" } }, { prices("F"), prices("D") })
+    ok(import("sku,sale price\nF,99\n"))
+    ok(import("sku,price\nF,100\n"))
+    assert.same({ "basic 125.00", "sale 99.00" }, prices("F"))
+    ok(import(HEADER .. "F,simple,F,1,4,40,30,0,1,,,,,\n"))
+    assert.same({ "basic 40.00", "sale 30.00" }, prices("F"))
+  end)
+
   it("prices a group by its cheapest part that is sold, also when a feed changes that", function()
     ok(import(PARTS .. 'G,grouped,G,1,4,,,0,1,,"A=1.0000,B=0.0000,C=1.0000",,,\n'))
     assert.same({ { "basic 25.00", "sale 20.00" }, 3 }, { prices("G"), #product("G").references })

@@ -75,10 +75,10 @@ function google.family(cells, rows)
   if not cells:text(rows[1], one.family) then
     return family
   end
-  local own = { line = rows[1].line }
+  local own = { line = rows[1].line, is_made = true }
   for index = 1, #cells.sheet.header do
     for _, row in ipairs(rows) do
-      own[index] = (own[index] or "") ~= "" and own[index] or row[index] or ""
+      own[index] = (own[index] or "") ~= "" and own[index] or row[index]
     end
   end
   if one.name then

@@ -1,5 +1,4 @@
 -- Magento 2's product export. A configurable product lists its variants and their options; each has a row of its own.
-local calculate = require("vitrine.core").calculate
 local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
 local BLANK = require("vitrine.import.patch").BLANK
@@ -117,19 +116,34 @@ local function own_rows(cells, rows, translations)
   return own
 end
 
+--- What a bundle's price is made of. A choice's part is the product that has its SKU, which may be a variant's.
+local function recipe_in(cells, row, survey)
+  local one, choices = cells.columns.one, {}
+  for _, text in ipairs(names.split(cells:text(row, one.bundle) or "", "|")) do
+    local choice = pairs_in(text)
+    choices[#choices + 1] = choice.required == "1" and choice.sku and {
+      option = choice.name or "", sku = choice.sku, part = survey.parents[choice.sku] or choice.sku,
+      quantity = cells.notation:read(choice.default_qty or "1") or "1",
+      price = cells.notation:read(choice.price or "0") or "0", is_percent = choice.price_type == "percent",
+    } or nil
+  end
+  local pricing = cells:word(row, one.bundle_pricing)
+  return { choices = cells:text(row, one.bundle) and choices, is_dynamic = pricing and pricing == "dynamic" }
+end
+
 function magento.family(cells, rows, survey)
-  local one, family = cells.columns.one, { first = rows[1], translations = {}, survey = survey }
+  local one, family = cells.columns.one, { first = rows[1], translations = {} }
   local own = own_rows(cells, rows, family.translations)
   local skus, options_of = variations_in(cells, own[1] or rows[1])
   family.own, family.variants, family.options_of = own, skus[1] and {} or own, options_of
   for _, sku in ipairs(skus) do
-    table.insert(family.variants, own_rows(cells, survey:rows(sku))[1]
-      or { [one.sku.index] = sku, line = rows[1].line, is_implied = true })
+    table.insert(family.variants, own_rows(cells, cells:rows(sku))[1]
+      or { [one.sku.index] = sku, line = rows[1].line, is_made = true })
   end
   family.is_numbered, family.variant_image = skus[1] ~= nil, skus[1] and one.image
-  family.lacks_variants = not skus[1] and own[1] and one.family and one.name
-    and cells:word(own[1], one.kind) == "configurable"
-  family.is_bundle = own[1] and one.kind and (cells:word(own[1], one.kind) == "bundle" or BLANK)
+  local kind = own[1] and cells:word(own[1], one.kind)
+  family.bundle = kind and (kind == "bundle" and recipe_in(cells, own[1], survey) or BLANK)
+  family.lacks_variants = kind == "configurable" and not skus[1] and one.family and one.name
   for i, part in ipairs(cells:items(own, one.parts)) do
     family.parts = family.parts or {}
     family.parts[i] = part:gsub("=[%d.]*$", "")
@@ -148,8 +162,8 @@ local function add_attributes(cells, row, options, references)
   end
 end
 
-function magento.add_options(cells, row, family, variant)
-  local options, references = family.options_of[variant.attributes.sku], variant.references
+function magento.add_options(cells, row, family, references, variant)
+  local options = family.options_of[variant.sku]
   if options then
     references[#references + 1] = cells.mentions.any_parameter
     for _, code in ipairs(options) do
@@ -163,48 +177,13 @@ function magento.add_facets(cells, family, references)
   add_attributes(cells, family.own[1], select(2, next(family.options_of)) or {}, references)
 end
 
---- The least that the required choices of a bundle come to: at their own prices, or at those that the bundle names.
-local function choices_price(cells, row, family, base)
-  local one, least, sum = cells.columns.one, {}, base or "0"
-  for _, text in ipairs(names.split(cells:text(row, one.bundle) or "", "|")) do
-    local choice = pairs_in(text)
-    local part = own_rows(cells, family.survey:rows(choice.sku or ""))[1]
-    local amount = not base and part and cells:amount(part, one.price)
-      or base and cells.notation:read(choice.price or "0")
-    amount = amount and base and choice.price_type == "percent"
-      and calculate("/", calculate("*", base, amount), "100", 6)
-      or amount
-    amount = amount and calculate("*", amount, cells.notation:read(choice.default_qty or "1") or "1")
-    local name = choice.required == "1" and (choice.name or "")
-    if name and amount and (not least[name] or tonumber(amount) < tonumber(least[name])) then
-      least[name] = amount
-    end
-  end
-  for _, amount in pairs(least) do
-    sum = calculate("+", sum, amount)
-  end
-  return (base or next(least)) and sum or nil
-end
-
---- A bundle's special price is the percentage of its price that is to be paid. A cost is among the attributes.
-function magento.adjust_prices(cells, row, family, prices)
+--- A cost is among the attributes.
+function magento.other_price(cells, row)
   local one = cells.columns.one
-  if cells:word(row, one.kind) == "bundle" then
-    local is_dynamic = cells:word(row, one.bundle_pricing) == "dynamic"
-    local regular = choices_price(cells, row, family, not is_dynamic and cells:amount(row, one.price) or nil)
-    local percent = cells:amount(row, one["price.sale"])
-    for i, column in ipairs(cells.columns.prices) do
-      if column == one.price or column == one["price.sale"] then
-        local sale = regular and percent and calculate("/", calculate("*", regular, percent), "100", 6)
-        prices[i] = cells:price_of(row, column, column == one.price and regular or column ~= one.price and sale or nil)
-      end
-    end
-  end
   if one.attributes and not one.cost and cells.currency then
-    local cost = ("," .. (cells:text(row, one.attributes) or "")):match(',%s*cost="?(%d+%.?%d*)')
-    prices[#prices + 1] = cells:price_of(row, { list = "cost", currency = cells.currency, sellable = false }, cost)
+    local cost = ("," .. row[one.attributes.index]):match(',%s*cost="?(%d+%.?%d*)')
+    return cells:price(row, { list = "cost", currency = cells.currency, sellable = false }, cost or BLANK)
   end
-  return prices
 end
 
 function magento.items(text)

@@ -10,7 +10,7 @@ local BLANK = require("vitrine.import.patch").BLANK
 ---@field is_numbered boolean? even an only variant is one, with an inner record
 ---@field is_variant boolean? they have turned out to be about a variant of another product
 ---@field lacks_variants boolean? it is sold only as variants, and has none
----@field is_bundle any
+---@field bundle (vitrine.import.Recipe|string)? blank if it is said to be none
 ---@field parts string[]? the codes of those that it groups
 ---@field translations table<string, vitrine.csv.Row[]>? by locale
 ---@field variant_image vitrine.csv.Column? if it is not that of the role
@@ -36,7 +36,7 @@ local BLANK = require("vitrine.import.patch").BLANK
 ---@field is_inventory boolean? it only updates, and a variant's rows add up
 ---@field zone string? of a time that names none, whatever the shop's is
 ---@field add_facets fun(cells: vitrine.csv.Cells, family: vitrine.csv.Family, references: vitrine.Mention[])?
----@field adjust_prices (fun(cells: vitrine.csv.Cells, row: table, family: table, prices: table[]): table[])?
+---@field other_price (fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row): vitrine.PricePatch?)? that has no column
 local plain = { signs = {}, words = {}, quantities = {} }
 
 plain.columns = {
@@ -92,14 +92,14 @@ end
 
 ---@param _ vitrine.csv.Cells
 ---@param rows vitrine.csv.Row[] those with its code
----@param _survey vitrine.csv.Survey has those of other codes
+---@param _survey vitrine.csv.Survey
 ---@return vitrine.csv.Family
 function plain.family(_, rows, _survey) -- luacheck: no unused args
   return { first = rows[1], own = rows, variants = rows }
 end
 
---- Adds a row's options to its `references`, after those of the columns with that role.
----@type fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row, family: vitrine.csv.Family, variant: vitrine.VariantPatch)
+--- Adds a row's options to the references of its variant, after those of the columns with that role.
+---@type fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row, family: table, references: table[], variant: table)
 function plain.add_options() end
 
 local SEPARATORS = { tags = ",", facet = "|;\n" }

@@ -39,8 +39,8 @@ end
 
 --- Options are named in a product's first row only. A product without any has a made-up one, and one that is named
 --- Title has nothing but the titles of variants, which would be no use as facets.
-function shopify.add_options(cells, row, family, variant)
-  local one, references, mentions = cells.columns.one, variant.references, cells.mentions
+function shopify.add_options(cells, row, family, references, variant)
+  local one, mentions = cells.columns.one, cells.mentions
   references[1] = references[1] or family.is_numbered and mentions.any_parameter or nil
   for number = 1, #OPTIONS do
     local values = one[OPTIONS[number].value]

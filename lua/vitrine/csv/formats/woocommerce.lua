@@ -66,13 +66,13 @@ function woocommerce.code(cells, row)
   return sku or id, sku and id and { id }
 end
 
-function woocommerce.family(cells, rows, survey)
+function woocommerce.family(cells, rows)
   local one, family = cells.columns.one, { first = rows[1], own = {}, variants = {} }
   for _, row in ipairs(rows) do
     table.insert(is_variation(cells, row) and family.variants or family.own, row)
   end
   local parent = family.own[1]
-  for _, row in ipairs(parent and cells:text(parent, one.sku) and survey:rows(by_id(cells, parent) or "") or {}) do
+  for _, row in ipairs(parent and cells:text(parent, one.sku) and cells:rows(by_id(cells, parent) or "") or {}) do
     table.insert(family.variants, row)
   end
   if family.variants[1] then
@@ -106,13 +106,12 @@ local function attributes_in(cells, row)
 end
 
 --- A variation that leaves one blank comes in any of its parent's values, which it then inherits.
-function woocommerce.add_options(cells, row, family, variant)
+function woocommerce.add_options(cells, row, family, references)
   if family.is_numbered and cells.columns.one.attributes then
-    table.insert(variant.references, cells.mentions.any_parameter)
+    table.insert(references, cells.mentions.any_parameter)
     for _, attribute in ipairs(attributes_in(cells, row)) do
       local value = cells:text(row, attribute.values)
-      variant.references[#variant.references + 1] = value
-        and cells.mentions:parameter(attribute.name, (value:gsub("\\,", ",")))
+      references[#references + 1] = value and cells.mentions:parameter(attribute.name, (value:gsub("\\,", ",")))
     end
   end
 end
