@@ -20,8 +20,9 @@ function category_page.theirs(shop, visit, depth)
   local node = shop.nodes[visit.path[depth]]
   local within = "within = " .. node.first
   return { path = "/multi-search", body = cjson.encode { queries = {
-    { indexUid = "products", filter = within .. " AND brand = " .. visit.brand, sort = { "price:asc", "pk:asc" },
-      hitsPerPage = PAGE_SIZE, attributesToRetrieve = { "pk", "code", "name", "brand", "price", "usual" },
+    { indexUid = "products", filter = within .. " AND brand = " .. visit.brand, hitsPerPage = PAGE_SIZE,
+      sort = { "card_price:asc", "pk:asc" },
+      attributesToRetrieve = { "pk", "code", "name", "brand", "card_price", "usual" },
       facets = { "parameter", "flags", node.last > node.first and "within" or nil } },
     { indexUid = "products", filter = within, limit = 0, facets = { "brand" } },
   } } }
@@ -36,7 +37,7 @@ function category_page.difference(page, reply)
     ours[index] = { card.pk, card.name, tonumber(card.price.amount), tonumber(card.price.usual or 0) }
   end
   for index, hit in ipairs(found.hits) do
-    theirs[index] = { hit.pk, hit.name, hit.price, hit.usual or 0 }
+    theirs[index] = { hit.pk, hit.name, hit.card_price, hit.usual or 0 }
   end
   for _, group in ipairs(page.facets) do
     for _, box in ipairs(group.boxes) do

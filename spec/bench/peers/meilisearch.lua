@@ -10,8 +10,9 @@ local Shop = require "spec.bench.shop"
 
 local SETTINGS = {
   filterableAttributes = { "within", "brand", "parameter", "flags", "categories", "brand_name", "options" },
-  sortableAttributes = { "price", "pk" }, searchableAttributes = { "name", "details", "codes", "description" },
-  displayedAttributes = { "pk", "code", "name", "brand", "brand_name", "price", "usual", "in_stock" },
+  sortableAttributes = { "price", "card_price", "pk" },
+  searchableAttributes = { "name", "details", "codes", "description" },
+  displayedAttributes = { "pk", "code", "name", "brand", "brand_name", "price", "card_price", "usual", "in_stock" },
   pagination = { maxTotalHits = 1e7 }, faceting = { maxValuesPerFacet = 1e5 }, -- with less, it counts some too low
 }
 
@@ -59,18 +60,27 @@ local function add_once(lists, name, value)
   table.insert(lists[name], value)
 end
 
+--- The `price` is the lowest, and a card has the lowest of what is in stock, if anything is.
+local function add_prices(document, product)
+  local prices, former = Shop.cents(product, "basic"), Shop.cents(product, "compare_at")
+  for _, variant in ipairs(product.variants or { product }) do
+    local id = variant.id or 0
+    local price = prices[id] / 100
+    document.price = math.min(price, document.price or price)
+    if variant.attributes.in_stock == document.in_stock and price < (document.card_price or math.huge) then
+      document.card_price, document.usual = price, former[id] and former[id] / 100
+    end
+  end
+end
+
 local function document_of(shop, product)
   local document, category = shop:searched(product), Shop.target(product, "category")
   document.pk, document.code, document.brand = product.pk, product.attributes.code, Shop.target(product, "brand")
   document.brand_name, document.within = shop.names.brand[document.brand], shop.nodes[category].path
   document.categories, document.options, document.in_stock = {}, {}, false
-  local trail, prices, former = shop:trail(category), Shop.cents(product, "basic"), Shop.cents(product, "compare_at")
+  local trail = shop:trail(category)
   for depth in ipairs(trail) do document.categories["lvl" .. depth - 1] = table.concat(trail, " > ", 1, depth) end
   for _, variant in ipairs(product.variants or { product }) do
-    local id = variant.id or 0
-    if prices[id] / 100 < (document.price or math.huge) then
-      document.price, document.usual = prices[id] / 100, former[id] and former[id] / 100
-    end
     document.in_stock = document.in_stock or variant.attributes.in_stock
     for _, holder in ipairs { product, variant } do
       for _, reference in ipairs(holder.references) do
@@ -81,6 +91,7 @@ local function document_of(shop, product)
       end
     end
   end
+  add_prices(document, product)
   if document.in_stock then add_once(document, "flags", "stock") end
   if document.usual then add_once(document, "flags", "sale") end
   return document
