@@ -32,7 +32,8 @@ end
 function category_page.difference(page, reply)
   local found, counts = reply.results[1], reply.results[1].facetDistribution
   counts.brand = reply.results[2].facetDistribution.brand
-  local ours, theirs = { total = page.total }, { total = found.totalHits }
+  local ours = { total = page.total, has_facets = page.facets[1] ~= nil }
+  local theirs = { total = found.totalHits, has_facets = true }
   for index, card in ipairs(page.products) do
     ours[index] = { card.pk, card.name, tonumber(card.price.amount), tonumber(card.price.usual or 0) }
   end

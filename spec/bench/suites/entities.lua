@@ -4,6 +4,7 @@ local vitrine = require "vitrine"
 local difference = require "spec.bench.difference"
 local random = require "spec.bench.generate.random"
 local race = require "spec.bench.race"
+local readers = require "spec.bench.readers"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
 local SQLite = require "spec.bench.peers.sqlite"
@@ -37,6 +38,15 @@ local function race_tables(catalog, sqlite, cases)
   return unpack(race(cases, {
     { run = function(case) return { records = each_of(sqlite, case.keys, cjson.decode) } end, gist = records },
     { run = function(case) return catalog:query(case.query) end, gist = records },
+  }))
+end
+
+--- Here both sides also read every field.
+local function race_reading(catalog, sqlite, cases)
+  for _, case in ipairs(cases) do case.weight = readers.weight(each_of(sqlite, case.keys, cjson.decode)) end
+  return unpack(race(cases, {
+    { run = function(case) return readers.check(case, readers.products(each_of(sqlite, case.keys, cjson.decode))) end },
+    { run = function(case) return readers.check(case, readers.products_lazily(catalog:query_lazy(case.query))) end },
   }))
 end
 
@@ -103,6 +113,7 @@ function suite.run(bench)
   local one, twenty = read_cases(shop.products, 1), read_cases(shop.products, 20)
   print_pair("one product, as tables", race_tables(catalog, sqlite, one))
   print_pair("20 products, as tables", race_tables(catalog, sqlite, twenty))
+  print_pair("20 products, read lazily", race_reading(catalog, sqlite, twenty))
   print_pair("20 products, as JSON", race_text(catalog, sqlite, twenty))
   print_pair("a durable commit of one product", race_commits(bench, shop))
 end

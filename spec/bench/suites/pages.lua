@@ -2,12 +2,11 @@
 local vitrine = require "vitrine"
 local queries = require "spec.bench.queries"
 local race = require "spec.bench.race"
+local readers = require "spec.bench.readers"
 local report = require "spec.bench.report"
 local SQLite = require "spec.bench.peers.sqlite"
 
-local lazy = vitrine.lazy
-
-local VISITS, UNREAD = 300, "the response has a field that was not read"
+local VISITS = 300
 
 local function gist_of_ours(response)
   local gist = { total = response.total, page = {}, counts = {} }
@@ -29,62 +28,6 @@ local function gist_of_theirs(answer)
   return gist
 end
 
---- A reader sums all that it reads, which shows that it has left nothing out.
-local function weight(value)
-  if type(value) == "boolean" then return value and 2 or 1 end
-  return type(value) == "string" and #value or value or 0
-end
-
-local function read_lazily(response)
-  local total, number, size, last, records, groups =
-    lazy.get(response, "total", "page.number", "page.size", "page.last", "records", "facets")
-  local sum = total + number + size + last
-  for _, kind, pk, version, handling, partial, first_price, currency, with_tax, without_tax, list, variant, highest,
-    highest_without_tax in lazy.each(records, "type", "pk", "version", "price_handling", "partial", "prices.1",
-    "selling_price.currency", "selling_price.with_tax", "selling_price.without_tax", "selling_price.list",
-    "selling_price.inner_record", "selling_price.highest.with_tax", "selling_price.highest.without_tax") do
-    sum = sum + #kind + pk + version + #handling + weight(partial) + weight(first_price) + #currency + #with_tax
-      + #without_tax + #list + weight(variant) + weight(highest) + weight(highest_without_tax)
-  end
-  for _, reference, group, facets in lazy.each(groups, "reference", "group", "facets") do
-    sum = sum + #reference + weight(group)
-    for _, pk, count, requested in lazy.each(facets, "pk", "count", "requested") do
-      sum = sum + pk + count + weight(requested)
-    end
-  end
-  return sum
-end
-
-local function read_tables(response)
-  local page, records, groups = response.page, response.records, response.facets
-  local sum = response.total + page.number + page.size + page.last
-  for i = 1, #records do
-    local card = records[i]
-    local price = card.selling_price
-    local highest = price.highest
-    sum = sum + #card.type + card.pk + card.version + #card.price_handling + weight(card.partial) + #card.prices
-      + #price.currency + #price.with_tax + #price.without_tax + #price.list + weight(price.inner_record)
-      + (highest and #highest.with_tax + #highest.without_tax or 0)
-  end
-  for i = 1, #groups do
-    local group = groups[i]
-    local facets = group.facets
-    sum = sum + #group.reference + weight(group.group)
-    for j = 1, #facets do
-      local facet = facets[j]
-      sum = sum + facet.pk + facet.count + weight(facet.requested)
-    end
-  end
-  return sum
-end
-
-local function weight_of_all(value)
-  if type(value) ~= "table" then return weight(value) end
-  local sum = 0
-  for _, part in pairs(value) do sum = sum + weight_of_all(part) end
-  return sum
-end
-
 local function ways_for(shop, sqlite, depth)
   local catalog = shop:catalog()
   return {
@@ -92,8 +35,8 @@ local function ways_for(shop, sqlite, depth)
       gist = gist_of_theirs },
     { run = function(case) return catalog:query_json(case.counted) end,
       gist = function(text) return gist_of_ours(vitrine.decode(text)) end },
-    { run = function(case) return read_lazily(catalog:query_lazy(case.counted)) == case.weight, UNREAD end },
-    { run = function(case) return read_tables(catalog:query(case.counted)) == case.weight, UNREAD end },
+    { run = function(case) return readers.check(case, readers.page_lazily(catalog:query_lazy(case.counted))) end },
+    { run = function(case) return readers.check(case, readers.page(catalog:query(case.counted))) end },
     { run = function(case) return catalog:query_json(case.whole) end },
   }
 end
@@ -115,7 +58,7 @@ function suite.run(bench)
     for i = 1, math.min(VISITS, #shop.visits) do
       local visit = shop.visits[i]
       cases[i] = { visit = visit, counted = queries.counted(visit, depth), whole = queries.whole(visit, depth) }
-      cases[i].weight = weight_of_all(vitrine.decode(assert(shop:catalog():query_json(cases[i].counted))))
+      cases[i].weight = readers.weight(vitrine.decode(assert(shop:catalog():query_json(cases[i].counted))))
     end
     local times = race(cases, ways_for(shop, sqlite, depth))
     local cells = { queries.KINDS[depth], report.ms(times[1].mean) }

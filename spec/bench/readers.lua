@@ -1,9 +1,9 @@
--- Reads every field of whole products by its name, as a program would, and adds them up.
+-- Reads every field of a page, or of whole products, by its name as a program would, and adds them up.
 local lazy = require("vitrine").lazy
 
 local each = lazy.each
 
-local whole_products = {}
+local readers = {}
 
 local NONE = {}
 
@@ -15,13 +15,60 @@ local function bit(flag)
   return flag and 1 or 0
 end
 
---- What both readers must come to. It knows no name, so it shows that they leave nothing out.
-function whole_products.weight(value)
+--- What a reader must come to. It knows no name, so it shows that the reader leaves nothing out.
+function readers.weight(value)
   if type(value) ~= "table" then
     return type(value) == "string" and #value or type(value) == "number" and value or bit(value)
   end
   local sum = 0
-  for _, part in pairs(value) do sum = sum + whole_products.weight(part) end
+  for _, part in pairs(value) do sum = sum + readers.weight(part) end
+  return sum
+end
+
+function readers.check(case, sum)
+  return sum == case.weight, "the response has a field that was not read"
+end
+
+function readers.page_lazily(response)
+  local total, number, per_page, last, records, groups =
+    lazy.get(response, "total", "page.number", "page.size", "page.last", "records", "facets")
+  local sum = total + number + per_page + last
+  for _, kind, pk, version, handling, partial, first_price, currency, with_tax, without_tax, list, variant, highest,
+    highest_without_tax in each(records, "type", "pk", "version", "price_handling", "partial", "prices.1",
+    "selling_price.currency", "selling_price.with_tax", "selling_price.without_tax", "selling_price.list",
+    "selling_price.inner_record", "selling_price.highest.with_tax", "selling_price.highest.without_tax") do
+    sum = sum + #kind + pk + version + #handling + bit(partial) + bit(first_price) + #currency + #with_tax
+      + #without_tax + #list + (variant or 0) + size(highest) + size(highest_without_tax)
+  end
+  for _, reference, group, facets in each(groups, "reference", "group", "facets") do
+    sum = sum + #reference + (group or 0)
+    for _, pk, count, requested in each(facets, "pk", "count", "requested") do
+      sum = sum + pk + count + bit(requested)
+    end
+  end
+  return sum
+end
+
+function readers.page(response)
+  local page, records, groups = response.page, response.records, response.facets
+  local sum = response.total + page.number + page.size + page.last
+  for i = 1, #records do
+    local card = records[i]
+    local price = card.selling_price
+    local highest = price.highest
+    sum = sum + #card.type + card.pk + card.version + #card.price_handling + bit(card.partial) + #card.prices
+      + #price.currency + #price.with_tax + #price.without_tax + #price.list + (price.inner_record or 0)
+      + (highest and #highest.with_tax + #highest.without_tax or 0)
+  end
+  for i = 1, #groups do
+    local group = groups[i]
+    local facets = group.facets
+    sum = sum + #group.reference + (group.group or 0)
+    for j = 1, #facets do
+      local facet = facets[j]
+      sum = sum + facet.pk + facet.count + bit(facet.requested)
+    end
+  end
   return sum
 end
 
@@ -34,7 +81,7 @@ local function read_references(references)
   return sum
 end
 
-function whole_products.read_tables(records)
+function readers.products(records)
   local sum = 0
   for _, product in ipairs(records) do
     local attributes = product.attributes
@@ -44,6 +91,7 @@ function whole_products.read_tables(records)
     for _, price in ipairs(product.prices) do
       sum = sum + price.id + #price.list + #price.currency + #price.without_tax + #price.tax_rate + #price.with_tax
         + (price.inner_record or 0) + bit(price.sellable)
+        + (price.validity and #price.validity.from + #price.validity.to or 0)
     end
     for _, variant in ipairs(product.variants or NONE) do
       sum = sum + variant.id + #variant.attributes.sku + bit(variant.attributes.in_stock)
@@ -55,9 +103,11 @@ end
 
 local function read_prices_lazily(prices)
   local sum = 0
-  for _, id, list, currency, without_tax, tax_rate, with_tax, inner_record, sellable in
-    each(prices, "id", "list", "currency", "without_tax", "tax_rate", "with_tax", "inner_record", "sellable") do
+  for _, id, list, currency, without_tax, tax_rate, with_tax, inner_record, sellable, from, to in
+    each(prices, "id", "list", "currency", "without_tax", "tax_rate", "with_tax", "inner_record", "sellable",
+      "validity.from", "validity.to") do
     sum = sum + id + #list + #currency + #without_tax + #tax_rate + #with_tax + (inner_record or 0) + bit(sellable)
+      + size(from) + size(to)
   end
   return sum
 end
@@ -74,7 +124,7 @@ local function read_variants_lazily(variants)
   return sum
 end
 
-function whole_products.read_lazily(response)
+function readers.products_lazily(response)
   local sum = 0
   for _, kind, pk, version, code, name, rating, sku, in_stock, description, references, handling, prices, variants in
     each(lazy.get(response, "records"), "type", "pk", "version", "attributes.code", "attributes.name",
@@ -89,4 +139,4 @@ function whole_products.read_lazily(response)
   return sum
 end
 
-return whole_products
+return readers
