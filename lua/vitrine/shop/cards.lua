@@ -1,5 +1,4 @@
 -- Products as a list shows them, and the prices and photos that their own pages share with that.
-local colours = require "vitrine.shop.colours"
 local resty = require "vitrine.resty"
 local visit = require "vitrine.shop.visit"
 local vitrine = require "vitrine"
@@ -38,15 +37,15 @@ end
 --- What the references of a record or variant add to its card: the brand, and the category and tint of its drawing.
 ---@param here vitrine.shop.Visit
 local function add_references(here, card, references)
-  local localized_path, name_path, code_path = here:name_paths()
-  for _, reference, localized, name, code, group in
-    each(references, "name", localized_path, name_path, code_path, "group_entity.attributes.code") do
+  for _, reference, pk in each(references, "name", "pk") do
+    local known = here.names:known(reference)
+    local name = known[pk] or here.names:learn(known, references, pk, { reference = reference })
     if reference == "brand" then
-      card.brand = card.brand or localized or name or code
+      card.brand = card.brand or name.is_stored and name.label or nil
     elseif reference == here.shop.tree then
-      card.category = card.category or code
+      card.category = card.category or name.code
     else
-      card.tint = card.tint or colours.tint(group, code)
+      card.tint = card.tint or name.tint
     end
   end
 end
@@ -59,17 +58,17 @@ function cards.all(here, records)
   local all, chosen = vitrine.array {}, here.chosen
   -- Unless told, the product's page shows the best of all variants, which these choices may have ruled out.
   local is_narrowed = here.ticks > 0 or chosen.q or chosen.min or chosen.max or chosen.sale or chosen.stock
-  for index, pk, code, name, in_stock, localized, first_image, image, references, amount, highest, usual, discount,
+  local name_path = here.shop.has_localized_names and "localized." .. here.language .. ".attributes.name"
+  for index, pk, code, name, in_stock, first_image, image, references, amount, highest, usual, discount,
     variant, variant_in_stock, variant_image, variant_references, highlights in each(records,
-    "pk", "attributes.code", "attributes.name", "attributes.in_stock", (here:name_paths()):sub(#"entity." + 1),
-    "associated_data.images.1", "associated_data.image", "references",
-    "selling_price.with_tax", "selling_price.highest.with_tax", "selling_price.reference.with_tax",
-    "selling_price.discount", "variants.1.id", "variants.1.attributes.in_stock", "variants.1.associated_data.image",
-    here.shop.coloured and "variants.1.references" or "none", "highlights.name") do
+    "pk", "attributes.code", name_path or "attributes.name", "attributes.in_stock", "associated_data.images.1",
+    "associated_data.image", "references", "selling_price.with_tax", "selling_price.highest.with_tax",
+    "selling_price.reference.with_tax", "selling_price.discount", "variants.1.id", "variants.1.attributes.in_stock",
+    "variants.1.associated_data.image", here.shop.coloured and "variants.1.references" or "none", "highlights.name") do
     local url = here:path_of("/p/", pk, code) .. here.kept
     local card = {
       pk = pk,
-      name = localized or name or code or ("product %d"):format(pk),
+      name = name or code or ("product %d"):format(pk),
       url = is_narrowed and variant and visit.with(url, ("variant=%d"):format(variant)) or url,
       brand = nil,
       photo = cards.photo(here, variant_image) or cards.photo(here, first_image or image),

@@ -1,5 +1,4 @@
 -- The groups of tick boxes, from the facet summary of a lazy response.
-local colours = require "vitrine.shop.colours"
 local core = require "vitrine.core"
 local queries = require "vitrine.shop.queries"
 local vitrine = require "vitrine"
@@ -33,29 +32,21 @@ local function with_boxes(here, summary)
   local chosen, reference, id = here.chosen, summary.reference, summary.id
   local is_open, by_code = chosen.open == id, here.shop.by_code[reference]
   local room = (chosen.all or is_open) and LAST or queries.FEW_FACETS
-  local text, is_colour = is_open and chosen.find and bare(chosen.find), colours.is_group(summary.code)
+  local text, known = is_open and chosen.find and bare(chosen.find), here.names:known("facets of " .. reference)
   local boxes, count, has_ticks, is_ranked, has_more, has_dead_ends = array {}, 0, false, false, false, false
-  local localized_path, name_path, code_path = here:name_paths()
-  for _, pk, products, ticked, added, localized, code, name, position in each(summary.facets, "pk", "count",
-    "requested", "impact.difference", localized_path, code_path, name_path, "entity.attributes.position") do
-    local value = by_code and code or not by_code and pk
-    local label = localized or name or code or ("%d"):format(pk)
+  for _, pk, products, ticked, added in each(summary.facets, "pk", "count", "requested", "impact.difference") do
+    local name = known[pk] or here.names:learn(known, summary.facets, pk, { group_code = summary.code })
+    local value = by_code and name.code or not by_code and pk
     if products == 0 and not ticked then
       has_dead_ends = true
-    elseif value and (ticked or not (reference == "tag" and is_internal(label))
-      and (not text or bare(label):find(text, 1, true))) then
+    elseif value and (ticked or not (reference == "tag" and is_internal(name.label))
+      and (not text or bare(name.label):find(text, 1, true))) then
       if ticked or count < room then
-        local box = { value = value, label = label, count = products, ticked = ticked }
+        local box = { value = value, label = name.label, count = products, ticked = ticked }
         count, has_ticks = count + 1, has_ticks or ticked
         boxes[count] = box
-        if added then
-          box.added = added
-        end
-        if position then
-          box.position, is_ranked = tonumber(position), true
-        end
-        if is_colour then
-          box.tint = colours.tint(summary.code, code)
+        if added or name.position or name.tint then
+          box.added, box.position, box.tint, is_ranked = added, name.position, name.tint, is_ranked or name.position
         end
       else
         has_more = true
@@ -114,18 +105,19 @@ end
 ---@return table[] summaries with their `reference`, and their `facets` still unread
 function facets.summaries(here, groups)
   local summaries, shop = {}, here.shop
-  local localized_path, name_path, code_path = here:name_paths()
-  for _, reference, group, localized, code, name, members, more in
-    each(groups, "reference", "group", localized_path, code_path, name_path, "facets", "more") do
+  for _, reference, group, members, more in each(groups, "reference", "group", "facets", "more") do
     local ranks = shop.ranks[reference]
     local rank = ranks[group or 0] or shop.settings.all_groups[reference] and (ranks[0] or LAST)
     if rank then
-      local place = #summaries + 1
+      local place, known = #summaries + 1, here.names:known("groups of " .. reference)
+      local name = group and (known[group]
+        or here.names:learn(known, groups, group, { reference = reference, key_path = "group" }))
       while place > 1 and summaries[place - 1].rank > rank do
         summaries[place], place = summaries[place - 1], place - 1
       end
       summaries[place] = { id = group and ("%s.%d"):format(reference, group) or reference, reference = reference,
-        group = group, label = localized or name or code, code = code, facets = members, more = more, rank = rank }
+        group = group, label = name and name.is_stored and name.label or nil, code = name and name.code,
+        facets = members, more = more, rank = rank }
     end
   end
   return summaries

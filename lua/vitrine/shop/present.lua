@@ -3,6 +3,7 @@ local cards = require "vitrine.shop.cards"
 local controls = require "vitrine.shop.controls"
 local facets = require "vitrine.shop.facets"
 local filters = require "vitrine.shop.filters"
+local names_for = require "vitrine.shop.names"
 local product = require "vitrine.shop.product"
 local search_of = require "vitrine.shop.search"
 local visit = require "vitrine.shop.visit"
@@ -17,17 +18,15 @@ local KEPT = { "currency", "lang" }
 ---@param here vitrine.shop.Visit
 local function note_freshness(here, response)
   local tag, valid_until = get(response, "freshness.tag", "freshness.valid_until")
-  here.freshness = { tag = tag, valid_until = valid_until }
+  here.freshness, here.names = { tag = tag, valid_until = valid_until }, names_for(here, tag)
 end
 
 --- What every page has. Its links up the tree keep the filters, as those down it do.
 ---@param here vitrine.shop.Visit
 ---@param trail { label: string, path: string }[] the categories from the root down to the page's own, or its type
----@param response any
 ---@return table page
-function present.frame(here, kind, trail, response)
+function present.frame(here, kind, trail)
   here:prepare_links()
-  note_freshness(here, response)
   local breadcrumbs, settings = array {}, here.shop.settings
   for depth = 1, #trail do
     breadcrumbs[depth] = { label = trail[depth].label, url = here:filtered_link_to(trail[depth].path) }
@@ -63,13 +62,13 @@ end
 ---@param here vitrine.shop.Visit
 ---@return table[] items, integer products
 local function menu(here, folder, nodes)
-  local items, products, localized_path, name_path, code_path = array {}, 0, here:name_paths()
-  for _, pk, count, localized, code, name, children, first_child in
-    each(nodes, "pk", "count", localized_path, code_path, name_path, "children", "children.1.pk") do
+  local items, products, known = array {}, 0, here.names:known(folder)
+  for _, pk, count, children, first_child in each(nodes, "pk", "count", "children", "children.1.pk") do
     if count > 0 then
+      local name = known[pk] or here.names:learn(known, nodes, pk)
       items[#items + 1], products = {
-        label = localized or name or code or ("%d"):format(pk),
-        url = here:filtered_link_to(here:path_of(folder, pk, code)),
+        label = name.label,
+        url = here:filtered_link_to(here:path_of(folder, pk, name.code)),
         count = count,
         children = first_child and (menu(here, folder, children)),
       }, products + count
@@ -106,11 +105,13 @@ function present.listing(here, response, product_type)
   local total, last_page, records, groups, path =
     get(response, "total", "page.last", "records", "facets", "current_node.path")
   local trail = { product_type and step_to(here, "/t/", product_type) }
-  local localized_path, name_path, code_path = here:name_paths()
-  for depth, pk, localized, code, name in each(path, "pk", localized_path, code_path, name_path) do
-    trail[depth] = { label = localized or name or code or ("%d"):format(pk), path = here:path_of("/c/", pk, code) }
+  note_freshness(here, response)
+  local known = here.names:known "/c/"
+  for depth, pk in each(path, "pk") do
+    local name = known[pk] or here.names:learn(known, path, pk)
+    trail[depth] = { label = name.label, path = here:path_of("/c/", pk, name.code) }
   end
-  local page, chosen, own = present.frame(here, "category", trail, response), here.chosen, trail[#trail]
+  local page, chosen, own = present.frame(here, "category", trail), here.chosen, trail[#trail]
   local summaries = facets.summaries(here, groups)
   page.title = own and own.label
   page.canonical = not chosen.q and canonical(here, own and own.path or "/", chosen.page) or nil
@@ -146,7 +147,8 @@ end
 ---@param response table with one record
 ---@return table page
 function present.product(here, response)
-  local record, page = response.records[1], present.frame(here, "product", trail_of(here, response), response)
+  note_freshness(here, response)
+  local record, page = response.records[1], present.frame(here, "product", trail_of(here, response))
   local description, path = here:value(record, "associated_data", "description"), step_to(here, "/p/", record).path
   page.product = product.summary(here, record, path .. here.kept)
   page.title = page.product.name
@@ -162,7 +164,8 @@ end
 ---@param here vitrine.shop.Visit
 ---@return table page
 function present.suggestions(here, response)
-  local chosen, page = here.chosen, present.frame(here, "suggestions", {}, response)
+  note_freshness(here, response)
+  local chosen, page = here.chosen, present.frame(here, "suggestions", {})
   page.texts = array {}
   for index, text in each(response.suggestions, "text") do
     local arguments = { q = text, lang = chosen.lang, currency = chosen.currency }

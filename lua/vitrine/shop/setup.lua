@@ -18,6 +18,7 @@ local NONE = {}
 ---@field coloured string? the reference that has a group of colours
 ---@field sorts string[] the first is the default
 ---@field sorted_by table<string, string?> the attribute behind a sort
+---@field has_localized_names boolean? the products'
 ---@field has_prices boolean
 ---@field has_slider boolean
 ---@field flags table<"stock"|"sale", boolean> the tick boxes that are no facets
@@ -112,6 +113,7 @@ function setup.new(settings)
     settings = settings, tree = settings.tree, facets = {}, ranks = {}, by_code = {}, flags = {},
     has_prices = settings.currencies[1] ~= nil, has_slider = settings.facet_named.price ~= nil,
   }, Setup)
+  self.has_localized_names = (self:field("product", "attributes", "name") or NONE).localized
   choose_sorts(self)
   make_form(self)
   self.by_code["/p/"], self.by_code["/t/"] = self:has_codes "product", self.by_code.product_type

@@ -1,6 +1,5 @@
 -- One visitor on one page: what they chose, and so the names and links that are theirs.
 local array = require("vitrine").array
-local memo = require "vitrine.resty.memo"
 
 local visit = {}
 
@@ -19,6 +18,7 @@ local MOST_TICKS = 30
 ---@field max string?
 ---@field reading "whole"|"unfinished"|"wordless"? how the searched text is taken
 ---@field freshness table? that of the page's response
+---@field names vitrine.shop.Names those in that response
 ---@field ticks integer how many facets are ticked
 ---@field is_html boolean? or else its data goes to a program
 ---@field omitted string? the ticks as a query string, if links leave them out; see view.lua
@@ -54,14 +54,6 @@ local function is_plain(text, from)
     end
   end
   return #text >= from
-end
-
-local localized_name = memo(function(language) return "entity.localized." .. language .. ".attributes.name" end)
-
---- The paths from a facet, node or reference to its name in the visitor's language, any other name, and its code.
----@return string, string, string
-function Visit:name_paths()
-  return localized_name(self.language or "none"), "entity.attributes.name", "entity.attributes.code"
 end
 
 --- An attribute or piece of associated data of a plain entity, in the visitor's language if it is localized.
