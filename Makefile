@@ -193,8 +193,8 @@ storefront: all ## the example shop in nginx; takes CATALOG=, MIRROR= and PORT=
 	$(if $(CATALOG),,$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace)
 	$(BUILD)/bin/vitrine serve '$(or $(CATALOG),$(BUILD)/demo.vitrine)' $(if $(MIRROR),--mirror '$(MIRROR)') $(PORT:%=--port %)
 
-soak: all ## the shop under wrk for five minutes, with a writer and reloads
-	BUILD='$(BUILD)' spec/soak/run
+soak: all ## the shop under wrk for five minutes, with a writer and reloads; SOAK=--help has more
+	BUILD='$(BUILD)' spec/soak/run $(SOAK)
 
 opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
 	@.scripts/run-opensearch $(or $(PORT),9200)

@@ -1,18 +1,31 @@
--- The storefront under wrk, with a writer running and a reload each minute. It fails on any error, and if the private
--- memory of nginx grows.
+-- `vitrine serve` under wrk, with a writer running and reloads. It fails on any error, and if the private memory of
+-- nginx grows.
+local argparse = require "argparse"
 local core = require "vitrine.core"
 local nginx = require "spec.support.web.nginx"
 local process = require "spec.support.web.process"
 local scratch = require "spec.support.scratch"
 local vitrine = require "vitrine"
 
-local SECONDS = assert(tonumber((arg[1] or "300"):match("^%d+$") or ""), "SECONDS must be a whole number")
-assert(SECONDS >= 20, "it takes 20 seconds or more")
-local RELOAD_EVERY = math.min(60, SECONDS / 2)
+local parser = argparse("spec/soak/run")
+parser:argument("catalog", "a .jsonl file to import; the demo shop by default"):args "?"
+parser:option("--seconds", "how long it runs", "300"):convert(tonumber)
+parser:option("--reload", "the seconds between reloads, or 0 for none", "60"):convert(tonumber)
+parser:option("--connections", "those of wrk", "16"):convert(tonumber)
+local options = parser:parse()
+if options.seconds < 20 then parser:error "it takes 20 seconds or more" end
+if options.catalog and not options.catalog:find("%.jsonl$") then
+  parser:error "the soak writes to its catalog, so it takes only a .jsonl file to copy"
+end
+
+local SECONDS = math.floor(options.seconds)
+local RELOAD_EVERY = options.reload > 0 and math.min(options.reload, SECONDS / 2) or math.huge
 local PATHS = 300
---- The collector's sawtooth and the JIT's traces stay within this.
+--- The collector's sawtooth and the JIT's first traces stay within this.
 local SLACK_KB, SLACK_SHARE = 4096, 0.1
---- nginx's master runs no request, so it gets less.
+--- Workers that live for this many seconds have settled by half of them, and get less.
+local SETTLED, SETTLED_SLACK_KB, SETTLED_SLACK_SHARE = 600, 1024, 0.03
+--- nginx's master runs no request.
 local MASTER_SLACK_KB = 1024
 
 local quote = scratch.quote
@@ -24,7 +37,19 @@ local function searches_for(name)
     { url = "/suggest?q=" .. text:sub(1, 3) } }
 end
 
---- The pages that a visitor can reach first from the front page, by links and by searching, as HTML and as JSON.
+--- What InstantSearch sends when a card's brand is ticked: the hits, and the brands without that tick.
+local function call_for(card, number)
+  local text = number % 2 == 0 and card.name:sub(1, 7):match("^[ -~]*") or ""
+  local index = ({ "product", "product_price_asc", "product_discount_desc" })[number % 3 + 1]
+  return "/1/indexes/*/queries\t" .. vitrine.encode { requests = {
+    { indexName = index, query = text, facets = { "*" }, numericFilters = { "price<=" .. 100 + number },
+      facetFilters = card.brand and { { "brand:" .. card.brand } }, attributesToSnippet = { "description:10" } },
+    { indexName = index, query = text, facets = "brand", hitsPerPage = 0 },
+  } }
+end
+
+--- The pages that a visitor can reach first from the front page, by links and by searching, as HTML and as JSON; and
+--- calls of InstantSearch, each with its body after a tab.
 local function crawl(server)
   local paths, seen = { "/" }, { ["/"] = true }
   local function collect(value)
@@ -36,7 +61,7 @@ local function crawl(server)
       end
     end
   end
-  local lines = {}
+  local lines, calls = {}, {}
   while paths[#lines + 1] and #lines < PATHS do
     local path = paths[#lines + 1]
     local page = assert(vitrine.decode(server:get("/api" .. path).body))
@@ -45,11 +70,15 @@ local function crawl(server)
     for _, group in ipairs(path:find("?") and {} or page.facets or {}) do
       collect { url = ("%s?%s=%s&max=300"):format(path, group.name, group.boxes[1].value) }
     end
+    local card = #lines % 3 == 0 and page.products and page.products[1]
+    calls[#calls + 1] = card and call_for(card, #calls) or nil
     -- A product may have no price in another currency, or no text in another language.
-    lines[#lines + 1] = page.error and "/" or #lines % 4 == 0 and "/api" .. path or path
+    local as_json = #lines % 8 == 0 and path:find("^/c/") and "/api/response" or #lines % 4 == 0 and "/api" or ""
+    lines[#lines + 1] = page.error and "/" or as_json .. path
   end
   local searches = select(2, table.concat(lines):gsub("/search%?", ""))
-  print(("%d paths, of which %d are searches"):format(#lines, searches))
+  print(("%d paths, of which %d are searches, and %d calls of InstantSearch"):format(#lines, searches, #calls))
+  for index, call in ipairs(calls) do table.insert(lines, 3 * index, call) end
   return scratch.write(server.folder .. "/paths", table.concat(lines, "\n") .. "\n")
 end
 
@@ -92,7 +121,16 @@ local function check_memory(generations, complain)
     local early, late = peak(generation, 0, 0.5), peak(generation, 0.5, 1)
     print(("generation %d: private memory peaks at %d kB in its first half, and %d kB in its second; the master has %d")
       :format(number, early, late, generation.master))
-    if late > early + math.max(SLACK_KB, early * SLACK_SHARE) then
+    local slack = math.max(SLACK_KB, early * SLACK_SHARE)
+    if #generations == 1 then
+      local tenths = {}
+      for tenth = 1, 10 do tenths[tenth] = peak(generation, (tenth - 1) / 10, tenth / 10) end
+      print("in each tenth of it: " .. table.concat(tenths, " "))
+    end
+    if math.min(RELOAD_EVERY, SECONDS) >= SETTLED then
+      slack = math.max(SETTLED_SLACK_KB, early * SETTLED_SLACK_SHARE)
+    end
+    if late > early + slack then
       complain("memory grew within generation " .. number)
     end
     if generation.master > first.master + MASTER_SLACK_KB then complain("the master grew by generation " .. number) end
@@ -105,8 +143,8 @@ local function soak(server, started, complain)
   local paths, catalog = crawl(server), assert(vitrine.open(path, { read_only = true }))
   local first_commit = catalog:info().commit
   started.writer = process.start("luajit spec/soak/writer.lua " .. quote(path), server.folder .. "/writer.log")
-  started.load = process.start(("wrk -t1 -c16 -d%ds --timeout 30s -s spec/soak/requests.lua %s -- %s")
-    :format(SECONDS, server.url, quote(paths)), server.folder .. "/wrk.log")
+  started.load = process.start(("wrk -t1 -c%d -d%ds --timeout 30s -s spec/soak/requests.lua %s -- %s")
+    :format(options.connections, SECONDS, server.url, quote(paths)), server.folder .. "/wrk.log")
   local generations = watch(server, started.load)
   local report, commits = started.load:output(), catalog:info().commit - first_commit
   print(("%s%d commits, %d reloads"):format(report, commits, #generations - 1))
@@ -117,8 +155,7 @@ local function soak(server, started, complain)
   check_memory(generations, complain)
 end
 
-assert(not arg[2] or arg[2]:find("%.jsonl$"), "the soak writes to its catalog, so it takes only a .jsonl file to copy")
-local server, started, complaints = nginx.storefront { WORKERS = "2", CATALOG = arg[2] }, {}, {}
+local server, started, complaints = nginx.storefront { WORKERS = "2", CATALOG = options.catalog }, {}, {}
 local finished, problem = xpcall(soak, debug.traceback, server, started, function(complaint)
   complaints[#complaints + 1] = complaint
 end)

@@ -1,6 +1,7 @@
 -- URL arguments to checked values and a user filter, and those values back to a URL.
 local expect = require "vitrine.expect"
 local memo = require "vitrine.resty.memo"
+local percent = require "vitrine.percent"
 local q = require "vitrine.query"
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
@@ -78,11 +79,7 @@ function Form:filter(values)
   return fixed[1] and q.and_(user_filter, unpack(fixed)) or user_filter
 end
 
-local function percent_encoded(character)
-  return ("%%%02X"):format(character:byte())
-end
-
-local escaped = memo(function(text) return (text:gsub("[^A-Za-z0-9._~-]", percent_encoded)) end)
+local escaped = memo(percent.encode)
 
 local function encoded(value)
   return value == true and "1" or type(value) == "number" and ("%d"):format(value) or escaped(value)

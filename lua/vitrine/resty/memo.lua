@@ -1,4 +1,4 @@
--- Remembers what a function of a text gives. A page escapes the same few hundred texts again and again, and LuaJIT
+-- Remembers what a function of a text gives. A page encodes the same few hundred texts again and again, and LuaJIT
 -- compiles a look-up but no pattern.
 local LONGEST, MOST = 100, 5000
 

@@ -1,6 +1,7 @@
 -- What a page says of a search: how its text was understood, and what the merchant's rules add.
 local cards = require "vitrine.shop.cards"
 local lazy = require("vitrine").lazy
+local percent = require "vitrine.percent"
 local resty = require "vitrine.resty"
 
 --- A condition is taken back by taking its words out of the text.
@@ -24,10 +25,6 @@ local function banner_of(here, all_data)
   end
 end
 
-local function percent_encoded(character)
-  return ("%%%02X"):format(character:byte())
-end
-
 --- `partial_from` is the first card that has only some of the words.
 ---@param here vitrine.shop.Visit
 ---@param cards_shown integer
@@ -48,7 +45,7 @@ return function(here, response, cards_shown)
     complete = search.complete,
     conditions = search.conditions,
     wider = search.wider and { total = search.wider, url = here:link_with { words = true } },
-    redirect = redirect and (redirect:gsub("[^!-~]", percent_encoded)),
+    redirect = redirect and (redirect:gsub("[^!-~]", percent.encode)),
     banner = banner_of(here, search.data),
     partial_from = partial_from <= cards_shown and partial_from or nil,
   }

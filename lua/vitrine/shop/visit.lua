@@ -1,5 +1,6 @@
 -- One visitor on one page: what they chose, and so the names and links that are theirs.
 local array = require("vitrine").array
+local percent = require "vitrine.percent"
 
 local visit = {}
 
@@ -30,13 +31,9 @@ local MOST_TICKS = 30
 local Visit = {}
 Visit.__index = Visit
 
-local function percent_encoded(character)
-  return ("%%%02X"):format(character:byte())
-end
-
 --- A proxy may merge slashes that stand side by side.
 local function escaped_path(path)
-  return (path:gsub("[^A-Za-z0-9/._~-]", percent_encoded):gsub("%f[/]/(/+)", function(more)
+  return (percent.encode_path(path):gsub("%f[/]/(/+)", function(more)
     return "/" .. ("%2F"):rep(#more)
   end))
 end
