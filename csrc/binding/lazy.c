@@ -98,9 +98,7 @@ static inline __attribute__((always_inline)) const TapeValue *find_between(const
   for (; member < end; member = tape_after(member)) {
     Text key = tape_key(member);
     if (key.size != step->key.size) continue;
-    uint64_t start;
-    memcpy(&start, key.data, sizeof start); // the tape is padded for this
-    if ((start & step->mask) != step->start) continue;
+    if ((bytes_as_word(key.data, 8) & step->mask) != step->start) continue; // the tape is padded for this
     if (key.size <= 8 || (!memcmp(key.data + key.size - 8, step->key.data + key.size - 8, 8) &&
                           (key.size <= 16 || !memcmp(key.data, step->key.data, key.size))))
       return member;
@@ -196,7 +194,7 @@ static int get(lua_State *L) {
   return count;
 }
 
-// All values go into one list, and a Lua function gives them out: LuaJIT compiles no loop around a C function.
+// All values go into one list, and a Lua function gives them out: LuaJIT cuts a trace at each call of a C function.
 // lua/vitrine/lazy.lua has those functions, and the layout of the list.
 static int each(lua_State *L) {
   static const TapeValue EMPTY = {0, TAPE_ARRAY};

@@ -14,7 +14,7 @@ int step_position(const Step *step) {
 static const Step TO_ITSELF = {.key.size = SIZE_MAX, .span = 1};
 
 const Step *check_steps(lua_State *L, int first, int count, Step steps[MOST_STEPS]) {
-  Step *added = steps, *above[MOST_STEPS]; // the end of the path before
+  Step *added = steps, *above[MOST_STEPS]; // the steps of the path before, of which `known` lead further
   int keys = 0, known = 0;
   for (int column = 1; column <= count; column++) {
     Text rest = check_text(L, first + column - 1);

@@ -2,7 +2,7 @@
 // neighbouring paths share those that they begin with. A step is followed by all that are below it.
 #pragma once
 
-#include "binding/call.h"
+#include "binding/to_lua.h"
 
 enum { MOST_STEPS = 200 };
 
@@ -16,9 +16,13 @@ typedef struct {
 static inline Step step_of(Text key) {
   Step step = {key, 0, key.size < 8 ? ((uint64_t)1 << 8 * key.size) - 1 : UINT64_MAX, 1, 0};
   if (key.size >= 8)
-    memcpy(&step.start, key.data, 8);
-  else
-    for (size_t i = key.size; i--;) step.start = step.start << 8 | (unsigned char)key.data[i];
+    step.start = bytes_as_word(key.data, 8);
+  else if (key.size >= 4)
+    step.start = bytes_as_word(key.data, 4) | bytes_as_word(key.data + key.size - 4, 4) << 8 * (key.size - 4);
+  else if (key.size >= 2)
+    step.start = bytes_as_word(key.data, 2) | bytes_as_word(key.data + key.size - 2, 2) << 8 * (key.size - 2);
+  else if (key.size)
+    step.start = bytes_as_word(key.data, 1);
   return step;
 }
 

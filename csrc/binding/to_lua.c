@@ -48,12 +48,6 @@ static void push_key_table(LuaOutput *lua) {
   lua_pop(L, 1);
 }
 
-static inline uint64_t word_at(const char *bytes, size_t size) {
-  uint64_t word = 0;
-  memcpy(&word, bytes, size);
-  return word;
-}
-
 static inline __attribute__((always_inline)) void push_key(LuaOutput *lua, Text text) {
   const char *end = text.data + text.size;
   Key key = {.size = text.size};
@@ -62,11 +56,11 @@ static inline __attribute__((always_inline)) void push_key(LuaOutput *lua, Text 
     return;
   }
   if (text.size >= 8)
-    key.start = word_at(text.data, 8), key.end = word_at(end - 8, 8);
+    key.start = bytes_as_word(text.data, 8), key.end = bytes_as_word(end - 8, 8);
   else if (text.size >= 4)
-    key.start = word_at(text.data, 4), key.end = word_at(end - 4, 4);
+    key.start = bytes_as_word(text.data, 4), key.end = bytes_as_word(end - 4, 4);
   else
-    key.start = word_at(text.data, 2), key.end = word_at(end - 2, 2);
+    key.start = bytes_as_word(text.data, 2), key.end = bytes_as_word(end - 2, 2);
   int slot = (int)((key.start + 2 * key.end) * 0x9e3779b97f4a7c15U >> 56);
   Key *kept = &lua->keys[slot];
   if (kept->start == key.start && kept->end == key.end && kept->size == key.size) {
