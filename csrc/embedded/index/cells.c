@@ -56,9 +56,18 @@ static void variant_cells(CellSink *sink, const Entity *entity, const Spread *sp
         item->value.point.number;
 }
 
+static void head_cell(CellSink *sink, const Entity *entity) {
+  int64_t *lanes = sink->add(sink, (ColumnId){.kind = COLUMN_HEAD})->lanes, count = (int64_t)entity->variants.count;
+  const Variant *variants = entity->variants.items;
+  lanes[LANE_VERSION] = entity->version;
+  lanes[LANE_HANDLING] = entity->handling;
+  if (count && variants[count - 1].id - variants->id == count - 1) lanes[LANE_FIRST_ID] = variants->id;
+}
+
 void entity_cells(CellSink *sink, Arena *scratch, const Entity *entity) {
   Spread spread = entity_spread(scratch, entity);
   sink->add(sink, (ColumnId){.kind = COLUMN_KEY})->lanes[LANE_VALUE] = entity->pk;
+  head_cell(sink, entity);
   EACH(section, spread.common.sections) {
     if (section->locale.size) sink->add(sink, (ColumnId){.kind = COLUMN_LOCALE, .name = section->locale});
     attribute_cells(sink, (Owner){0}, section->locale, &section->data[ATTRIBUTE]);

@@ -24,6 +24,7 @@ typedef enum {
   COLUMN_VARIANT_PRICE, // by currency and list: the sellable ones, in the order in which they win
   COLUMN_VARIANT_REFERENCE_PRICE,
   COLUMN_VARIANTS_PRICED, // by currency and list, only rows: each variant has a sellable price that is always valid
+  COLUMN_HEAD,            // what each record of a response tells, so that it need not be opened for that
   COLUMN_KINDS,
 } ColumnKind;
 
@@ -31,11 +32,13 @@ enum { LANE_VALUE, LANE_RANGE_END, LANE_REFERENCE }; // the last: which of the r
 enum { LANE_VALUE_SLOT = LANE_REFERENCE };           // in its place, for a value of some variants
 enum { LANE_SLOT, LANE_WITH_TAX, LANE_WITHOUT_TAX, LANE_VALID_FROM, LANE_VALID_TO, LANE_HOLDERS };
 enum { LANE_IS_SUM = LANE_SLOT + 1 };
+enum { LANE_VERSION, LANE_HANDLING, LANE_FIRST_ID }; // the last: of its variants, or 0 unless their ids have no gap
 
 // Its cells have a slot, so that it can be read straight through: the row, plus CHUNK_ROWS times the part or the word.
 static inline bool column_has_slots(ColumnKind kind) {
   switch (kind) {
     case COLUMN_KEY:
+    case COLUMN_HEAD:
     case COLUMN_LOCALE:
     case COLUMN_ATTRIBUTE:
     case COLUMN_COLLATION:

@@ -97,6 +97,7 @@ TypeState state_read(Table *table, uint32_t type) {
   state.tree_stamp = take_varint(&rest);
   state.facet_stamp = take_varint(&rest);
   state.home = (uint32_t)take_varint(&rest);
+  state.entity_stamp = take_varint(&rest);
   return state;
 }
 
@@ -105,7 +106,8 @@ void state_write(Table *table, Arena *scratch, uint32_t type, const TypeState *s
   key_start(&key, type, KEY_STATE);
   uint64_t numbers[] = {
       state->count,         state->rows,       (uint64_t)state->last_key, (uint64_t)state->last_row_key,
-      state->keys_shuffled, state->tree_stamp, state->facet_stamp,        state->home};
+      state->keys_shuffled, state->tree_stamp, state->facet_stamp,        state->home,
+      state->entity_stamp};
   put_numbers(table, &key, (Buffer){.arena = scratch}, numbers, COUNT_OF(numbers), (Text){0});
 }
 

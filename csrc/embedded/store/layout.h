@@ -72,7 +72,7 @@ typedef struct {
   int32_t last_key;
   int32_t last_row_key; // the highest key that was given a row
   bool keys_shuffled;   // the order of the rows is not that of the keys
-  uint64_t tree_stamp, facet_stamp;
+  uint64_t tree_stamp, facet_stamp, entity_stamp;
   uint32_t home; // the id of the reference that the rows are laid out by, plus one; or 0. See write/placement.h
 } TypeState;
 

@@ -73,6 +73,7 @@ void written_type_index(WrittenType *type, Arena *scratch, const Schema *schema,
   if (type->changed.count) {
     if (type->state.home != wanted && type->state.rows) written_type_reindex(type);
     type->state.home = wanted;
+    type->state.entity_stamp = type->commit;
     numbers_make_set(&type->changed);
     Moves moves = place_rows(&(Placement){type->before, type->table, type->id, schema, &type->state, tree}, scratch,
                              &type->changed);
