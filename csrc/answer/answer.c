@@ -132,6 +132,7 @@ static int64_t count_wider(const Answer *answer) {
 void answer_write(Source *source, Output *out) {
   const Plan *plan = source->plan;
   source->nested_entities = 0;
+  source->cached = (CachedContents){0};
   Answer answer = {.source = source, .out = out, .resolution = resolve_plan(source)};
   answer.scopes = scopes_of(source, &answer.resolution);
   Scope *sorted = scope_narrow(source->arena, answer.scopes.result, answer.resolution.sold);
@@ -143,7 +144,7 @@ void answer_write(Source *source, Output *out) {
   out->integer(out, TEXT("total"), page.total);
   write_paging(out, plan->paging, page.total);
   open_array(out, TEXT("records"), page.keys.count);
-  EACH(pk, page.keys) source_write_record(source, out, shown, (int32_t)*pk);
+  source_write_page(source, out, shown, &page);
   close_array(out);
   if (plan->search)
     report_write(answer.resolution.searching, out, answer.scopes.result, page.total, count_wider(&answer));

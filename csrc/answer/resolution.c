@@ -2,7 +2,6 @@
 
 #include "answer/havings.h"
 #include "hierarchy/within.h"
-#include "model/variants.h"
 #include "search/conditions.h"
 #include "search/highlights.h"
 #include "search/snippets.h"
@@ -69,13 +68,11 @@ static bool is_same_test(const Filter *a, const Filter *b) {
 // With variants(BEST), an entity is sorted at the price that it is shown at: without its sold-out variants, if one
 // that matches is in stock.
 static const Filter *sold_filter(Source *source, const Resolution *resolution) {
-  static const Test IS_TRUE = {.kind = TEST_INTERVAL, .interval = {true, true}};
   Arena *arena = source->arena;
   const Plan *plan = source->plan;
-  const Field *stock = plan->content.sells_best && sorts_by_offer(&plan->order) ? schema_stock(plan->schema) : NULL;
-  if (!stock || !stock->filterable) return filter_new(arena, FILTER_AND);
   const Filter *in_stock =
-      arena_copy(arena, &(Filter){FILTER_ATTRIBUTE, .attribute = stock, .test = &IS_TRUE}, sizeof(Filter));
+      plan->content.sells_best && sorts_by_offer(&plan->order) ? filter_in_stock(arena, plan->schema) : NULL;
+  if (!in_stock) return filter_new(arena, FILTER_AND);
   const Filter *whole = resolution_filter(arena, resolution, resolution->fixed);
   Filters parts = whole->kind == FILTER_AND ? whole->children : (Filters){&whole, 1, 1}, stocked = {0};
   *PUSH(arena, stocked) = in_stock;

@@ -39,7 +39,12 @@ const MapEntry *map_find(const Map *map, Text key) {
 }
 
 const MapEntry *map_find_number(const Map *map, uint64_t key) {
-  return find(map, scramble(key), EMPTY_KEY);
+  if (!map->count) return NULL;
+  for (uint64_t hash = scramble(key), at = hash;; at++) {
+    const MapEntry *slot = &map->slots[at & (map->capacity - 1)];
+    if (!slot->key.data) return NULL;
+    if (slot->hash == hash) return slot;
+  }
 }
 
 MapEntry *map_entry(Arena *arena, Map *map, Text key) {

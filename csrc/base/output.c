@@ -175,6 +175,10 @@ JsonOutput json_output(Arena *arena) {
                       false};
 }
 
+bool output_is_json(const Output *out) {
+  return out->json == on_json;
+}
+
 Text json_encode(Arena *arena, const Json *json) {
   JsonOutput output = json_output(arena);
   write_json(&output.out, NO_KEY, json);

@@ -60,6 +60,9 @@ typedef struct {
 
 JsonOutput json_output(Arena *arena);
 
+// Whether its `json` is only a copy.
+bool output_is_json(const Output *out);
+
 // Writes nothing.
 Output *null_output(void);
 

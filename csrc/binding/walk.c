@@ -79,6 +79,7 @@ static void write_records(Source *source, Output *out) {
   Walking *walking = (Walking *)source->plan;
   size_t count = MIN(walking->keys.count, RECORDS_IN_A_CALL);
   source->nested_entities = 0;
+  source->cached = (CachedContents){0};
   source->found = walking->found;
   // Which variants match is asked only of these records.
   Numbers keys = {arena_copy(source->arena, walking->keys.items, count * sizeof(int64_t)), count, count};

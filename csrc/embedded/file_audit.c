@@ -50,6 +50,7 @@ static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
       [COLUMN_VARIANT_PRICE] = "variants' price list",
       [COLUMN_VARIANT_REFERENCE_PRICE] = "variants' price list",
       [COLUMN_VARIANTS_PRICED] = "variants' price list",
+      [COLUMN_HEAD] = "versions",
   };
   if (id.kind >= COUNT_OF(titles)) fail_damaged();
   bool is_attribute = id.kind == COLUMN_ATTRIBUTE || id.kind == COLUMN_VARIANT_ATTRIBUTE || has_sort_keys(id.kind);

@@ -198,7 +198,10 @@ static void write_variant_as_sold(Writing *writing, const Variant *variant) {
     EntityReferences references = variant_references(writing->arena, entity, variant);
     write_references(writing, &references);
   }
-  if (content->prices) write_offer(writing, variant_offer(entity, &writing->offers, variant), NULL);
+  const Offer *offer = variant == writing->best && writing->selling.lowest
+                           ? writing->selling.lowest
+                           : variant_offer(entity, &writing->offers, variant);
+  if (content->prices) write_offer(writing, offer, NULL);
 }
 
 static void write_variants(Writing *writing, void (*write)(Writing *, const Variant *)) {
@@ -230,15 +233,19 @@ static bool is_whole(const Entity *entity, const Content *content) {
   return true;
 }
 
-static void choose_offer(Writing *writing) {
+static void choose_what_to_show(Writing *writing) {
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
+  if (!content->with_unpublished) writing->shown = published_variants(writing->arena, entity);
+  if (!writing->matching) writing->matching = writing->shown;
   const uint64_t *sold = writing->matching;
   if (content->sells_best) sold = variants_prefer_stock(writing->arena, entity, sold);
   if (content_needs_offers(content)) {
     const uint64_t *priced = content->variants == VARIANTS_ALL ? NULL : writing->matching;
     writing->offers = entity_offers(writing->arena, entity, content->price_context, priced);
-    writing->selling = selling_price(entity, &writing->offers, content->price_context, content->selling_range, sold);
+    Offers for_sale =
+        sold == priced ? writing->offers : offers_of_variants(writing->arena, entity, &writing->offers, sold);
+    writing->selling = offers_selling_price(&for_sale, content->price_context, content->selling_range);
   }
   if (!content->sells_best) return;
   if (writing->selling.lowest && entity_prices_by_variant(entity))
@@ -251,9 +258,6 @@ static void write_body(Writing *writing) {
   Output *out = writing->out;
   const Entity *entity = writing->entity;
   const Content *content = writing->content;
-  if (!content->with_unpublished) writing->shown = published_variants(writing->arena, entity);
-  if (!writing->matching) writing->matching = writing->shown;
-  choose_offer(writing);
   out->integer(out, TEXT("version"), entity->version);
   if (entity->parent) out->integer(out, TEXT("parent"), entity->parent);
   if (entity->schema->hierarchy) out->integer(out, TEXT("order"), entity->order);
@@ -279,15 +283,22 @@ static size_t member_count(const Content *content) {
   return count + (content->variants ? 1 : 0);
 }
 
-void entity_write_with(const Referents *referents, Arena *arena, Output *out, Text key, const Entity *entity,
-                       const uint64_t *matching, const Content *content) {
+void card_write(const Referents *referents, Arena *arena, Output *out, Text key, const Card *card,
+                const Content *content) {
+  const Entity *entity = card->entity;
+  Writing writing = {
+      referents, arena, out, entity, .matching = card->matching, .content = content, .selling = card->selling};
+  if (card->is_chosen)
+    writing.best = entity->variants.items;
+  else if (content->body)
+    choose_what_to_show(&writing);
   out->open(out, key, JSON_OBJECT, member_count(content));
   out->string(out, TEXT("type"), entity->schema->name);
   out->integer(out, TEXT("pk"), entity->pk);
-  if (content->body) write_body(&(Writing){referents, arena, out, entity, .matching = matching, .content = content});
+  if (content->body) write_body(&writing);
   close_object(out);
 }
 
 void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content) {
-  entity_write_with(NULL, arena, out, key, entity, NULL, content);
+  card_write(NULL, arena, out, key, &(Card){.entity = entity}, content);
 }

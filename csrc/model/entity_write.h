@@ -1,7 +1,7 @@
 // Writes an entity, or the content of it that a query asks for.
 #pragma once
 
-#include "model/entity.h"
+#include "model/offer.h"
 
 typedef struct {
   bool wanted;
@@ -51,6 +51,11 @@ struct Content {
 
 extern const Content WHOLE_ENTITY;
 
+static inline bool content_has_field(const Content *content, FieldKind kind, const Field *field) {
+  const FieldChoice *choice = &content->fields[kind];
+  return choice->wanted && (!choice->only || choice->only[field->id]);
+}
+
 // What must be decoded to write that content.
 EntityParts content_parts(const Content *content);
 
@@ -69,9 +74,17 @@ typedef struct Referents {
   const Entity *(*find)(const struct Referents *referents, const Schema *schema, int32_t pk); // whole, or NULL
 } Referents;
 
-// `matching` has a bit for each variant (spread.h), or is NULL if all match.
-void entity_write_with(const Referents *referents, Arena *arena, Output *out, Text key, const Entity *entity,
-                       const uint64_t *matching, const Content *content);
+// An entity as a query has found it.
+typedef struct {
+  const Entity *entity;
+  const uint64_t *matching; // a bit for each variant (spread.h), or NULL if all match
+  // A back end may have chosen what to show. The entity then has no prices, and of its variants the best one at most.
+  bool is_chosen;
+  SellingPrice selling;
+} Card;
+
+void card_write(const Referents *referents, Arena *arena, Output *out, Text key, const Card *card,
+                const Content *content);
 
 // For content that has nothing `referenced`.
 void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content);

@@ -122,7 +122,8 @@ static inline void add_offer(Arena *arena, Offers *offers, const PriceContext *c
   const Price *price = choose(take_part(&sides[0].rest, part), sides[0].shared, context, context->lowest);
   if (!price) return;
   const Price *reference = choose(take_part(&sides[1].rest, part), sides[1].shared, context, false);
-  *PUSH(arena, *offers) = (Offer){part, amounts_of(price), amounts_of(reference ? reference : price), .price = price};
+  *PUSH(arena, *offers) =
+      (Offer){part, amounts_of(price), amounts_of(reference ? reference : price), .list = price->list};
 }
 
 static void add_amounts(Amounts *sum, Amounts more) {
@@ -165,16 +166,25 @@ const Offer *variant_offer(const Entity *entity, const Offers *offers, const Var
   return bsearch(&(Offer){.part = variant->id}, offers->items, offers->count, sizeof(Offer), part_order);
 }
 
-SellingPrice selling_price(const Entity *entity, const Offers *offers, const PriceContext *context, Interval within,
-                           const uint64_t *matching) {
+Offers offers_of_variants(Arena *arena, const Entity *entity, const Offers *offers, const uint64_t *variants) {
+  if (!variants || !entity_prices_by_variant(entity)) return *offers;
+  Offers kept = {0};
+  EACH(offer, *offers)
+    if (variant_is_among(entity, variant_find(entity, offer->part), variants)) *PUSH(arena, kept) = *offer;
+  return kept;
+}
+
+// `sign` is 1 for the lowest and -1 for the highest.
+static inline const Offer *further(const Offer *known, const Offer *offer, const PriceContext *context, int sign) {
+  int order = known ? sign * COMPARE(amount_of(offer->amounts, context), amount_of(known->amounts, context)) : -1;
+  return order < 0 || (order == 0 && offer->part < known->part) ? offer : known;
+}
+
+SellingPrice offers_selling_price(const Offers *offers, const PriceContext *context, Interval within) {
   SellingPrice selling = {0};
-  EACH(offer, *offers) {
-    int64_t amount = amount_of(offer->amounts, context);
-    if (!interval_has(within, amount)) continue;
-    if (entity_prices_by_variant(entity) && !variant_is_among(entity, variant_find(entity, offer->part), matching))
-      continue;
-    if (!selling.lowest || amount < amount_of(selling.lowest->amounts, context)) selling.lowest = offer;
-    if (!selling.highest || amount > amount_of(selling.highest->amounts, context)) selling.highest = offer;
-  }
+  EACH(offer, *offers)
+    if (interval_has(within, amount_of(offer->amounts, context)))
+      selling =
+          (SellingPrice){further(selling.lowest, offer, context, 1), further(selling.highest, offer, context, -1)};
   return selling;
 }

@@ -26,7 +26,7 @@ typedef struct {
   int64_t part; // the variant's id, or the inner record. NO_INNER_RECORD for the entity's only offer
   Amounts amounts, reference;
   int64_t discount;
-  const Price *price; // NULL for a sum
+  Text list; // empty for a sum
 } Offer;
 
 typedef VECTOR(Offer) Offers; // by part
@@ -43,6 +43,8 @@ typedef struct {
   const Offer *lowest, *highest;
 } SellingPrice;
 
-// Among the offers `within`, of the `matching` variants (spread.h), or given NULL of all.
-SellingPrice selling_price(const Entity *entity, const Offers *offers, const PriceContext *context, Interval within,
-                           const uint64_t *matching);
+// Among the offers `within`, which may be in any order. The lowest part settles a tie.
+SellingPrice offers_selling_price(const Offers *offers, const PriceContext *context, Interval within);
+
+// The offers of some variants (spread.h), or given NULL of all.
+Offers offers_of_variants(Arena *arena, const Entity *entity, const Offers *offers, const uint64_t *variants);

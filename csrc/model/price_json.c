@@ -141,7 +141,7 @@ void selling_price_write(Output *out, Type amount_type, Text currency, const Off
   out->open(out, TEXT("selling_price"), JSON_OBJECT, highest || offer->discount != NO_DISCOUNT ? 8 : 4);
   out->string(out, TEXT("currency"), currency);
   write_amounts(out, amount_type, offer->amounts);
-  if (offer->price) out->string(out, TEXT("list"), offer->price->list);
+  if (offer->list.size) out->string(out, TEXT("list"), offer->list);
   if (highest && offer->part != NO_INNER_RECORD) out->integer(out, TEXT("inner_record"), offer->part);
   if (highest) write_amounts_under(out, TEXT("highest"), amount_type, highest->amounts);
   if (offer->discount != NO_DISCOUNT) {

@@ -148,6 +148,30 @@ static void put_variants(Buffer *buffer, const Entity *entity) {
   }
 }
 
+static void take_own_values(Arena *arena, Text *rest, const Fields *fields, Variant *variant) {
+  variant->data[ATTRIBUTE] = take_data(arena, rest, &fields[ATTRIBUTE]);
+  variant->data[ASSOCIATED] = take_data(arena, rest, &fields[ASSOCIATED]);
+  variant->references = take_reference_list(arena, rest, &fields[REFERENCE]);
+}
+
+static inline void skip_data(Text *rest, const Fields *fields) {
+  for (size_t left = take_count(rest); left; left--) {
+    const Field *field = fields->items[take_index(rest, fields->count)];
+    for (size_t count = field->array ? take_count(rest) : 1; count; count--) take_value(rest, field->type);
+  }
+}
+
+static void skip_own_values(Text *rest, const Fields *fields) {
+  skip_data(rest, &fields[ATTRIBUTE]);
+  skip_data(rest, &fields[ASSOCIATED]);
+  for (size_t left = take_count(rest); left; left--) {
+    const Field *field = fields[REFERENCE].items[take_index(rest, fields[REFERENCE].count)];
+    take_varint(rest);
+    take_varint(rest);
+    skip_data(rest, &field->attributes);
+  }
+}
+
 static void take_variants(Arena *arena, Text *rest, Entity *entity, bool only_ids) {
   const Fields *fields = entity->schema->fields;
   TAKE_ITEMS(arena, rest, entity->variants);
@@ -158,11 +182,7 @@ static void take_variants(Arena *arena, Text *rest, Entity *entity, bool only_id
     if (variant > entity->variants.items && variant[-1].id >= variant->id) fail_damaged();
   }
   if (only_ids) return;
-  EACH(variant, entity->variants) {
-    variant->data[ATTRIBUTE] = take_data(arena, rest, &fields[ATTRIBUTE]);
-    variant->data[ASSOCIATED] = take_data(arena, rest, &fields[ASSOCIATED]);
-    variant->references = take_reference_list(arena, rest, &fields[REFERENCE]);
-  }
+  EACH(variant, entity->variants) take_own_values(arena, rest, fields, variant);
 }
 
 typedef struct {
@@ -308,6 +328,24 @@ Entity *record_decode(Arena *arena, const Schema *schema, int32_t pk, Record rec
   }
   if (rest.size && parts & (PART_PRICES | PART_VARIANTS)) take_variants(arena, &rest, entity, !(parts & PART_VARIANTS));
   return entity;
+}
+
+Variant record_variant(Arena *arena, const Schema *schema, Record record, size_t number, bool whole) {
+  Text rest = record.bytes;
+  take_head(&rest, &(Entity){0});
+  for (size_t i = 0; i < COUNT_OF(PARTS); i++) take_sized(&rest);
+  size_t count = take_count(&rest);
+  if (number >= count) fail_damaged();
+  Variant variant = {0};
+  for (size_t i = 0; i < count; i++) {
+    int32_t id = (int32_t)take_index(&rest, (size_t)INT32_MAX + 1);
+    take_varint(&rest);
+    if (i == number) variant.id = id;
+  }
+  if (!whole) return variant;
+  for (size_t i = 0; i < number; i++) skip_own_values(&rest, schema->fields);
+  take_own_values(arena, &rest, schema->fields, &variant);
+  return variant;
 }
 
 static int32_t highest_variant_id(Text rest) {

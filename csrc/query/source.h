@@ -3,6 +3,7 @@
 
 #include "analysis/slips.h"
 #include "model/record.h"
+#include "query/entity_cache.h"
 #include "query/plan.h"
 
 // The variants in `parent` (or of the whole type) that match `filter`, and the entities that have one of them. Counts
@@ -19,6 +20,7 @@ Scope *scope_narrow(Arena *arena, Scope *parent, const Filter *filter);
 typedef struct {
   int64_t total;
   Numbers keys;
+  const void *memo; // the back end's
 } Page;
 
 // How far a walk through a scope has come.
@@ -50,6 +52,13 @@ struct Histogram;
 struct NodeTally;
 struct Tree;
 
+// A CachedContent or NULL for each content that has been written, by its address.
+typedef struct {
+  Map all;
+  const Content *last_content;
+  CachedContent *last;
+} CachedContents;
+
 typedef struct Source Source;
 
 // What is returned lives as long as the query's arena.
@@ -65,6 +74,11 @@ struct Source {
   Page (*page)(Source *source, Scope *scope, const Orderings *order);
   // Those of an entity that is in the scope and has variants: a bit for each (model/spread.h), or NULL for all.
   const uint64_t *(*variants)(Source *source, Scope *scope, const Entity *entity);
+  // Optional: the entities of a page of that scope, for the plan's content. It may leave any of them empty, or give
+  // NULL.
+  const Card *(*cards)(Source *source, Scope *scope, const Page *page);
+  // Optional: where entities of a type are kept as they are written.
+  EntityCache *(*cache)(Source *source, const Schema *schema);
   // For each item of the reference's FacetList, how many entities have it.
   const uint32_t *(*count_facets)(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
   // A selling price, or each offer, is narrowed by the plan's `fixed_amounts`.
@@ -103,11 +117,15 @@ struct Source {
   // Not the back end's:
   const Numbers *found;   // what `find` has given
   size_t nested_entities; // that the response has so far
+  CachedContents cached;  // for its output
 };
 
 static inline void source_wait(Source *source) {
   if (source->wait) source->wait(source);
 }
+
+// The variants that are in stock (model/variants.h). NULL if the type does not tell, or not to a filter.
+const Filter *filter_in_stock(Arena *arena, const Schema *schema);
 
 // An entity that exists. NULL only in a rehearsal.
 const Entity *source_entity(Source *source, const Schema *schema, int32_t pk, EntityParts parts);
@@ -117,6 +135,8 @@ const Entity *source_find_entity(Source *source, const Schema *schema, int32_t p
 
 // Writes an entity of the plan's type that is in the scope.
 void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk);
+
+void source_write_page(Source *source, Output *out, Scope *scope, const Page *page);
 
 // Writes the target of a reference, its group, or a node. Nothing if source_find_entity has none, or `content` is NULL.
 void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content);

@@ -4,7 +4,8 @@
 
 static void add_column(Reader *reader, ListColumns *columns, ColumnId id, size_t list) {
   const Column *column = reader_column(reader, id);
-  if (column->count) *PUSH(reader->source.arena, *columns) = (PriceColumn){column, id.kind == COLUMN_PLAIN_PRICE, list};
+  if (column->count)
+    *PUSH(reader->source.arena, *columns) = (PriceColumn){column, id.kind == COLUMN_PLAIN_PRICE, list, id.name};
 }
 
 // Of each list, the columns of those kinds, of which the earlier win. `kinds` ends with COLUMN_KINDS.
@@ -56,6 +57,21 @@ uint64_t *price_valid_cells(Arena *scratch, const Chunk *prices, const PriceCont
   lane_match(&prices->lanes[LANE_VALID_TO], prices->count, ends, unended);
   for (size_t i = 0; i < words; i++) begun[i] &= unended[i];
   return begun;
+}
+
+Price price_of_cell(const PriceColumn *list, const Chunk *prices, size_t cell, const PriceContext *context) {
+  const Lane *lanes = prices->lanes;
+  Price price = {.inner_record = NO_INNER_RECORD,
+                 .list = list->name,
+                 .currency = context->currency,
+                 .without_tax = lane_at(&lanes[LANE_WITHOUT_TAX], cell),
+                 .with_tax = lane_at(&lanes[LANE_WITH_TAX], cell),
+                 .sellable = true,
+                 .validity = OPEN_RANGE};
+  if (list->is_plain) return price;
+  price.validity.from.number = lane_at(&lanes[LANE_VALID_FROM], cell);
+  price.validity.to.number = lane_at(&lanes[LANE_VALID_TO], cell);
+  return price;
 }
 
 void price_keep_listed(const ListColumns *columns, uint32_t chunk, Mask *rows) {

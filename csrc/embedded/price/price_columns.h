@@ -7,6 +7,7 @@ typedef struct {
   const Column *column;
   bool is_plain; // its prices are always valid
   size_t list;   // the place of its list among the query's
+  Text name;
 } PriceColumn;
 
 typedef VECTOR(PriceColumn) ListColumns; // the best first
@@ -27,6 +28,9 @@ uint64_t *price_valid_cells(Arena *scratch, const Chunk *prices, const PriceCont
 static inline const Lane *price_amounts(const Chunk *prices, const PriceContext *context) {
   return &prices->lanes[context->without_tax ? LANE_WITHOUT_TAX : LANE_WITH_TAX];
 }
+
+// It has no id and no inner record, and is taken to be sellable.
+Price price_of_cell(const PriceColumn *list, const Chunk *prices, size_t cell, const PriceContext *context);
 
 // Keeps the rows that have a cell in one of the columns.
 void price_keep_listed(const ListColumns *columns, uint32_t chunk, Mask *rows);

@@ -2,20 +2,20 @@
 
 #include "base/deadline.h"
 #include "embedded/read/variant_set.h"
-#include "model/offer.h"
 
 // The price that some variants of one slot have won.
 typedef struct {
   uint64_t holders;
   int64_t amount;
   uint32_t slot, row;
+  uint32_t cell, column; // the latter among those that were read
 } Won;
 
 typedef VECTOR(Won) Wins;
 
 // The variants that win are taken out of `open`.
-static void add_wins(Arena *scratch, const PriceContext *context, const Chunk *prices, const Mask *rows,
-                     VariantSet open, Wins *wins) {
+static void add_wins(Arena *scratch, const PriceContext *context, const Chunk *prices, uint32_t column,
+                     const Mask *rows, VariantSet open, Wins *wins) {
   const Holders holders = holders_of(open.slots, prices, LANE_SLOT);
   const Lane amounts = *price_amounts(prices, context);
   CellRuns runs = chunk_runs(scratch, prices, rows);
@@ -28,7 +28,8 @@ static void add_wins(Arena *scratch, const PriceContext *context, const Chunk *p
       size_t stored = (size_t)lane_at(&holders.places, cell), slot = variant_slot(open.slots, stored);
       uint64_t won = holders_bits(&holders, cell) & open.bits[slot] & -(uint64_t)(!valid || bit_get(valid, cell));
       open.bits[slot] &= ~won;
-      *next = (Won){won, lane_at(&amounts, cell), (uint32_t)slot, (uint32_t)(stored % CHUNK_ROWS)};
+      *next =
+          (Won){won, lane_at(&amounts, cell), (uint32_t)slot, (uint32_t)(stored % CHUNK_ROWS), (uint32_t)cell, column};
       next += won != 0;
     }
   wins->count = (size_t)(next - wins->items);
@@ -48,7 +49,9 @@ static Wins read_wins(Reader *reader, Arena *scratch, const RowBlock *block, con
   EACH(list, *columns) {
     const Chunk *prices = column_chunk(list->column, block->chunk);
     if (prices && each_list) variant_set_fill(open, &block->mask, block->variants);
-    if (prices) add_wins(scratch, &reader->source.plan->prices, prices, &block->mask, open, &wins);
+    if (prices)
+      add_wins(scratch, &reader->source.plan->prices, prices, (uint32_t)(list - columns->items), &block->mask, open,
+               &wins);
   }
   return wins;
 }
@@ -95,27 +98,31 @@ static Wins read_offers(Reader *reader, Arena *scratch, const RowBlock *block) {
 // Offers, cut so that the variants of each have one reference price.
 typedef struct {
   Won offer;
-  int64_t reference;
+  const Won *reference; // or NULL
 } Compared;
 
 typedef VECTOR(Compared) Comparisons;
+
+static int64_t reference_amount(const Compared *compared) {
+  return (compared->reference ? compared->reference : &compared->offer)->amount;
+}
 
 static Comparisons read_comparisons(Reader *reader, Arena *scratch, const RowBlock *block) {
   Wins offers = read_offers(reader, scratch, block);
   if (!offers.count) return (Comparisons){0};
   Wins references = read_wins(reader, scratch, block, &price_columns(reader)->references_of_variants, false);
-  Chains chains = chains_new(reader, scratch, block->chunk, &references);
+  Chains chains = references.count ? chains_new(reader, scratch, block->chunk, &references) : (Chains){0};
   for (size_t place = 0; place < references.count; place++) chain(chains, &references, place);
   size_t room = offers.count + references.count;
   Comparisons comparisons = {RAW_ARRAY(scratch, Compared, room), 0, room};
   EACH(offer, offers) {
-    for (uint32_t at = chains.first[offer->slot]; at && references.count; at = chains.next[at - 1]) {
-      Compared both = {*offer, references.items[at - 1].amount};
+    for (uint32_t at = references.count ? chains.first[offer->slot] : 0; at; at = chains.next[at - 1]) {
+      Compared both = {*offer, &references.items[at - 1]};
       both.offer.holders &= references.items[at - 1].holders;
       offer->holders &= ~both.offer.holders;
       if (both.offer.holders) *PUSH(scratch, comparisons) = both;
     }
-    if (offer->holders) *PUSH(scratch, comparisons) = (Compared){*offer, offer->amount};
+    if (offer->holders) *PUSH(scratch, comparisons) = (Compared){*offer, NULL};
   }
   return comparisons;
 }
@@ -137,7 +144,7 @@ void variants_mark_discounted(Reader *reader, Arena *scratch, const RowBlock *bl
   Comparisons comparisons =
       mask_is_empty(&compared.mask) ? (Comparisons){0} : read_comparisons(reader, scratch, &compared);
   EACH(item, comparisons)
-    if (interval_has(discounts, discount_of(item->offer.amount, item->reference)))
+    if (interval_has(discounts, discount_of(item->offer.amount, reference_amount(item))))
       passing[item->offer.slot] |= item->offer.holders;
 }
 
@@ -160,8 +167,31 @@ void variant_offers_deals(Reader *reader, Arena *scratch, const RowBlock *block,
     Deal *best = &deals[offer->row];
     if (!interval_has(within, offer->amount) || offer->amount > best->amount) continue;
     if (offer->amount == best->amount && first_holder(offer) > holders[offer->row]) continue;
-    *best = (Deal){offer->amount, item->reference};
+    *best = (Deal){offer->amount, reference_amount(item)};
     holders[offer->row] = first_holder(offer);
+  }
+}
+
+static Amounts amounts_of(const ListColumns *columns, uint32_t chunk, const Won *won) {
+  const Lane *lanes = column_chunk(columns->items[won->column].column, chunk)->lanes;
+  return (Amounts){lane_at(&lanes[LANE_WITHOUT_TAX], won->cell), lane_at(&lanes[LANE_WITH_TAX], won->cell)};
+}
+
+void variant_offers_list(Reader *reader, Arena *scratch, const RowBlock *block, Offers *offers) {
+  const PriceColumns *columns = price_columns(reader);
+  Comparisons comparisons = read_comparisons(reader, scratch, block);
+  EACH(item, comparisons) {
+    const Won *won = &item->offer;
+    size_t word = won->slot < CHUNK_ROWS
+                      ? 0
+                      : won->slot + 1 - variant_further_slots(variant_slots(reader, block->chunk), won->row).first;
+    Offer *offer = PUSH(reader->source.arena, offers[won->row]);
+    offer->part = (int64_t)word * 64 + __builtin_ctzll(won->holders);
+    offer->amounts = amounts_of(&columns->of_variants, block->chunk, won);
+    offer->reference =
+        item->reference ? amounts_of(&columns->references_of_variants, block->chunk, item->reference) : offer->amounts;
+    offer->discount = discount_of(won->amount, reference_amount(item));
+    offer->list = columns->of_variants.items[won->column].name;
   }
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "embedded/price/part_offers.h"
+#include "model/offer.h"
 
 // These add to a set (read/variant_set.h) the variants of the block that pass, and perhaps others.
 void variants_mark_priced(Reader *reader, Arena *scratch, const RowBlock *block, uint64_t *passing);
@@ -16,6 +17,10 @@ void variants_mark_discounted(Reader *reader, Arena *scratch, const RowBlock *bl
 // These lower what each row has, NO_OFFER at first, to its variants' lowest offer `within`.
 void variant_offers_lowest(Reader *reader, Arena *scratch, const RowBlock *block, Interval within, int64_t *amounts);
 void variant_offers_deals(Reader *reader, Arena *scratch, const RowBlock *block, Interval within, Deal *deals);
+
+// Adds to those of each row, in no order. Variants that have the same offer share one, whose `part` is the number of
+// the first (model/spread.h).
+void variant_offers_list(Reader *reader, Arena *scratch, const RowBlock *block, Offers *offers);
 
 // Adds the amount of each variant's offer, if it lies `within`.
 void variant_offers_gather(Reader *reader, Arena *scratch, const RowBlock *block, Interval within, Numbers *all);

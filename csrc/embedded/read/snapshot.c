@@ -34,6 +34,11 @@ static void forget_listings(Snapshot *snapshot) {
   }
 }
 
+static void empty_cache(StoredType *type) {
+  arena_free(type->cache.arena);
+  type->cache.by_content = (Map){0};
+}
+
 static void forget_commit(Snapshot *snapshot) {
   forget_listings(snapshot);
   arena_free(&snapshot->commit_arena);
@@ -48,6 +53,8 @@ static void snapshot_give_back(void *resource) {
     return;
   }
   table_pause(&snapshot->table);
+  EACH_ENTRY(entry, snapshot->types)
+    if (entity_cache_is_full(&((StoredType *)entry->pointer)->cache)) empty_cache(entry->pointer);
   size_t parsed = arena_used(&snapshot->commit_arena) + arena_used(&snapshot->chunk_arena);
   size_t listings = arena_used(&snapshot->listing_arena);
   if (listings > LISTING_BYTES && parsed + listings > PARSED_BYTES) forget_listings(snapshot);
@@ -75,6 +82,7 @@ static void read_schemas(Snapshot *snapshot, Arena *scratch) {
     type->tree_arena = arena_child(arena);
     type->facet_arena = arena_child(arena);
     type->glossary_arena = arena_child(arena);
+    type->cache.arena = arena_child(arena);
     *PUSH(arena, snapshot->schemas) = type->schema;
     map_entry(arena, &snapshot->types, type->schema->name)->pointer = type;
   }
@@ -116,6 +124,7 @@ StoredType *snapshot_type(Snapshot *snapshot, const Schema *schema) {
   TypeState state = state_read(&snapshot->table, type->id);
   if (state.tree_stamp != type->state.tree_stamp) type->tree = NULL;
   if (state.facet_stamp != type->state.facet_stamp) type->facets = NULL;
+  if (state.entity_stamp != type->state.entity_stamp) empty_cache(type);
   type->state = state;
   type->columns = type->postings = (Map){0};
   type->directory = (RowDirectory){&snapshot->table, &snapshot->commit_arena, &snapshot->chunks, type->id, {0}};

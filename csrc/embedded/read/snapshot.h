@@ -5,6 +5,7 @@
 #include "base/collation.h"
 #include "embedded/index/row_directory.h"
 #include "embedded/store/store.h"
+#include "query/entity_cache.h"
 
 // What has been read of a type's search index (embedded/words).
 typedef struct {
@@ -22,6 +23,7 @@ typedef struct {
   RowDirectory directory;
   const struct VariantSlots **variant_slots; // by chunk
   StoredWords words;
+  EntityCache cache;
   Arena *tree_arena, *facet_arena, *glossary_arena;
   const struct Glossary *glossary;
   uint64_t glossary_stamp;

@@ -2,6 +2,7 @@
 
 #include "embedded/filter/matcher.h"
 #include "embedded/read/variant_set.h"
+#include "embedded/source/cards.h"
 #include "embedded/source/counts.h"
 #include "embedded/source/distinct.h"
 #include "embedded/source/facet_counts.h"
@@ -43,13 +44,6 @@ static int64_t source_count(Source *source, Scope *scope) {
   return (int64_t)row_set_size(rows_of(source, scope));
 }
 
-// Records lie scattered over the file. Asked for together, they arrive together.
-static void prefetch_records(Reader *reader, const Numbers *keys) {
-  enum { RECORDS = 64 };
-  for (size_t i = 0; i < MIN(keys->count, (size_t)RECORDS); i++)
-    row_directory_prefetch(&reader->type->directory, (int32_t)keys->items[i]);
-}
-
 static Page source_page(Source *source, Scope *scope, const Orderings *order) {
   Reader *reader = (Reader *)source;
   const Plan *plan = source->plan;
@@ -58,10 +52,17 @@ static Page source_page(Source *source, Scope *scope, const Orderings *order) {
   size_t end = first + MIN((size_t)plan->paging.limit, total - first);
   Rows sorted = plan->distinct.count ? distinct_rows(reader, rows, order, first, end, &total)
                                      : sort_rows(reader, rows, order, first, end);
-  Page page = {(int64_t)total, {RAW_ARRAY(source->arena, int64_t, sorted.count), 0, sorted.count}};
+  Page page = {(int64_t)total, {RAW_ARRAY(source->arena, int64_t, sorted.count), 0, sorted.count}, sorted.items};
   EACH(row, sorted) page.keys.items[page.keys.count++] = reader_key(reader, *row);
-  if (plan->content.body) prefetch_records(reader, &page.keys);
   return page;
+}
+
+static const Card *source_cards(Source *source, Scope *scope, const Page *page) {
+  return cards_of_rows((Reader *)source, rows_of(source, scope), page->memo, &page->keys);
+}
+
+static EntityCache *source_cache(Source *source, const Schema *schema) {
+  return &snapshot_type(((Reader *)source)->snapshot, schema)->cache;
 }
 
 static const uint64_t *source_variants(Source *source, Scope *scope, const Entity *entity) {
@@ -154,6 +155,8 @@ Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
                             .count = source_count,
                             .page = source_page,
                             .variants = source_variants,
+                            .cards = source_cards,
+                            .cache = source_cache,
                             .count_facets = source_count_facets,
                             .histogram = source_histogram,
                             .count_values = source_count_values,
