@@ -62,9 +62,13 @@ const Json *expect_list(const Reading *reading, const Json *json) {
   return json;
 }
 
+// Names are short, and each key of each record is looked for, so no library call is worth its while.
 static int position_among(Text text, const char *const *names) {
-  for (int i = 0; text.size && names[i]; i++)
-    if (names[i][0] == text.data[0] && text_equal(text_of(names[i]), text)) return i;
+  for (int i = 0; names[i]; i++) {
+    size_t same = 0;
+    while (same < text.size && names[i][same] && names[i][same] == text.data[same]) same++;
+    if (same == text.size && !names[i][same]) return i;
+  }
   return -1;
 }
 

@@ -6,7 +6,7 @@
 #include <sys/mman.h>
 
 // Linux maps a whole block for each page that is missed.
-enum { BLOCK_BYTES = 64 << 10, MOST_MAPPED = 64 << 20 };
+enum { BLOCK_BYTES = 64 << 10, MOST_MAPPED = 32 << 20 };
 
 // LMDB does not tell where its map is. A changed page is in none that is shared and read-only.
 static void find_map(MappedPages *mapped, uintptr_t place) {

@@ -110,15 +110,20 @@ Text node_value(const PageFile *file, PageNode node, Buffer *room) {
   size_t size = node_value_size(node), first = word_at(node.rest, 0);
   if (!node_overflows(node)) return (Text){node.rest.data, size};
   if (first >= file->page_count || size / file->page_size >= file->page_count - first) return (Text){0};
-  char *bytes = buffer_room(room, size);
-  return pages_read(file, bytes, size, overflow_place(file, node)) == size ? (Text){bytes, size} : (Text){0};
+  size_t whole = sizeof(PageHeader) + size;
+  char *bytes = buffer_room(room, whole);
+  bool is_there = pages_read(file, bytes, whole, first * file->page_size) == whole;
+  return is_there ? (Text){bytes + sizeof(PageHeader), size} : (Text){0};
 }
 
-size_t overflow_page_count(const PageFile *file, PageNode node) {
+size_t overflow_page_count(const PageFile *file, PageNode node, Text value) {
   PageHeader header;
   size_t first = word_at(node.rest, 0);
   if (first < META_PAGES || first >= file->page_count) return 0;
-  pages_read(file, &header, sizeof header, first * file->page_size);
+  if (value.data)
+    memcpy(&header, value.data - sizeof header, sizeof header);
+  else
+    pages_read(file, &header, sizeof header, first * file->page_size);
   bool is_sound = header.number == first && header.kind == PAGE_OVERFLOW &&
                   header.overflow_pages <= file->page_count - first &&
                   sizeof header + node_value_size(node) <= header.overflow_pages * file->page_size;

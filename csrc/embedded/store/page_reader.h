@@ -55,8 +55,9 @@ size_t node_value_place(const PageFile *file, PageNode node, const char *page, s
 // That value, in the page or in `room`. It has no data if it is not all in the file.
 Text node_value(const PageFile *file, PageNode node, Buffer *room);
 
-// How many pages a large value has taken; 0 unless the first says what it should.
-size_t overflow_page_count(const PageFile *file, PageNode node);
+// How many pages a large value has taken; 0 unless the first says what it should. `value` is what `node_value` gave,
+// which spares a read, or has no data.
+size_t overflow_page_count(const PageFile *file, PageNode node, Text value);
 
 // The number at that position of an array of them, or 0.
 static inline size_t word_at(Text text, size_t position) {

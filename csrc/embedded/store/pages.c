@@ -14,12 +14,17 @@ static bool is_sound(const Meta *meta, size_t number) {
          meta->last_page < SIZE_MAX / LARGEST_PAGE && (!meta->commit || meta->commit % 2 == number);
 }
 
+static void read_second(int descriptor, size_t page_size, Meta *meta) {
+  if (pread(descriptor, meta, sizeof *meta, (off_t)page_size) < 0 || meta->free_list.page_size != page_size)
+    meta->magic = 0;
+}
+
 static void read_both(int descriptor, Meta metas[META_PAGES]) {
   memset(metas, 0, META_PAGES * sizeof *metas);
   if (pread(descriptor, &metas[0], sizeof *metas, 0) < 0) metas[0].magic = 0;
+  if (is_sound(&metas[0], 0)) read_second(descriptor, metas[0].free_list.page_size, &metas[1]);
   for (size_t size = SMALLEST_PAGE; size <= LARGEST_PAGE && !is_sound(&metas[1], 1); size *= 2)
-    if (pread(descriptor, &metas[1], sizeof *metas, (off_t)size) < 0 || metas[1].free_list.page_size != size)
-      metas[1].magic = 0;
+    read_second(descriptor, size, &metas[1]);
 }
 
 static bool fit_together(const Meta *later, const Meta *earlier) {

@@ -67,12 +67,13 @@ static bool offer(Survey *survey, Entry entry, size_t at, bool is_certain) {
 static bool offer_node(Survey *survey, size_t number, PageNode node, bool is_guess) {
   const PageFile *file = &survey->file;
   if (!node_is_whole(node) || !node.key.size || !gaps_touch(survey, node.key, node.key)) return false;
-  if (is_guess && node_overflows(node) && !overflow_page_count(file, node)) return false;
+  if (is_guess && node_overflows(node) && !overflow_page_count(file, node, (Text){0})) return false;
   Entry entry = {node.key, node_value(file, node, &survey->overflow)};
   if (is_guess && !entry_sound_value(entry).data) return false;
   size_t at = node_value_place(file, node, survey->pages, number * file->page_size);
   if (!offer(survey, entry, at, !is_guess && survey->knows_free_pages)) return false;
-  for (size_t i = 0, count = node_overflows(node) ? overflow_page_count(file, node) : 0; i < count; i++)
+  for (size_t i = 0, count = node_overflows(node) ? overflow_page_count(file, node, entry.unverified) : 0; i < count;
+       i++)
     bit_set(survey->used, word_at(node.rest, 0) + i);
   return true;
 }

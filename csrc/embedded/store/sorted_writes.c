@@ -10,13 +10,15 @@ enum { BYTES_IN_MEMORY = 1 << 20, BYTES_IN_A_READ = 64 << 10 };
 
 // The key and the value follow.
 typedef struct {
-  uint32_t key_size, value_size;
+  uint32_t value_size;
+  uint16_t key_size, deletes;
 } WriteHeader;
 
 typedef struct {
   size_t next, end; // of its bytes that have not been fetched
   Buffer fetched;
   Text rest, key, value;
+  bool deletes;
 } Run;
 
 // The bytes of all runs follow each other, first in the file and then in `tail`.
@@ -63,7 +65,8 @@ static void write_tail(SortedWrites *writes) {
 }
 
 void sorted_writes_add(SortedWrites *writes, const Key *key, Text value) {
-  buffer_add(&writes->tail, &(WriteHeader){(uint32_t)key->size, (uint32_t)value.size}, sizeof(WriteHeader));
+  WriteHeader header = {(uint32_t)value.size, (uint16_t)key->size, !value.data};
+  buffer_add(&writes->tail, &header, sizeof header);
   buffer_text(&writes->tail, key_text(key));
   buffer_text(&writes->tail, value);
   if (writes->tail.size >= BYTES_IN_MEMORY) write_tail(writes);
@@ -100,6 +103,7 @@ static bool advance(const SortedWrites *writes, Run *run) {
   memcpy(&header, take(writes, run, sizeof header).data, sizeof header);
   run->value = take(writes, run, (size_t)header.key_size + header.value_size);
   run->key = take_bytes(&run->value, header.key_size);
+  run->deletes = header.deletes;
   return true;
 }
 
@@ -125,10 +129,10 @@ void sorted_writes_apply(SortedWrites *writes) {
   for (size_t at = count / 2; at-- > 0;) sift_down(heap, count, at);
   for (; count; sift_down(heap, count, 0)) {
     Key key = key_of_text(heap[0]->key);
-    if (heap[0]->value.size)
-      table_put(writes->table, &key, heap[0]->value);
-    else
+    if (heap[0]->deletes)
       table_delete(writes->table, &key);
+    else
+      table_put(writes->table, &key, heap[0]->value);
     if (!advance(writes, heap[0])) heap[0] = heap[--count];
   }
 }

@@ -9,7 +9,7 @@ typedef struct SortedWrites SortedWrites;
 
 SortedWrites *sorted_writes_new(Arena *arena, Table *table);
 
-// Each key once. An empty value deletes it.
+// Each key once. A value without data deletes it.
 void sorted_writes_add(SortedWrites *writes, const Key *key, Text value);
 
 // Between a key and a lower one.

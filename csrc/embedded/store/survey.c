@@ -56,6 +56,32 @@ static void mark_free_pages(Survey *survey, Text pages) {
   }
 }
 
+// Of a part of the list of free pages. Digests add up.
+typedef struct {
+  uint64_t digest;
+  size_t entries, last_freeing;
+} FreePart;
+
+static FreePart part_so_far(const Survey *survey) {
+  return (FreePart){survey->free_digest, survey->entries, survey->last_freeing};
+}
+
+static void keep_part(Survey *survey, size_t page, FreePart before) {
+  if (survey->previous) return;
+  FreePart part = {survey->free_digest - before.digest, survey->entries - before.entries, survey->last_freeing};
+  map_number_entry(survey->arena, &survey->free_parts, page)->pointer = arena_copy(survey->arena, &part, sizeof part);
+}
+
+// A commit changes no page that the one before it uses, so what was found there holds.
+static bool take_kept_part(Survey *survey, size_t page) {
+  const FreePart *part = survey->previous ? map_pointer(map_find_number(&survey->previous->free_parts, page)) : NULL;
+  if (!part) return false;
+  survey->free_digest += part->digest;
+  survey->entries += part->entries;
+  survey->last_freeing = part->last_freeing;
+  return true;
+}
+
 // The value is a count, and then that many pages.
 static void take_free_pages(Survey *survey, size_t page, Text key, Text value) {
   size_t count = word_at(value, 0);
@@ -64,10 +90,9 @@ static void take_free_pages(Survey *survey, size_t page, Text key, Text value) {
     complain(survey, page, "has a damaged list of free pages");
     return;
   }
-  uint64_t digests[] = {survey->free_digest, survey->last_freeing,
-                        checksum_of_part((Text){value.data, (count + 1) * sizeof count})};
-  survey->free_digest = checksum_of_part((Text){(const char *)digests, sizeof digests});
-  if (!survey->skips_free_pages) mark_free_pages(survey, (Text){value.data + sizeof count, count * sizeof count});
+  Checksum of_pages = checksum_of_part((Text){value.data, (count + 1) * sizeof count});
+  survey->free_digest += scramble(of_pages + survey->last_freeing);
+  if (!survey->previous) mark_free_pages(survey, (Text){value.data + sizeof count, count * sizeof count});
 }
 
 Text survey_verify(Survey *survey, Entry entry) {
@@ -76,22 +101,28 @@ Text survey_verify(Survey *survey, Entry entry) {
 }
 
 // Whether the pages are the node's alone. Its checksum decides on the value, whatever they say.
-static bool claim_overflow(Survey *survey, PageNode node) {
-  size_t first = word_at(node.rest, 0), count = overflow_page_count(&survey->file, node), claimed = 0;
+static bool claim_overflow(Survey *survey, PageNode node, Text value) {
+  size_t first = word_at(node.rest, 0), count = overflow_page_count(&survey->file, node, value), claimed = 0;
   if (!count) complain(survey, first, "does not begin the large value that it should");
   while (claimed < count && claim(survey, first + claimed)) claimed++;
   return claimed == count;
 }
 
-static void visit_entry(Survey *survey, const Visit *visit, const char *page, PageNode node) {
-  bool is_certain = (!node_overflows(node) || claim_overflow(survey, node)) && visit->is_certain;
+static void visit_free_entry(Survey *survey, size_t page, PageNode node) {
+  if (node_overflows(node) && take_kept_part(survey, word_at(node.rest, 0))) return;
+  FreePart before = part_so_far(survey);
   survey->entries++;
-  if (survey->skips_values && !visit->in_free_list) return;
-  Entry entry = {node.key, node_value(&survey->file, node, &survey->overflow)};
-  if (visit->in_free_list) {
-    take_free_pages(survey, visit->number, entry.key, entry.unverified);
-    return;
-  }
+  Text value = node_value(&survey->file, node, &survey->overflow);
+  if (node_overflows(node)) claim_overflow(survey, node, value);
+  take_free_pages(survey, page, node.key, value);
+  if (node_overflows(node)) keep_part(survey, word_at(node.rest, 0), before);
+}
+
+static void visit_entry(Survey *survey, const Visit *visit, const char *page, PageNode node) {
+  survey->entries++;
+  Entry entry = {node.key, survey->skips_values ? (Text){0} : node_value(&survey->file, node, &survey->overflow)};
+  bool is_certain = (!node_overflows(node) || claim_overflow(survey, node, entry.unverified)) && visit->is_certain;
+  if (survey->skips_values) return;
   Text value = survey_verify(survey, entry);
   if (!value.data) complain(survey, visit->number, "has a value that does not match its checksum");
   if (!value.data || !survey->take) return;
@@ -100,6 +131,8 @@ static void visit_entry(Survey *survey, const Visit *visit, const char *page, Pa
 }
 
 static void visit_page(Survey *survey, Visit visit) {
+  if (visit.in_free_list && take_kept_part(survey, visit.number)) return;
+  FreePart before = part_so_far(survey);
   const PageFile *file = &survey->file;
   char *page = survey->pages + (visit.height - 1) * file->page_size;
   size_t problems_before = survey->problem_count;
@@ -115,12 +148,15 @@ static void visit_page(Survey *survey, Visit visit) {
   bool is_sound = survey->problem_count == problems_before;
   for (size_t i = 0; i < count; i++) {
     PageNode node = page_node(file, page, i);
-    if (visit.height == 1 && node_is_whole(node))
+    if (visit.height == 1 && node_is_whole(node) && visit.in_free_list)
+      visit_free_entry(survey, visit.number, node);
+    else if (visit.height == 1 && node_is_whole(node))
       visit_entry(survey, &visit, page, node);
     else if (visit.height > 1 && node.key.data)
       visit_page(survey, (Visit){node_child(node), visit.height - 1, span_of_child(file, page, i, visit.span),
                                  visit.in_free_list, visit.is_certain});
   }
+  if (visit.in_free_list) keep_part(survey, visit.number, before);
   if (visit.height > 1 ? is_sound : survey->problem_count == problems_before) return;
   if (visit.height == 1) bit_set(survey->spoiled, visit.number);
   note_gap(survey, &visit);
@@ -162,6 +198,7 @@ void survey_free_pages(Survey *survey) {
       arena_alloc(survey->arena, MIN(MAX(meta->free_list.depth, meta->data.depth) + 1, DEEPEST) * page_size);
   survey->overflow.arena = survey->arena;
   survey->free_digest = survey->last_freeing = 0;
+  survey->free_parts = (Map){0};
 
   survey->knows_free_pages = visit_tree(survey, &meta->free_list) && meta->free_list.entries != UNKNOWN_COUNT;
   // Each commit but the first frees the root before it.

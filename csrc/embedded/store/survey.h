@@ -1,6 +1,7 @@
 // Reads every page of a file's latest commit, without LMDB and without its map, so no damage can end the process.
 #pragma once
 
+#include "base/map.h"
 #include "embedded/store/entry.h"
 #include "embedded/store/page_reader.h"
 
@@ -25,8 +26,8 @@ struct Survey {
   int descriptor;
   void (*take)(Survey *survey, const SoundEntry *entry); // may be NULL
   Verifier *verifier;                                    // NULL for entry_sound_value
-  bool skips_free_pages;                                 // then their list is only hashed
-  bool skips_values;                                     // then only the pages' structure is checked
+  const Survey *previous; // of the commit before, by the writer of this one. Then the list of free pages is only hashed
+  bool skips_values;      // then only the pages' structure is checked
 
   // Found:
   Texts problems;
@@ -38,6 +39,7 @@ struct Survey {
   uint64_t *spoiled;     // and for each leaf that has a problem
   bool knows_free_pages; // all of them, and no others
   uint64_t free_digest;  // a hash of their list
+  Map free_parts;        // what lies under each page of that list
   VECTOR(KeySpan) gaps;  // where the data's tree may have had more entries than it gave
   size_t entries, last_freeing;
   char *pages; // room for one at each depth

@@ -90,7 +90,7 @@ void guard_clear(WriteGuard *guard) {
 static void seal_latest(void *context) {
   const WriteGuard *guard = context;
   assert(guard->has_begun); // a commit writes the head
-  Survey survey = {guard->survey.arena, .descriptor = guard->survey.descriptor, .skips_free_pages = true,
+  Survey survey = {guard->survey.arena, .descriptor = guard->survey.descriptor, .previous = &guard->survey,
                    .overflow = guard->survey.overflow};
   if (!survey_read_meta(&survey)) return;
   survey_free_pages(&survey);
@@ -192,9 +192,9 @@ static void check_one_further(WriteGuard *guard, CheckedPage *page, int side) {
 }
 
 // LMDB frees as many pages as the first of a large value says. It may have more than it needs, but never another's.
-static bool has_own_pages(const Survey *survey, PageNode node) {
+static bool has_own_pages(const Survey *survey, PageNode node, Text value) {
   const PageFile *file = &survey->file;
-  size_t first = word_at(node.rest, 0), count = overflow_page_count(file, node);
+  size_t first = word_at(node.rest, 0), count = overflow_page_count(file, node, value);
   for (size_t i = 0; i < count; i++) {
     PageHeader header = {0};
     if (i * file->page_size >= sizeof header + node_value_size(node))
@@ -208,9 +208,10 @@ static void verify_entry(WriteGuard *guard, CheckedPage *leaf, const char *bytes
   Survey *survey = &guard->survey;
   if (bit_get(leaf->verified, position)) return;
   PageNode node = page_node(&survey->file, bytes, position);
-  if (node_overflows(node) && !has_own_pages(survey, node))
+  Text value = node_value(&survey->file, node, &survey->overflow);
+  if (node_overflows(node) && !has_own_pages(survey, node, value))
     refuse_page(guard, word_at(node.rest, 0), "does not begin the large value that it should");
-  if (!entry_sound_value((Entry){node.key, node_value(&survey->file, node, &survey->overflow)}).data)
+  if (!entry_sound_value((Entry){node.key, value}).data)
     refuse_page(guard, leaf->number, "has a value that does not match its checksum");
   bit_set(leaf->verified, position);
   leaf->unverified--;

@@ -15,12 +15,20 @@ typedef struct {
 
 typedef VECTOR(RowChange) RowChanges;
 
+// A word of which a listing has come or gone.
+typedef struct {
+  Text term, stem;
+  bool has_come;
+} NotedWord;
+
+typedef VECTOR(const NotedWord *) NotedWords;
+
 typedef struct {
   const Indexer *indexer;
   Arena *arena, *brief;
   SortedWrites *writes;
   bool is_first; // so nothing is stored
-  Map stems;     // of the words of which a listing has come or gone
+  Map words;     // NotedWord by term
   uint32_t span;
   InvertedLog log; // of that span
 } IndexEdit;
@@ -80,15 +88,19 @@ static Text read_stored(const IndexEdit *edit, const Key *key) {
 }
 
 static void replace(IndexEdit *edit, const Key *key, Text stored, Text value) {
-  if (stored.data ? !text_equal(value, stored) : value.size) sorted_writes_add(edit->writes, key, value);
+  if (stored.data ? !text_equal(value, stored) : value.size)
+    sorted_writes_add(edit->writes, key, value.size ? value : (Text){0});
 }
 
-static void note_word(IndexEdit *edit, const Term *word) {
+static void note_word(IndexEdit *edit, const Term *word, bool has_come) {
   if (is_digit(*term_text(word->text).data)) return;
-  MapEntry *entry = map_entry(edit->arena, &edit->stems, word->text);
-  if (entry->pointer) return;
-  Text stem = text_copy(edit->arena, word->stem->text);
-  entry->pointer = arena_copy(edit->arena, &stem, sizeof stem);
+  MapEntry *entry = map_entry(edit->arena, &edit->words, word->text);
+  NotedWord *noted = entry->pointer;
+  if (!noted) {
+    noted = entry->pointer = NEW(edit->arena, NotedWord);
+    *noted = (NotedWord){entry->key, text_copy(edit->arena, word->stem->text), false};
+  }
+  noted->has_come |= has_come;
 }
 
 static void write_listing(IndexEdit *edit, const Term *term) {
@@ -105,7 +117,7 @@ static void write_listing(IndexEdit *edit, const Term *term) {
   Buffer value = {.arena = edit->brief};
   if (found.rows.count) listing_encode(&value, &found);
   replace(edit, &key, stored, buffer_view(&value));
-  if (term->stem && (!stored.data || !found.rows.count)) note_word(edit, term);
+  if (term->stem && (!stored.data || !found.rows.count)) note_word(edit, term, !stored.data);
 }
 
 static ListedTerms merge_block(const IndexEdit *edit, const ListedTerms *stored, const Term **edited,
@@ -152,30 +164,43 @@ static void write_span(IndexEdit *edit) {
   sorted_writes_end_run(edit->writes);
 }
 
-static int word_order(const void *a, const void *b) {
-  return text_compare(((const MapEntry *)a)->key, ((const MapEntry *)b)->key);
+static int form_order(const void *left, const void *right) {
+  const NotedWord *a = *(const NotedWord *const *)left, *b = *(const NotedWord *const *)right;
+  int order = text_compare(a->stem, b->stem);
+  return order ? order : text_compare(a->term, b->term);
+}
+
+static int change_order(const void *a, const void *b) {
+  return text_compare(((const WordChange *)a)->term, ((const WordChange *)b)->term);
 }
 
 // A word is a form of its stem, and has a spelling, for as long as it has a listing.
-static void write_vocabulary(IndexEdit *edit) {
+static void write_with_vocabulary(IndexEdit *edit) {
   Table *table = edit->indexer->table;
-  VECTOR(MapEntry) words = {RAW_ARRAY(edit->arena, MapEntry, edit->stems.count), 0, edit->stems.count};
-  EACH_ENTRY(word, edit->stems) words.items[words.count++] = *word;
-  SORT(words, word_order);
-  WordChanges changes = {0};
+  uint32_t type = edit->indexer->type;
+  size_t count = edit->words.count;
+  NotedWords words = {RAW_ARRAY(edit->arena, const NotedWord *, count), 0, count};
+  EACH_ENTRY(word, edit->words) words.items[words.count++] = word->pointer;
+  SORT(words, form_order);
+  WordChanges changes = {RAW_ARRAY(edit->arena, WordChange, count), 0, count};
+  Key key;
   EACH(word, words) {
-    Key key;
-    key_of_term(&key, edit->indexer->type, word->key, true);
-    bool is_listed = edit->is_first || walk_from(table, &key, key.size).suffix.data;
-    key_of_form(&key, edit->indexer->type, *(const Text *)word->pointer, term_text(word->key));
-    if (is_listed == (read_stored(edit, &key).data != NULL)) continue;
-    if (is_listed)
-      table_put(table, &key, TEXT(""));
-    else
-      table_delete(table, &key);
-    *PUSH(edit->arena, changes) = (WordChange){word->key, !is_listed};
+    key_of_form(&key, type, (*word)->stem, term_text((*word)->term));
+    if (!(*word)->has_come || read_stored(edit, &key).data) continue;
+    sorted_writes_add(edit->writes, &key, TEXT(""));
+    changes.items[changes.count++] = (WordChange){(*word)->term, false};
   }
-  spellings_apply(table, edit->arena, edit->indexer->type, &changes);
+  sorted_writes_end_run(edit->writes);
+  sorted_writes_apply(edit->writes);
+  EACH(word, words) {
+    key_of_term(&key, type, (*word)->term, true);
+    if ((*word)->has_come || walk_from(table, &key, key.size).suffix.data) continue;
+    key_of_form(&key, type, (*word)->stem, term_text((*word)->term));
+    table_delete(table, &key);
+    changes.items[changes.count++] = (WordChange){(*word)->term, true};
+  }
+  SORT(changes, change_order);
+  spellings_apply(table, edit->arena, type, &changes);
 }
 
 void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uint64_t commit) {
@@ -195,7 +220,7 @@ void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uin
     edit.log = log_invert(&log);
     write_span(&edit);
   }
+  arena_free(arena);
   words_state_write(indexer->table, scratch, indexer->type, (WordsState){analysis_version(), commit});
-  sorted_writes_apply(edit.writes);
-  write_vocabulary(&edit);
+  write_with_vocabulary(&edit);
 }

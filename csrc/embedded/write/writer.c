@@ -33,6 +33,7 @@ static WrittenType *written_type(Writer *writer, Text name) {
   const StoredType *stored = schema ? snapshot_type(writer->snapshot, schema) : NULL;
   WrittenType *type = NEW(writer->arena, WrittenType);
   *type = (WrittenType){.arena = writer->arena,
+                        .unique_arena = arena_child(writer->arena),
                         .before = &writer->snapshot->table,
                         .table = &writer->table,
                         .collators = &writer->collators};
@@ -241,6 +242,7 @@ static TouchedTypes touched_types(const Writer *writer, Arena *arena) {
 void writer_commit(Writer *writer, Arena *scratch) {
   ChangeSet *set = writer->changes;
   writer_spill(writer, scratch, true);
+  arena_free(set->batch);
   EACH(item, set->types)
     if ((*item)->schema && written_type(writer, (*item)->name)->state.last_key != (*item)->last_key)
       begin_changing(writer);

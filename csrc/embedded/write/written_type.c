@@ -39,13 +39,15 @@ void written_type_apply(WrittenType *type, Arena *scratch, const TypeChanges *ch
     *PUSH(type->arena, type->changed) = change->pk;
     const Entity *before = record_decode(brief, changes->schema, change->pk, change->before, UNIQUE_PARTS);
     const Entity *after = record_decode(brief, changes->schema, change->pk, change->after, UNIQUE_PARTS);
-    unique_note(&type->unique_edits, type->arena, brief, before, after);
+    unique_note(&type->unique_edits, type->unique_arena, brief, before, after);
     arena_reset(brief);
   }
 }
 
 static void check_unique(WrittenType *type, Arena *scratch, const ChangeSet *set, const TypeChanges *changes) {
   Numbers keys = unique_apply(type->table, scratch, type->id, &type->unique_edits);
+  type->unique_edits = (UniqueEdits){0};
+  arena_free(type->unique_arena);
   StoredEntities suspects = {0};
   EACH(pk, keys)
     *PUSH(scratch, suspects) = (StoredEntity){(int32_t)*pk, stored_record_read(type->table, type->id, (int32_t)*pk)};

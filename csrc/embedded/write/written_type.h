@@ -15,6 +15,7 @@ typedef struct {
   Numbers changed; // the keys whose records are not yet indexed
   bool is_touched; // so its state must be written
   UniqueEdits unique_edits;
+  Arena *unique_arena; // of those
 } WrittenType;
 
 // Forgets all that is stored of it but its schema.
