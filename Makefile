@@ -203,11 +203,9 @@ bench: all ## the benchmarks, or ONLY='pages http'; see docs/performance.md
 	$(call paths,luajit) VITRINE=$(BUILD)/bin/vitrine OPENSEARCH_HEAP=4g \
 	  $(if $(PREPARE),,$(if $(findstring cluster,$(or $(ONLY),cluster)),.scripts/with-opensearch)) luajit spec/bench/run.lua
 
-.PHONY: bench-feeds bench-cluster
+.PHONY: bench-feeds
 bench-feeds:
 	@$(MAKE) --no-print-directory bench ONLY=feeds
-bench-cluster: all
-	$(call paths,luajit) OPENSEARCH_HEAP=4g .scripts/with-opensearch luajit spec/bench/cluster/run.lua
 
 torture: all ## FAULTS=1000 faults in every mode, from SEED; see docs/faults.md
 	$(call paths,luajit) .scripts/with-opensearch luajit spec/torture/run.lua

@@ -10,29 +10,35 @@ function index.send(method, path, body)
   return reply
 end
 
---- Makes it with those fields, and gives it the JSON text that `document_of` makes of each product in the file.
-function index.fill(name, fields, catalog_file, document_of)
+--- So that both sides of a race have one segment.
+function index.merge(name)
+  index.send("POST", name .. "/_forcemerge?max_num_segments=1")
+  index.send("POST", name .. "/_refresh")
+end
+
+--- Makes one with those fields and the document that `document_of` makes of each product, and gives its path.
+function index.of(shop, fields, document_of)
+  local name, lines = "/" .. cluster.name(), {}
   index.send("PUT", name, {
     settings = { number_of_shards = 1, number_of_replicas = 0, refresh_interval = "-1" },
     mappings = { dynamic = false, properties = fields },
   })
-  local lines = {}
   local function flush()
     if #lines > 0 then index.send("POST", name .. "/_bulk?filter_path=errors", table.concat(lines)) end
     lines = {}
   end
-  for line in io.lines(catalog_file) do
-    local record = cjson.decode(line)
-    lines[#lines + 1] = record.type == "product" and '{"index":{}}\n' .. document_of(record) .. "\n" or nil
+  shop:each("product", function(product)
+    lines[#lines + 1] = '{"index":{}}\n' .. cjson.encode(document_of(product)):gsub(":{}", ":[]") .. "\n"
     if #lines == 2000 then flush() end
-  end
+  end)
   flush()
-  index.send("POST", name .. "/_refresh")
+  index.merge(name)
+  return name
 end
 
---- So that no query finds the work of an earlier one.
-function index.clear_caches(name)
-  index.send("POST", name .. "/_cache/clear?query=true&request=true")
+--- Gives a function after which no query finds the work of an earlier one.
+function index.cache_clearer(name)
+  return function() index.send("POST", name .. "/_cache/clear?query=true&request=true") end
 end
 
 return index

@@ -1,10 +1,10 @@
 -- Prices on a cluster the usual way: nested documents to find the candidates, and a script that works out the selling
 -- price. The script reads doc values, which are far cheaper than _source: a field for each currency, with a number for
 -- each sellable price and more for a timed one. Amounts are in cents.
-local cjson = require "cjson"
+local ffi = require "ffi"
 local index = require "spec.bench.cluster.index"
 
-local usual = {}
+local scripted = {}
 
 --- Doc values come sorted, so a number begins with the price's position and its own place in the price.
 local SELLING_PRICE = [[
@@ -37,7 +37,7 @@ if (isSet) selling = found && sum >= low && sum <= high ? sum : Long.MAX_VALUE;
 ]]
 
 local ENDS_PART, OF_SET, TIMED, PLACE, POSITION = 2 ^ 40, 2 ^ 41, 2 ^ 42, 2 ^ 43, 2 ^ 45
-local NEVER, MOST_PRICES = 991231235959, 256
+local NEVER = 991231235959
 
 local list_codes, lists_seen = {}, 0
 
@@ -56,7 +56,6 @@ end
 
 --- As texts, since cjson would round them.
 local function numbers_of(prices, handling)
-  assert(#prices <= MOST_PRICES, "a product has too many prices in one currency")
   table.sort(prices, function(a, b) return a.part < b.part or a.part == b.part and a.id < b.id end)
   local numbers = {}
   for i, price in ipairs(prices) do
@@ -64,7 +63,7 @@ local function numbers_of(prices, handling)
     local first = (is_timed and TIMED or 0) + (handling == "SUM" and OF_SET or 0) + (ends_part and ENDS_PART or 0)
       + code_of(price.list) * 2 ^ 32 + price.with_tax
     for place, number in ipairs { first, is_timed and price.from or nil, is_timed and price.to or nil } do
-      numbers[#numbers + 1] = ("%.0f"):format((i - 1) * POSITION + (place - 1) * PLACE + number)
+      numbers[#numbers + 1] = tostring(ffi.new("int64_t", i - 1) * POSITION + (place - 1) * PLACE + number):sub(1, -3)
     end
   end
   return numbers
@@ -84,19 +83,19 @@ local function document_of(product)
       table.insert(by_currency[price.currency], prices[#prices])
     end
   end
-  product.prices, product.offers = prices[1] and prices, {}
+  local document = { pk = product.pk, prices = prices, offers = {} }
   for currency, its_prices in pairs(by_currency) do
-    product.offers[currency] = numbers_of(its_prices, handling)
+    document.offers[currency] = numbers_of(its_prices, handling)
   end
-  return cjson.encode(product)
+  return document
 end
 
-function usual.import(name, catalog_file)
+function scripted.load(shop)
   local keyword, long = { type = "keyword" }, { type = "long" }
-  index.fill(name, {
+  return index.of(shop, {
     pk = { type = "integer" }, offers = { properties = { EUR = { type = "long", index = false } } },
     prices = { type = "nested", properties = { list = keyword, currency = keyword, from = long, to = long } },
-  }, catalog_file, document_of)
+  }, document_of)
 end
 
 --- `case` has a `currency`, `lists`, a `moment`, and may have `low` and `high`. Gives the search for the products that
@@ -122,20 +121,20 @@ local function page_of(reply)
 end
 
 --- The script rejects what has no price, so it needs no candidates.
-function usual.filter(name, case)
+function scripted.filter(name, case)
   local search, script = search_of(case)
   search.query = { script = { script = script "return selling != Long.MAX_VALUE;" } }
   return page_of(index.send("POST", name .. "/_search", search))
 end
 
-function usual.order(name, case)
+function scripted.order(name, case)
   local search, script = search_of(case)
   search.sort = { { _script = { type = "number", script = script "return selling;" } }, "pk" }
   return page_of(index.send("POST", name .. "/_search", search))
 end
 
 --- One request for the extremes, and one for the buckets between them.
-function usual.histogram(name, case)
+function scripted.histogram(name, case)
   local search, script = search_of(case)
   local selling = script "return selling == Long.MAX_VALUE ? null : Long.valueOf(selling);"
   search.query, search.size, search.aggs = nil, 0, { prices = { stats = { script = selling } } }
@@ -149,4 +148,4 @@ function usual.histogram(name, case)
   return counts
 end
 
-return usual
+return scripted
