@@ -93,6 +93,16 @@ static int view_supply_replies(Call *call) {
   return push_true(call);
 }
 
+// Of the last replies: the hits of the search that Lua added, and the milliseconds that they all took.
+static int view_notices(Call *call) {
+  const Exchange *exchange = &((Viewing *)handle_use(call, VIEW_KIND))->view.exchange;
+  const Json *found = json_get(json_get(json_get(exchange->own_reply, "hits"), "total"), "value");
+  const Json *took = json_get(exchange->body, "took");
+  push_integer(call->L, found && took ? reply_integer(found) : 0);
+  push_integer(call->L, took ? reply_integer(took) : 0);
+  return 2;
+}
+
 static int view_supply_blob(Call *call) {
   exchange_supply_blob(&((Viewing *)handle_use(call, VIEW_KIND))->view.exchange, check_text(call->L, 2));
   return push_true(call);
@@ -252,6 +262,7 @@ void cluster_register(lua_State *L) {
   static const Function view_methods[] = {
       {"wanted", view_wanted},
       {"supply_replies", view_supply_replies},
+      {"notices", view_notices},
       {"supply_blob", view_supply_blob},
       {"forget", view_forget},
       {"query", view_query},

@@ -54,11 +54,16 @@ void reply_check(Arena *arena, const Json *reply) {
 
 void exchange_supply_replies(Exchange *exchange, Text body) {
   Arena *arena = exchange->arena;
-  const Json *replies = reply_member(json_parse(arena, text_copy(arena, body), UNAVAILABLE), "responses");
-  if (replies->count != exchange->wanted_searches.count) fail(UNAVAILABLE, "the reply lacks some of the searches");
+  const Json *root = json_parse(arena, text_copy(arena, body), UNAVAILABLE), *replies = reply_member(root, "responses");
+  if (replies->count < exchange->wanted_searches.count) fail(UNAVAILABLE, "the reply lacks some of the searches");
   EACH_CHILD(reply, replies) reply_check(arena, reply);
-  const Text *search = exchange->wanted_searches.items;
-  EACH_CHILD(reply, replies) map_entry(arena, &exchange->replies, *search++)->pointer = reply;
+  Json *reply = replies->first;
+  EACH(search, exchange->wanted_searches) {
+    map_entry(arena, &exchange->replies, *search)->pointer = reply;
+    reply = reply->next;
+  }
+  exchange->body = root;
+  exchange->own_reply = reply;
   exchange->wanted_searches.count = 0;
 }
 

@@ -10,6 +10,8 @@ typedef struct {
   Arena *arena;
   Map replies, blobs;                  // by the text of the search, and by id
   Texts wanted_searches, wanted_blobs; // not yet supplied
+  Map shared;                          // by a question that shares a search with others: the Text of that search
+  const Json *body, *own_reply;        // the last multi-search reply that was taken, and its part for the host
 } Exchange;
 
 // The reply to a search of the entities, or NULL. Ask all that can be asked before waiting: it goes out together.
@@ -21,8 +23,8 @@ Text exchange_blob(Exchange *exchange, Text id);
 // Fails with PENDING if something is wanted.
 void exchange_wait(const Exchange *exchange);
 
-// The body of a multi-search reply, for all the wanted searches. Takes nothing unless each has succeeded on every
-// shard.
+// The body of a multi-search reply, for all the wanted searches and then any of the host's own. Takes nothing unless
+// each has succeeded on every shard.
 void exchange_supply_replies(Exchange *exchange, Text body);
 void exchange_supply_blob(Exchange *exchange, Text text); // the last wanted
 

@@ -23,6 +23,7 @@ State state_decode(Arena *arena, Text json) {
         .words_stamp = member_integer(type, "words"),
         .wide_prices = member_integer(type, "wide_prices"),
         .has_variants = member_integer(type, "has_variants"),
+        .irregular_lists = member_integer(type, "irregular_lists"),
     };
     *PUSH(arena, state.types) = decoded;
   }
@@ -35,7 +36,8 @@ Text state_encode(Arena *arena, const State *state) {
   EACH(type, state->types) {
     dsl(&out, "{'name':%t,'id':%t,'count':%d,'last_key':%d", type->name, type->id, type->count, type->last_key);
     dsl(&out, "'tree':%d,'facets':%d,'collation':%d", type->tree_stamp, type->facet_stamp, type->collation);
-    dsl(&out, "'analysis':%d,'words':%d", type->analysis, type->words_stamp);
+    dsl(&out, "'analysis':%d,'words':%d,'irregular_lists':%d", type->analysis, type->words_stamp,
+        type->irregular_lists);
     dsl(&out, "'wide_prices':%d,'has_variants':%d}", (int64_t)type->wide_prices, (int64_t)type->has_variants);
   }
   dsl(&out, "],'versions':%t}", base64_encode(arena, state->versions));

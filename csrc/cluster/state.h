@@ -13,6 +13,7 @@ typedef struct {
   int64_t analysis, words_stamp; // 0 until it has something searchable
   bool wide_prices;              // some may be beyond what a double holds
   bool has_variants;             // some of its entities may
+  int64_t irregular_lists;       // the `list_bit` of each price list that may be timed, or leave some variants out
 } ClusterType;
 
 typedef struct {

@@ -88,6 +88,9 @@ struct Source {
   // Adds the targets of each entity's `reference`, or without one the entity itself.
   void (*count_nodes)(Source *source, Scope *scope, const Field *reference, struct NodeTally *tally);
 
+  // As `count`, but it may stop at `enough`. NULL if that would save nothing.
+  int64_t (*count_up_to)(Source *source, Scope *scope, int64_t enough);
+
   // For a search. Whether any entity of the type has a leaf:
   bool (*knows)(Source *source, TermQuery *leaf);
   // The words of the type, in a locale or in none, that the typo may stand for, and maybe others.

@@ -89,7 +89,7 @@ static void add_code(Understanding *it, const Shelf *shelf, size_t first, size_t
   EACH(code, spellings) {
     Text term = term_new(arena, TERM_CODE, shelf->locale, *code);
     bool is_whole = vocabulary_add(it->vocabulary, shelf, (Wanted){any, FULL_SHARE, true}, QUERY_TERM, term);
-    it->is_code |= is_whole && end - first == it->tokens.count;
+    it->is_code |= is_whole && !it->vocabulary->is_hopeful && end - first == it->tokens.count;
   }
   Text typed = *spellings.items;
   if (text_length(typed) >= MIN_CODE_START && !understanding_request(it)->is_literal) {
@@ -145,20 +145,19 @@ static void mend_last_start(Understanding *it) {
 }
 
 void expand_tokens(Understanding *understanding) {
-  Source *source = understanding->vocabulary->source;
   for (size_t i = 0; i < understanding->tokens.count; i++) understanding->senses[i].query = new_any(understanding);
   add_words(understanding);
   EACH(shelf, understanding->vocabulary->shelves)
     if (shelf->has_codes) add_codes(understanding, shelf);
-  if (!source->plan->search->is_literal) {
-    add_measures(understanding);
-    add_synonyms(understanding);
-    EACH(word, understanding->words) mend_typos(understanding, word);
-  }
-  source_wait(source);
-  // This is too dear to be asked before it is known that it is needed.
-  if (source->plan->search->prefix && understanding->senses[understanding->tokens.count - 1].is_unknown) {
+  if (understanding_request(understanding)->is_literal) return;
+  add_measures(understanding);
+  add_synonyms(understanding);
+}
+
+void mend_tokens(Understanding *understanding) {
+  const SearchRequest *request = understanding_request(understanding);
+  if (request->is_literal) return;
+  EACH(word, understanding->words) mend_typos(understanding, word);
+  if (request->prefix && understanding->senses[understanding->tokens.count - 1].is_unknown)
     mend_last_start(understanding);
-    source_wait(source);
-  }
 }

@@ -4,5 +4,8 @@
 
 #include "search/understanding.h"
 
-// Fills in the senses, but for their demands. Waits.
+// Fills in the senses, but for their demands.
 void expand_tokens(Understanding *understanding);
+
+// Takes the tokens that were found in no way for typos.
+void mend_tokens(Understanding *understanding);

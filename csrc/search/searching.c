@@ -9,16 +9,17 @@ static const Filter *both(Source *source, const Filter *a, const Filter *b) {
   return filter_pair(source->arena, FILTER_AND, a, b);
 }
 
+// It may stop at ENOUGH_RESULTS.
 static int64_t count_with(Source *source, Search *words, size_t least, const Filter *others) {
-  return source->count(
-      source, scope_narrow(source->arena, NULL, both(source, filter_search(source->arena, words, least), others)));
+  Scope *scope = scope_narrow(source->arena, NULL, both(source, filter_search(source->arena, words, least), others));
+  return source->count_up_to ? source->count_up_to(source, scope, ENOUGH_RESULTS) : source->count(source, scope);
 }
 
 // How many of the words an entity needs.
-static size_t relax(Source *source, Understanding *it, const Filter *others) {
+static size_t relax(Source *source, const Understanding *it, Search *counted, const Filter *others) {
   size_t least = it->search.words.count;
   if (source->plan->search->all_words) return least < it->needed ? 0 : least;
-  while (!it->is_code && least > 1 && count_with(source, &it->search, least, others) < ENOUGH_RESULTS) least--;
+  while (!it->is_code && least > 1 && count_with(source, counted, least, others) < ENOUGH_RESULTS) least--;
   return least;
 }
 
@@ -30,19 +31,21 @@ static const Filter *filter_kind(Source *source, TermQuery *kind) {
 
 // If some entities of the kind have all the words, they are the result, however few. If only others have, the head was
 // not meant so. A condition does not decide that: "snowboards under 50" are not wax.
-static void keep_to_kind(Source *source, Searching *searching, const Filter *conditions, const Filter *others) {
-  Understanding *it = searching->understanding;
+static void keep_to_kind(Source *source, Searching *searching, Understanding *counted, const Filter *conditions,
+                         const Filter *others) {
+  const Understanding *it = searching->understanding;
+  Search *words = &counted->search;
   size_t all = it->search.words.count;
-  const Filter *kind = filter_kind(source, it->kind);
+  const Filter *kind = filter_kind(source, counted->kind);
   const Filter *wanted = both(source, conditions, others);
   searching->keeps_to_kind = true;
-  if (count_with(source, &it->search, all, both(source, kind, wanted))) {
+  if (count_with(source, words, all, both(source, kind, wanted))) {
     searching->least = source->plan->search->all_words && all < it->needed ? 0 : all;
     return;
   }
-  bool is_ruled_out = it->conditions.count && count_with(source, &it->search, all, both(source, kind, others));
-  searching->keeps_to_kind = is_ruled_out || !count_with(source, &it->search, all, wanted);
-  if (searching->keeps_to_kind) searching->least = relax(source, it, both(source, kind, wanted));
+  bool is_ruled_out = it->conditions.count && count_with(source, words, all, both(source, kind, others));
+  searching->keeps_to_kind = is_ruled_out || !count_with(source, words, all, wanted);
+  if (searching->keeps_to_kind) searching->least = relax(source, it, words, both(source, kind, wanted));
 }
 
 static Numbers pinned_set(Arena *arena, const Ruling *ruling) {
@@ -82,27 +85,36 @@ static const Filter *filter_words(const Understanding *it, Search *words, size_t
                                              : filter_new(arena, FILTER_AND);
 }
 
-// A back end that must wait answers 0 at first, which takes this through nearly all the counts that it may need.
-const Searching *searching_resolve(Source *source, const Filter *others) {
+// Counts with the term queries of `counted`, which mean the same as those of `it`. A back end that must wait answers 0
+// at first, which takes this through nearly all the counts that it may need.
+static Searching decide(Source *source, Understanding *it, Understanding *counted, const Filter *others) {
   Arena *arena = source->arena;
-  Understanding *it = understand(source);
   const Filter *conditions = conditions_filter(source, &it->conditions);
   const Filter *shown = filter_not(arena, filter_keys(arena, NULL, it->ruling.hidden));
   others = both(source, shown, others);
 
   Searching searching = {it, .words = words_or_pinned(it)};
-  if (it->kind) keep_to_kind(source, &searching, conditions, others);
-  if (!searching.keeps_to_kind) searching.least = relax(source, it, both(source, conditions, others));
+  if (it->kind) keep_to_kind(source, &searching, counted, conditions, others);
+  if (!searching.keeps_to_kind) searching.least = relax(source, it, &counted->search, both(source, conditions, others));
   if (searching.keeps_to_kind || it->conditions.count) {
     Search *words = it->as_words == it ? searching.words : words_or_pinned(it->as_words);
-    searching.as_words = both(source, filter_words(it->as_words, words, relax(source, it->as_words, others)), shown);
+    size_t least = relax(source, it->as_words, &counted->as_words->search, others);
+    searching.as_words = both(source, filter_words(it->as_words, words, least), shown);
   }
-  source_wait(source);
-
   searching.filter = both(source, filter_words(it, searching.words, searching.least), both(source, conditions, shown));
   if (searching.keeps_to_kind)
     searching.filter = both(source, filter_kind(source, or_pinned(arena, it->kind, &it->ruling)), searching.filter);
-  return arena_copy(arena, &searching, sizeof searching);
+  return searching;
+}
+
+// Most texts have only known words. So a back end that must wait is asked for their counts along with the vocabulary.
+const Searching *searching_resolve(Source *source, const Filter *others) {
+  Understanding *hoped = source->wait ? understand_hopefully(source) : NULL;
+  if (hoped) decide(source, hoped, hoped, others);
+  Understanding *it = understand(source);
+  Searching searching = decide(source, it, hoped && is_as_hoped(hoped, it) ? hoped : it, others);
+  source_wait(source);
+  return arena_copy(source->arena, &searching, sizeof searching);
 }
 
 // Pins come before relevance. Where that is not asked for, the entities with more of the words still come first.

@@ -94,26 +94,69 @@ static Understanding *read_around(const Understanding *expanded, Conditions cond
   return it;
 }
 
-// A back end that must wait takes every term for unknown at first, so all that could be asked is asked at once.
-Understanding *understand(Source *source) {
-  Arena *arena = source->arena;
+static Understanding expand(Vocabulary *vocabulary, Conditions *conditions) {
+  Source *source = vocabulary->source;
   const SearchRequest *request = source->plan->search;
-  Understanding expanded = {vocabulary_open(source), .text = request->text};
-  expanded.search = (Search){.varies = vocabulary_varies(expanded.vocabulary), .source = source};
-  expanded.tokens = tokens_of(&expanded.vocabulary->analyser.tokenizer, arena, expanded.text);
+  Understanding expanded = {vocabulary, .text = request->text};
+  expanded.search = (Search){.varies = vocabulary_varies(vocabulary), .source = source};
+  expanded.tokens = tokens_of(&vocabulary->analyser.tokenizer, source->arena, expanded.text);
   find_words(&expanded);
-  expanded.senses = NEW_ARRAY(arena, Sense, expanded.tokens.count);
+  expanded.senses = NEW_ARRAY(source->arena, Sense, expanded.tokens.count);
   if (!request->is_literal) find_small_words(&expanded);
-  Conditions conditions = request->as_words || request->is_literal ? (Conditions){0} : conditions_propose(&expanded);
+  if (!request->as_words && !request->is_literal) *conditions = conditions_propose(&expanded);
   expand_tokens(&expanded);
-  if (!request->is_literal) expanded.ruling = rules_apply(&expanded);
+  return expanded;
+}
 
-  Understanding *as_words = read_around(&expanded, (Conditions){0});
-  conditions = conditions_confirm(as_words, conditions);
-  Understanding *it = conditions.count ? read_around(&expanded, conditions) : as_words;
+static Understanding *conclude(Understanding *it, Understanding *as_words) {
   it->as_words = as_words;
   Head head = head_find(it);
-  it->kind = request->as_words ? NULL : head.kind;
-  it->signals = signals_of(it, head.own);
+  it->kind = understanding_request(it)->as_words ? NULL : head.kind;
+  if (!it->vocabulary->is_hopeful) it->signals = signals_of(it, head.own);
   return it;
+}
+
+// A back end that must wait takes every term for unknown at first, so all are asked about at once. Near words are too
+// dear to be looked for before it has answered.
+Understanding *understand(Source *source) {
+  Conditions conditions = {0};
+  Understanding expanded = expand(vocabulary_open(source), &conditions);
+  source_wait(source);
+  mend_tokens(&expanded);
+  source_wait(source);
+  if (!source->plan->search->is_literal) expanded.ruling = rules_apply(&expanded);
+  Understanding *as_words = read_around(&expanded, (Conditions){0});
+  conditions = conditions_confirm(as_words, conditions);
+  return conclude(conditions.count ? read_around(&expanded, conditions) : as_words, as_words);
+}
+
+Understanding *understand_hopefully(Source *source) {
+  Vocabulary *vocabulary = vocabulary_open(source);
+  vocabulary->is_hopeful = true;
+  Conditions conditions = {0};
+  Understanding expanded = expand(vocabulary, &conditions);
+  if (!source->plan->search->is_literal) expanded.ruling = rules_apply(&expanded);
+  Understanding *as_words = read_around(&expanded, (Conditions){0});
+  return conclude(conditions.count ? read_around(&expanded, conditions) : as_words, as_words);
+}
+
+static size_t count_starts(const TermQuery *kind) {
+  size_t count = 0;
+  EACH(leaf, kind->children) count += term_query_is_leaf(*leaf) && (*leaf)->kind != QUERY_TERM;
+  return count;
+}
+
+// An unknown stem is no head either. But the end of a compound, or a lent name, may be one where the word is unknown.
+static bool has_same_kind(const Understanding *hoped, const Understanding *it) {
+  return !it->kind || (hoped->kind && count_starts(hoped->kind) == count_starts(it->kind));
+}
+
+static bool has_same_words(const Understanding *hoped, const Understanding *it) {
+  for (size_t i = 0; i < it->tokens.count; i++)
+    if (it->senses[i].is_unknown || it->senses[i].demand != hoped->senses[i].demand) return false;
+  return it->search.words.count == hoped->search.words.count;
+}
+
+bool is_as_hoped(const Understanding *hoped, const Understanding *it) {
+  return has_same_words(hoped, it) && has_same_words(hoped->as_words, it->as_words) && has_same_kind(hoped, it);
 }

@@ -14,3 +14,9 @@
 
 // Of the plan's search. Waits.
 Understanding *understand(Source *source);
+
+// What the text would mean if the type had all its terms. It asks nothing, and has no signals.
+Understanding *understand_hopefully(Source *source);
+
+// Whether its words and its kind hold for the same entities as the real ones: it only has more leaves, that none has.
+bool is_as_hoped(const Understanding *hoped, const Understanding *it);

@@ -120,7 +120,7 @@ bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, T
     if (shelf->tree) add_descendants(source->arena, shelf->tree, exempt_from(source->arena, shelf, term), &leaf.keys);
     numbers_make_set(&leaf.keys);
   }
-  if (wanted.if_known && !source->knows(source, &leaf)) return false;
+  if (wanted.if_known && !vocabulary->is_hopeful && !source->knows(source, &leaf)) return false;
   *PUSH(source->arena, wanted.any->children) = arena_copy(source->arena, &leaf, sizeof leaf);
   return true;
 }

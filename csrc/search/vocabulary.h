@@ -23,6 +23,7 @@ typedef struct {
   VECTOR(const Grammar *) grammars; // of the shelves, each once
   Shelves shelves;
   Shelves group_shelves; // the names of the groups of facets, which lend nothing
+  bool is_hopeful;       // it asks nothing, and takes each term for known
 } Vocabulary;
 
 Vocabulary *vocabulary_open(Source *source);

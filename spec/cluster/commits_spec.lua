@@ -223,9 +223,74 @@ cluster.describe("a commit on a cluster", function()
       vitrine.decode(lines[3]).attributes.stock })
   end)
 
-  it("is not seen by a query that began before it", function()
+  it("is not seen by a query that has begun to read the one before", function()
     local writer, reader = fixture.bins(fixture.url), fixture.open(fixture.url)
+    ok(move(writer))
+    assert.same({ 9, 1 }, stocks(reader)) -- as the head has moved, the next query reads it first
     before_next_search(reader, function() ok(move(writer)) end)
-    assert.same({ 10, 0 }, stocks(reader))
+    assert.same({ 9, 1 }, stocks(reader))
+  end)
+
+  describe("and the head that a client knows", function()
+    --- The stocks, and in how many requests.
+    local function read(shop, milliseconds)
+      local count, found = fixture.round_trips(function() return stocks(shop) end, milliseconds)
+      return { found, count }
+    end
+
+    it("is checked in the query's one request, and read again only when it has moved", function()
+      local shop, other = fixture.bins(fixture.proxied, { shards = 3 }), fixture.open(fixture.url)
+      stocks(shop)
+      assert.same({ { 10, 0 }, 1 }, read(shop))
+      ok(move(shop))
+      assert.same({ { 9, 1 }, 1 }, read(shop))
+      ok(move(other))
+      assert.same({ { 8, 2 }, 3 }, read(shop))
+      ok(move(other))
+      assert.same({ { 7, 3 }, 2 }, read(shop))
+      assert.same({ { 7, 3 }, 2 }, read(shop))
+      assert.same({ { 7, 3 }, 1 }, read(shop))
+    end)
+
+    it("is read after a request that was slow enough to meet a trim", function()
+      local shop = fixture.bins(fixture.proxied)
+      stocks(shop)
+      assert.same({ { 10, 0 }, 2 }, read(shop, 100))
+    end)
+
+    it("gives way to a commit that changes only a schema, also for a query that it would refuse", function()
+      local shop, other = fixture.bins(fixture.url), fixture.open(fixture.url)
+      ok(other:define { schema = "box" })
+      assert.equal(0, ok(shop:query("query(entities('box'))")).total)
+      shop = fixture.open(fixture.url)
+      ok(other:transaction(function(tx) tx:drop_type("bin") end))
+      fails("invalid_query", "bin", shop:query("query(entities('bin'))"))
+    end)
+
+    it("is still vouched for after the late notice of a writer that has lost its lease", function()
+      local stalled, other = fixture.bins(fixture.url, { lease = 0.2 }), fixture.open(fixture.url)
+      local client = stalled.backend.client
+      function client.fetch(self, request)
+        if request.path:find "entities/_bulk" then
+          client.fetch = nil
+          ok(move(other))
+        end
+        return getmetatable(client).fetch(self, request)
+      end
+      fails("conflict", "lost its lock", move(stalled))
+      local reader = fixture.open(fixture.proxied)
+      stocks(reader)
+      assert.same({ { 9, 1 }, 1 }, read(reader))
+    end)
+
+    it("leaves nothing in the client's cache if it has been trimmed", function()
+      local function tagged(pk) return { type = "box", pk = 1, references = { { name = "tag", pk = pk } } } end
+      local writer = fixture.with({ { schema = "box", references = { tag = { faceted = true } } }, tagged(7) },
+        fixture.url)
+      local reader, trimmer = fixture.open(fixture.url), fixture.open(fixture.url, { history = 1 })
+      for _ = 1, 3 do ok(trimmer:upsert { type = "box", pk = 1, references = tagged(7).references,
+        prices = { { list = "a", currency = "EUR", with_tax = writer:info().commit } } }) end
+      assert.equal(1, ok(reader:query("query(entities('box'), require(facetSummary()))")).facets[1].facets[1].count)
+    end)
   end)
 end)

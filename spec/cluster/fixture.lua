@@ -48,9 +48,17 @@ function fixture.move(shop, halfway)
   end)
 end
 
---- How many documents the index of the entities holds, visible or not.
+--- How many documents of entities the index holds, visible or not.
 function fixture.documents()
-  return cluster.request("GET", "/" .. cluster.indexes(fixture.name)[2] .. "/_count").count
+  return cluster.request("GET", "/" .. cluster.indexes(fixture.name)[2] .. "/_count?q=pk:*").count
+end
+
+--- How many requests `call` sends through the front, and its result. However busy the node is, its searches say that
+--- they took a millisecond, or as many as are given.
+function fixture.round_trips(call, milliseconds)
+  fixture.front:rules { request = "_msearch", edit = { '"took":%d+', '"took":' .. (milliseconds or 1) } }
+  local result = call()
+  return #fixture.front:requests(), result
 end
 
 function fixture.head()

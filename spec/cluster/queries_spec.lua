@@ -62,6 +62,16 @@ cluster.describe("a cluster answers as a file does", function()
     assert.equal(PRODUCTS, #agree("require(page(1, 20000), attributes())").records)
   end)
 
+  it("sorted by the prices of more matches than its sample has", function()
+    for _, order in ipairs { "priceAscending()", "priceDescending()" } do
+      for _, filter in ipairs { PRICED, PRICED .. ", priceBetween(7, 4990)" } do
+        local parts = ("filterBy(%s), orderBy(%s), require(page(3, 20), prices())"):format(filter, order)
+        assert.equal(20, #agree(parts).records)
+        assert.matches("Round trip 2", shop:explain("query(entities('product'), " .. parts .. ")"))
+      end
+    end
+  end)
+
   it("with more than 10,000 distinct combinations", function()
     assert.equal(11003, agree("orderBy(ascending('shelf')), require(distinct('name'), strip(10990, 20))").total)
   end)
@@ -90,7 +100,7 @@ cluster.describe("a cluster answers as a file does", function()
       { "*", "'); return true; //" }).total)
   end)
 
-  it("with 20,000 facets, in four round trips", function()
+  it("with 20,000 facets, in three round trips", function()
     local page = ([[filterBy(%s, withinHierarchy('category', 1),
       userFilter(facet('tag', 5, 2005, 12007), priceBetween(1, 4000))),
       orderBy(priceAscending()),
@@ -98,11 +108,11 @@ cluster.describe("a cluster answers as a file does", function()
         hierarchyStatistics('category', attributes()))]])
       :format(PRICED)
     agree(page)
-    proxy:rules()
+    proxy:rules { request = "_msearch", edit = { '"took":%d+', '"took":1' } } -- or a slow one takes a look at the head
     local facets = 0
     for _, group in ipairs(agree(page).facets) do facets = facets + #group.facets end
     assert.equal(20000, facets)
-    assert.is_true(#proxy:requests() <= 4)
+    assert.is_true(#proxy:requests() <= 3)
   end)
 
   it("and explains itself with requests that curl can send", function()

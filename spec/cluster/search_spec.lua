@@ -25,15 +25,22 @@ end
 cluster.describe("a search on a cluster", function()
   fixture.install()
 
-  it("takes five round trips with typos and relaxing, and four for one word", function()
+  it("takes two round trips with relaxing, and two more to mend typos", function()
     local shop = shop_of({ "Ridge Tent", "Storm Lantern" }, fixture.proxied)
+    local function trips(text) return fixture.round_trips(function() return ask(shop, text) end) end
     ask(shop, "tent")
-    fixture.front:rules()
-    assert.equal("tarnwick ridge lantern te", ask(shop, "tarnwik rigde lantren te").search.corrected)
-    assert.equal(5, #fixture.front:requests())
-    fixture.front:rules()
-    assert.equal(1, ask(shop, "storm").total)
-    assert.equal(4, #fixture.front:requests())
+    for text, total in pairs { storm = 1, ["ridge tent"] = 1, ["tarnwick ridge lantern"] = 2 } do
+      local count, response = trips(text)
+      assert.same({ 2, total }, { count, response.total })
+    end
+    local count, response = trips "tarnwik rigde lantren te"
+    assert.same({ 4, "tarnwick ridge lantern te" }, { count, response.search.corrected })
+  end)
+
+  it("looks for no near words of a token that is known", function()
+    local shop = shop_of({ "Ridge Tent", "Storm Lantern" }, fixture.url)
+    local plan = ok(shop:explain("query(entities('product'), filterBy(search('ridges lantren')))"))
+    assert.same({ 1, "lantren" }, { select(2, plan:gsub('"fuzzy"', "")), plan:match '"fuzzy".-"value": "w:(%l+)"' })
   end)
 
   it("mends a typo with all the nearest words, which are more than a fuzzy query expands to", function()
@@ -45,9 +52,11 @@ cluster.describe("a search on a cluster", function()
   end)
 
   it("says that another analysis made its terms, until a write has made them anew", function()
-    local shop, head = shop_of({ "Ridge Tent" }, fixture.url), fixture.head()
+    shop_of({ "Ridge Tent" }, fixture.url)
+    local head = fixture.head()
     head.state = head.state:gsub('"analysis":%d+', '"analysis":7')
     cluster.request("PUT", "/" .. fixture.name .. ".vitrine/_doc/head?refresh=true", head)
+    local shop = fixture.open(fixture.url)
     assert.same({ complete = 1, outdated = true }, ask(shop, "tent").search)
     ok(shop:upsert { type = "product", pk = 2, attributes = { name = "Tent Peg" } })
     assert.same({ complete = 2 }, ask(shop, "tent").search)

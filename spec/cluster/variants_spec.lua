@@ -29,7 +29,7 @@ end
 cluster.describe("variants on a cluster", function()
   fixture.install()
 
-  it("give a page in three round trips, with up to 10,000 of them in an entity", function()
+  it("give a page in one round trip, with up to 10,000 of them in an entity", function()
     local records = { SCHEMA }
     for pk, count in ipairs { 1, 8, 9, 56, 57, 64, 65, 128, 129, 10000 } do records[pk + 1] = product(pk, count) end
     local shop, file = fixture.open(fixture.proxied, { shards = 2 }), testing.catalog()
@@ -43,9 +43,8 @@ cluster.describe("variants on a cluster", function()
           facetSummary(IMPACT), facetGroupsNegation('option', 2), priceHistogram(5, EQUAL_COUNTS, ALL_OFFERS),
           attributeHistogram(3, 'stock')))]]):format(PRICED, order)
       ok(shop:query(query))
-      fixture.front:rules()
-      local answer = vitrine.decode(ok(shop:query_json(query)))
-      assert.equal(3, #fixture.front:requests())
+      local trips, answer = fixture.round_trips(function() return vitrine.decode(ok(shop:query_json(query))) end)
+      assert.equal(1, trips)
       assert.same(vitrine.decode(ok(file:query_json(query))), answer)
       assert.is_true(answer.total > 3)
     end

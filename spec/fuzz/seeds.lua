@@ -59,7 +59,7 @@ local location = cluster.location()
 assert(assert(vitrine.open(location)):import(EXAMPLE_SHOP))
 local index = "/" .. cluster.indexes(location:match "[^/]*$")[2]
 for _, hit in ipairs(cluster.request("GET", index .. "/_search?q=type_name:product&size=60").hits.hits) do
-  seed("record", "\0" .. scratch.run("echo " .. hit._source.record .. " | base64 -d"))
+  seed("record", "\0" .. scratch.run("echo " .. hit._source.body .. " | base64 -d"):sub(2)) -- after the version
 end
 for _, query in ipairs(queries) do
   local shop, parts = assert(vitrine.open(location)), { query }

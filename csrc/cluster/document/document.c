@@ -116,17 +116,20 @@ static void write_marks(Buffer *out, const Entity *entity, const Spread *spread,
 Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
                  int64_t commit) {
   Buffer out = {.arena = arena};
-  dsl(&out, "{'type':%t,'type_name':%t,'pk':%d,'made':%d,'version':%d,'record':'%j','locales':[", type->id, type->name,
-      (int64_t)entity->pk, commit, record.version, base64_encode(arena, record.bytes));
+  Buffer body = {.arena = arena};
+  buffer_varint(&body, (uint64_t)record.version);
+  buffer_text(&body, record.bytes);
+  dsl(&out, "{'type':%t,'type_name':%t,'pk':%d,'made':%d,'body':'%j','locales':[", type->id, type->name,
+      (int64_t)entity->pk, commit, base64_encode(arena, buffer_view(&body)));
   EACH(section, entity->sections)
     if (section->locale.size) dsl(&out, "%t", section->locale);
   dsl(&out, "]");
   Spread spread = entity_spread(arena, entity);
   write_attributes(&out, collators, &spread);
   bool hides_a_facet = write_references(&out, entity, &spread);
-  bool even_prices = write_price_fields(&out, entity);
-  Texts word_marks = write_word_fields(&out, entity);
-  write_marks(&out, entity, &spread, even_prices, hides_a_facet, &word_marks);
+  Texts marks = write_word_fields(&out, entity);
+  bool even_prices = write_price_fields(&out, entity, &marks);
+  write_marks(&out, entity, &spread, even_prices, hides_a_facet, &marks);
   if (entity->variants.count)
     dsl(&out, "'variants':'%j'", base64_encode(arena, variant_table(arena, collators, entity, &spread, even_prices)));
   dsl(&out, "}");

@@ -1,5 +1,5 @@
-// One version of an entity, as a document: its stored record, and the terms that it is found by. It has the terms of
-// all its variants, so a clause finds it if one of them passes. Which do is in variant_table.h.
+// One version of an entity, as a document: its version and record in `body`, and the terms that it is found by. It has
+// the terms of all its variants, so a clause finds it if one of them passes. Which do is in variant_table.h.
 #pragma once
 
 #include "base/collation.h"

@@ -1,6 +1,7 @@
 #include "cluster/document/price_fields.h"
 
 #include "base/base64.h"
+#include "cluster/document/price_ranges.h"
 #include "cluster/document/terms.h"
 #include "cluster/dsl.h"
 #include "model/spread.h"
@@ -14,7 +15,7 @@ static int part_order(const void *left, const void *right) {
   return a->inner_record != b->inner_record ? COMPARE(a->inner_record, b->inner_record) : COMPARE(a->id, b->id);
 }
 
-// In the order in which they are stored.
+// In the order in which they are stored. A part stands as the variant of its position.
 static SpreadPrices stored_prices(Arena *arena, const Entity *entity, bool only_sellable) {
   if (entity_prices_by_variant(entity)) return entity_spread_prices(arena, entity, only_sellable);
   Prices prices = {0};
@@ -26,7 +27,11 @@ static SpreadPrices stored_prices(Arena *arena, const Entity *entity, bool only_
   }
   SORT(prices, part_order);
   SpreadPrices stored = {0};
-  EACH(price, prices) *PUSH(arena, stored) = (SpreadPrice){.price = price};
+  uint32_t part = 0;
+  EACH(price, prices) {
+    part += price > prices.items && price[-1].inner_record != price->inner_record;
+    *PUSH(arena, stored) = (SpreadPrice){price, {part / 64, (uint64_t)1 << part % 64}};
+  }
   return stored;
 }
 
@@ -59,25 +64,36 @@ static void write_field(Buffer *out, const char *name, int64_t field, const Enti
   dsl(out, "'%s%d':'%j'", name, field, base64_encode(out->arena, buffer_view(&bytes)));
 }
 
-// Each list must have only shared prices, or an untimed one for every variant.
-static bool are_even(Arena *arena, const Entity *entity, const SpreadPrices *prices) {
+// An even list has only shared prices, or an untimed one for every variant.
+static int64_t uneven_lists(Arena *arena, const Entity *entity, const SpreadPrices *prices) {
   size_t words = entity_variant_words(entity);
   uint64_t *covered = NEW_ARRAY(arena, uint64_t, words);
   bool has_own = false;
+  int64_t uneven = 0;
   EACH(stored, *prices) {
-    has_own |= stored->price->inner_record != NO_INNER_RECORD;
-    if (!price_is_timed(stored->price)) covered[stored->holders.word] |= stored->holders.bits;
-    if (stored + 1 < prices->items + prices->count && !price_list_order(stored->price, stored[1].price)) continue;
+    const Price *price = stored->price;
+    has_own |= price->inner_record != NO_INNER_RECORD;
+    if (!price_is_timed(price)) covered[stored->holders.word] |= stored->holders.bits;
+    if (stored + 1 < prices->items + prices->count && !price_list_order(price, stored[1].price)) continue;
     for (size_t word = 0; word < words; word++) {
-      if (has_own && covered[word] != entity_variant_word(entity, word)) return false;
+      if (has_own && covered[word] != entity_variant_word(entity, word))
+        uneven |= list_bit(price->currency, price->list);
       covered[word] = 0;
     }
     has_own = false;
   }
-  return true;
+  return uneven;
 }
 
-bool write_price_fields(Buffer *out, const Entity *entity) {
+int64_t irregular_lists(Arena *arena, const Entity *entity) {
+  SpreadPrices by_variant = entity_prices_by_variant(entity) ? stored_prices(arena, entity, true) : (SpreadPrices){0};
+  int64_t lists = uneven_lists(arena, entity, &by_variant);
+  EACH(price, entity->prices)
+    if (price->sellable && price_is_timed(price)) lists |= list_bit(price->currency, price->list);
+  return lists;
+}
+
+bool write_price_fields(Buffer *out, const Entity *entity, Texts *marks) {
   Arena *arena = out->arena;
   SpreadPrices sellable = stored_prices(arena, entity, true), all = {0};
   Numbers parts[PRICE_FIELDS] = {0};
@@ -92,7 +108,8 @@ bool write_price_fields(Buffer *out, const Entity *entity) {
     if (!all.count) all = stored_prices(arena, entity, false);
     write_field(out, "r", field, entity, &all, &parts[field]);
   }
+  write_price_ranges(out, &sellable, entity->handling == HANDLING_SUM, marks);
   Numbers turns = prices_turns(arena, &entity->prices);
   if (turns.count) dsl(out, "'turns':%n", &turns);
-  return !entity_prices_by_variant(entity) || are_even(arena, entity, &sellable);
+  return !entity_prices_by_variant(entity) || !uneven_lists(arena, entity, &sellable);
 }

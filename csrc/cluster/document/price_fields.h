@@ -13,6 +13,9 @@
 #include "base/buffer.h"
 #include "model/entity.h"
 
-// Also writes `turns`, the moments after which a price begins or ends to be valid.
+// Also writes `turns`, the moments after which a price begins or ends to be valid, and price_ranges.h.
 // Returns whether they are even: in any query, either all variants have a usable price or none has.
-bool write_price_fields(Buffer *out, const Entity *entity);
+bool write_price_fields(Buffer *out, const Entity *entity, Texts *marks);
+
+// The `list_bit` of those in which it has a timed price, or that are not even.
+int64_t irregular_lists(Arena *arena, const Entity *entity);

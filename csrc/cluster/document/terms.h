@@ -61,6 +61,11 @@ static inline int64_t price_field(Text currency) {
   return (int64_t)(text_hash(currency) % PRICE_FIELDS);
 }
 
+// Lists may share one.
+static inline int64_t list_bit(Text currency, Text list) {
+  return (int64_t)1 << scramble(text_hash(list) ^ (uint64_t)currency_code(currency)) % 53;
+}
+
 // Always wide, so that Java reads it as a Long.
 static inline int64_t list_code(Text list) {
   return (int64_t)(text_hash(list) >> 2 | 1ULL << 62);

@@ -1,6 +1,7 @@
 #include "cluster/read/cluster_audit.h"
 
 #include "cluster/document/document.h"
+#include "cluster/document/price_fields.h"
 #include "cluster/document/terms.h"
 #include "cluster/document/word_fields.h"
 #include "cluster/read/lookup.h"
@@ -52,6 +53,8 @@ void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const 
   if (found.pk > type->last_key) audit_complain(&of->audit, schema, "the key %d could be generated again", found.pk);
   if (entity->variants.count && !type->has_variants)
     audit_complain(&of->audit, schema, "%d has variants, and the head says that none has", found.pk);
+  if (irregular_lists(scratch, entity) & ~type->irregular_lists)
+    audit_complain(&of->audit, schema, "%d has a timed or uneven price list that the head lacks", found.pk);
   of->last_pk = found.pk;
   Text expected = document_of(scratch, &of->collators, type, entity, found.record, member_integer(stored, "made"));
   if (hash_of_fields(scratch, type, json_parse(scratch, expected, STORAGE)) != hash_of_fields(scratch, type, stored))

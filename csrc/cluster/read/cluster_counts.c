@@ -56,26 +56,52 @@ static void add_count(const FacetList *list, uint32_t *counts, int64_t pk, int64
   counts[position] += (uint32_t)count;
 }
 
+typedef struct {
+  ClusterReader *reader;
+  const Field *reference;
+  const FacetList *list;
+  uint32_t *counts;
+} FacetTally;
+
+// Adds the terms of `field` with that sign, and those of `other`: a script, or VARIANT_FACET_TERMS. False while
+// waiting.
+static bool tally_facets(const FacetTally *tally, Text query, Text field, int sign, Text other) {
+  Text sources[] = {field, other};
+  Buckets buckets[2] = {0};
+  if (!lookup_buckets(tally->reader->translator.view, tally->reader->source.arena, query,
+                      (Texts){sources, other.size ? 2 : 1, 2}, buckets))
+    return false;
+  for (size_t i = 0; i < COUNT_OF(buckets); i++)
+    EACH(bucket, buckets[i]) {
+      int64_t first = take_decimal(&bucket->term);
+      int64_t target = bucket->term.size ? (int64_t)((uint64_t)first << 32) | take_decimal(&bucket->term) : first;
+      if (target >> 32 == tally->reference->id)
+        add_count(tally->list, tally->counts, target & UINT32_MAX, i ? bucket->count : sign * bucket->count);
+    }
+  return true;
+}
+
+// Where nearly all variants are in the scope, the cluster counts what documents name, and the script only corrects that
+// for the few others.
+static bool tally_scope(const FacetTally *tally, Scope *scope, FacetHolders holders) {
+  ClusterReader *reader = tally->reader;
+  Arena *arena = reader->source.arena;
+  Text query = query_of_scope(reader, scope), script = variant_facet_terms(reader, scope, holders);
+  if (!script.size || holders == ON_EVERY_VARIANT || !scope_seldom_varies(&reader->translator, arena, scope))
+    return tally_facets(tally, query, FACET_TERMS, 1, script);
+  bool has_named = tally_facets(tally, query, FACET_TERMS, 1, VARIANT_FACET_TERMS);
+  Text with_gaps = translate_scope_with_gaps(&reader->translator, arena, scope);
+  return tally_facets(tally, with_gaps, VARIANT_FACET_TERMS, -1, script) && has_named;
+}
+
 const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
-  ClusterReader *reader = (ClusterReader *)source;
   const FacetList *list = cluster_facets(source, reference);
   uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, list->facets.count);
-  if (!list->facets.count) return counts;
-  Text sources[] = {FACET_TERMS, variant_facet_terms(reader, scope, holders)};
-  Buckets buckets[2] = {0};
-  if (!lookup_buckets(reader->translator.view, source->arena, query_of_scope(reader, scope),
-                      (Texts){sources, sources[1].size ? 2 : 1, 2}, buckets)) {
-    // As if every facet were there, so that the rehearsal asks for the impact of each.
-    for (size_t i = 0; i < list->facets.count; i++) counts[i] = 1;
+  if (!list->facets.count ||
+      tally_scope(&(FacetTally){(ClusterReader *)source, reference, list, counts}, scope, holders))
     return counts;
-  }
-  EACH(bucket, buckets[0])
-    if (take_decimal(&bucket->term) == reference->id)
-      add_count(list, counts, take_decimal(&bucket->term), bucket->count);
-  EACH(bucket, buckets[1]) {
-    int64_t target = take_decimal(&bucket->term);
-    if (target >> 32 == reference->id) add_count(list, counts, target & UINT32_MAX, bucket->count);
-  }
+  // As if every facet were there, so that the rehearsal asks for the impact of each.
+  for (size_t i = 0; i < list->facets.count; i++) counts[i] = 1;
   return counts;
 }
 

@@ -1,6 +1,10 @@
 #include "cluster/read/cluster_reader.h"
 
+#include "base/decimal.h"
 #include "base/output.h"
+#include "cluster/read/translate_offer.h"
+
+enum { SAMPLE = 3000, MAX_SAMPLED_PAGE = 1000 }; // documents of each shard; hits up to the page's end
 
 static Page distinct_page(ClusterReader *reader, Scope *scope, const Orderings *order) {
   Arena *arena = reader->source.arena;
@@ -21,18 +25,28 @@ typedef struct {
   int64_t from, size;
   Text after; // the sort values of the hit before; only the first search, which has none, counts the total
   bool with_records, with_matches;
+  bool is_sample;         // it may stop after SAMPLE documents
+  const Interval *prices; // that all its hits are known to sell for; it then counts no total
 } Stretch;
 
 static const Json *ask_stretch(ClusterReader *reader, Scope *scope, const Orderings *order, Stretch stretch) {
   Buffer search = {.arena = reader->source.arena};
-  dsl(&search, "{'from':%d,'size':%d,'query':%j", stretch.from, stretch.size, query_of_scope(reader, scope));
-  write_fetched_fields(&search, stretch.with_records);
+  dsl(&search, "{'from':%d,'size':%d,'query':", stretch.from, stretch.size);
+  if (stretch.prices) {
+    dsl(&search, "{'bool':{'filter':[%j", query_of_scope(reader, scope));
+    write_possible_offer(&search, &reader->source.plan->prices, *stretch.prices);
+    dsl(&search, "]}}");
+  } else {
+    dsl(&search, "%j", query_of_scope(reader, scope));
+  }
+  if (stretch.is_sample) dsl(&search, "'terminate_after':%d", (int64_t)SAMPLE);
+  // Doc values spare the node unpacking and parsing each hit's source.
+  dsl(&search, NO_STORED_FIELDS);
+  if (stretch.with_records) dsl(&search, "'docvalue_fields':['body']");
   if (stretch.with_matches) write_matches_field(reader, &search, scope);
   if (stretch.size) translate_order(&reader->translator, &search, scope, order);
-  if (stretch.after.size)
-    dsl(&search, "'track_total_hits':false,'search_after':%j}", stretch.after);
-  else
-    dsl(&search, "'track_total_hits':true}");
+  if (stretch.after.size) dsl(&search, "'search_after':%j", stretch.after);
+  dsl(&search, "'track_total_hits':%s}", stretch.after.size || stretch.prices ? "false" : "true");
   return exchange_search(&reader->translator.view->exchange, buffer_view(&search));
 }
 
@@ -45,9 +59,36 @@ static void take_hits(ClusterReader *reader, Scope *scope, const Orderings *orde
     for (size_t before = position_of_key(&reader->translator, order); before && value; before--) value = value->next;
     int64_t pk = reply_integer(value);
     *PUSH(arena, page->keys) = pk;
-    if (stretch.with_records) keep_record(reader, reader->source.plan->schema, (int32_t)pk, hit_of(arena, hit).record);
+    if (stretch.with_records)
+      keep_record(reader, reader->source.plan->schema, (int32_t)pk,
+                  record_of_body(arena, reply_member(reply_member(hit, "fields"), "body")->first));
     if (stretch.with_matches) keep_matches(reader, scope, (int32_t)pk, hit);
   }
+}
+
+// Sorting by price runs a script on each match. So where there are many, a sample of them is sorted first. The real
+// page ends no later than the sample's, and ranges find the few documents that can come before that. Sets `counted` to
+// the reply that has the total.
+static const Json *ask_first_stretch(ClusterReader *reader, Scope *scope, const Orderings *order, Stretch stretch,
+                                     const Json **counted) {
+  const ClusterType *type = reader->translator.type;
+  stretch.is_sample = order->items->kind == ORDER_BY_PRICE && !type->wide_prices && type->count > 2 * (int64_t)SAMPLE &&
+                      stretch.size && stretch.from + stretch.size <= MAX_SAMPLED_PAGE;
+  const Json *reply = *counted = ask_stretch(reader, scope, order, stretch), *hits = reply_hits(reply);
+  const Json *has_stopped = json_get(reply, "terminated_early");
+  if (!has_stopped || has_stopped->kind == JSON_FALSE) return reply;
+
+  stretch.is_sample = false;
+  const Json *last = hits && hits->count == stretch.size ? reply_member(hits->last, "sort")->first : NULL;
+  Rounded price;
+  if (!last || !decimal_parse(last->text, 0, &price) || !fits_64_bits(price.floor)) // it has none
+    return *counted = ask_stretch(reader, scope, order, stretch);
+  Interval prices = reader->source.plan->amounts;
+  *(order->items->descending ? &prices.low : &prices.high) = (int64_t)price.floor;
+  stretch.prices = &prices;
+  *counted = ask_stretch(reader, scope, order, (Stretch){0});
+  reply = ask_stretch(reader, scope, order, stretch);
+  return *counted ? reply : NULL;
 }
 
 // A search reaches MAX_HITS deep. Past that, each goes on after the last hit of the one before.
@@ -66,10 +107,13 @@ static Page plain_page(ClusterReader *reader, Scope *scope, const Orderings *ord
   Page page = {0};
   for (int64_t at = stretch.from;; at += stretch.size, stretch.from = 0) {
     stretch.size = MIN(end - at, MAX_HITS - stretch.from);
-    const Json *reply = ask_stretch(reader, scope, order, stretch), *hits = reply_hits(reply);
+    const Json *counted = NULL;
+    const Json *reply = stretch.after.size ? ask_stretch(reader, scope, order, stretch)
+                                           : ask_first_stretch(reader, scope, order, stretch, &counted);
+    const Json *hits = reply_hits(reply);
     if (!reply) return page;
     if (!stretch.after.size) {
-      page.total = member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
+      page.total = member_integer(reply_member(reply_member(counted, "hits"), "total"), "value");
       total->number = (size_t)page.total;
       end = MIN(end, page.total);
     }

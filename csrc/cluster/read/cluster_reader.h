@@ -15,6 +15,7 @@ typedef struct {
   Map totals;             // by query: those that a page brings along
   Map matches;            // Matches by query
   const Map *facet_lists; // by reference
+  Map rare_terms;         // the clauses that `ask_about_rare_terms` is to ask about
 } ClusterReader;
 
 // Which variants of each entity are in a scope.
@@ -36,6 +37,7 @@ static inline Text query_of_scope(ClusterReader *reader, Scope *scope) {
   return memo_of_scope(reader, scope)->query;
 }
 
+uint64_t record_key(const ClusterReader *reader, const Schema *schema, int32_t pk); // in `records`
 void keep_record(ClusterReader *reader, const Schema *schema, int32_t pk, Record record);
 
 // The result of the stored scripts `name-map`, `name-combine` and `name-reduce`, or NULL while waiting.
@@ -69,6 +71,7 @@ ValueCounts cluster_count_values(Source *source, Scope *scope, const Field *attr
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request);
 
 bool cluster_knows(Source *source, TermQuery *leaf);
+void ask_about_rare_terms(ClusterReader *reader); // those that `cluster_knows` could not answer for, in one search
 Texts cluster_near_words(Source *source, Text locale, const Typo *typo);
 NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted);
 const struct Glossary *cluster_glossary(Source *source, const Schema *schema);

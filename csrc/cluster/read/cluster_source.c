@@ -2,41 +2,6 @@
 
 #include "cluster/read/cluster_reader.h"
 
-ScopeMemo *memo_of_scope(ClusterReader *reader, Scope *scope) {
-  if (!scope->memo) {
-    ScopeMemo memo = {.query = translate_scope(&reader->translator, reader->source.arena, scope)};
-    scope->memo = arena_copy(reader->source.arena, &memo, sizeof memo);
-  }
-  return scope->memo;
-}
-
-const Json *ask_metric(View *view, Buffer *search, const char *name) {
-  static const char *const stages[] = {"map", "combine", "reduce"};
-  for (size_t i = 0; i < COUNT_OF(stages); i++)
-    dsl(search, "'%s_script':{'id':'%j%s-%s'}", stages[i], view->scripts, name, stages[i]);
-  dsl(search, "}}}}");
-  const Json *reply = exchange_search(&view->exchange, buffer_view(search));
-  return reply ? reply_member(reply_member(reply_member(reply, "aggregations"), name), "value") : NULL;
-}
-
-const Json *ask_scripts(ClusterReader *reader, Scope *scope, const char *name, Text parameters) {
-  Buffer search = {.arena = reader->source.arena};
-  dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{'%s':{'scripted_metric':{'params':{%j}",
-      query_of_scope(reader, scope), name, parameters);
-  return ask_metric(reader->translator.view, &search, name);
-}
-
-static uint64_t record_key(const ClusterReader *reader, const Schema *schema, int32_t pk) {
-  const View *view = reader->translator.view;
-  return (uint64_t)(view_type(view, schema) - view->state.types.items) << 32 | (uint32_t)pk;
-}
-
-void keep_record(ClusterReader *reader, const Schema *schema, int32_t pk, Record record) {
-  Arena *arena = reader->source.arena;
-  map_number_entry(arena, &reader->records, record_key(reader, schema, pk))->pointer =
-      arena_copy(arena, &record, sizeof record);
-}
-
 static Record source_record(Source *source, const Schema *schema, int32_t pk) {
   ClusterReader *reader = (ClusterReader *)source;
   const Record *record = map_pointer(map_find_number(&reader->records, record_key(reader, schema, pk)));
@@ -76,6 +41,11 @@ static int64_t source_count(Source *source, Scope *scope) {
   return reply ? member_integer(reply_member(reply_member(reply, "hits"), "total"), "value") : 0;
 }
 
+static int64_t source_count_up_to(Source *source, Scope *scope, int64_t enough) {
+  ClusterReader *reader = (ClusterReader *)source;
+  return lookup_count_up_to(reader->translator.view, source->arena, query_of_scope(reader, scope), enough);
+}
+
 static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan);
 
 // The rest of the query depends on these, so it waits for them.
@@ -91,6 +61,7 @@ static const Numbers *source_find(Source *source) {
 }
 
 static void wait_for_replies(Source *source) {
+  ask_about_rare_terms((ClusterReader *)source);
   exchange_wait(&((ClusterReader *)source)->translator.view->exchange);
 }
 
@@ -106,6 +77,7 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .tree = source_tree,
                             .facets = cluster_facets,
                             .count = source_count,
+                            .count_up_to = source_count_up_to,
                             .page = cluster_page,
                             .variants = cluster_variants,
                             .count_facets = cluster_count_facets,
@@ -132,7 +104,7 @@ Source *cluster_source_ready(Arena *arena, View *view, const Plan *plan, void (*
   ClusterReader *reader = reader_new(arena, view, plan);
   while (reader->source.rehearsing) {
     use(&reader->source, null_output());
-    exchange_wait(&view->exchange);
+    wait_for_replies(&reader->source);
     reader->source.rehearsing = fetch_missing_matches(reader) || reader->missing.count;
     fetch_missing(reader);
     exchange_wait(&view->exchange);

@@ -55,7 +55,7 @@ const uint64_t *cluster_variants(Source *source, Scope *scope, const Entity *ent
 static void fetch_some(ClusterReader *reader, Matches *matches, const Numbers *keys) {
   View *view = reader->translator.view;
   Buffer search = {.arena = reader->source.arena};
-  dsl(&search, "{'size':%d,'track_total_hits':false,'_source':false,'sort':['pk'],'query':{'bool':{'filter':[",
+  dsl(&search, "{'size':%d,'track_total_hits':false," NO_STORED_FIELDS ",'sort':['pk'],'query':{'bool':{'filter':[",
       (int64_t)keys->count);
   view_write_visible(view, &search, reader->translator.type, view->commit);
   dsl(&search, "{'terms':{'pk':%n}}]}}", keys);

@@ -5,7 +5,7 @@
 #include "cluster/read/cluster_reader.h"
 #include "cluster/read/translate_search.h"
 
-enum { MAX_AGGREGATED_TERMS = 30000 };
+enum { MAX_AGGREGATED_TERMS = 30000, RARE_TERMS_IN_A_SEARCH = 200 };
 
 static Buffer open_query(const ClusterReader *reader) {
   const Translator *translator = &reader->translator;
@@ -15,16 +15,62 @@ static Buffer open_query(const ClusterReader *reader) {
   return query;
 }
 
+// Most of a text's leaves are codes and pairs that few documents have, or none. One search counts all those. Any other
+// gets a search of its own, which stops at the first document.
+static bool is_rare(const TermQuery *leaf) {
+  return leaf->kind != QUERY_LENT && (term_is_code(leaf->term) || term_kind(leaf->term) == TERM_PAIR);
+}
+
+static bool knows_rare(ClusterReader *reader, TermQuery *leaf) {
+  Arena *arena = reader->source.arena;
+  Exchange *exchange = &reader->translator.view->exchange;
+  Buffer clause = {.arena = arena};
+  write_term_query_clause(&clause, leaf);
+  const char *name = text_format(arena, "%.*s %d %.*s", SHOW(reader->translator.type->id), leaf->kind,
+                                 (int)leaf->term.size, leaf->term.data);
+  const Text *search = map_pointer(map_find(&exchange->shared, text_of(name)));
+  if (!search) {
+    map_entry(arena, &reader->rare_terms, text_of(name))->pointer = arena_copy(arena, &clause, sizeof clause);
+    return false;
+  }
+  const Json *reply = exchange_search(exchange, *search);
+  if (!reply) return false;
+  const Json *buckets = reply_member(reply_member(reply_member(reply, "aggregations"), "terms"), "buckets");
+  return member_integer(reply_member(buckets, name), "doc_count");
+}
+
+static void ask_about_some(ClusterReader *reader, const MapEntry **terms, size_t count) {
+  Exchange *exchange = &reader->translator.view->exchange;
+  Buffer query = open_query(reader), search = {.arena = exchange->arena};
+  dsl(&query, "{'bool':{'should':[");
+  for (size_t i = 0; i < count; i++) dsl(&query, "%j", buffer_view(terms[i]->pointer));
+  dsl(&search, "{'size':0,'track_total_hits':false,'query':%j]}}]}},'aggs':{'terms':{'filters':{'filters':{",
+      buffer_view(&query));
+  for (size_t i = 0; i < count; i++) dsl(&search, "%t:%j", terms[i]->key, buffer_view(terms[i]->pointer));
+  dsl(&search, "}}}}}");
+  Text text = buffer_view(&search), *kept = arena_copy(exchange->arena, &text, sizeof text);
+  for (size_t i = 0; i < count; i++) map_entry(exchange->arena, &exchange->shared, terms[i]->key)->pointer = kept;
+  exchange_search(exchange, text);
+}
+
+void ask_about_rare_terms(ClusterReader *reader) {
+  VECTOR(const MapEntry *) terms = {0};
+  EACH_ENTRY(term, reader->rare_terms) *PUSH(reader->source.arena, terms) = term;
+  for (size_t first = 0; first < terms.count; first += RARE_TERMS_IN_A_SEARCH)
+    ask_about_some(reader, terms.items + first, MIN(terms.count - first, RARE_TERMS_IN_A_SEARCH));
+  reader->rare_terms = (Map){0};
+}
+
 bool cluster_knows(Source *source, TermQuery *leaf) {
   ClusterReader *reader = (ClusterReader *)source;
-  Buffer query = open_query(reader), search = {.arena = source->arena};
+  if (is_rare(leaf)) return knows_rare(reader, leaf);
+  Buffer query = open_query(reader);
   if (leaf->kind == QUERY_LENT)
     dsl(&query, "%j", query_of_scope(reader, scope_narrow(source->arena, NULL, filter_lent(source->arena, leaf))));
   else
     write_term_query_clause(&query, leaf);
-  dsl(&search, "{'size':0,'track_total_hits':1,'query':%j]}}}", buffer_view(&query));
-  const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
-  return reply && member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
+  dsl(&query, "]}}");
+  return lookup_count_up_to(reader->translator.view, source->arena, buffer_view(&query), 1);
 }
 
 // By their texts, of the terms that match a regular expression. Those that it is made of have only letters, digits and
@@ -70,8 +116,7 @@ static Texts near_starts(ClusterReader *reader, Text locale, const Typo *typo) {
 }
 
 // The fuzzy clause finds the documents that have such a word. Of all their words, the pattern leaves those of about the
-// same length that have few other letters. This is asked before it is known whether the token is a typo. If a document
-// has a form of it, it is none, so those documents are passed over; few others have anything near a long word.
+// same length that have few other letters.
 Texts cluster_near_words(Source *source, Text locale, const Typo *typo) {
   ClusterReader *reader = (ClusterReader *)source;
   if (typo->is_start) return near_starts(reader, locale, typo);
@@ -79,11 +124,8 @@ Texts cluster_near_words(Source *source, Text locale, const Typo *typo) {
   Text term = term_new(source->arena, TERM_WORD, locale, token);
   int tag = (int)(term.size - token.size), size = (int)token.size;
   Buffer query = open_query(reader), pattern = {.arena = source->arena};
-  dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]",
+  dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]}}",
       field_of_term(term), term, (int64_t)typo->allowed, (int64_t)tag);
-  Analyser analyser = analyser_of(source->arena);
-  Text stem = language_stem(analyser_language(&analyser, source->plan->schema, locale), token);
-  dsl(&query, "'must_not':{'term':{'words':%t}}}}", term_new(source->arena, TERM_STEM, locale, stem));
   buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*){0,%d})&(.{%d,%d}))", tag, term.data, size, token.data, size,
                 token.data, typo->allowed, typo->length - typo->allowed, typo->length + typo->allowed);
   return words_of(source->arena, count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern),

@@ -5,11 +5,19 @@
 // Two are under the cluster's limit of 65,535 buckets in a search.
 enum { BUCKETS_OF_A_SOURCE = 30000, PARTITION_GROWTH = 4, MAX_PARTITIONS = 4096 };
 
+Record record_of_body(Arena *arena, const Json *body) {
+  if (!body) fail(UNAVAILABLE, "the reply lacks a record");
+  Text bytes = base64_decode(arena, body->text);
+  int64_t version = (int64_t)take_varint(&bytes);
+  return (Record){version, bytes};
+}
+
 Hit hit_of(Arena *arena, const Json *hit) {
-  const Json *source = reply_member(hit, "_source");
-  return (Hit){member_text(hit, "_id"),
-               (int32_t)member_integer(source, "pk"),
-               {member_integer(source, "version"), base64_decode(arena, member_text(source, "record"))}};
+  const Json *source = reply_member(hit, "_source"), *of_older_format = json_get(source, "record");
+  return (Hit){member_text(hit, "_id"), (int32_t)member_integer(source, "pk"),
+               of_older_format
+                   ? (Record){member_integer(source, "version"), base64_decode(arena, of_older_format->text)}
+                   : record_of_body(arena, json_get(source, "body"))};
 }
 
 static void add_hits(Arena *arena, Hits *hits, const Json *found) {
@@ -58,6 +66,13 @@ Hits lookup_all(Lookup lookup) {
   return hits;
 }
 
+int64_t lookup_count_up_to(View *view, Arena *arena, Text query, int64_t enough) {
+  Buffer search = {.arena = arena};
+  dsl(&search, "{'size':0,'track_total_hits':%d,'query':%j}", enough, query);
+  const Json *reply = exchange_search(&view->exchange, buffer_view(&search));
+  return reply ? member_integer(reply_member(reply_member(reply, "hits"), "total"), "value") : 0;
+}
+
 static Text counting_search(Arena *arena, Text query, Texts sources, int64_t partition, int64_t partitions) {
   Buffer search = {.arena = arena};
   dsl(&search, "{'size':0,'track_total_hits':false,'query':%j,'aggs':{", query);
@@ -100,7 +115,7 @@ bool lookup_buckets(View *view, Arena *arena, Text query, Texts sources, Buckets
 }
 
 Buckets lookup_named_facets(View *view, Arena *arena, const ClusterType *type, Text query) {
-  Text sources[] = {FACET_TERMS, TEXT("\"field\":\"variant_facets\"")};
+  Text sources[] = {FACET_TERMS, VARIANT_FACET_TERMS};
   Buckets buckets[2] = {0};
   lookup_buckets(view, arena, query, (Texts){sources, type->has_variants ? 2 : 1, 2}, buckets);
   exchange_wait(&view->exchange);

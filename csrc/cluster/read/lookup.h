@@ -6,14 +6,8 @@
 
 enum { MAX_HITS = 10000, RECORDS_IN_A_SEARCH = 1000 };
 
-#define RECORD_FIELDS "'_source':['pk','version','record']"
-
-static inline void write_fetched_fields(Buffer *search, bool with_records) {
-  if (with_records)
-    dsl(search, RECORD_FIELDS);
-  else
-    dsl(search, "'stored_fields':'_none_'");
-}
+#define RECORD_FIELDS "'_source':['pk','body','version','record']"
+#define NO_STORED_FIELDS "'stored_fields':'_none_'"
 
 typedef struct {
   Text id; // of the document
@@ -29,6 +23,7 @@ static inline const Json *reply_hits(const Json *reply) {
 }
 
 Hit hit_of(Arena *arena, const Json *hit);
+Record record_of_body(Arena *arena, const Json *body);
 
 // The entities of one type, as of one commit.
 typedef struct {
@@ -45,6 +40,9 @@ Hits lookup_hits(Lookup lookup, const char *field, const Numbers *values);
 // All of them, by key. Waits.
 Hits lookup_all(Lookup lookup);
 
+// How many documents match `query`, or at least `enough` if there are more. 0 while waiting.
+int64_t lookup_count_up_to(View *view, Arena *arena, Text query, int64_t enough);
+
 typedef struct {
   Text term;
   int64_t count;
@@ -59,6 +57,7 @@ bool lookup_buckets(View *view, Arena *arena, Text query, Texts sources, Buckets
 // One aggregation counts the facets of all references that every variant of a document has. A term is
 // "reference key group".
 #define FACET_TERMS TEXT("\"field\":\"facets\"")
+#define VARIANT_FACET_TERMS TEXT("\"field\":\"variant_facets\"") // the others that it names
 
 // How many of the documents that match `query` name each facet, in one or two buckets for it. Waits.
 Buckets lookup_named_facets(View *view, Arena *arena, const ClusterType *type, Text query);

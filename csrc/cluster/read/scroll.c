@@ -6,7 +6,8 @@
 Text scroll_search(View *view, Arena *arena, ScrollKind kind, int64_t since) {
   Buffer search = {.arena = arena};
   dsl(&search, "{'size':%d,'track_total_hits':true,'sort':['type_name','pk']", (int64_t)RECORDS_IN_A_SEARCH);
-  if (kind != SCROLL_AUDIT) write_fetched_fields(&search, kind == SCROLL_MADE);
+  if (kind == SCROLL_MADE) dsl(&search, RECORD_FIELDS);
+  if (kind == SCROLL_ENDED) dsl(&search, NO_STORED_FIELDS);
   dsl(&search, "'query':{'bool':{'filter':[{'range':{'%s':{'gt':%d,'lte':%d}}}",
       kind == SCROLL_ENDED ? "ended" : "made", since, view->commit);
   view_write_visible(view, &search, NULL, kind == SCROLL_ENDED ? since : view->commit);

@@ -21,11 +21,20 @@ void translate_as_script(const Translator *translator, Buffer *out, const Filter
 // The same for several filters on one variant, where other clauses see to it that each holds on some variant.
 void translate_as_joint_script(const Translator *translator, Buffer *out, const Filters *filters);
 
+// Whether the query's lists have no timed price, and give one to all variants of an entity or to none.
+bool has_regular_lists(const Translator *translator);
+
 // Those of the filters that can tell two variants of the type apart.
 Filters varying_filters(const Translator *translator, Arena *arena, const Filters *filters);
 
 // Whether some variants of the scope's entities may be outside it.
 bool scope_varies(const Translator *translator, Arena *arena, const Scope *scope);
+
+// Whether that is so for few entities, as the scope only asks for prices, words and what is published.
+bool scope_seldom_varies(const Translator *translator, Arena *arena, const Scope *scope);
+
+// The query for those of a scope's entities that may name a facet which none of their variants in it has.
+Text translate_scope_with_gaps(const Translator *translator, Arena *arena, const Scope *scope);
 
 // What a script is to know of a document.
 typedef struct {

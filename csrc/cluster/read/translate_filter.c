@@ -8,13 +8,16 @@
 
 #include "base/base64.h"
 #include "base/portable_bitmap.h"
+#include "cluster/read/translate_offer.h"
 #include "cluster/read/translate_search.h"
 
 enum {
   MAX_DEPTH = 8,    // a leaf adds a few levels, and Elasticsearch allows 20
   MAX_LEAVES = 120, // each is a few clauses, of 1,024
   CLAUSES_OF_A_LEAF = 5,
-  MAX_TERMS = 65536, // in one clause
+  MAX_DEPTH_OF_RANGES = 4, // those of an offer add ten levels,
+  LEAVES_OF_RANGES = 8,    // and forty clauses
+  MAX_TERMS = 65536,       // in one clause
   KEYS_FOR_A_BITMAP = 500,
   MAX_AUTOMATON_BYTES = 200 // Lucene builds one for a prefix or a range, and refuses large ones
 };
@@ -24,33 +27,6 @@ typedef struct {
   Buffer *out;
   int leaves;
 } Clauses;
-
-static TextBound bound_of(Arena *arena, int64_t number) {
-  return (TextBound){number_term(arena, number), false};
-}
-
-Test test_on_terms(Arena *arena, const Test *test) {
-  Test on_terms = *test;
-  if (test->kind == TEST_INTERVAL || test->kind == TEST_RANGE) {
-    on_terms.kind = test->kind == TEST_RANGE ? TEST_RANGE : TEST_TEXT_SPAN;
-    on_terms.low = bound_of(arena, test->interval.low);
-    on_terms.high = bound_of(arena, test->interval.high);
-  } else if (test->kind == TEST_NUMBER_SET) {
-    on_terms = (Test){.kind = TEST_TEXT_SET};
-    EACH(number, test->numbers) {
-      Text term = number_term(arena, *number);
-      *PUSH(arena, on_terms.texts) = term;
-    }
-  }
-  return on_terms;
-}
-
-Numbers target_numbers(Arena *arena, const Field *reference, const Numbers *keys) {
-  Numbers targets = {0};
-  EACH(key, *keys)
-    if (*key > 0) *PUSH(arena, targets) = target_number(reference, *key);
-  return targets;
-}
 
 // One of `numbers`, or else of `texts` after `tag`.
 static void write_terms(Clauses *clauses, const char *field, const Numbers *numbers, Text tag, const Texts *texts) {
@@ -132,8 +108,9 @@ static void write_price_marks(Clauses *clauses, bool untimed, bool timed) {
 
 // The script runs only for entities whose fitting prices are all timed.
 static void write_priced(Clauses *clauses, const Filter *filter) {
-  if (!clauses->translator->plan->prices.has_moment) {
-    write_price_marks(clauses, true, true);
+  bool has_timed = !has_regular_lists(clauses->translator);
+  if (!has_timed || !clauses->translator->plan->prices.has_moment) {
+    write_price_marks(clauses, true, has_timed);
     return;
   }
   dsl(clauses->out, "{'bool':{'should':[");
@@ -142,6 +119,22 @@ static void write_priced(Clauses *clauses, const Filter *filter) {
   write_price_marks(clauses, false, true);
   translate_as_script(clauses->translator, clauses->out, filter);
   dsl(clauses->out, "]}}]}}");
+}
+
+static void write_offer(Clauses *clauses, const Filter *filter, int depth) {
+  Buffer *out = clauses->out;
+  const PriceContext *prices = &clauses->translator->plan->prices;
+  if (depth > MAX_DEPTH_OF_RANGES) {
+    translate_as_script(clauses->translator, out, filter);
+    return;
+  }
+  clauses->leaves += LEAVES_OF_RANGES;
+  dsl(out, "{'bool':{'filter':[");
+  write_possible_offer(out, prices, filter->amounts);
+  dsl(out, "{'bool':{'should':[");
+  write_certain_offer(out, prices, filter->amounts);
+  translate_as_script(clauses->translator, out, filter);
+  dsl(out, "]}}]}}");
 }
 
 static void write_reference(Clauses *clauses, const Filter *filter) {
@@ -284,18 +277,9 @@ static void write_filter(Clauses *clauses, const Filter *filter, int depth) {
     case FILTER_REFERENCE: write_reference(clauses, filter); break;
     case FILTER_SEARCH: write_search(clauses, filter); break;
     case FILTER_PRICED: write_priced(clauses, filter); break;
-    case FILTER_DISCOUNT:
-    case FILTER_OFFER: translate_as_script(clauses->translator, out, filter); break;
+    case FILTER_OFFER: write_offer(clauses, filter, depth); break;
+    case FILTER_DISCOUNT: translate_as_script(clauses->translator, out, filter); break;
   }
-}
-
-Filters scope_conditions(Arena *arena, const Scope *scope) {
-  const Filter *filter = scope->filter;
-  while ((scope = scope->parent)) filter = filter_pair(arena, FILTER_AND, scope->filter, filter);
-  if (filter->kind == FILTER_AND) return filter->children;
-  Filters one = {0};
-  *PUSH(arena, one) = filter;
-  return one;
 }
 
 Text translate_scope(const Translator *translator, Arena *arena, const Scope *scope) {
@@ -305,5 +289,23 @@ Text translate_scope(const Translator *translator, Arena *arena, const Scope *sc
   Filter all = {.kind = FILTER_AND, .children = scope_conditions(arena, scope)};
   write_conjunction(&(Clauses){translator, &out, 0}, &all, 0);
   dsl(&out, "]}}");
+  return buffer_view(&out);
+}
+
+bool scope_seldom_varies(const Translator *translator, Arena *arena, const Scope *scope) {
+  Filters conditions = scope_conditions(arena, scope), varying = varying_filters(translator, arena, &conditions);
+  EACH(filter, varying)
+    if ((*filter)->kind != FILTER_PRICED && (*filter)->kind != FILTER_SEARCH && !filter_is_published(*filter))
+      return false;
+  return true;
+}
+
+Text translate_scope_with_gaps(const Translator *translator, Arena *arena, const Scope *scope) {
+  Buffer out = {.arena = arena};
+  Filters conditions = scope_conditions(arena, scope), varying = varying_filters(translator, arena, &conditions);
+  dsl(&out, "{'bool':{'filter':[%j,{'bool':{'should':[{'term':{'marks':%t}}", translate_scope(translator, arena, scope),
+      HIDDEN_FACET_MARK);
+  write_differing(&(Clauses){translator, &out, 0}, &varying, NULL);
+  dsl(&out, "]}}]}}");
   return buffer_view(&out);
 }

@@ -11,6 +11,14 @@ static void write_places(Buffer *out, const Numbers *keys) {
   dsl(out, "'keys':%n,'places':%n", &sorted, &places);
 }
 
+// Then the script need not count them.
+static bool all_have_every_word(Arena *arena, const Scope *scope, const Search *search) {
+  Filters conditions = scope_conditions(arena, scope);
+  EACH(condition, conditions)
+    if ((*condition)->search == search && (*condition)->least == search->words.count) return true;
+  return false;
+}
+
 static void write_ordering(const Translator *translator, Buffer *out, const Scope *scope, const Ordering *ordering) {
   const Plan *plan = translator->plan;
   dsl(out, "'descending':%s", ordering->descending ? "true" : "false");
@@ -19,7 +27,8 @@ static void write_ordering(const Translator *translator, Buffer *out, const Scop
     case ORDER_AT_RANDOM: dsl(out, "'by':'chance','seed':%d", (int64_t)ordering->seed); break;
     case ORDER_BY_RELEVANCE:
       dsl(out, "'by':'relevance'");
-      write_words_parameter(out, ordering->search);
+      write_words_parameter(out,
+                            all_have_every_word(out->arena, scope, ordering->search) ? &(Search){0} : ordering->search);
       write_signals_parameter(out, &ordering->signals);
       dsl(out, "'boosts':[");
       EACH(boost, ordering->boosts) {

@@ -174,7 +174,9 @@ static void write_what_steps_read(const Steps *steps) {
 Filters varying_filters(const Translator *translator, Arena *arena, const Filters *filters) {
   Filters varying = {0};
   EACH(filter, *filters)
-    if (translator->type->has_variants && filter_varies(*filter)) *PUSH(arena, varying) = *filter;
+    if (translator->type->has_variants && filter_varies(*filter) &&
+        ((*filter)->kind != FILTER_PRICED || !has_regular_lists(translator)))
+      *PUSH(arena, varying) = *filter;
   return varying;
 }
 

@@ -10,31 +10,39 @@ static void write_alternatives(Buffer *out, const TermQueries *queries) {
   Arena *arena = out->arena;
   Texts terms = {0};
   Numbers targets = {0};
-  dsl(out, "{'bool':{'should':[");
-  if (!queries->count) dsl(out, "{'match_none':{}}");
+  Buffer clauses = {.arena = arena};
+  size_t count = 0;
   EACH(item, *queries) {
     TermQuery *query = *item;
-    if (query->kind == QUERY_LENT && !query->reference)
-      dsl(out, "{'terms':{'pk':%n}}", &query->keys);
-    else if (query->kind == QUERY_LENT)
+    if (query->kind == QUERY_LENT && query->reference) {
       EACH(key, query->keys) *PUSH(arena, targets) = target_number(query->reference, *key);
-    else if (query->kind == QUERY_TERM)
+    } else if (query->kind == QUERY_TERM) {
       *PUSH(arena, terms) = query->term;
-    else if (query->kind == QUERY_START)
-      dsl(out, "{'prefix':{'%s':%t}}", field_of_term(query->term), query->term);
-    else
-      write_term_query_clause(out, query);
+    } else {
+      count++;
+      if (query->kind == QUERY_LENT)
+        dsl(&clauses, "{'terms':{'pk':%n}}", &query->keys);
+      else if (query->kind == QUERY_START)
+        dsl(&clauses, "{'prefix':{'%s':%t}}", field_of_term(query->term), query->term);
+      else
+        write_term_query_clause(&clauses, query);
+    }
   }
-  for (size_t first = 0; first < terms.count; first += MAX_TERMS_IN_A_CLAUSE) {
-    dsl(out, "{'terms':{'words':[");
-    for (size_t i = first; i < MIN(terms.count, first + MAX_TERMS_IN_A_CLAUSE); i++) dsl(out, "%t", terms.items[i]);
-    dsl(out, "]}}");
+  for (size_t first = 0; first < terms.count; first += MAX_TERMS_IN_A_CLAUSE, count++) {
+    dsl(&clauses, "%s", terms.count == 1 ? "{\"term\":{\"words\":" : "{\"terms\":{\"words\":[");
+    for (size_t i = first; i < MIN(terms.count, first + MAX_TERMS_IN_A_CLAUSE); i++)
+      dsl(&clauses, "%t", terms.items[i]);
+    if (terms.count > 1) dsl(&clauses, "]");
+    dsl(&clauses, "}}");
   }
-  for (size_t first = 0; first < targets.count; first += MAX_TERMS_IN_A_CLAUSE) {
+  for (size_t first = 0; first < targets.count; first += MAX_TERMS_IN_A_CLAUSE, count++) {
     Numbers some = {targets.items + first, MIN(targets.count - first, MAX_TERMS_IN_A_CLAUSE), 0};
-    dsl(out, "{'terms':{'targets':%n}}", &some);
+    dsl(&clauses, "{'terms':{'targets':%n}}", &some);
   }
-  dsl(out, "]}}");
+  if (count > 1)
+    dsl(out, "{'bool':{'should':[%j]}}", buffer_view(&clauses));
+  else
+    dsl(out, "%j", count ? buffer_view(&clauses) : TEXT("{\"match_none\":{}}"));
 }
 
 void write_term_query_clause(Buffer *out, TermQuery *query) {

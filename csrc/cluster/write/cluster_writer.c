@@ -3,6 +3,7 @@
 #include "analysis/language.h"
 #include "change/type_changes.h"
 #include "cluster/document/document.h"
+#include "cluster/document/price_fields.h"
 #include "cluster/write/cluster_type.h"
 
 #include <inttypes.h>
@@ -138,6 +139,7 @@ static void add_change(ClusterWriter *writer, Arena *scratch, WrittenClusterType
   if (!entity) return;
   type->next.wide_prices |= has_wide_prices(entity);
   type->next.has_variants |= entity->variants.count > 0;
+  type->next.irregular_lists |= irregular_lists(scratch, entity);
   Text document =
       text_copy(arena, document_of(scratch, &writer->collators, &type->next, entity, change->after, writer->number));
   *PUSH(arena, writer->batch.made) = id;

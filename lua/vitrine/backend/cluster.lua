@@ -20,6 +20,8 @@ local cluster = {}
 ---@field client vitrine.cluster.Client
 ---@field cache vitrine.core.Cache
 ---@field cached_uuid string?
+---@field known_head vitrine.cluster.Head? as it was last read or written
+---@field head_has_moved boolean? between the last two queries
 ---@field released_at number
 ---@field run_began_at number
 ---@field last_written { uuid: string, commit: integer }? this client's last commit

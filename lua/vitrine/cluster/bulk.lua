@@ -13,9 +13,11 @@ local FILTER = "filter_path=errors,items.*.status,items.*.error"
 ---@field may_be_gone boolean? a document that is to be updated
 ---@field may_arrive_late boolean? is set, also if it fails, unless the cluster has told the fate of every action
 
---- A document that is there already was made by an earlier try: its id has the commit's number.
+--- A document that is there already was made by an earlier try: its id has the commit's number. A notice is refused
+--- only for that of a later writer.
 local function has_succeeded(kind, status, sending)
-  return status < 300 or (kind == "create" and status == 409) or (status == 404 and sending.may_be_gone)
+  return status < 300 or (status == 409 and (kind == "create" or kind == "index"))
+    or (status == 404 and sending.may_be_gone)
 end
 
 --- What is rejected as too much is never carried out.

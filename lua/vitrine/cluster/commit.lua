@@ -1,9 +1,10 @@
 -- The transaction procedure (docs/cluster.md):
 --   1. take the lease, and with it a commit number that is never used again
 --   2. write the recipe
---   3. make the new documents and end the old ones, under that number
+--   3. make the new documents and end the old ones, under that number, and give the notice
 --   4. move the head to that number
 -- A large transaction repeats 2 and 3 for each batch. Failures are raised.
+local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local head = require "vitrine.cluster.head"
 local indexes = require "vitrine.cluster.indexes"
@@ -75,10 +76,11 @@ function Commit:finish(batch)
   end
   local horizon = self.lease.head.horizon
   self:send(batch)
+  local sent_at = core.clock()
   if self:move_head(batch) then
     if_possible(sweep.unfinished, self.lease.cluster, self.lease.head)
     if self.lease.head.horizon > horizon then
-      if_possible(trim.run, self.lease.cluster, self.lease.head, batch)
+      if_possible(trim.run, self.lease.cluster, self.lease.head, batch, sent_at)
     end
   end
   return true

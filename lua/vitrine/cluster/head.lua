@@ -36,8 +36,9 @@ local function path_of(cluster, uuid, condition)
   return indexes.side_alias(cluster, uuid) .. "/_doc/head?require_alias=true&" .. condition
 end
 
-local function with_revision(document, reply)
+local function remember(cluster, document, reply)
   document.revision = ("if_seq_no=%d&if_primary_term=%d"):format(reply._seq_no, reply._primary_term)
+  cluster.known_head = document
   return document
 end
 
@@ -56,7 +57,7 @@ function head.find(cluster)
     return head.find(cluster)
   end
   found.commit = math.floor(found.commit)
-  return with_revision(found, reply)
+  return remember(cluster, found, reply)
 end
 
 ---@param cluster vitrine.Cluster
@@ -97,7 +98,7 @@ function head.swap(cluster, known, changes, request)
   elseif status ~= 200 then
     cluster.client:refuse(status, body)
   end
-  return with_revision(changed, cluster.client:decode(body))
+  return remember(cluster, changed, cluster.client:decode(body))
 end
 
 --- The aborted numbers of a head, and one more.

@@ -39,19 +39,19 @@ end
 
 local function entity_mapping()
   local keyword, long = { type = "keyword" }, { type = "long" }
-  local only_searched, for_scripts = { type = "keyword", doc_values = false }, { type = "binary", doc_values = true }
+  local only_searched, bytes = { type = "keyword", doc_values = false }, { type = "binary", doc_values = true }
   local fields = {
     type = keyword, type_name = keyword, pk = { type = "integer" }, made = long, ended = long,
-    version = { type = "long", index = false, doc_values = false }, record = { type = "binary" },
+    body = bytes, amounts = long,
     locales = keyword, marks = only_searched, targets = long, facets = keyword,
-    variants = for_scripts, variant_facets = keyword, turns = long,
-    words = only_searched, spellings = keyword, names = keyword, weights = for_scripts,
+    variants = bytes, variant_facets = keyword, turns = long,
+    words = only_searched, spellings = keyword, names = keyword, weights = bytes,
   }
   for i = 0, ATTRIBUTE_FIELDS - 1 do
     fields["a" .. i] = keyword
   end
   for i = 0, PRICE_FIELDS - 1 do
-    fields["p" .. i], fields["r" .. i] = for_scripts, for_scripts
+    fields["p" .. i], fields["r" .. i] = bytes, bytes
   end
   return { dynamic = "strict", properties = fields }
 end

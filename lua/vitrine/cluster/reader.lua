@@ -1,4 +1,4 @@
--- Reads a catalog on a cluster. It takes no lock: each call reads the head, and asks only for what that commit holds.
+-- Reads a catalog on a cluster. It takes no lock: each call asks only for what one commit holds.
 local core = require "vitrine.core"
 local export = require "vitrine.cluster.export"
 local failure = require "vitrine.failure"
@@ -17,29 +17,54 @@ local MOST_STARTS = 10
 local Reader = {}
 Reader.__index = Reader
 
-local function was_overtaken(cluster, known)
-  local latest = head.read(cluster)
-  return latest.uuid ~= known.uuid or latest.horizon > known.commit or latest.commit ~= known.commit and "moved"
-end
-
 local function fail_as_overtaken(cluster)
   failure.raise(cluster.location .. ": commits keep overtaking this read; open its writers with a longer history",
     "unavailable")
 end
 
---- Gives what `read(view)` does, from a commit that was whole until the end.
-local function at_latest(cluster, read, ...)
-  for _ = 1, MOST_STARTS do
-    local known = head.read(cluster)
-    local opened = view.open(cluster, known)
-    local succeeded, result = pcall(read, opened, ...)
-    opened:close()
-    local _, message, code = failure.from_pcall(succeeded, result)
-    local overtaken = opened.has_fetched and code ~= "unauthorized" and was_overtaken(cluster, known)
-    -- A blob can go while its commit is still readable, but then the read has failed.
-    if overtaken ~= true and not (overtaken and code == "storage") then
-      return (failure.check(succeeded and result or nil, message, code))
+--- Failures that say nothing of the commit that was read.
+local OF_THE_CONNECTION = { unavailable = true, unauthorized = true, timeout = true }
+
+--- Gives what `read(view)` does, or else false and the head to start again from. The commit must have been the latest
+--- at some time since the call began, which `is_fresh` says of `known`, and whole for as long as it was read.
+local function read_at(cluster, known, is_fresh, read, ...)
+  local opened, successor = view.open(cluster, known), nil
+  local function is_overtaken(must_be_latest)
+    local latest = head.read(cluster)
+    local is_readable = latest.uuid == known.uuid and latest.horizon <= known.commit
+    successor = (not is_readable or must_be_latest and latest.token ~= known.token) and latest or nil
+    return successor ~= nil
+  end
+  function opened.verify(is_confirmed)
+    if not is_confirmed and is_overtaken(not is_fresh) then
+      fail_as_overtaken(cluster)
     end
+    is_fresh = true
+  end
+  local succeeded, result = pcall(read, opened, ...)
+  opened:close()
+  local _, message, code = failure.from_pcall(succeeded, result)
+  -- A blob can go while its commit is still readable, but then the read has failed.
+  local is_in_doubt = not OF_THE_CONNECTION[code] and (not is_fresh or code == "storage")
+  if successor or (is_in_doubt and is_overtaken(true)) then
+    return false, successor
+  end
+  return (failure.check(succeeded and result or nil, message, code))
+end
+
+--- A read that `searches` begins with the head that the client knows, unless commits come so often that the work would
+--- be wasted.
+local function at_latest(cluster, searches, read, ...)
+  local former = cluster.known_head
+  local may_guess = searches and former and former.format == indexes.FORMAT and not cluster.head_has_moved
+  local known = may_guess and former or head.read(cluster)
+  for start = 1, MOST_STARTS do
+    cluster.head_has_moved = former and former.token ~= known.token
+    local result, successor = read_at(cluster, known, start > 1 or not may_guess, read, ...)
+    if not successor then
+      return result
+    end
+    known = successor
   end
   fail_as_overtaken(cluster)
 end
@@ -49,8 +74,9 @@ local function ask(opened, method, first, second)
 end
 
 for _, method in ipairs { "query", "query_json", "query_lazy", "get", "schema", "count" } do
+  local searches = method ~= "schema" and method ~= "count"
   Reader[method] = function(self, first, second, deadline)
-    return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), ask, method, first, second))
+    return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), searches, ask, method, first, second))
   end
 end
 
@@ -67,13 +93,12 @@ local function explain(opened, query, parameters)
     end
   end
   ask(opened, "query_json", query, parameters)
-  opened.has_fetched = true
   return table.concat(lines)
 end
 
 --- The plan, and the searches that answer it. They are run, as later ones depend on the replies to earlier ones.
 function Reader:explain(query, parameters, deadline)
-  return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), explain, query, parameters))
+  return failure.from_pcall(pcall(at_latest, self.cluster:by(deadline), false, explain, query, parameters))
 end
 
 local function info(opened)
@@ -86,7 +111,7 @@ local function info(opened)
 end
 
 function Reader:info()
-  return failure.from_pcall(pcall(at_latest, self.cluster, info))
+  return failure.from_pcall(pcall(at_latest, self.cluster, false, info))
 end
 
 --- Gives what `open(view)` does, which is nil if the view was trimmed before it began.

@@ -2,6 +2,7 @@
 local bulk = require "vitrine.cluster.bulk"
 local indexes = require "vitrine.cluster.indexes"
 local json = require "vitrine.cluster.json"
+local notice = require "vitrine.cluster.notice"
 local replication = require "vitrine.cluster.replication"
 
 local recipe = {}
@@ -53,6 +54,7 @@ function recipe.apply(lease, batch, sending)
   for _, id in ipairs(batch.ended) do
     actions[#actions + 1] = bulk.action("update", id, ending)
   end
+  actions[#actions + 1] = batch.state and notice.action(lease) or nil -- in the last batch
   local alias = indexes.entities_alias(lease.cluster, lease.head.uuid)
   bulk.send(lease.cluster, alias, actions, sending)
 end

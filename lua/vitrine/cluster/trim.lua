@@ -1,6 +1,7 @@
 -- Deletes what no reader needs any more. A commit first publishes a horizon; a query that then finds its own commit
 -- behind it starts again, so none ever answers from what was being deleted.
 local indexes = require "vitrine.cluster.indexes"
+local notice = require "vitrine.cluster.notice"
 
 local trim = {}
 
@@ -52,17 +53,20 @@ end
 ---@param cluster vitrine.Cluster
 ---@param known vitrine.cluster.Head as the commit left it
 ---@param batch vitrine.core.Batch the commit's last
-function trim.run(cluster, known, batch)
-  delete(cluster, indexes.entities(cluster, known.uuid), {
-    { bool = { filter = up_to("ended", known.horizon), must_not = one_of("ended", known.aborted) } },
-    { bool = { filter = up_to("made", known.horizon), must_not = one_of("type", batch.types) } },
-    one_of("made", known.aborted),
-  })
+---@param noticed_at number when its notice was given
+function trim.run(cluster, known, batch, noticed_at)
   delete(cluster, indexes.side_alias(cluster, known.uuid), {
     { bool = { filter = { { term = { kind = "recipe" } }, up_to("number", known.horizon - 1) } } },
     { bool = { filter = { { term = { kind = "blob" } }, up_to("number", known.horizon) },
       must_not = { ids = { values = batch.kept_blobs } } } },
   })
+  if notice.await_readers(noticed_at) then
+    delete(cluster, indexes.entities(cluster, known.uuid), {
+      { bool = { filter = up_to("ended", known.horizon), must_not = one_of("ended", known.aborted) } },
+      { bool = { filter = up_to("made", known.horizon), must_not = one_of("type", batch.types) } },
+      one_of("made", known.aborted),
+    })
+  end
 end
 
 return trim

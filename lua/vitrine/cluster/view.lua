@@ -2,6 +2,7 @@
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local indexes = require "vitrine.cluster.indexes"
+local notice = require "vitrine.cluster.notice"
 local painless = require "vitrine.cluster.painless"
 local product = require "vitrine.cluster.product"
 local replication = require "vitrine.cluster.replication"
@@ -18,6 +19,7 @@ local TRIES_FOR_A_SEARCH, LONGEST_TOLD_TIMEOUT = 4, 86400
 ---@field snapshot vitrine.cluster.Snapshot? that its searches go to
 ---@field has_fetched boolean?
 ---@field on_searches fun(searches: string[])?
+---@field verify fun(is_confirmed: boolean)? is told whether the notice vouches for replies, before they are used
 ---@field after_fetch fun()?
 local View = {}
 View.__index = View
@@ -34,6 +36,7 @@ function View:fetch_replies(searches)
     end
     lines[i] = header .. (snapshot and snapshot:pin(search) or search) .. "\n"
   end
+  lines[#lines + 1] = self.verify and notice.search(self.head, cluster.preference)
   local path = (snapshot and "" or indexes.entities(cluster, self.head.uuid)) .. "/_msearch"
   local text = table.concat(lines)
   local pause, tries = cluster.client:backoff(), 0
@@ -41,6 +44,9 @@ function View:fetch_replies(searches)
     local body = cluster.client:fetch { method = "POST", path = path, lines = true, body = scripts.fit(cluster, text) }
     local supplied, message, code = self.core:supply_replies(body)
     tries = tries + 1
+    if self.verify then
+      self.verify(supplied and notice.confirms(self.core:notices()) or false)
+    end
     if supplied then
       return
     elseif body:find("index_not_found_exception", 1, true) then

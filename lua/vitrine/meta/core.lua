@@ -197,6 +197,7 @@ local core = {}
 ---@field wanted fun(self): string[], string? searches, and the id of a blob
 ---@field supply_replies fun(self, body: string): true?, string?, vitrine.Code?
 ---@field supply_blob fun(self, text: string): true?, string?, vitrine.Code?
+---@field notices fun(self): integer, integer of the last replies: how many were found, and in how many milliseconds
 ---@field forget fun(self)
 ---@field has_full_batch fun(self): boolean
 ---@field close fun(self)

@@ -28,6 +28,7 @@ void addFacets(List found, BytesRef table, int key, long[] set, int wanted) {
   for (int at = first; at < end; at += size) {
     if (isOfAll(b, at)) continue;
     holders += Long.bitCount(bitsAmong(b, at, size, set));
+    if (holders == 0) continue;
     long target = number(b, at);
     if (at + size < end && number(b, at + size) == target) continue;
     if (holders >= wanted) found.add((key & 0xFFFFL) << 32 | target);

@@ -67,9 +67,10 @@ boolean isWantedTarget(Map doc, Map step, long target) {
 // The variants that have a value which a step wants, from the section of the table that begins at `first`.
 long[] holdersOf(Map doc, BytesRef table, int first, Map step) {
   byte[] b = table.bytes;
-  List numbers = step['numbers'];
-  boolean isInterval = step.containsKey('least');
-  long least = isInterval ? (long) step['least'] : 0, most = isInterval ? (long) step['most'] : 0;
+  def lowest = step['least'];
+  boolean isInterval = lowest != null;
+  List numbers = isInterval ? null : step['numbers'];
+  long least = isInterval ? (long) lowest : 0, most = isInterval ? (long) step['most'] : 0;
   List terms = isInterval || numbers != null || step['tag'] == null ? null : values(doc, step['field'], step['tag']);
   long[] set = noVariants(table);
   int size = entrySize(table), end = sectionEnd(table, first);
@@ -114,21 +115,26 @@ long[] passing(Map doc, BytesRef table, Map prices, String op, Map step, long ta
   return areEven && step.containsKey('some') ? allOrNone(table, true) : priced(doc, table, prices);
 }
 
-// The variants that pass.
+// The variants that pass. Few filters need more of the stack than its `top` and `second`.
 long[] run(Map doc, BytesRef table, Map prices, List steps, long target) {
-  List below = new ArrayList();
-  long[] top = null;
+  List below = null;
+  long[] top = null, second = null;
   for (int i = 0; i < steps.size(); i++) {
     Map step = steps.get(i);
     String op = step['op'];
     if (op == 'and' || op == 'or') {
-      top = join(top, below.remove(below.size() - 1), op == 'and');
+      top = join(top, second, op == 'and');
+      second = below == null || below.isEmpty() ? null : (long[]) below.remove(below.size() - 1);
     } else if (op == 'not') {
       top = invert(table, top);
     } else if (op == 'any') {
       top = allOrNone(table, hasAny(top));
     } else {
-      if (top != null) below.add(top);
+      if (second != null) {
+        if (below == null) below = new ArrayList();
+        below.add(second);
+      }
+      second = top;
       top = passing(doc, table, prices, op, step, target);
     }
   }
