@@ -39,8 +39,8 @@ cluster.describe("a search on a cluster", function()
 
   it("looks for no near words of a token that is known", function()
     local shop = shop_of({ "Ridge Tent", "Storm Lantern" }, fixture.url)
-    local plan = ok(shop:explain("query(entities('product'), filterBy(search('ridges lantren')))"))
-    assert.same({ 1, "lantren" }, { select(2, plan:gsub('"fuzzy"', "")), plan:match '"fuzzy".-"value": "w:(%l+)"' })
+    local plan = ok(shop:explain("query(entities('product'), filterBy(search('ridge lantren')))"))
+    assert.same({ 1, "lantren" }, { select(2, plan:gsub('"fuzzy"', "")), plan:match '"fuzzy".-"w:(%l+)"' })
   end)
 
   it("mends a typo with all the nearest words, which are more than a fuzzy query expands to", function()

@@ -1,5 +1,6 @@
 -- What libcurl needs to sign a request for Amazon OpenSearch Service (Signature Version 4). Failures are raised.
 local failure = require "vitrine.failure"
+local percent = require "vitrine.percent"
 
 local signing = {}
 
@@ -37,10 +38,6 @@ function signing.credentials(settings)
   }
 end
 
-local function escape(character)
-  return ("%%%02X"):format(character:byte())
-end
-
 --- An older libcurl signs the query as it is written, and the service expects it sorted and escaped.
 ---@param path string
 ---@return string
@@ -51,7 +48,7 @@ function signing.canonical(path)
   end
   local options = {}
   for name, value in query:gmatch("([^&=]+)=?([^&]*)") do
-    options[#options + 1] = name .. "\0" .. value:gsub("[^%w%%_.~-]", escape)
+    options[#options + 1] = name .. "\0" .. value:gsub("[^%w%%_.~-]", percent.encode)
   end
   table.sort(options)
   return start .. table.concat(options, "&"):gsub("%z", "=")
