@@ -34,6 +34,12 @@ static int system_sleep(lua_State *L) {
   return 0;
 }
 
+// nginx takes `coroutine.isyieldable` away.
+static int is_yieldable(lua_State *L) {
+  lua_pushboolean(L, lua_isyieldable(L));
+  return 1;
+}
+
 // What standard input has now, waiting only if it has nothing. "" at its end.
 static int read_input(lua_State *L) {
   char block[1 << 14];
@@ -107,6 +113,7 @@ void system_register(lua_State *L) {
       {"clock", system_clock},
       {"wall_clock", wall_clock},
       {"sleep", system_sleep},
+      {"is_yieldable", is_yieldable},
       {"random_token", random_token},
       {"digest", digest},
       {"read_input", read_input},

@@ -14,18 +14,9 @@ local function phase()
   return ngx and ngx.get_phase() or "init"
 end
 
---- No yield can pass through `require`, and nginx takes `coroutine.isyieldable` away.
-local function is_within_require()
-  for level = 2, math.huge do
-    local caller = debug.getinfo(level, "n") -- by name, as resty.core wraps it
-    if not caller or caller.name == "require" then
-      return caller ~= nil
-    end
-  end
-end
-
+--- No yield can pass through a C function, such as `require`.
 local function can_yield()
-  return YIELDING_PHASES[phase()] and not is_within_require()
+  return YIELDING_PHASES[phase()] and core.is_yieldable()
 end
 
 wait.can_yield = can_yield
@@ -39,7 +30,7 @@ end
 --- Why it is not possible.
 ---@return string
 function wait.obstacle()
-  return YIELDING_PHASES[phase()] and "within `require`; at the top of a module, use "
+  return YIELDING_PHASES[phase()] and "within `require` or another C function; at the top of a module, use "
     .. "shared(location) of vitrine.resty, and its get() in the handler" or "in the phase " .. phase()
 end
 

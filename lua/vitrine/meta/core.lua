@@ -95,6 +95,7 @@
 ---@field wall_clock fun(): number seconds since 1970
 ---@field exec fun(command: string): nil, string, vitrine.Code becomes a shell that runs it, unless that fails
 ---@field sleep fun(seconds: number)
+---@field is_yieldable fun(): boolean
 ---@field terminal_width fun(descriptor: integer): integer?
 ---@field text_width fun(text: string): integer
 ---@field escape_text fun(text: string): string
