@@ -15,6 +15,7 @@ struct CsvReader {
 
 Text cell_trimmed(Text text) {
   static const Text NO_BREAK_SPACE = {"\xc2\xa0", 2};
+  if (text.size && (int8_t)text.data[0] > ' ' && (int8_t)text.data[text.size - 1] > ' ') return text;
   while (text.size && (isspace((uint8_t)text.data[0]) || text_starts_with(text, NO_BREAK_SPACE)))
     text = text_after(text, text.data[0] == NO_BREAK_SPACE.data[0] ? 2 : 1);
   while (text.size && (isspace((uint8_t)text.data[text.size - 1]) || text_ends_with(text, NO_BREAK_SPACE)))
@@ -36,12 +37,16 @@ static noreturn void refuse(const CsvReader *reader, ErrorCode code, const char 
   fail(code, "%.*s:%zu: %s", (int)reader->name.size, reader->name.data, reader->row.line, cause);
 }
 
-static void on_cell(void *bytes, size_t size, void *context) {
-  CsvReader *reader = context;
+static Text *add_cell(CsvReader *reader) {
   if (reader->row.cells.count == MAX_COLUMNS)
     refuse(reader, LIMIT, text_format(reader->arena, "a row may have %d cells at most", MAX_COLUMNS));
+  return PUSH(reader->arena, reader->row.cells);
+}
+
+static void on_cell(void *bytes, size_t size, void *context) {
+  CsvReader *reader = context;
   if (!size) {
-    *PUSH(reader->arena, reader->row.cells) = TEXT("");
+    *add_cell(reader) = TEXT("");
     return;
   }
   Text cell = unguarded(cell_trimmed((Text){bytes, size}));
@@ -54,7 +59,18 @@ static void on_cell(void *bytes, size_t size, void *context) {
       copy[kept++] = cell.data[i];
     else if (cell.data[i + 1] != '\n')
       copy[kept++] = '\n';
-  *PUSH(reader->arena, reader->row.cells) = (Text){copy, kept};
+  *add_cell(reader) = (Text){copy, kept};
+}
+
+// Most lines have no quote, and need no parser.
+static void split_plain(CsvReader *reader, Text line, char delimiter) {
+  for (Text rest = text_copy(reader->arena, line);;) {
+    size_t size = 0;
+    while (size < rest.size && rest.data[size] != delimiter) size++;
+    *add_cell(reader) = size ? unguarded(cell_trimmed((Text){rest.data, size})) : TEXT("");
+    if (size == rest.size) return;
+    rest = text_after(rest, size + 1);
+  }
 }
 
 static void on_end(int terminator, void *context) {
@@ -109,9 +125,15 @@ SheetRow csv_row(CsvReader *reader, Arena *arena, Text rest, char delimiter, siz
       refuse(reader, LIMIT,
              text_format(arena, "a row may take %d MiB at most; is a quote not closed?", MAX_RECORD_BYTES >> 20));
     if (goes_on && end + 2 >= rest.size) return (SheetRow){0};
+    Text content = {rest.data, end};
     end += text_starts_with(text_after(rest, end), TEXT("\r\n")) ? 2 : end < rest.size;
-    csv_set_blk_size(&reader->parser, end + 1); // no cell is longer, so its buffer grows in one step
-    feed(reader, (Text){rest.data + row->size, end - row->size});
+    if (!row->size && content.size && !memchr(content.data, '"', content.size)) {
+      split_plain(reader, content, delimiter);
+      reader->has_ended = true;
+    } else {
+      csv_set_blk_size(&reader->parser, end + 1); // no cell is longer, so its buffer grows in one step
+      feed(reader, (Text){rest.data + row->size, end - row->size});
+    }
     row->size = end;
     row->line_breaks++;
   }

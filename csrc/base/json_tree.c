@@ -38,14 +38,36 @@ void json_append(Json *parent, Json *child) {
   child->next = NULL;
 }
 
+static bool is_equal(const Json *a, const Json *b) {
+  if (a->kind != b->kind || a->count != b->count) return false;
+  if (a->kind < JSON_ARRAY) return text_equal(a->text, b->text);
+  for (const Json *x = a->first, *y = b->first; x && y; x = x->next, y = y->next)
+    if (!text_equal(x->key, y->key) || !is_equal(x, y)) return false;
+  return true;
+}
+
 void json_put(Arena *arena, Json *object, Text key, const Json *value) {
-  json_take(object, key);
+  const Json *former = json_member(object, key);
+  if (former && json_given(value) && is_equal(former, value)) return;
+  if (former) json_take(object, key);
   if (json_given(value)) json_add_copy(arena, object, key, value);
 }
 
 Json *json_container(Arena *arena, Json *object, Text key, JsonKind kind) {
   Json *member = json_member(object, key);
   return member ? member : json_add(arena, object, key, kind, TEXT(""));
+}
+
+void json_note_shape(Arena *arena, JsonShape *shape, const Json *json) {
+  *PUSH(arena, *shape) = (JsonEnd){json, json->last, json->count};
+  EACH_CHILD(child, json)
+    if (child->kind >= JSON_ARRAY) json_note_shape(arena, shape, child);
+}
+
+bool json_has_shape(const JsonShape *shape) {
+  EACH(end, *shape)
+    if (end->container->last != end->last || end->container->count != end->count) return false;
+  return true;
 }
 
 typedef struct {

@@ -35,11 +35,23 @@ Json *json_take(Json *object, Text key);
 void json_clear(Json *parent);
 void json_append(Json *parent, Json *child);
 
-// Makes a copy of `value` the member. NULL or a null takes the member away.
+// Makes a copy of `value` the member, unless that is equal to it. NULL or a null takes the member away.
 void json_put(Arena *arena, Json *object, Text key, const Json *value);
 
 // The member, which is added as an empty one of that kind if there is none.
 Json *json_container(Arena *arena, Json *object, Text key, JsonKind kind);
+
+typedef struct {
+  const Json *container, *last;
+  uint32_t count;
+} JsonEnd;
+
+// Tells whether trees have been edited since they were noted. A new value always goes to the end of its container, so
+// any edit changes the last child of one, or else the number of its children.
+typedef VECTOR(JsonEnd) JsonShape;
+
+void json_note_shape(Arena *arena, JsonShape *shape, const Json *json);
+bool json_has_shape(const JsonShape *shape);
 
 // What is written to it becomes a tree at `root`. Texts are copied, and keys are not.
 Output *json_tree_output(Arena *arena, Json **root);

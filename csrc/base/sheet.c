@@ -66,6 +66,29 @@ static Text text_from(Sheet *sheet, size_t offset, size_t least) {
   return text_after(buffer_view(&sheet->window), offset - sheet->window_offset);
 }
 
+static size_t line_at(Sheet *sheet, size_t offset) {
+  size_t line_feeds = 0, returns = 0;
+  for (size_t at = 0; at < offset; at++) {
+    char byte = text_from(sheet, at, 1).data[0];
+    line_feeds += byte == '\n';
+    returns += byte == '\r';
+  }
+  return MAX(line_feeds, returns) + 1;
+}
+
+// A NUL is a sign of UTF-16.
+void sheet_check_text(Sheet *sheet, const char *encoding) {
+  enum { LONGEST_CHARACTER = 4 };
+  for (size_t offset = 0, valid; offset < sheet->size; offset += valid) {
+    Text rest = text_from(sheet, offset, LONGEST_CHARACTER);
+    valid = text_valid_size((Text){rest.data, strlen(rest.data)});
+    if (!valid)
+      fail(INVALID_FILE,
+           "%.*s:%zu: this is not %s; name the file's encoding with --encoding, such as windows-1252 or utf-16",
+           (int)sheet->name.size, sheet->name.data, line_at(sheet, offset), encoding);
+  }
+}
+
 SheetPlace sheet_top(Sheet *sheet) {
   static const Text BYTE_ORDER_MARK = {"\xef\xbb\xbf", 3};
   bool is_marked = text_starts_with(text_from(sheet, 0, BYTE_ORDER_MARK.size), BYTE_ORDER_MARK);

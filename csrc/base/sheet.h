@@ -39,9 +39,12 @@ typedef struct {
   size_t window_offset;
 } Sheet;
 
-// Failures begin with the name and a line. The text is UTF-8. A file is read from `start`, and may be closed.
+// Failures begin with the name and a line. A file is read from `start`, and may be closed.
 Sheet *sheet_of_text(Arena *arena, Text name, Text text);
 Sheet *sheet_of_file(Arena *arena, Text name, int descriptor, size_t start, size_t size);
+
+// Fails unless it is UTF-8. The message names the encoding that it was taken to have.
+void sheet_check_text(Sheet *sheet, const char *encoding);
 
 // Where the first row begins.
 SheetPlace sheet_top(Sheet *sheet);

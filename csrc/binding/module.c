@@ -6,17 +6,20 @@
 #include "binding/from_lua.h"
 #include "binding/html.h"
 #include "binding/lazy.h"
+#include "binding/notation.h"
 #include "binding/number.h"
 #include "binding/paths.h"
 #include "binding/process.h"
 #include "binding/query_tree.h"
 #include "binding/sheet.h"
+#include "binding/sheet_rows.h"
 #include "binding/syntax.h"
 #include "binding/system.h"
 #include "binding/to_lua.h"
 #include "binding/walk.h"
 #include "binding/writing.h"
 #include "binding/writing_import.h"
+#include "binding/writing_merge.h"
 #include "embedded/store/layout.h"
 #include "query/parser.h"
 #include "query/printer.h"
@@ -103,6 +106,9 @@ __attribute__((visibility("default"))) int luaopen_vitrine_core(lua_State *L) {
   walk_register(L);
   syntax_register(L);
   sheet_register(L);
+  sheet_rows_register(L);
+  notation_register(L);
+  scope_register(L);
   html_register(L);
   lazy_register(L);
   file_register(L);

@@ -6,43 +6,57 @@
 #include "base/moment.h"
 #include "binding/commit.h"
 #include "binding/number.h"
-#include "binding/sheet_rows.h"
-#include "binding/writing_merge.h"
 
-#include <unicode/ucal.h>
 #include <unicode/uchar.h>
 #include <unicode/ucurr.h>
 #include <unicode/ustring.h>
 
-// split(text, separators) gives the parts between any of those bytes, trimmed, and without the blank ones.
+// split(text, separators, are_escaped) gives the parts between any of those bytes, trimmed, and without the blank ones.
+// If they `are_escaped`, a backslash makes the separator after it a plain character.
 static int split(Call *call) {
   lua_State *L = call->L;
   Text rest = check_text(L, 1);
   const char *separators = luaL_checkstring(L, 2);
+  bool are_escaped = lua_toboolean(L, 3);
+  Buffer part = {.arena = call->arena};
   lua_createtable(L, 2, 0);
   for (int count = 0; rest.size;) {
     size_t size = strcspn(rest.data, separators); // a string of Lua's ends with a NUL
-    Text part = cell_trimmed((Text){rest.data, size});
-    if (part.size) {
-      push_text(L, part);
-      lua_rawseti(L, -2, ++count);
-    }
+    bool is_escaped = are_escaped && size && size < rest.size && rest.data[size - 1] == '\\';
+    buffer_add(&part, rest.data, size - is_escaped);
+    if (is_escaped) buffer_byte(&part, rest.data[size]);
     rest = text_after(rest, MIN(size + 1, rest.size));
+    if (is_escaped && rest.size) continue;
+    Text trimmed = cell_trimmed(buffer_view(&part));
+    part.size = 0;
+    if (!trimmed.size) continue;
+    push_text(L, trimmed);
+    lua_rawseti(L, -2, ++count);
   }
   return 1;
-}
-
-// to_utf8(bytes, encoding) gives what did decode, and whether that is all.
-static int to_utf8(Call *call) {
-  Decoded decoded = text_decode(call->arena, check_text(call->L, 1), luaL_checkstring(call->L, 2));
-  push_text(call->L, decoded.text);
-  lua_pushboolean(call->L, decoded.is_whole);
-  return 2;
 }
 
 // How many leading bytes are UTF-8.
 static int valid_size(Call *call) {
   push_integer(call->L, (int64_t)text_valid_size(check_text(call->L, 1)));
+  return 1;
+}
+
+// plain(name, separator) gives the words of a name without letter case and ASCII's punctuation, with spaces or that
+// separator between them.
+static int plain(Call *call) {
+  Text folded = text_fold(call->arena, check_text(call->L, 1));
+  const char *separator = luaL_optstring(call->L, 2, " ");
+  Buffer words = {.arena = call->arena};
+  bool follows_gap = false;
+  for (size_t i = 0; i < folded.size; i++) {
+    char byte = folded.data[i];
+    bool is_kept = is_letter(byte) || is_digit(byte) || (uint8_t)byte >= 0x80;
+    if (is_kept && follows_gap && words.size) buffer_text(&words, text_of(separator));
+    if (is_kept) buffer_byte(&words, byte);
+    follows_gap = !is_kept;
+  }
+  push_text(call->L, buffer_view(&words));
   return 1;
 }
 
@@ -66,29 +80,6 @@ static int seconds(Call *call) {
     lua_pushnil(call->L);
   else
     push_integer(call->L, moment.milliseconds / 1000);
-  return 1;
-}
-
-// zone_offset(zone, seconds) gives how many seconds the zone's clocks are ahead of UTC when they show that time, or nil
-// if there is no such zone.
-static int zone_offset(Call *call) {
-  enum { LONGEST_NAME = 64 };
-  UChar zone[LONGEST_NAME + 1] = {0}, canonical[LONGEST_NAME];
-  u_uastrncpy(zone, luaL_checkstring(call->L, 1), LONGEST_NAME);
-  UDate shown = luaL_checknumber(call->L, 2) * 1000;
-  UErrorCode status = U_ZERO_ERROR;
-  UBool is_system_zone;
-  int32_t standard = 0, summer = 0;
-  ucal_getCanonicalTimeZoneID(zone, -1, canonical, LONGEST_NAME, &is_system_zone, &status);
-  UCalendar *calendar = ucal_open(zone, -1, "", UCAL_GREGORIAN, &status);
-  ucal_setMillis(calendar, shown, &status);
-  if (calendar)
-    ucal_getTimeZoneOffsetFromLocal(calendar, UCAL_TZ_LOCAL_FORMER, UCAL_TZ_LOCAL_LATTER, &standard, &summer, &status);
-  ucal_close(calendar);
-  if (U_FAILURE(status))
-    lua_pushnil(call->L);
-  else
-    push_integer(call->L, (standard + summer) / 1000);
   return 1;
 }
 
@@ -118,18 +109,9 @@ static int currency(Call *call) {
 
 void sheet_register(lua_State *L) {
   static const Function functions[] = {
-      {"to_utf8", to_utf8},
-      {"valid_size", valid_size},
-      {"without_signs", without_signs},
-      {"seconds", seconds},
-      {"html_text", text_of_html},
-      {"split", split},
-      {"fold", fold},
-      {"currency", currency},
-      {"zone_offset", zone_offset},
-      {0},
+      {"plain", plain},     {"valid_size", valid_size},  {"without_signs", without_signs},
+      {"seconds", seconds}, {"html_text", text_of_html}, {"split", split},
+      {"fold", fold},       {"currency", currency},      {0},
   };
   set_functions(L, functions);
-  sheet_rows_register(L);
-  scope_register(L);
 }

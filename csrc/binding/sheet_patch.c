@@ -7,6 +7,7 @@ typedef struct {
   Call *call;
   lua_State *L;
   const MergeScope *scope;
+  Map *prices; // those that have been read, by their tables, which variants share
 } PatchReader;
 
 // Pushes the field, unless it is nil.
@@ -22,13 +23,6 @@ static bool flag_at(const PatchReader *reader, const char *name) {
   bool flag = lua_toboolean(reader->L, -1);
   lua_pop(reader->L, 1);
   return flag;
-}
-
-static int32_t key_at(const PatchReader *reader, const char *name) {
-  lua_getfield(reader->L, -1, name);
-  int32_t key = (int32_t)lua_tointeger(reader->L, -1);
-  lua_pop(reader->L, 1);
-  return key;
 }
 
 static Text text_at(const PatchReader *reader, const char *name) {
@@ -71,32 +65,48 @@ static void append_given(Json *object, Json *value) {
   if (value) json_append(object, value);
 }
 
-// Reads each item of a list into a vector. `read` may leave one out, and so does a `false` in its place.
+// Reads each item of a list into a vector. `read` may leave one out.
 #define READ_LIST(reader, name, vector, read)                                                                          \
   if (enter(reader, name)) {                                                                                           \
     (vector).capacity = lua_rawlen((reader)->L, -1);                                                                   \
     (vector).items = arena_alloc((reader)->call->arena, (vector).capacity * sizeof *(vector).items);                   \
     for (size_t i = 0; i < (vector).capacity; i++, lua_pop((reader)->L, 1)) {                                          \
       lua_rawgeti((reader)->L, -1, (int)i + 1);                                                                        \
-      (vector).count += lua_istable((reader)->L, -1) && read(reader, &(vector).items[(vector).count]);                 \
+      (vector).count += read(reader, &(vector).items[(vector).count]);                                                 \
     }                                                                                                                  \
     lua_pop((reader)->L, 1);                                                                                           \
   }
 
 static bool read_link(const PatchReader *reader, Link *link) {
-  *link = (Link){text_at(reader, "name"), key_at(reader, "pk"), key_at(reader, "group"), NULL};
+  lua_State *L = reader->L;
+  for (int i = 1; i <= 3; i++) lua_rawgeti(L, -i, i);
+  *link = (Link){check_text(L, -3), (int32_t)lua_tointeger(L, -2), (int32_t)lua_tointeger(L, -1), NULL};
+  lua_pop(L, 3);
   return link->pk != TAKES_AWAY || reader->scope->clears;
 }
 
+static PricePatch price_here(const PatchReader *reader) {
+  return (PricePatch){
+      .list = text_at(reader, "list"),
+      .currency = text_at(reader, "currency"),
+      .amount = value_at(reader, "amount", 0),
+      .tax_rate = value_at(reader, "tax_rate", 0),
+      .validity = value_at(reader, "validity", 0),
+      .is_gross = flag_at(reader, "is_gross"),
+      .is_dated = flag_at(reader, "is_dated"),
+      .sellable = flag_at(reader, "sellable"),
+  };
+}
+
 static bool read_price(const PatchReader *reader, PricePatch *price) {
-  *price = (PricePatch){text_at(reader, "list"), text_at(reader, "currency"), value_at(reader, "amount", 0),
-                        .is_dated = flag_at(reader, "is_dated")};
-  if (!json_given(price->amount)) return price->amount;
-  price->tax_rate = value_at(reader, "tax_rate", 0);
-  price->validity = price->is_dated ? value_at(reader, "validity", 0) : NULL;
-  price->is_gross = flag_at(reader, "is_gross");
-  price->sellable = flag_at(reader, "sellable");
-  return true;
+  Arena *arena = reader->call->arena;
+  MapEntry *known = map_number_entry(arena, reader->prices, (uintptr_t)lua_topointer(reader->L, -1));
+  if (!known->pointer) {
+    *price = price_here(reader);
+    known->pointer = arena_copy(arena, price, sizeof *price);
+  }
+  *price = *(const PricePatch *)known->pointer;
+  return price->amount;
 }
 
 static bool read_variant(const PatchReader *reader, VariantPatch *variant) {
@@ -123,7 +133,7 @@ static bool read_variant(const PatchReader *reader, VariantPatch *variant) {
 }
 
 Patch sheet_patch_from_lua(Call *call, int index, const MergeScope *scope) {
-  const PatchReader *reader = &(PatchReader){call, call->L, scope};
+  const PatchReader *reader = &(PatchReader){call, call->L, scope, &(Map){0}};
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
   lua_pushvalue(call->L, index);
   Patch patch = {new_object(reader, NULL, NO_KEY), value_at(reader, "localized", 3),

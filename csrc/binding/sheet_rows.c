@@ -1,5 +1,6 @@
 #include "binding/sheet_rows.h"
 
+#include "base/encoding.h"
 #include "base/feed_sheet.h"
 #include "binding/handle.h"
 #include "binding/number.h"
@@ -11,14 +12,18 @@
 
 enum { MOST_CELLS_REMEMBERED = 10000 };
 
-static void push_row(lua_State *L, const SheetRow *row, size_t width) {
+// With the row `above` on top of the stack, the cells that repeat it need not be made again.
+static void push_row(lua_State *L, const SheetRow *row, size_t width, const SheetRow *above) {
   lua_createtable(L, (int)width, 1);
   lua_pushliteral(L, ""); // half of an export's cells
   for (size_t i = 0; i < width; i++) {
-    if (row_cell(row, i).size)
-      push_text(L, row->cells.items[i]);
-    else
+    Text cell = row_cell(row, i);
+    if (!cell.size)
       lua_pushvalue(L, -1);
+    else if (above && text_equal(cell, row_cell(above, i)))
+      lua_rawgeti(L, -3, (int)i + 1);
+    else
+      push_text(L, cell);
     lua_rawseti(L, -3, (int)i + 1);
   }
   lua_pop(L, 1);
@@ -26,16 +31,37 @@ static void push_row(lua_State *L, const SheetRow *row, size_t width) {
   lua_setfield(L, -2, "line");
 }
 
-// (name, text), or (name, file, start, size)
-static int open_sheet(Call *call) {
+// (name, file, start, size)
+static int open_file(Call *call) {
   lua_State *L = call->L;
   Handle *handle = handle_new(call);
-  Sheet *sheet =
-      lua_type(L, 2) == LUA_TSTRING
-          ? sheet_of_text(&handle->arena, check_text(L, 1), check_text(L, 2))
-          : sheet_of_file(&handle->arena, check_text(L, 1), fileno(*(FILE **)luaL_checkudata(L, 2, LUA_FILEHANDLE)),
-                          (size_t)luaL_checkinteger(L, 3), (size_t)luaL_checkinteger(L, 4));
+  int descriptor = fileno(*(FILE **)luaL_checkudata(L, 2, LUA_FILEHANDLE));
+  Sheet *sheet = sheet_of_file(&handle->arena, check_text(L, 1), descriptor, (size_t)luaL_checkinteger(L, 3),
+                               (size_t)luaL_checkinteger(L, 4));
+  sheet_check_text(sheet, "UTF-8");
   handle_push(call, handle, SHEET_KIND, sheet);
+  return 1;
+}
+
+// (name, text), of a text that has been decoded, or those of a file.
+static int open_sheet(Call *call) {
+  if (lua_type(call->L, 2) != LUA_TSTRING) return open_file(call);
+  Handle *handle = handle_new(call);
+  handle_push(call, handle, SHEET_KIND, sheet_of_text(&handle->arena, check_text(call->L, 1), check_text(call->L, 2)));
+  return 1;
+}
+
+// (name, bytes, encoding) gives the text in UTF-8, or fails with the line that is not in that encoding.
+static int decode(Call *call) {
+  const char *encoding = luaL_optstring(call->L, 3, "UTF-8");
+  Decoded decoded = text_decode(call->arena, check_text(call->L, 2), encoding);
+  if (!decoded.is_whole || memchr(decoded.text.data, 0, decoded.text.size)) {
+    Sheet *sheet = sheet_of_text(call->arena, check_text(call->L, 1), decoded.text);
+    sheet->window.size = ++sheet->size; // the NUL after it stands for what did not decode
+    sheet->window.data[sheet->size] = '\0';
+    sheet_check_text(sheet, encoding);
+  }
+  push_text(call->L, decoded.text);
   return 1;
 }
 
@@ -45,7 +71,7 @@ static int open_feed(Call *call) {
   Handle *handle = handle_new(call);
   Sheet *sheet = sheet_of_feed(&handle->arena, check_text(L, 1), check_text(L, 2), luaL_optstring(L, 3, NULL));
   handle_push(call, handle, SHEET_KIND, sheet);
-  push_row(L, &sheet->header, sheet->header.cells.count);
+  push_row(L, &sheet->header, sheet->header.cells.count, NULL);
   return 2;
 }
 
@@ -67,7 +93,7 @@ static void push_top_rows(void *context) {
   SheetPlace place = sheet_top(top->sheet);
   for (int count = 1; place.line <= lines && place.offset < top->sheet->size; count++) {
     SheetRow row = sheet_read(top->sheet, top->call->arena, &place);
-    push_row(top->call->L, &row, row.cells.count);
+    push_row(top->call->L, &row, row.cells.count, NULL);
     lua_rawseti(top->call->L, -2, count);
   }
 }
@@ -144,7 +170,7 @@ static int survey(Call *call) {
       if (key_column) buffer_text(&key, row_cell(&row, key_column - 1));
       lua_settop(L, CODES);
       lua_pushvalue(L, CODE_OF);
-      push_row(L, &row, width);
+      push_row(L, &row, width, NULL);
       lua_call(L, 1, 1);
     }
     if (!lua_toboolean(L, -1) || !sheet_file(sheet, check_text(L, -1), &row, place.offset)) continue;
@@ -167,10 +193,13 @@ static int rows_of(Call *call) {
       *PUSH(call->arena, rows) = row;
     }
   lua_createtable(call->L, (int)rows.count, 0);
+  lua_pushnil(call->L);
   EACH(row, rows) {
-    push_row(call->L, row, sheet->header.cells.count);
-    lua_rawseti(call->L, -2, (int)(row - rows.items) + 1);
+    push_row(call->L, row, sheet->header.cells.count, row > rows.items ? row - 1 : NULL);
+    lua_copy(call->L, -1, -2);
+    lua_rawseti(call->L, -3, (int)(row - rows.items) + 1);
   }
+  lua_pop(call->L, 1);
   return 1;
 }
 
@@ -184,7 +213,7 @@ static int has_code(Call *call) {
 }
 
 void sheet_rows_register(lua_State *L) {
-  static const Function functions[] = {{"sheet", open_sheet}, {"feed_sheet", open_feed}, {0}};
+  static const Function functions[] = {{"sheet", open_sheet}, {"feed_sheet", open_feed}, {"to_utf8", decode}, {0}};
   static const Function methods[] = {
       {"top_rows", top_rows}, {"set_header", set_header}, {"survey", survey}, {"rows", rows_of}, {"has", has_code}, {0},
   };

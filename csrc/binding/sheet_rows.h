@@ -3,5 +3,5 @@
 
 #include "binding/call.h"
 
-// Sets `sheet` and `feed_sheet` in the table on top of the stack.
+// Sets `sheet`, `feed_sheet` and `to_utf8` in the table on top of the stack.
 void sheet_rows_register(lua_State *L);

@@ -31,17 +31,19 @@ typedef struct {
   Call *call;
   ChangeSet *set;
   const MergeScope *scope;
+  Origin origin;
   Merged merged;
 } Merging;
 
-static Json *merged_entity(Arena *arena, void *context) {
+static void merge(void *context) {
   Merging *merging = context;
   Call *call = merging->call;
+  Arena *arena = call->arena;
   if (!merging->scope->is_sheet) push_field(call->L, PATCH, "record");
   Patch patch = merging->scope->is_sheet ? sheet_patch_from_lua(call, PATCH, merging->scope)
                                          : patch_of_record(arena, json_from_lua(call, -1, INVALID_ENTITY));
-  merging->merged = merge_patch(merging->set, arena, &patch, merging->scope, environment_of(call).now / 1000);
-  return merging->merged.entity;
+  merging->merged =
+      merge_patch(merging->set, arena, &patch, merging->scope, environment_of(call).now / 1000, &merging->origin);
 }
 
 static int push_remarks(Call *call, const Merged *merged) {
@@ -64,10 +66,15 @@ int writing_merge(Call *call) {
   luaL_checktype(L, PATCH, LUA_TTABLE);
   lua_pushvalue(L, SCOPE);
   lua_replace(L, 1); // where a handle is looked for; the call holds on to the transaction
-  Merging merging = {call, writing->changes, .scope = handle_use(call, SCOPE_KIND)};
+  Merging merging = {call, writing->changes, handle_use(call, SCOPE_KIND), .origin = import->origin};
   push_field(L, PATCH, "line");
-  int32_t pk = import_entity(import, call->arena, (size_t)lua_tointeger(L, -1), merged_entity, &merging);
-  int results = writing_finish_call(call, writing, pk);
+  merging.origin.line = (size_t)lua_tointeger(L, -1);
+  Error error;
+  if (!attempt(&error, merge, &merging)) {
+    Text place = writing->changes->sources.items[merging.origin.source - 1];
+    fail(error.code, "%.*s%zu: %s", (int)place.size, place.data, merging.origin.line, error.message);
+  }
+  int results = writing_finish_call(call, writing, merging.merged.pk);
   return results + push_remarks(call, &merging.merged);
 }
 

@@ -78,6 +78,12 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
   return entity.pk;
 }
 
+void changes_keep(ChangeSet *set, TypeChanges *type, int32_t pk, const Origin *origin) {
+  Record record = {0, current_record(set, type, pk).bytes};
+  outcome_import(set, type, type_change(set, type, pk), record);
+  *PUSH(set->arena, type->origins) = (Origin){pk, origin->source, origin->line};
+}
+
 int64_t changes_delete(ChangeSet *set, TypeChanges *type, const Numbers *keys) {
   type_load(set, type, keys);
   int64_t count = 0;

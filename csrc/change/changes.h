@@ -16,6 +16,9 @@ const Entity *changes_get(ChangeSet *set, Arena *scratch, TypeChanges *type, int
 // Returns the key. An imported entity has an `origin`, and its version is taken as given.
 int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin *origin);
 
+// Imports a stored entity as it is.
+void changes_keep(ChangeSet *set, TypeChanges *type, int32_t pk, const Origin *origin);
+
 // These return how many entities there were to delete.
 int64_t changes_delete(ChangeSet *set, TypeChanges *type, const Numbers *keys);
 int64_t changes_delete_subtree(ChangeSet *set, Arena *scratch, TypeChanges *type, int32_t pk);

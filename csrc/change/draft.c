@@ -1,6 +1,7 @@
 #include "change/draft.h"
 
 #include "base/decimal.h"
+#include "base/limits.h"
 #include "model/entity_write.h"
 
 static Holder holder_of(Arena *arena, Json *json, int64_t id, const EntityReferences *references) {
@@ -12,6 +13,7 @@ static Holder holder_of(Arena *arena, Json *json, int64_t id, const EntityRefere
         (Link){reference->field->name, reference->pk, reference->group, reference->attributes.count ? written : NULL};
     reference++;
   }
+  holder.stored_references = holder.references;
   return holder;
 }
 
@@ -47,8 +49,37 @@ Draft draft_open(Arena *arena, const Schema *schema, const Entity *stored, const
   open_variants(&draft, stored);
   const Json *prices = json_take(json, TEXT("prices"));
   EACH_CHILD(price, prices) *PUSH(arena, draft.prices) = price;
+  draft.stored_price_count = draft.prices.count;
+  draft.stored_variants = draft.variants;
+  json_note_shape(arena, &draft.stored_shape, json);
+  EACH(price, draft.prices) json_note_shape(arena, &draft.stored_shape, *price);
+  EACH(variant, draft.variants) json_note_shape(arena, &draft.stored_shape, (*variant)->json);
   EACH(price, stored->prices) draft.last_price_id = MAX(draft.last_price_id, price->id);
   return draft;
+}
+
+static bool is_same_link(const Link *a, const Link *b) {
+  return a->pk == b->pk && a->group == b->group && a->json == b->json && text_equal(a->name, b->name);
+}
+
+static bool has_stored_references(const Holder *holder) {
+  if (holder->references.count != holder->stored_references.count) return false;
+  EACH(stored, holder->stored_references) {
+    bool is_kept = false;
+    EACH(link, holder->references) is_kept = is_kept || is_same_link(link, stored);
+    if (!is_kept) return false;
+  }
+  return true;
+}
+
+bool draft_is_untouched(const Draft *draft) {
+  if (!draft->is_stored || draft->prices.count != draft->stored_price_count ||
+      draft->variants.count != draft->stored_variants.count || !json_has_shape(&draft->stored_shape))
+    return false;
+  for (size_t i = 0; i < draft->variants.count; i++)
+    if (draft->variants.items[i] != draft->stored_variants.items[i] || !has_stored_references(draft->variants.items[i]))
+      return false;
+  return has_stored_references(&draft->entity);
 }
 
 static Json *close_holder(Arena *arena, const Holder *holder) {
@@ -78,18 +109,26 @@ Json *draft_close(Draft *draft) {
   return json;
 }
 
-void merge_values(Draft *draft, Json *values, const Json *given) {
-  expect_object(&draft->reading, given);
-  EACH_CHILD(value, given) json_put(draft->arena, values, value->key, value);
+const Json *expect_members(const Draft *draft, const Json *object) {
+  if (expect_object(&draft->reading, object) && object->count > MAX_FIELDS)
+    reject_over_limit(&draft->reading, object, "an object to merge may have %d members at most", MAX_FIELDS);
+  return object;
+}
+
+void merge_values(Draft *draft, Json *json, const Json *given) {
+  expect_members(draft, given);
+  EACH_CHILD(value, given)
+    if (json_given(value) || json_member(json, given->key))
+      json_put(draft->arena, json_container(draft->arena, json, given->key, JSON_OBJECT), value->key, value);
 }
 
 void merge_members(Draft *draft, Json *json, const Json *given) {
-  expect_object(&draft->reading, given);
+  expect_members(draft, given);
   EACH_CHILD(member, given) {
     if (!text_equal(member->key, TEXT("attributes")) && !text_equal(member->key, TEXT("associated_data")))
       json_put(draft->arena, json, member->key, member);
     else if (json_given(member))
-      merge_values(draft, json_container(draft->arena, json, member->key, JSON_OBJECT), member);
+      merge_values(draft, json, member);
     else
       json_clear(json_container(draft->arena, json, member->key, JSON_OBJECT));
   }
@@ -105,8 +144,12 @@ static bool is_replaced(const Link *old, const Links *given) {
 void merge_references(Draft *draft, Holder *holder, const Links *given) {
   size_t room = given->count + holder->references.count;
   Links merged = {RAW_ARRAY(draft->arena, Link, room), 0, room};
-  EACH(link, *given)
-    if (link->pk != TAKES_AWAY) merged.items[merged.count++] = *link;
+  EACH(link, *given) {
+    bool is_new = link->pk != TAKES_AWAY;
+    for (size_t i = 0; is_new && draft->scope->is_sheet && i < merged.count; i++)
+      is_new = !is_same_link(link, &merged.items[i]); // two spellings may be one label
+    if (is_new) merged.items[merged.count++] = *link;
+  }
   size_t new_count = merged.count;
   EACH(old, holder->references) {
     if (!is_replaced(old, given)) merged.items[merged.count++] = *old;

@@ -10,6 +10,7 @@ typedef struct {
   Json *json, *attributes;
   Links references;
   VECTOR(Json *) prices; // under a sheet: a variant's own; on the entity, those that are no variant's
+  Links stored_references;
   bool is_new;
 } Holder;
 
@@ -22,8 +23,10 @@ typedef struct {
   const Schema *schema;
   bool is_stored;
   Holder entity;
-  Holders variants;
+  Holders variants, stored_variants;
+  JsonShape stored_shape;
   VECTOR(Json *) prices; // all; one that has been removed is a null
+  size_t stored_price_count;
   int64_t last_price_id, last_variant_id;
   int64_t now; // in seconds
   Numbers missed;
@@ -34,11 +37,17 @@ typedef struct {
 Draft draft_open(Arena *arena, const Schema *schema, const Entity *stored, const MergeScope *scope);
 Json *draft_close(Draft *draft);
 
+// If so, it is certain to be as it is stored. One that has been edited may still be.
+bool draft_is_untouched(const Draft *draft);
+
 // A variant without an id.
 Holder *holder_new(Arena *arena);
 
-// Name by name.
-void merge_values(Draft *draft, Json *values, const Json *given);
+// Refuses what is no object, or a larger one than any schema allows: each member is looked for among the others.
+const Json *expect_members(const Draft *draft, const Json *object);
+
+// Merges the attributes or associated data `given`, name by name, into the part of a holder that has their key.
+void merge_values(Draft *draft, Json *json, const Json *given);
 
 // Attributes and associated data name by name. Any other member replaces the stored one.
 void merge_members(Draft *draft, Json *json, const Json *given);

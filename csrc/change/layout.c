@@ -30,12 +30,12 @@ static bool has_group(const Links *links, int32_t group) {
 
 // Removes the product's parameters that are in the groups of these, and gives them.
 static Links take_parameters(Draft *draft, const Links *examples) {
-  Links taken = {0}, *all = &draft->entity.references;
-  size_t kept = 0;
-  EACH(link, *all)
-    *(link->group && is_parameter(link) && has_group(examples, link->group) ? PUSH(draft->arena, taken)
-                                                                            : &all->items[kept++]) = *link;
-  all->count = kept;
+  Links taken = {0}, kept = {0};
+  EACH(link, draft->entity.references) {
+    Links *list = link->group && is_parameter(link) && has_group(examples, link->group) ? &taken : &kept;
+    *PUSH(draft->arena, *list) = *link;
+  }
+  draft->entity.references = kept;
   return taken;
 }
 
@@ -117,7 +117,7 @@ void layout_gather_stock(Draft *draft) {
 }
 
 void layout_absorb(Draft *draft) {
-  merge_values(draft, draft->entity.attributes, draft->variants.items[0]->attributes);
+  merge_values(draft, draft->entity.json, draft->variants.items[0]->attributes);
   layout_gather_options(draft);
   draft->variants.count = 0;
 }

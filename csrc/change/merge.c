@@ -4,6 +4,7 @@
 #include "change/merge_variants.h"
 
 static void merge_locales(Draft *draft, const Json *given) {
+  expect_members(draft, given);
   EACH_CHILD(section, given) {
     Json *localized = json_container(draft->arena, draft->entity.json, TEXT("localized"), JSON_OBJECT);
     if (json_given(section))
@@ -114,13 +115,20 @@ static Draft merged_draft(ChangeSet *set, Arena *arena, const Patch *patch, cons
   return draft;
 }
 
-Merged merge_patch(ChangeSet *set, Arena *arena, const Patch *patch, const MergeScope *scope, int64_t now) {
+Merged merge_patch(ChangeSet *set, Arena *arena, const Patch *patch, const MergeScope *scope, int64_t now,
+                   const Origin *origin) {
   Draft draft = merged_draft(set, arena, patch, scope, now);
+  if (scope->is_sheet && draft_is_untouched(&draft)) {
+    int32_t pk = read_key(&draft.reading, json_get(patch->members, "pk"));
+    changes_keep(set, changes_of_type(set, arena, draft.schema->name), pk, origin);
+    return (Merged){pk, draft.missed, draft.rounded, obstacle_of(&draft, patch)};
+  }
   Json *change = scope->is_sheet ? schema_change_for(&draft) : NULL;
   if (change) {
     changes_define(set, arena, change);
     draft = merged_draft(set, arena, patch, scope, now); // the first has pointed into the former schema
   }
   Json *entity = draft_close(&draft);
-  return (Merged){entity, draft.missed, draft.rounded, obstacle_of(&draft, patch)};
+  const char *obstacle = obstacle_of(&draft, patch);
+  return (Merged){changes_upsert(set, arena, entity, origin), draft.missed, draft.rounded, obstacle};
 }

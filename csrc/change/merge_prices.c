@@ -83,7 +83,7 @@ void merge_price_records(Draft *draft, const Json *records) {
   PriceIndex index = {0};
   EACH(price, draft->prices) index_price(draft, &index, *price);
   EACH_CHILD(record, records) {
-    int64_t id = integer_at(draft, expect_object(&draft->reading, record), TEXT("id"));
+    int64_t id = integer_at(draft, expect_members(draft, record), TEXT("id"));
     Json *price = map_pointer(id != NO_ID ? map_find_number(&index.by_id, (uint64_t)id)
                                           : map_find(&index.by_identity, identity_of(draft, record)));
     bool names_amount = json_member(record, TEXT("with_tax")) || json_member(record, TEXT("without_tax"));

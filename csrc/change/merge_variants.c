@@ -109,8 +109,7 @@ static bool change_variant(Draft *draft, Holder *variant, const VariantPatch *li
     json_put(draft->arena, variant->attributes, TEXT("published"),
              listed->is_enabled->kind == JSON_FALSE ? listed->is_enabled : NULL);
   if (variant->is_new || !draft->scope->keeps_options) {
-    const Json *data = json_member(listed->members, TEXT("associated_data"));
-    if (data) merge_values(draft, json_container(draft->arena, variant->json, data->key, JSON_OBJECT), data);
+    merge_values(draft, variant->json, json_member(listed->members, TEXT("associated_data")));
     merge_references(draft, variant, &listed->references);
   }
   merge_variant_prices(draft, variant, &listed->prices);

@@ -37,7 +37,8 @@ static Text options_key(Arena *arena, const Json *variant, const Links *referenc
   Buffer key = {.arena = arena};
   buffer_sized(&key, sku);
   buffer_sized(&key, title_of(variant));
-  EACH(pk, keys) buffer_signed(&key, *pk);
+  EACH(pk, keys)
+    if (pk == keys.items || pk[-1] != *pk) buffer_signed(&key, *pk);
   return buffer_view(&key);
 }
 
@@ -95,6 +96,26 @@ static void pair_by(Pairing *pairing, unsigned criterion) {
   }
 }
 
+static bool is_in_place(const VariantPatch *listed, const Holder *variant) {
+  Text sku = attribute_of(listed->members, TEXT("sku"));
+  if (!sku.size || !text_equal(sku, attribute_of(variant->json, TEXT("sku")))) return false;
+  EACH(link, listed->references) {
+    bool is_stored = link->pk == TAKES_AWAY;
+    EACH(stored, variant->references) is_stored = is_stored || stored->pk == link->pk;
+    if (!is_stored) return false;
+  }
+  return text_equal(title_of(listed->members), title_of(variant->json));
+}
+
+// In a nightly export, the variants of nearly every product are where they were.
+static void pair_in_place(Pairing *pairing) {
+  size_t count = pairing->stored->count;
+  if (pairing->patch->variants.count != count) return;
+  for (size_t i = 0; i < count; i++)
+    if (!is_in_place(&pairing->patch->variants.items[i], pairing->stored->items[i])) return;
+  for (size_t i = 0; i < count; i++) pair(pairing, i, &pairing->patch->variants.items[i]);
+}
+
 // A row with only the product's code stands for all its variants that have no row of their own.
 static void spread(Pairing *pairing) {
   EACH(listed, pairing->patch->variants) {
@@ -114,6 +135,7 @@ const VariantPatch **pair_variants(Draft *draft, const Patch *patch, const Holde
                      NEW_ARRAY(draft->arena, const VariantPatch *, stored->count),
                      NEW_ARRAY(draft->arena, bool, patch->variants.count),
                      stored->count};
+  if (draft->scope->lists_variants) pair_in_place(&pairing);
   for (const unsigned *criterion = draft->scope->is_sheet ? OF_SHEETS : OF_RECORDS; *criterion; criterion++)
     pair_by(&pairing, *criterion);
   if (!draft->scope->is_sheet || !pairing.free_count) return pairing.owners;

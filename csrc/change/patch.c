@@ -48,8 +48,8 @@ static Links take_references(const Reading *reading, Json *holder) {
 Patch patch_of_record(Arena *arena, Json *record) {
   const Reading reading = {arena, INVALID_ENTITY};
   entity_read_name(&reading, record);
-  Patch patch = {record, expect_object(&reading, take_part(record, "localized")),
-                 expect_list(&reading, take_part(record, "prices")), .references = take_references(&reading, record)};
+  Patch patch = {record, take_part(record, "localized"), expect_list(&reading, take_part(record, "prices")),
+                 .references = take_references(&reading, record)};
   const Json *variants = expect_list(&reading, take_part(record, "variants"));
   EACH_CHILD(json, variants) {
     const Json *id = json_get(expect_object(&reading, json), "id");

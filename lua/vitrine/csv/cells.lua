@@ -1,10 +1,8 @@
 -- The values in a sheet's cells. An empty cell is nil; a wrong one raises a failure with its line and column.
 local core = require "vitrine.core"
-local dates = require "vitrine.csv.dates"
 local failure = require "vitrine.failure"
 local mentions = require "vitrine.csv.mentions"
 local names = require "vitrine.csv.names"
-local notation = require "vitrine.csv.notation"
 local BLANK = require("vitrine.import.patch").BLANK
 
 local byte, find = string.byte, string.find
@@ -15,8 +13,7 @@ local cells = {}
 ---@field sheet vitrine.csv.Sheet
 ---@field columns vitrine.csv.Columns
 ---@field format vitrine.csv.Format
----@field notation vitrine.csv.Notation
----@field dates vitrine.csv.Dates
+---@field notation vitrine.core.Notation
 ---@field currency string?
 ---@field price_places integer
 ---@field mentions vitrine.csv.Mentions
@@ -97,7 +94,7 @@ end
 function Cells:number(row, column)
   local text = self:text(row, column)
   if text then
-    local number, cause = self.notation:read(text)
+    local number, cause = self.notation:number(text)
     return number or self:reject(row, column, cause)
   end
 end
@@ -133,7 +130,7 @@ end
 
 local function moment(self, row, column, text, is_end)
   if text then
-    local datetime, cause = self.dates:read(text, is_end)
+    local datetime, cause = self.notation:moment(text, is_end)
     return datetime or self:reject(row, column, cause)
   end
 end
@@ -160,7 +157,7 @@ end
 ---@param text string
 ---@return vitrine.PricePatch
 function Cells:price(row, column, text)
-  local one, amount, cause = self.columns.one, self.notation:read(text == BLANK and "0" or text)
+  local one, amount, cause = self.columns.one, self.notation:number(text == BLANK and "0" or text)
   if not amount then
     self:reject(row, column, cause == "is no number" and "is no amount in " .. column.currency or cause)
   elseif tonumber(amount) < 0 then
@@ -217,31 +214,25 @@ function Cells:single(rows, column, read)
   return value
 end
 
---- The items in the cells of a product's rows, each once.
+--- The items in the cells of a product's rows.
 ---@param rows vitrine.csv.Row[]
 ---@param column vitrine.csv.Column?
 ---@param items string[]? to add them to
 ---@return string[]
 function Cells:items(rows, column, items)
-  items = items or {}
-  if not column then
-    return items
-  end
-  local seen, index = {}, column.index
-  for i = 1, #items do
-    seen[items[i]] = true
-  end
-  for i = 1, #rows do
+  local index = column and column.index
+  for i = 1, index and #rows or 0 do
     local text = rows[i][index]
-    if text and text ~= "" then
+    if text ~= "" then
       text = column.role:find("image") and text or names.unescaped(text)
       local parts = column.separator and names.split(text, column.separator) or self.format.items(text, column.role)
-      for _, item in ipairs(parts) do
-        items[#items + 1], seen[item] = not seen[item] and item or nil, true
+      for j = 1, items and #parts or 0 do
+        items[#items + 1] = parts[j]
       end
+      items = items or parts
     end
   end
-  return items
+  return items or {}
 end
 
 --- The code in the first amount, as in "12.00 EUR".
@@ -283,11 +274,11 @@ function cells.new(sheet, columns, options, settings)
   local currency = options.currency and options.currency:upper()
     or currency_in(sheet, columns.one.price or columns.prices[1])
   local units, places = units_of(sheet, columns, currency)
-  local numbers, format = notation.new(units, options.decimal), columns.format
-  numbers.is_decimal["."] = format.has_decimal_points == true and sheet.delimiter == ","
+  local format = columns.format
+  local notation = core.notation { units = units, mark = options.decimal, zone = format.zone or settings.zone,
+    has_decimal_points = format.has_decimal_points and sheet.delimiter == "," }
   local self = setmetatable({
-    sheet = sheet, columns = columns, format = format, notation = numbers,
-    dates = dates.new(format.zone or settings.zone),
+    sheet = sheet, columns = columns, format = format, notation = notation,
     currency = currency, price_places = places, mentions = mentions.new(), is_whole_range = options.sync,
     quantities = { [BLANK] = BLANK }, shown = {}, hidden = {}, remarks = {},
   }, Cells)
@@ -297,8 +288,8 @@ function cells.new(sheet, columns, options, settings)
   for _, header in ipairs(columns.untranslated) do
     self:remark("Left out: %s. Say with --language which language the untranslated columns are in.", header)
   end
-  for _, header in ipairs(columns.untranslatable) do
-    self:remark("A second language has no place for %s, so stored products keep theirs.", header)
+  for _, column in ipairs(columns.untranslatable) do
+    self:remark("A second language has no place for %s, so stored products keep theirs.", column.header)
   end
   return self
 end

@@ -38,11 +38,12 @@ local columns = {}
 ---@field header vitrine.csv.Row
 ---@field unused table<integer, string> headers by position
 ---@field untranslated string[] the headers of translations that have to be left out
----@field untranslatable string[] and of those that a second language cannot have
+---@field untranslatable vitrine.csv.Column[] those that a second language cannot have
 ---@field stores table<string, string> the locales of Magento's store views
 ---@field is_shown table<string, boolean> the attributes that --map has made facets, in their plain form
 ---@field sought string[] those of them that are no column, and may be named in the rows
 ---@field goes_by_sku boolean its codes are SKUs or barcodes, which may be those of variants
+---@field may_name_variants boolean? a row may be about a variant without saying so
 ---@field are_by_variant boolean its attributes are those of variants
 ---@field has_names boolean
 ---@field has_options boolean
@@ -57,9 +58,11 @@ local REPEATED_ROLES = { "option", "facet", "text", "number", "date", "flag" }
 local USUAL_LISTS = { basic = true, sale = true, compare_at = true, cost = true }
 local TRANSLATED = { name = true, description = true }
 local OF_PRODUCTS = {
-  "name", "description", "short_description", "brand", "brands", "category", "type", "tags", "visibility",
+  "name", "description", "short_description", "brand", "brands", "category", "type", "tags", "visibility", "facet",
 }
-local OF_VARIANTS = { "barcode", "stock", "availability", "backorder", "option1_value", "variant_image", "sku" }
+local OF_VARIANTS = {
+  "prices", "barcode", "stock", "availability", "backorder", "option1_value", "variant_image", "sku", "option",
+}
 
 --- Of a role such as name.de or description.pt_BR.
 ---@return string? translated
@@ -110,10 +113,7 @@ end
 
 --- How much a row looks like the header.
 local function scorer(wanted)
-  local known = formats.headers()
-  for _, mapped in ipairs(wanted) do
-    known[plain(mapped[2])] = true
-  end
+  local known = formats.headers(wanted)
   return function(row)
     local seen, score = {}, 0
     for _, cell in ipairs(row) do
@@ -144,20 +144,16 @@ local function finder(sheet)
   end, similar
 end
 
-local function describe_price(column, role)
-  local list, currency = role:match("^price%.(.+)%.(%u%u%u)$")
-  column.list = list or role == "price" and "basic" or (role == "compare_at" or role == "cost") and role
-    or role:match("^price%.(.+)")
-  column.currency, column.sellable = currency, role ~= "cost" and column.list ~= "compare_at"
-end
-
 local function take(self, role, index, described)
   local header = self.header[index]
   local column = {
     index = index, header = header, role = role, separator = described.separator,
     title = described.title or header:match("^(.+) %(product%.metafields%..*%)$") or header,
   }
-  describe_price(column, role)
+  local list, currency = role:match("^price%.(.+)%.(%u%u%u)$")
+  column.list = list or role == "price" and "basic" or (role == "compare_at" or role == "cost") and role
+    or role:match("^price%.(.+)")
+  column.currency, column.sellable = currency, role ~= "cost" and column.list ~= "compare_at"
   if self.many[role] then
     table.insert(self.many[role], column)
   else
@@ -209,7 +205,8 @@ local function take_the_rest(self, find, language)
     local list = name:match("^[Pp][Rr][Ii][Cc][Ee]%.(%S+)$")
     list = list and USUAL_LISTS[list:lower()] and list:lower() or list
     local role = self.unused[index] and (list and "price." .. list or translation_in(name) and name:lower()
-      or self.format.role_of(plain(name), index, self) or self.is_shown[names.plain(name)] and "facet")
+      or self.format.role_of and self.format.role_of(plain(name), index, self)
+      or self.is_shown[names.plain(name)] and "facet")
     local translated = role and translation_in(role)
     if translated and not language.first and (self.one[translated] or self.one.name) then
       self.untranslated[#self.untranslated + 1], self.unused[index] = name, nil
@@ -219,29 +216,22 @@ local function take_the_rest(self, find, language)
   end
 end
 
-local function listed(header)
-  return "'" .. table.concat(header, "', '", 1, math.min(#header, 30)):sub(1, 600) .. "'"
-end
-
 --- Without a column of codes, SKUs serve as such, or else barcodes.
 local function choose_code(self, sheet)
   local one = self.one
+  local listed = "'" .. table.concat(sheet.header, "', '", 1, math.min(#sheet.header, 30)):sub(1, 600) .. "'"
   self.goes_by_sku = not one.code and not one.family
+  self.may_name_variants = self.goes_by_sku or self.format.may_lack_parents
   one.code = one.code or one.sku or one.id or one.barcode or sheet:reject(sheet.header.line,
-    "no column tells the products apart; name it with --map code=COLUMN. There are " .. listed(sheet.header))
-end
-
-local function append(list, some)
-  for _, item in ipairs(some) do
-    list[#list + 1] = item
-  end
-  return list
+    "no column tells the products apart; name it with --map code=COLUMN. There are " .. listed)
 end
 
 local function with_roles(self, roles)
   local found = {}
   for _, role in ipairs(roles) do
-    found[#found + 1] = self.one[role]
+    for _, column in ipairs(role == "prices" and self.prices or self.many[role] or { self.one[role] }) do
+      found[#found + 1] = column
+    end
   end
   return found
 end
@@ -249,25 +239,20 @@ end
 --- A shop's own texts have one value for all languages, which a second one must not overwrite.
 local function sort_by_use(self, language)
   local one, many = self.one, self.many
-  for _, column in ipairs(language.is_second and append(with_roles(self, { "type", "tags" }), many.text) or {}) do
-    self.untranslatable[#self.untranslatable + 1] = column.header
-  end
-  for _, role in ipairs(ATTRIBUTE_ROLES) do
-    for _, column in ipairs(role == "text" and language.is_second and {} or many[role]) do
-      self.attributes[#self.attributes + 1], column.attribute = column, names.plain(column.header, "_")
-    end
+  self.untranslatable = with_roles(self, language.is_second and { "type", "tags", "text" } or {})
+  self.attributes = with_roles(self, language.is_second and { "number", "date", "flag" } or ATTRIBUTE_ROLES)
+  for _, column in ipairs(self.attributes) do
+    column.attribute = names.plain(column.header, "_")
   end
   self.texts = with_roles(self, { "name", "description", "short_description" })
-  self.of_labels = append(with_roles(self, { "brands", "tags" }), many.facet)
-  self.of_products = append(with_roles(self, OF_PRODUCTS), many.facet)
-  self.of_variants = append(append(append({}, self.prices), with_roles(self, OF_VARIANTS)), many.option)
+  self.of_labels = with_roles(self, { "brands", "tags", "facet" })
+  self.of_products, self.of_variants = with_roles(self, OF_PRODUCTS), with_roles(self, OF_VARIANTS)
   self.has_names = one.name ~= nil
   for _, column in ipairs(self.translations) do
     self.has_names = self.has_names or column.role == "name"
   end
   self.has_options = (many.option[1] or one.option1_value or one.attributes
-    or self.format.may_lack_parents and one.family)
-    and true or false
+    or self.format.may_lack_parents and one.family or nil) ~= nil
   self.has_special_prices = plain((one["price.sale"] or {}).header or "") == "special price"
   self.are_by_variant = not self.has_names and (one.sku or one.barcode or many.option[1] or one.option1_value) ~= nil
 end
@@ -284,8 +269,8 @@ function columns.assign(sheet, map, facets, language)
   end
   local find, headers = finder(sheet)
   local self = {
-    header = sheet.header, one = {}, many = { location = {} }, prices = {}, attributes = {}, translations = {},
-    unused = {}, untranslated = {}, untranslatable = {}, stores = {}, is_shown = {}, sought = {},
+    header = sheet.header, one = {}, many = { location = {} }, prices = {}, translations = {},
+    unused = {}, untranslated = {}, stores = {}, is_shown = {}, sought = {},
   }
   for index, name in ipairs(sheet.header) do
     self.unused[index] = name

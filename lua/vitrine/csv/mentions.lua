@@ -4,15 +4,18 @@ local names = require "vitrine.csv.names"
 
 local mentions = {}
 
+--- It is also what the engine reads as a reference.
 ---@class vitrine.Mention
----@field name string of the reference, and of the type
+---@field [1] string the name of the reference, and of the type
+---@field [2] integer the key, once it is resolved
+---@field [3] integer and the group
+---@field is_resolved boolean?
 ---@field text string? nil for a blank cell
 ---@field owner vitrine.Mention? a category's parent, or a parameter's group
 ---@field children table<string, vitrine.Mention>
 ---@field serial integer counts up through the file
 ---@field count integer how often it has been used
 ---@field label vitrine.import.Label? the entity that it stands for, once that is known
----@field reference table? to that, or else one that takes others away
 
 ---@class vitrine.csv.Mentions
 ---@field any_parameter vitrine.Mention takes away the parameters of all groups
@@ -26,9 +29,8 @@ local function child(self, parent, name, text, owner)
   local mention = parent.children[text or ""]
   if not mention then
     self.count = self.count + 1
-    mention = {
-      name = name, text = text and names.unescaped(text), owner = owner, children = {}, serial = self.count, count = 0,
-    }
+    mention = { name, 0, 0, text = text and names.unescaped(text), owner = owner, children = {}, serial = self.count,
+      count = 0 }
     parent.children[text or ""] = mention
   end
   return mention
@@ -40,7 +42,7 @@ end
 ---@return vitrine.Mention
 function Mentions:label(name, text)
   self.roots[name] = self.roots[name] or { children = {} }
-  return child(self, self.roots[name], name, text)
+  return self.roots[name].children[text] or child(self, self.roots[name], name, text)
 end
 
 ---@param group string

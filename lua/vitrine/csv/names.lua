@@ -3,16 +3,7 @@ local core = require "vitrine.core"
 
 local names = {}
 
---- Without letter case and ASCII's punctuation.
----@param name string
----@param separator string?
-function names.plain(name, separator)
-  local words = {}
-  for word in core.fold(name):gmatch("[%w\128-\255]+") do
-    words[#words + 1] = word
-  end
-  return table.concat(words, separator or " ")
-end
+names.plain, names.split = core.plain, core.split
 
 --- Without any signs at all, such as those of ¿En inventario?
 ---@param header string
@@ -41,6 +32,17 @@ function names.sorted_keys(map)
   return keys
 end
 
+--- Each once, in their order.
+---@param list string[]
+---@return string[]
+function names.distinct(list)
+  local kept, seen = {}, {}
+  for _, name in ipairs(list) do
+    kept[#kept + 1], seen[name] = not seen[name] and name or nil, true
+  end
+  return kept
+end
+
 --- For URLs. Signs go before folding, which would turn ™ into letters, and after it, which turns ½ into 1⁄2.
 ---@param name string
 function names.slug(name)
@@ -65,22 +67,6 @@ end
 ---@return string
 function names.unescaped(name)
   return name:find("&", 1, true) and name:gsub("&#?%w+;", character_of) or name
-end
-
---- The parts between any of the separators, trimmed, and without those that are blank.
----@type fun(text: string, separators: string): string[]
-names.split = core.split
-
---- Splits at each separator that has no backslash before it.
----@param text string
----@param separator string a punctuation mark
----@return string[]
-function names.split_escaped(text, separator)
-  local items = names.split(text:gsub("\\%" .. separator, "\1"), separator)
-  for i, item in ipairs(items) do
-    items[i] = item:gsub("\1", separator)
-  end
-  return items
 end
 
 return names

@@ -14,12 +14,13 @@ end
 
 local function set_text(cells, patch, locale, rows, column)
   local holder, role, text = patch, column.role, cells:single(rows, column)
+  local decode = role == "name" and names.unescaped or cells.format.prose
   if locale then
     patch.localized = patch.localized or {}
     holder = patch.localized[locale] or { attributes = {}, associated_data = {} }
     patch.localized[locale] = holder
   end
-  holder[TEXTS[role]][role] = text and (role == "name" and names.unescaped or cells.format.prose)(text) or BLANK
+  holder[TEXTS[role]][role] = text and decode and decode(text) or text or BLANK
   return role == "name" and text ~= nil
 end
 
@@ -40,7 +41,7 @@ local function add_values(cells, rows, patch)
   local one = cells.columns.one
   if one.image or one.more_images then
     local images = cells:items(rows, one.more_images, cells:items(rows, one.image))
-    patch.associated_data.images = images[1] and images or BLANK
+    patch.associated_data.images = images[2] and names.distinct(images) or images[1] and images or BLANK
   end
   if one.published or one.status or one.visibility then
     local is_published, visibility = cells.format.published(cells, rows)

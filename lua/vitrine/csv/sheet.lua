@@ -1,11 +1,8 @@
 -- The rows of a CSV text, or the items of an XML feed. The engine reads them; this finds the delimiter and the header.
 -- Problems are raised.
-local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 
 local check = failure.check
-
-local sheet = {}
 
 ---@class vitrine.csv.Row
 ---@field [integer] string
@@ -15,6 +12,7 @@ local sheet = {}
 ---@class vitrine.csv.Sheet
 ---@field core vitrine.core.Sheet
 ---@field name string of the file
+---@field size integer of the file
 ---@field header vitrine.csv.Row
 ---@field delimiter string?
 ---@field format string? if that is known without the header
@@ -55,19 +53,10 @@ function Sheet:find_header(score)
 end
 
 ---@param name string
----@param ... any the text; or a file, with the start and the size of the text in it
+---@param size integer
+---@param rows vitrine.core.Sheet
+---@param header vitrine.csv.Row? only XML comes with one, and that is Google's
 ---@return vitrine.csv.Sheet
-function sheet.of_csv(name, ...)
-  return setmetatable({ name = name, core = check(core.sheet(name, ...)) }, Sheet)
+return function(name, size, rows, header)
+  return setmetatable({ name = name, size = size, core = rows, header = header, format = header and "google" }, Sheet)
 end
-
----@param name string
----@param bytes string
----@param encoding string?
----@return vitrine.csv.Sheet
-function sheet.of_xml(name, bytes, encoding)
-  local rows, header = check(core.feed_sheet(name, bytes:match("^%s+(<%?xml.*)") or bytes, encoding))
-  return setmetatable({ name = name, core = rows, header = header, format = "google" }, Sheet)
-end
-
-return sheet

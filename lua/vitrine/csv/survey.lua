@@ -1,7 +1,6 @@
 -- The first pass over a sheet. It files each row under its product's code, as the rows of a product need not be
 -- together, and learns how the sheet writes numbers and dates.
 local check = require("vitrine.failure").check
-local notation = require "vitrine.csv.notation"
 local BARCODE = require("vitrine.import.patch").BARCODE
 
 ---@class vitrine.csv.Survey
@@ -25,14 +24,14 @@ local function learners_of(survey, cells, fractions)
     end
   end
   local function learn_count(cell, column)
-    cells.notation:learn(cell)
+    cells.notation:learn_number(cell)
     fractions[column] = fractions[column] or {}
     fractions[column][cell:gsub("^[^Ee]*", function(digits) return (digits:gsub("[2-9]", "1")) end)] = cell
   end
-  add(columns.prices, function(cell) cells.notation:learn(cell) end)
+  add(columns.prices, function(cell) cells.notation:learn_number(cell) end)
   add(columns.many.number, learn_count)
   add({ one.stock }, learn_count)
-  add({ one.sale_from, one.sale_to, one.sample_date }, function(cell) cells.dates:learn(cell) end)
+  add({ one.sale_from, one.sale_to, one.sample_date }, function(cell) cells.notation:learn_date(cell) end)
   add({ cells.format.has_barcode_lists and one.barcode }, function(cell)
     survey.has_barcode_lists = (cell:find("%d%d%d%d%s*,") or cell:find("\n")) ~= nil or survey.has_barcode_lists
   end)
@@ -68,8 +67,9 @@ return function(cells)
   end
   for column, examples in pairs(fractions) do
     for _, cell in pairs(examples) do
-      local number, _, either = cells.notation:read(cell)
-      survey.places[column] = math.max(survey.places[column] or 0, notation.places(number or either or ""))
+      local number, _, either = cells.notation:number(cell)
+      local decimals = (number or either or ""):match("%.(%d*[1-9])") or ""
+      survey.places[column] = math.max(survey.places[column] or 0, #decimals)
     end
   end
   return survey

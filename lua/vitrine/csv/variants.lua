@@ -13,7 +13,7 @@ local function stock_in(cells, row, column)
   if quantity then
     return quantity
   end
-  local number, _, either = cells.notation:read(text)
+  local number, _, either = cells.notation:number(text)
   if number then
     cells.quantities[text] = #text < 5 and tonumber(number) or nil
     return tonumber(number)
@@ -49,7 +49,9 @@ local function options_in(cells, row, family, variant)
       references[#references + 1] = cells.mentions:parameter(column.title, values[i])
     end
   end
-  cells.format.add_options(cells, row, family, references, variant)
+  if cells.format.add_options then
+    cells.format.add_options(cells, row, family, references, variant)
+  end
   return references
 end
 

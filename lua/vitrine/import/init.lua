@@ -1,11 +1,11 @@
 -- Feeds files and iterators to a writer, a block or a record at a time. See docs/current.md for what the options do.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local open_file = require "vitrine.import.files"
 local records_of = require("vitrine.import.records").new
 local report_of = require("vitrine.import.report").new
 local settings = require "vitrine.import.settings"
 local store_of = require("vitrine.import.store").new
-local text = require "vitrine.import.text"
 
 local check = failure.check
 
@@ -47,15 +47,6 @@ end
 
 local RECORDS_BETWEEN_REPORTS = 1000
 
---- How files begin that cannot be imported.
-local OTHER_FILES = {
-  { "^PK\3\4.*xl/", "^PK\3\4.*opendocument", "^\208\207\17\224", cause = "this is a workbook; save it as CSV" },
-  { "^PK\3\4", "^\31\139", cause = "this is an archive, or a workbook; unpack it, or save it as CSV" },
-  { "^%%PDF", cause = "this is a PDF; export the products as CSV" },
-  { "^" .. ("."):rep(16) .. "\222\192\239\190", -- LMDB's mark
-    cause = "this is a catalog, and no export of one; run `vitrine export` on it, and import what that writes" },
-}
-
 ---@class vitrine.Importing
 ---@field writer vitrine.core.Writer
 ---@field options vitrine.ImportOptions
@@ -83,105 +74,26 @@ local function show_progress(importing, entities)
   end
 end
 
---- Gives what takes the records, if they are not to go straight to the engine.
-local function begin_source(importing, name, place)
-  check(importing.writer:begin_source(place))
-  return (importing.options.merge or importing.options.update_only) and records_of(importing, name, place)
-end
-
-local function end_source(importing, records)
-  if records then
-    records:flush()
-  end
-  local entities, schemas = check(importing.writer:end_source())
-  return records or { entities = entities, schemas = schemas }
-end
-
---- By its name, or else by how it begins.
-local function is_sheet(name, start)
-  local extension = (name:match("%.(%a+)$") or ""):lower()
-  return extension == "csv" or extension == "tsv"
-    or not extension:find("json") and start:find("^[%s\239\187\191]*[^%s\239\187\191{[]") ~= nil
-end
-
-local function is_xml(start)
-  return start:gsub("%z", ""):find("^[%s\239\187\191\254\255]*<[?!%a]") ~= nil
-end
-
-local function read_sheet(importing, size, sheet)
+local function read_sheet(importing, sheet)
   local bytes_before = importing.bytes
   importing.opened[sheet] = sheet.core
   return require("vitrine.import.products")(importing, sheet, function(entities, share_done)
-    importing.bytes = bytes_before + math.floor(size * share_done)
+    importing.bytes = bytes_before + math.floor(sheet.size * share_done)
     show_progress(importing, entities)
-  end), true
-end
-
---- An empty block ends the text.
-local function take_block(importing, records, block)
-  if not records then
-    return (check(importing.writer:import_text(block)))
-  end
-  for _, found in ipairs((check(importing.writer:split_text(block)))) do
-    records:add(found.record, found.line)
-  end
-  return records.entities
-end
-
----@param next_block fun(): string?, integer and how much of the file that was
-local function read_json(importing, name, next_block)
-  local records = begin_source(importing, name, name .. ":")
-  for block, size in next_block do
-    importing.bytes = importing.bytes + size
-    show_progress(importing, block ~= "" and take_block(importing, records, block) or 0)
-  end
-  take_block(importing, records, "")
-  return end_source(importing, records)
-end
-
-local function refuse_other_files(name, start)
-  if #start < text.BLOCK_BYTES and not start:find("[^%s%z\239\187\191\254\255]") then
-    failure.raise(name .. ": the file is empty", "invalid_file")
-  end
-  for _, kind in ipairs(OTHER_FILES) do
-    for _, pattern in ipairs(kind) do
-      if start:find(pattern) then
-        failure.raise(name .. ": " .. kind.cause, "invalid_file")
-      end
-    end
-  end
-end
-
---- A sheet in UTF-8 is read where it is. XML, a pipe, or another encoding, is held in memory.
----@return { schemas: integer, entities: integer }
----@return boolean? is_sheet
-local function read_file(importing, file, name)
-  local first, encoding = text.read_block(file, name) or "", importing.options.encoding
-  refuse_other_files(name, first)
-  local sheet, position = require "vitrine.csv.sheet", not encoding and #first == text.BLOCK_BYTES and file:seek()
-  if is_xml(first:sub(1, 200)) then
-    local bytes = text.bytes(first, file, name)
-    return read_sheet(importing, #bytes, sheet.of_xml(name, bytes, encoding))
-  elseif not encoding and not is_sheet(name, first) then
-    local waiting = { first }
-    return read_json(importing, name, function()
-      local block = table.remove(waiting) or text.read_block(file, name)
-      return block, #(block or "")
-    end)
-  elseif position then
-    local size = text.checked_size(file, position - #first, name)
-    return read_sheet(importing, size, sheet.of_csv(name, file, position - #first, size))
-  end
-  local bytes = text.bytes(first, file, name)
-  local whole, size, offset = text.decoded(bytes, name, encoding), #bytes, 0
-  if is_sheet(name, whole) then
-    return read_sheet(importing, size, sheet.of_csv(name, whole))
-  end
-  return read_json(importing, name, function()
-    offset = offset + text.BLOCK_BYTES
-    local block = whole:sub(offset - text.BLOCK_BYTES + 1, offset)
-    return block ~= "" and block or nil, offset == text.BLOCK_BYTES and size or 0
   end)
+end
+
+local function read_json(importing, records, next_block)
+  for block, size in next_block do
+    for _, found in ipairs(records and check(importing.writer:split_text(block)) or {}) do
+      records:add(found.record, found.line)
+    end
+    if block == "" then
+      return
+    end
+    importing.bytes = importing.bytes + size
+    show_progress(importing, records and records.entities or check(importing.writer:import_text(block)))
+  end
 end
 
 --- A copy, as it will be kept for a while and changed.
@@ -194,8 +106,7 @@ local function copy_of(record, count)
 end
 
 --- An iterator fails as Lua's own functions do, with nil and a message.
-local function read_records(importing, next_record)
-  local records = begin_source(importing, "records", "record ")
+local function read_records(importing, records, next_record)
   local count = 0
   while true do
     local record, problem = next_record()
@@ -203,17 +114,27 @@ local function read_records(importing, next_record)
     if not record and type(problem) == "string" then
       failure.raise(("record %d: %s"):format(count, problem), "invalid_file")
     elseif record == nil then
-      break
-    end
-    local entities = records and records.entities or check(importing.writer:import_record(record))
-    if records then
+      return
+    elseif records then
       records:add(copy_of(record, count), count)
     end
+    local entities = records and records.entities or check(importing.writer:import_record(record))
     if count % RECORDS_BETWEEN_REPORTS == 0 then
       show_progress(importing, entities)
     end
   end
-  return end_source(importing, records)
+end
+
+--- Records go straight to the engine, unless they must first be compared with what is stored.
+local function read_entities(importing, name, place, read, next_piece)
+  check(importing.writer:begin_source(place))
+  local records = (importing.options.merge or importing.options.update_only) and records_of(importing, name, place)
+  read(importing, records, next_piece)
+  if records then
+    records:flush()
+  end
+  local entities, schemas = check(importing.writer:end_source())
+  return records or { entities = entities, schemas = schemas }
 end
 
 --- Nil for a pipe or an iterator.
@@ -238,13 +159,12 @@ local function open_sources(sources, opened)
 end
 
 local function read_source(importing, source, file)
-  local counts, was_sheet
-  if type(source) == "function" then
-    counts = read_records(importing, source)
-  else
-    local name = file and source or source == io.stdin and "stdin" or "file"
-    counts, was_sheet = read_file(importing, file or source, name)
-  end
+  local name = file and source or source == io.stdin and "stdin" or "file"
+  local content = type(source) ~= "function" and open_file(file or source, name, importing.options.encoding)
+  local was_sheet = type(content) == "table"
+  local counts = was_sheet and read_sheet(importing, content)
+    or content and read_entities(importing, name, name .. ":", read_json, content)
+    or read_entities(importing, "records", "record ", read_records, source)
   importing.entities, importing.schemas = importing.entities + counts.entities, importing.schemas + counts.schemas
   for entity_type, outcomes in pairs((check(importing.writer:take_outcomes()))) do
     importing.report:add(entity_type, outcomes)
@@ -253,17 +173,7 @@ local function read_source(importing, source, file)
   importing.product_keys = was_sheet and importing.product_keys or nil -- records may have changed their codes
 end
 
-local function refuse_contradictions(options)
-  local other = options.sync and "--sync" or options.update_only and "--update-only" or options.merge and "--merge"
-  if options.replace and other then
-    failure.raise(("--replace keeps nothing of the catalog, so it does not go with %s"):format(other), "invalid_file")
-  elseif options.delete_limit and not options.sync then
-    failure.raise("--delete-limit goes only with --sync", "invalid_file")
-  end
-end
-
 local function read_sources(writer, sources, options, opened)
-  refuse_contradictions(options)
   settings.check(options)
   local importing = {
     writer = writer, options = options, store = store_of(writer, options.replace == true), report = report_of(),

@@ -16,7 +16,6 @@ local UNKNOWN_KEY, TAKES_AWAY, ANY_GROUP = 0, -1, -1
 ---@field type string
 ---@field pk integer
 ---@field owner vitrine.import.Label? a category's parent, or a parameter's group
----@field reference table to it
 ---@field name string? in the first language
 ---@field entity table? nil while it is new
 ---@field mentions vitrine.Mention[]
@@ -29,7 +28,6 @@ local UNKNOWN_KEY, TAKES_AWAY, ANY_GROUP = 0, -1, -1
 ---@field package language vitrine.import.Language
 ---@field package types table<string, table>
 ---@field package used vitrine.import.Uses
----@field package lists integer how many lists of mentions have been resolved
 local Labels = {}
 Labels.__index = Labels
 
@@ -43,11 +41,7 @@ local function name_in(entity, locale)
 end
 
 local function new_label(known, entity_type, pk, owner)
-  local group = entity_type == "parameter" and owner and owner.pk or nil
-  local label = {
-    type = entity_type, pk = pk, owner = owner, reference = { name = entity_type, pk = pk, group = group },
-    mentions = {},
-  }
+  local label = { type = entity_type, pk = pk, owner = owner, mentions = {} }
   known[#known + 1], known.by_key[pk] = label, label
   return label
 end
@@ -100,44 +94,42 @@ function Labels:find(mention, line)
   if mention.owner and not owner then
     return nil
   end
-  local known, key = known_of(self, mention.name), identity(mention.text, owner)
+  local known, key = known_of(self, mention[1]), identity(mention.text, owner)
   if line and not known.by_identity[key] then
-    local label = new_label(known, mention.name, self.store:reserve(mention.name, line), owner)
+    local pk = failure.check(self.store.writer:import_entity({ type = mention[1] }, line)) -- it is filled in later
+    local label = new_label(known, mention[1], pk, owner)
     known.by_identity[key], label.line = label, line
   end
   mention.label = line and known.by_identity[key] or nil
   if mention.label then
     table.insert(mention.label.mentions, mention)
-    self.used[mention.name] = self.used[mention.name] or {}
-    self.used[mention.name][mention.label.pk] = true
+    self.used[mention[1]] = self.used[mention[1]] or {}
+    self.used[mention[1]][mention.label.pk] = true
   end
   return known.by_identity[key]
 end
 
 --- A blank cell takes away the parameters of one group, or else all references of its name.
-local function reference_of(self, mention, line)
+local function resolve(self, mention, line)
   local label = mention.label or mention.text and self:find(mention, line)
-  if mention.text then
-    mention.reference = mention.label and label.reference
-    return label and label.reference or { name = mention.name, pk = UNKNOWN_KEY }
-  end
-  local group = mention.owner and (mention.owner.label or self:find(mention.owner) or { pk = UNKNOWN_KEY })
-  local reference = { name = mention.name, pk = TAKES_AWAY, group = group and group.pk or ANY_GROUP }
-  mention.reference = reference.group ~= UNKNOWN_KEY and reference or nil
-  return reference
+  local group = mention[1] == "parameter" and mention.owner
+    and (label and label.owner or mention.owner.label or self:find(mention.owner) or { pk = UNKNOWN_KEY })
+  mention[2] = not mention.text and TAKES_AWAY or label and label.pk or UNKNOWN_KEY
+  mention[3] = group and group.pk or mention.text and 0 or ANY_GROUP
+  mention.is_resolved = mention.label ~= nil or not mention.text and mention[3] ~= UNKNOWN_KEY
 end
 
---- Turns mentions into references, and one that is repeated into false.
----@param mentions any[] is changed
+--- Gives mentions their keys.
+---@param mentions vitrine.Mention[]
 ---@param line integer? without it, no label is made
 function Labels:resolve(mentions, line)
-  local list = self.lists + 1
   for i = 1, #mentions do
     local mention = mentions[i]
-    local reference = mention.reference or reference_of(self, mention, line)
-    mentions[i], reference.last_list, mention.count = reference.last_list ~= list and reference, list, mention.count + 1
+    mention.count = mention.count + 1
+    if not mention.is_resolved then
+      resolve(self, mention, line)
+    end
   end
-  self.lists = list
 end
 
 local function weight_of(mention)
@@ -250,7 +242,7 @@ end
 ---@param used vitrine.import.Uses is added to
 ---@return vitrine.import.Labels
 function labels.new(store, language, used)
-  return setmetatable({ store = store, language = language, types = {}, used = used, lists = 0 }, Labels)
+  return setmetatable({ store = store, language = language, types = {}, used = used }, Labels)
 end
 
 return labels

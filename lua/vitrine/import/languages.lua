@@ -1,6 +1,5 @@
 -- Which language a sheet's texts are in. A catalog's texts are in no locale until a second language arrives. Then
 -- they become those of the first, which is the schema's `default_locale`, so that queries go on as before.
-local alter = require "vitrine.alter"
 local names = require "vitrine.csv.names"
 local TEXTS = require("vitrine.import.patch").TEXTS
 
@@ -28,20 +27,6 @@ function languages.choose(schema, settings, option, is_needed)
   local first = known or named or is_needed and (schema.search_language or languages.ASSUMED) or nil
   settings.language = not known and first or settings.language
   return { first = first, own = named or first, is_second = (named or first) ~= first, is_newly_named = first ~= known }
-end
-
---- Makes a field localized, with its values in the first language.
----@param writer vitrine.core.Writer
----@param schema table?
----@param role string one of the TEXTS
----@param language vitrine.import.Language
-function languages.localize(writer, schema, role, language)
-  local part = TEXTS[role]
-  local field = schema and schema[part][role]
-  if schema and field and not field.localized then
-    alter.localize(writer, schema.schema, part .. "." .. role, language.first --[[@as string]])
-    field.localized = true
-  end
 end
 
 --- Moves a patch's texts into a locale. A column that names that locale comes before one that names none.

@@ -27,13 +27,6 @@ function lookup.barcode_in(code)
   return code:byte() == BARCODE:byte() and code:sub(2) or nil
 end
 
---- Whether a row may be about a variant without saying so.
----@param source vitrine.csv.Source
----@return boolean?
-function lookup.goes_by_variants(source)
-  return source.columns.goes_by_sku or source.columns.format.may_lack_parents
-end
-
 --- Of those attributes, the ones that the schema has.
 local function keys_with(store, schema, attributes, values)
   local present = {}
@@ -69,7 +62,7 @@ function lookup.candidates(importing, source, schema)
     table.insert(barcode and barcodes or codes, barcode or code)
   end
   local keys = store:written_keys("product")
-  if lookup.goes_by_variants(source) then
+  if source.columns.may_name_variants then
     keys = keys + keys_with(store, schema, { "sku" }, codes)
       + keys_with(store, schema, { "barcode", "other_barcodes" }, barcodes)
   else

@@ -11,7 +11,7 @@ local labels = require "vitrine.import.labels"
 local languages = require "vitrine.import.languages"
 local lookup = require "vitrine.import.lookup"
 local names = require "vitrine.csv.names"
-local schemas = require "vitrine.import.schemas"
+local define_schemas = require "vitrine.import.schemas"
 local settings_of = require "vitrine.import.settings"
 local translations = require "vitrine.import.translations"
 local BLANK = require("vitrine.import.patch").BLANK
@@ -32,7 +32,7 @@ local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 ---@field labels vitrine.import.Labels
 ---@field scopes table<"export"|"variants"|"feed", { clears: boolean, core: userdata }> what a patch may do
 ---@field waiting { patch: vitrine.Patch, scope: table }[] the groups and bundles, which come after their parts
----@field written vitrine.Bitmap
+---@field written vitrine.Bitmap of products, if some may be parts
 ---@field rounded integer how many amounts had more places than the schema
 ---@field progress fun()
 
@@ -68,8 +68,9 @@ local function write(job, patch, scope, parts)
   end
   languages.place(patch, layout.localized, job.language.own --[[@as string]])
   job.labels:resolve(patch.references, patch.line)
+  local line = not job.source.columns.format.is_inventory and patch.line or nil -- its options only find variants
   for i = 1, #variants do
-    job.labels:resolve(variants[i].references or NONE, not job.source.columns.format.is_inventory and patch.line or nil)
+    job.labels:resolve(variants[i].references or NONE, line)
   end
   for _, part in ipairs(parts or NONE) do
     table.insert(patch.references, part)
@@ -85,8 +86,8 @@ local function write(job, patch, scope, parts)
   end
   if importing.product_keys then
     importing.product_keys[patch.code or NONE] = pk
+    job.written:add(pk)
   end
-  job.written:add(pk)
   job.progress()
 end
 
@@ -147,9 +148,9 @@ local function write_composite(job, patch, scope, is_bundle)
   for _, reference in ipairs(not codes and stored.references or NONE) do
     keys = reference.name == "part" and keys:add(reference.pk) or keys
   end
-  local parts = job.store:list("product", codes and lookup.keys_of(job.importing, codes) or keys)
-  for i, part in ipairs(parts) do
-    references[i] = { name = is_bundle and "bundle_part" or "part", pk = part.pk }
+  local parts = {}
+  for part in job.store:each("product", codes and lookup.keys_of(job.importing, codes) or keys) do
+    parts[#parts + 1], references[#parts + 1] = part, { is_bundle and "bundle_part" or "part", part.pk, 0 }
   end
   patch.variants, patch.associated_data = patch.variants or { { row = patch } }, patch.associated_data or {}
   local changes = patch.variants[1].prices or {}
@@ -194,7 +195,7 @@ local function import_rows(job, candidates)
     end
     learned:settle()
   end
-  for stored in store:products(candidates, lookup.goes_by_variants(source)) do
+  for stored in store:products(candidates, source.columns.may_name_variants) do
     local patch, is_by_sku = lookup.patch_for(source, stored, is_whole_range)
     if patch then
       patch.pk, patch.code = stored.pk, stored.code
@@ -229,7 +230,7 @@ local function prepare(job, schema)
   settings.groups = settings.groups or source.fields.part or source.fields.bundle_part
   importing.product_keys = importing.product_keys or (settings.groups or importing.has_more) and {} or nil
   source.fields.code = columns.has_names or not job.is_feed or nil
-  job.layout = schemas.define(job, importing.options.variants or schemas.has_variants(importing.replaced_products))
+  job.layout = define_schemas(job)
   job.labels, job.scopes = labels.new(job.store, job.language, importing.used_labels), scopes_of(job)
   return candidates
 end
@@ -259,7 +260,7 @@ end
 return function(importing, sheet, progress)
   local writer, store, options = importing.writer, importing.store, importing.options
   local schema = check(writer:schema("product"))
-  local settings = settings_of.read(schema or settings_of.after_replacing(importing.replaced_products), options)
+  local settings = settings_of.read(schema, importing.replaced_products, options)
   local language = languages.choose(schema, settings, options.language, csv.maps_languages(options.map or NONE))
   local source, written_before = csv.open(sheet, options, settings, language), store.written
   if not source.survey.codes[1] then

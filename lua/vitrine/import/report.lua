@@ -1,5 +1,6 @@
 -- What an import returns: its counts as fields, and what it did to each entity through methods.
 local core = require "vitrine.core"
+local names = require "vitrine.csv.names"
 
 local report = {}
 
@@ -90,12 +91,7 @@ function Report:finish(schemas, entities)
     end
   end
   function methods.types()
-    local types = {}
-    for entity_type in pairs(self.keys) do
-      types[#types + 1] = entity_type
-    end
-    table.sort(types)
-    return types
+    return names.sorted_keys(self.keys)
   end
   local ignored = self.ignored_columns[1] and self.ignored_columns
   return setmetatable({ schemas = schemas, entities = entities, ignored_columns = ignored }, { __index = methods })

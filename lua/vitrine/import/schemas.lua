@@ -1,5 +1,6 @@
 -- The schemas that a sheet's columns call for. What the catalog has defined stays, but that a number is widened, a
 -- field comes to vary or to be localized, and a catalog in which nothing is searchable gets the usual roles.
+local alter = require "vitrine.alter"
 local failure = require "vitrine.failure"
 local labels = require "vitrine.import.labels"
 local languages = require "vitrine.import.languages"
@@ -7,8 +8,6 @@ local positions = require "vitrine.import.positions"
 local TEXTS = require("vitrine.import.patch").TEXTS
 
 local check = failure.check
-
-local schemas = {}
 
 local PARTS, NONE = { "attributes", "associated_data", "references" }, {}
 
@@ -56,12 +55,6 @@ local function any_field_has(schema, option)
     end
   end
   return false
-end
-
----@param schema table?
----@return boolean
-function schemas.has_variants(schema)
-  return any_field_has(schema, "varies")
 end
 
 local function product_schema(source, has_variants)
@@ -158,9 +151,13 @@ local function extend(plan, wanted)
   check(plan.writer:define(wanted))
 end
 
+--- Makes a text localized, with its stored values in the first language.
 local function localize(plan, wanted, role)
-  languages.localize(plan.writer, check(plan.writer:schema(wanted.schema)), role, plan.language)
-  wanted[TEXTS[role]][role].localized = true
+  local stored, part = check(plan.writer:schema(wanted.schema)), TEXTS[role]
+  if stored and stored[part][role] and not stored[part][role].localized then
+    alter.localize(plan.writer, wanted.schema, part .. "." .. role, plan.language.first)
+  end
+  wanted[part][role].localized = true
 end
 
 --- How a sheet's patches are to be written, under the schemas as they have turned out.
@@ -186,9 +183,8 @@ local function layout_of(plan, types)
 end
 
 ---@param job vitrine.import.Job
----@param has_variants boolean? the fields of variants are to vary, whether or not this sheet has some
 ---@return vitrine.import.Layout
-function schemas.define(job, has_variants)
+return function(job)
   local writer, source, columns, language = job.store.writer, job.source, job.source.columns, job.language
   local stored, types = check(writer:schema("product")), {}
   local was_searched, is_translated = any_field_has(stored, "searchable"), {}
@@ -203,7 +199,8 @@ function schemas.define(job, has_variants)
   for _, column in ipairs(columns.translations) do
     is_translated[column.role] = true
   end
-  local wanted = product_schema(source, has_variants or schemas.has_variants(stored)
+  local wanted = product_schema(source, job.importing.options.variants
+    or any_field_has(stored or job.importing.replaced_products, "varies")
     or columns.has_names and (columns.format.has_variants or columns.has_options))
   for _, entity_type in ipairs(labels.TYPES) do
     if source.fields[entity_type == "parameter_group" and "parameter" or entity_type] then
@@ -224,5 +221,3 @@ function schemas.define(job, has_variants)
   extend(plan, wanted)
   return layout_of(plan, types)
 end
-
-return schemas

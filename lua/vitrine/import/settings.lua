@@ -18,7 +18,12 @@ end
 
 ---@param options vitrine.ImportOptions
 function settings.check(options)
-  if options.zone and not core.zone_offset(options.zone, 0) then
+  local other = options.sync and "--sync" or options.update_only and "--update-only" or options.merge and "--merge"
+  if options.replace and other then
+    refuse("--replace keeps nothing of the catalog, so it does not go with %s", other)
+  elseif options.delete_limit and not options.sync then
+    refuse("--delete-limit goes only with --sync")
+  elseif options.zone and not core.is_zone(options.zone) then
     refuse("'%s' is no time zone; name one such as Europe/Prague", options.zone)
   elseif options.prices and options.prices ~= "net" and options.prices ~= "gross" then
     refuse("--prices is net or gross, and not '%s'", options.prices)
@@ -31,13 +36,18 @@ function settings.check(options)
   end
 end
 
---- Those of a schema, with what the options change.
+--- Those of a schema, with what the options change. A catalog that is replaced forgets what it has held, but not how
+--- the shop's files are to be read.
 ---@param schema table?
+---@param replaced table? the schema before that
 ---@param options vitrine.ImportOptions
 ---@return vitrine.import.Settings
-function settings.read(schema, options)
-  local self, facets = schema and schema.imports or {}, (options.map or {}).facet
-  self.zone = options.zone or self.zone
+function settings.read(schema, replaced, options)
+  local self, facets = (schema or replaced or {}).imports or {}, (options.map or {}).facet
+  self.zone, self.language = options.zone or self.zone, schema and self.language
+  for _, known in pairs(not schema and self.currencies or {}) do
+    known.exported = nil
+  end
   local is_shown = {}
   for _, list in ipairs { self.facets or {}, type(facets) == "table" and facets or { facets } } do
     for _, name in ipairs(list) do
@@ -73,18 +83,6 @@ function settings.other_currencies(self, currencies)
     others[currency] = known.exported and not currencies[currency] or nil
   end
   return (next(currencies) or next(others, (next(others)))) and others or {}
-end
-
---- A catalog that is replaced forgets what it has held, but not how the shop's files are to be read.
----@param schema table? the former
----@return table?
-function settings.after_replacing(schema)
-  local self = schema and schema.imports or {}
-  self.language = nil
-  for _, known in pairs(self.currencies or {}) do
-    known.exported = nil
-  end
-  return schema and { imports = self }
 end
 
 return settings

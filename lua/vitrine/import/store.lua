@@ -129,17 +129,6 @@ function Store:each(entity_type, keys)
   return each(self, entity_type, keys, function(pk) return self.writer:get(entity_type, pk) end)
 end
 
----@param entity_type string
----@param keys vitrine.Bitmap
----@return table[]
-function Store:list(entity_type, keys)
-  local all = {}
-  for entity in self:each(entity_type, keys) do
-    all[#all + 1] = entity
-  end
-  return all
-end
-
 --- Of products, only what they are found by.
 ---@param keys vitrine.Bitmap
 ---@param with_variants boolean?
@@ -165,14 +154,6 @@ end
 function Store:merge(patch, scope)
   self.written = self.written + 1
   return check(self.writer:merge(patch, scope))
-end
-
---- The key for an entity that will be written later.
----@param entity_type string
----@param line integer
----@return integer pk
-function Store:reserve(entity_type, line)
-  return (check(self.writer:import_entity({ type = entity_type }, line)))
 end
 
 ---@param writer vitrine.core.Writer

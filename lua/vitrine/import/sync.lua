@@ -48,19 +48,18 @@ end
 local function delete_absent(importing, entity_type, exports)
   local report, store = importing.report, importing.store
   local kept = report:keys_of(entity_type, "changed") + report:keys_of(entity_type, "unchanged")
-  local gone, withdrawn = core.bitmap {}, core.bitmap {}
+  local gone, lost = core.bitmap {}, 0
+  check(importing.writer:begin_source("--sync:"))
   for entity in store:each(entity_type, store:all_keys(entity_type) - kept - report:keys_of(entity_type, "added")) do
     local prices = prices_elsewhere(entity, exports)
-    if not prices or #prices < #entity.prices then
-      (prices and withdrawn or gone):add(entity.pk)
+    if not prices then
+      gone:add(entity.pk)
+    elseif #prices < #entity.prices then
+      entity.prices, lost = prices, lost + 1
+      store:write(entity, 1)
     end
   end
-  check_limit(importing, entity_type, #gone + #withdrawn, #kept)
-  check(importing.writer:begin_source("--sync:"))
-  for entity in store:each(entity_type, withdrawn) do
-    entity.prices = prices_elsewhere(entity, exports)
-    store:write(entity, 1)
-  end
+  check_limit(importing, entity_type, #gone + lost, #kept)
   check(importing.writer:end_source())
   report:add(entity_type, check(importing.writer:take_outcomes())[entity_type] or {})
   delete(importing, entity_type, gone)

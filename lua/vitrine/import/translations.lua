@@ -24,11 +24,11 @@ local function vote(self, mentions, references, skipped_groups)
     end
   end
   for _, mention in ipairs(mentions or NONE) do
-    if mention.text and languages.TRANSLATED[mention.name] then
+    if mention.text and languages.TRANSLATED[mention[1]] then
       local votes = self.votes[mention] or {}
       self.votes[mention], holders[mention] = votes, (holders[mention] or 0) + 1
       for _, label in ipairs(labels) do
-        votes[label] = label.type == mention.name and (votes[label] or 0) + 1 or nil
+        votes[label] = label.type == mention[1] and (votes[label] or 0) + 1 or nil
       end
     end
   end

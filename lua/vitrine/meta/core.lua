@@ -55,10 +55,12 @@
 ---  string?, vitrine.Code?
 ---@field feed_sheet fun(name: string, xml: string, encoding: string?): vitrine.core.Sheet?, any, vitrine.Code?
 ---@field scope fun(rules: table): userdata?, string?, vitrine.Code?
----@field zone_offset fun(zone: string, seconds: integer): integer?
----@field to_utf8 fun(bytes: string, encoding: string): string?, boolean|string, vitrine.Code? and whether that is all
----@field split fun(text: string, separators: string): string[]
 ---@field valid_size fun(bytes: string): integer how many of the first are UTF-8
+---@field is_zone fun(name: string): boolean
+---@field notation fun(rules: table): vitrine.core.Notation
+---@field plain fun(name: string, separator: string?): string without letter case and ASCII's punctuation
+---@field to_utf8 fun(name: string, bytes: string, encoding: string?): string?, string?, vitrine.Code?
+---@field split fun(text: string, separators: string, are_escaped: boolean?): string[]
 ---@field without_signs fun(text: string): string with a space for what is no letter or digit
 ---@field html_text fun(html: string): string what a browser would show
 ---@field seconds fun(datetime: string?): integer? since 1970; without one, those of a query's "now"
@@ -161,6 +163,12 @@ local core = {}
 ---@field end_source fun(self): integer?, integer|string, vitrine.Code? its entities and schemas
 ---@field commit fun(self, note: string?, token: string?): true?, string?, vitrine.Code?
 ---@field close fun(self)
+
+---@class vitrine.core.Notation
+---@field learn_number fun(self, cell: string)
+---@field learn_date fun(self, cell: string)
+---@field number fun(self, cell: string): string?, string?, string? or else the cause, and one of two meanings
+---@field moment fun(self, cell: string, is_end: boolean): string?, string? a datetime, or else the cause
 
 ---@class vitrine.core.Sheet
 ---@field top_rows fun(self, delimiter: string, lines: integer): vitrine.csv.Row[]?, string?, vitrine.Code?

@@ -43,6 +43,28 @@ describe("a sync", function()
     assert.same({ 0, 0, 1 }, { shop:count("parameter"), shop:count("parameter_group"), shop:count("brand") })
   end)
 
+  it("undoes each kind of edit in a product whose rows are as they were #file", function()
+    ok(import(sheets.SHOPIFY, { replace = true }))
+    local pk, imported = product("squall-jacket").pk, product("squall-jacket")
+    for _, edit in ipairs {
+      function(jacket) jacket.attributes.name = "Other" end,
+      function(jacket) jacket.attributes.in_stock = nil end,
+      function(jacket) table.insert(jacket.associated_data.images, "more.jpg") end,
+      function(jacket) table.remove(jacket.references, 1) end,
+      function(jacket) table.insert(jacket.references, { name = "tag", pk = 999 }) end,
+      function(jacket) jacket.prices[1].with_tax, jacket.prices[1].without_tax = 1, nil end,
+      function(jacket) jacket.prices[1].sellable = false end,
+      function(jacket) jacket.variants[1].attributes.quantity = 77 end,
+      function(jacket) table.remove(jacket.variants[1].references) end,
+      function(jacket) table.insert(jacket.variants, table.remove(jacket.variants, 1)) end,
+    } do
+      ok(shop:update("product", pk, edit))
+      assert.same({ pk }, outcomes(import(sheets.SHOPIFY, { sync = true })).product.changed)
+      imported.version = product("squall-jacket").version
+      assert.same(imported, product("squall-jacket"))
+    end
+  end)
+
   it("keeps a brand that something else refers to #file", function()
     ok(shop:import { { schema = "article", references = { about = { target = "brand" } } },
       { type = "article", references = { { name = "about", pk = 1 } } } })

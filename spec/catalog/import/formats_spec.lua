@@ -101,6 +101,7 @@ describe("a Magento export #file", function()
     fails("invalid_entity", { "feed.csv:3: special_price_from_date", "which is the day" },
       import((MAGENTO:gsub("1/23/25", "1/2/25"))))
     fails("invalid_entity", "is no date", import(replaced(MAGENTO, "6/7/30", "2030-02-30")))
+    fails("invalid_entity", "is no date", import(replaced(MAGENTO, "6/7/30", "6/7/203")))
   end)
 
   it("may have only some columns, and then finds variants", function()
@@ -133,6 +134,11 @@ describe("a Google Merchant feed #file", function()
     assert.same({ "FL-S", "MUG" }, skus_where("isTrue('in_stock'), " .. having("color-green")))
     assert.same({ "clothing", "fleeces", "kitchen", "mugs" }, codes("category"))
     fails("invalid_entity", "'59.00 EUR' is no amount in USD", import(GOOGLE, { currency = "USD" }))
+  end)
+
+  it("may have several product types in a cell, in quotes where they have commas", function()
+    ok(import('id\ttitle\tavailability\tproduct_type\nPAN\tPan\tin stock\t"""Pots,pans > 12 cm"",Sale,""A, B"""\n'))
+    assert.same({ "12-cm", "a-b", "sale" }, sheets.labels("PAN", "category"))
   end)
 
   it("is followed by supplemental ones", function()

@@ -91,8 +91,8 @@ describe("WooCommerce #file", function()
       .. "Zichtbare eigenschap #",
     "Rodzaj,SKU,Nazwa,Opublikowano,W magazynie?,Cena,Element nadrzędny,Nazwa atrybutu #,Wartości atrybutu #,"
       .. "Atrybut # widoczny",
-    "Typ,SKU,Jméno,Publikováno,Skladem?,Běžná cena,Nadřazené,Název # vlastnosti,Hodnota(y) # vlastnosti,"
-      .. "Viditelnost # vlastnosti",
+    "Typ,SKU,Jméno,Publikovaný,Skladem?,Běžná cena,Nadřazené,Název # vlastnosti,Hodnota(y) # vlastnosti,"
+      .. "Vlastnost # viditelnost",
   } do
     it("has its headers in the admin's language, and shows only visible attributes: " .. header:sub(1, 24), function()
       local attribute = header:match(",[^,]*#.*")

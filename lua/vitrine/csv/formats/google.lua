@@ -91,13 +91,15 @@ function google.family(cells, rows)
   return family
 end
 
---- Commas part several values, but may stand within a URL too, or with a space after them within a name. The number
---- of one of Google's own categories is no name.
+--- Commas part several values, but may stand within a URL too, or within a name that is in quotes or has a space after
+--- them. The number of one of Google's own categories is no name.
 function google.items(text, role)
   if role:find("image") then
     return names.split(text:gsub(",%s*(%a+://)", "\n%1"), "\n")
   elseif role:find("category") then
-    return text:find("^%d+$") and {} or names.split(text:gsub("(%D),(%S)", "%1\n%2"), "|\n")
+    local guarded = ("," .. text):gsub(',"([^"]*)"', function(name) return "\n" .. name:gsub(",", "\1") end)
+    return text:find("^%d+$") and {}
+      or names.split(guarded:sub(2):gsub("(%D),(%S)", "%1\n%2"):gsub("\1", ","), "|\n")
   end
   return plain.items(text, role)
 end

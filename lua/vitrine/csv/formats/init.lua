@@ -11,11 +11,11 @@ for i, name in ipairs { "shopify_inventory", "shopify", "woocommerce", "magento"
   formats[name] = KNOWN[i]
 end
 
-local function has_all(headers, signs, headers_of)
+local function has_all(headers, signs)
   for _, sign in ipairs(signs) do
-    local synonyms, is_there = headers_of and headers_of[sign] or { sign, sign }, false
-    for i = 2, #synonyms do
-      is_there = is_there or headers[synonyms[i]] ~= nil
+    local is_there = headers[sign] ~= nil
+    for i = 2, type(sign) == "table" and #sign or 0 do
+      is_there = is_there or headers[sign[i]] ~= nil
     end
     if not is_there then
       return false
@@ -33,7 +33,7 @@ function formats.of(headers, is_code_mapped)
     local is_overruled = format.has_variants and (is_code_mapped or headers.code ~= nil)
       or headers[format.foreign_header] ~= nil
     for _, signs in ipairs(is_overruled and {} or format.signs) do
-      if has_all(headers, signs, format.headers_of) then
+      if has_all(headers, signs) then
         return format
       end
     end
@@ -41,14 +41,15 @@ function formats.of(headers, is_code_mapped)
   return plain
 end
 
---- All that any format knows, in their plain form.
+--- All that any format knows, and those that the user has mapped, in their plain form.
+---@param mapped vitrine.csv.Described
 ---@return table<string, boolean>
-function formats.headers()
+function formats.headers(mapped)
   local known = {}
-  for _, format in ipairs(KNOWN) do
-    for _, role in ipairs(format.columns) do
-      for i = 2, #role do
-        known[names.header(role[i])] = true
+  for i = 0, #KNOWN do
+    for _, role in ipairs(i == 0 and mapped or KNOWN[i].columns) do
+      for place = 2, #role do
+        known[names.header(role[place])] = true
       end
     end
   end

@@ -123,8 +123,8 @@ local function recipe_in(cells, row, survey)
     local choice = pairs_in(text)
     choices[#choices + 1] = choice.required == "1" and choice.sku and {
       option = choice.name or "", sku = choice.sku, part = survey.parents[choice.sku] or choice.sku,
-      quantity = cells.notation:read(choice.default_qty or "1") or "1",
-      price = cells.notation:read(choice.price or "0") or "0", is_percent = choice.price_type == "percent",
+      quantity = cells.notation:number(choice.default_qty or "1") or "1",
+      price = cells.notation:number(choice.price or "0") or "0", is_percent = choice.price_type == "percent",
     } or nil
   end
   local pricing = cells:word(row, one.bundle_pricing)
@@ -187,12 +187,12 @@ function magento.other_price(cells, row)
 end
 
 function magento.items(text)
-  return names.split_escaped(text, ",")
+  return names.split(text, ",", true)
 end
 
 --- A path begins with the store's root, which shoppers never see.
 function magento.levels(path)
-  local levels = names.split_escaped(path, "/")
+  local levels = names.split(path, "/", true)
   table.remove(levels, 1)
   return levels
 end

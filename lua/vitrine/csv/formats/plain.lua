@@ -21,8 +21,7 @@ local BLANK = require("vitrine.import.patch").BLANK
 
 ---@class vitrine.csv.Format
 ---@field name string? of the shop system
----@field signs string[][] it is told by any one of these sets of headers
----@field headers_of table<string, string[]>? if its signs are roles: each with its headers
+---@field signs string[][] it is told by any one of these sets of headers, or of roles with any of their headers
 ---@field foreign_header string? unless it has this one
 ---@field columns vitrine.csv.Described
 ---@field feed_columns vitrine.csv.Described? more of them, for a sheet without names
@@ -35,8 +34,12 @@ local BLANK = require("vitrine.import.patch").BLANK
 ---@field may_lack_parents boolean? a variant's row does not tell that it is one
 ---@field is_inventory boolean? it only updates, and a variant's rows add up
 ---@field zone string? of a time that names none, whatever the shop's is
----@field add_facets fun(cells: vitrine.csv.Cells, family: vitrine.csv.Family, references: vitrine.Mention[])?
----@field other_price (fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row): vitrine.PricePatch?)? that has no column
+---@field role_of (fun(header: string, index: integer, columns: table): string?)? of a column that no name has given one
+---@field prose (fun(cell: string): string)? the text of a description
+---@field add_options (fun(cells: table, row: table, family: table, references: table[], variant: table))? of a row,
+--- after those of the columns with that role
+---@field add_facets (fun(cells: table, family: table, references: table[]))? those that the product's row names
+---@field other_price (fun(cells: table, row: table): vitrine.PricePatch?)? that has no column
 local plain = { signs = {}, words = {}, quantities = {} }
 
 plain.columns = {
@@ -72,15 +75,6 @@ plain.feed_columns = {
   { "sale_to", "special price to date", "date sale price ends" },
 }
 
---- The role of a column that no name has given one.
----@param _ string its header in plain form
----@param _index integer
----@param _columns vitrine.csv.Columns
----@return string?
-function plain.role_of(_, _index, _columns) -- luacheck: no unused args
-  return nil
-end
-
 --- The code of the product that a row belongs to.
 ---@param cells vitrine.csv.Cells
 ---@param row vitrine.csv.Row
@@ -98,10 +92,6 @@ function plain.family(_, rows, _survey) -- luacheck: no unused args
   return { first = rows[1], own = rows, variants = rows }
 end
 
---- Adds a row's options to the references of its variant, after those of the columns with that role.
----@type fun(cells: vitrine.csv.Cells, row: vitrine.csv.Row, family: table, references: table[], variant: table)
-function plain.add_options() end
-
 local SEPARATORS = { tags = ",", facet = "|;\n" }
 
 --- The items of a cell that holds a list.
@@ -117,13 +107,6 @@ end
 ---@return string[]
 function plain.levels(path)
   return names.split(path, ">")
-end
-
---- The text of a description.
----@param text string
----@return string
-function plain.prose(text)
-  return text
 end
 
 --- Each is nil where the cells are blank.

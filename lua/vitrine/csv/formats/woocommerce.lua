@@ -5,8 +5,6 @@ local plain = require "vitrine.csv.formats.plain"
 
 local woocommerce = {
   name = "WooCommerce",
-  signs = { { "price", "family" }, { "price", "availability", "kind" }, { "visibility" } },
-  headers_of = {},
   columns = {},
   words = { ["-1"] = false, ["2"] = false, notify = true }, -- -1 is a draft, and 2 is pending
   quantities = { parent = false },
@@ -15,16 +13,19 @@ local woocommerce = {
 
 local VISIBILITIES = { visible = true, catalog = true, search = true, hidden = true }
 
-local NUMBERED = {}
+local NUMBERED, ROLES = {}, {}
 for _, role in ipairs(names.sorted_keys(HEADERS)) do
   local described = { role }
   for _, header in ipairs(names.split(HEADERS[role], "|")) do
     described[#described + 1] = names.header((header:gsub("#", "0")))
     NUMBERED[described[#described]] = role:find("#") and role or nil
   end
-  woocommerce.headers_of[role] = described
+  ROLES[role] = described
   woocommerce.columns[#woocommerce.columns + 1] = not role:find("#") and described or nil
 end
+woocommerce.signs = {
+  { ROLES.price, ROLES.family }, { ROLES.price, ROLES.availability, ROLES.kind }, { ROLES.visibility },
+}
 
 --- An export of all columns has them in one order, which tells those whose wording is not known here.
 local AFTER_NAME = { "published", [3] = "visibility", [4] = "short_description", [5] = "description", [6] = "sale_from",
@@ -85,7 +86,7 @@ function woocommerce.family(cells, rows)
 end
 
 function woocommerce.items(text)
-  return names.split_escaped(text, ",")
+  return names.split(text, ",", true)
 end
 
 --- Each attribute that a row names, with the columns of its values and of whether it is visible.
