@@ -11,7 +11,7 @@ local MOST_ATTRIBUTE_VALUES = 10000
 
 --- A facet that a request asks for.
 ---@class vitrine.instantsearch.Wanted
----@field name string
+---@field json string its name
 ---@field facet vitrine.resty.Facet
 ---@field level integer? of the tree
 ---@field values vitrine.instantsearch.Values? unless it is the price or an attribute
@@ -20,11 +20,14 @@ local MOST_ATTRIBUTE_VALUES = 10000
 ---@param name string
 ---@return vitrine.instantsearch.Wanted?
 function counts.wanted_named(call, name)
-  local facet, level = call:facet(name)
-  local has_names = facet and facet.kind ~= "price" and facet.kind ~= "attribute"
-  return facet and {
-    name = name, facet = facet, level = level, values = has_names and call.names:of(facet.field, facet.group) or nil,
-  }
+  local known = call.names.wanted
+  if not known[name] then
+    local facet, level = call:facet(name)
+    local has_names = facet and facet.kind ~= "price" and facet.kind ~= "attribute"
+    known[name] = facet and { json = core.encode(name), facet = facet, level = level,
+      values = has_names and call.names:of(facet.field, facet.group) or nil }
+  end
+  return known[name]
 end
 
 local function all_names(call)
@@ -212,7 +215,7 @@ local function order_of(call, one, size)
   for index, key in ipairs(placed) do
     placed[index] = member and member[key]:sub(2, -2) or core.encode(text_of(call, one, key))
   end
-  return core.encode(one.name) .. ':{"order":[' .. table.concat(placed, ",") .. '],"sortRemainingBy":"count"}'
+  return one.json .. ':{"order":[' .. table.concat(placed, ",") .. '],"sortRemainingBy":"count"}'
 end
 
 local function stats_of(call, one, response)
@@ -224,7 +227,7 @@ local function stats_of(call, one, response)
   end
   local min, max = get(histogram, "min", "max")
   local format = type(min) == "number" and '%s:{"min":%.0f,"max":%.0f}' or '%s:{"min":%s,"max":%s}'
-  return min and format:format(core.encode(one.name), min, max)
+  return min and format:format(one.json, min, max)
 end
 
 --- Adds a result's `facets` and `facets_stats` to the pieces of its JSON.
@@ -243,8 +246,8 @@ function counts.write(out, call, wanted, response, limit, orders)
       size = limit
     end
     if size > 0 or stat then
-      local first, member = at + 2, one.values and not call.spellings[one.facet] and one.values.member
-      out[at + 1], at = before .. core.encode(one.name) .. ":{", at + 1
+      local first, member = at + 4, one.values and not call.spellings[one.facet] and one.values.member
+      out[at + 1], out[at + 2], out[at + 3], at = before, one.json, ":{", at + 3
       for index = 1, size do
         local key = keys[index]
         out[at + 1] = member and member[key] or "," .. core.encode(text_of(call, one, key)) .. ":"

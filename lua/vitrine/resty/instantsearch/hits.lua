@@ -50,11 +50,11 @@ end
 
 function read.attributes(_, field, records)
   local column, is_number = {}, field.definition.type == "decimal"
-  for index, value, first, variants in each(records, field.path, "variants.1." .. field.path, "variants") do
+  for index, value, first, id in each(records, field.path, "variants.1." .. field.path, "variants.1.id") do
     if first then
       value = first
-    elseif variants and field.definition.varies and variants[1] then
-      value = of_variants(variants, field)
+    elseif id and field.definition.varies then
+      value = of_variants(records[index].variants, field)
     end
     column[index] = json_of(value, is_number)
   end

@@ -63,8 +63,12 @@ local function requests_of(request)
   return requests, true
 end
 
+--- The last call's list of pieces, emptied. To grow a new one would be a fifth of a call's garbage.
+local spare = nil
+
 local function results_of(call, requests, is_list)
-  local planned, out = {}, { is_list and '{"results":[' or "" }
+  local planned, out = {}, spare or {}
+  spare, out[1] = nil, is_list and '{"results":[' or ""
   for position, given in ipairs(requests) do
     planned[position] = search.plan(call, given)
   end
@@ -74,7 +78,12 @@ local function results_of(call, requests, is_list)
       one.size == 0 and position > 1 and requests[position - 1].indexName == one.given.indexName)
   end
   out[#out + 1] = is_list and "]}" or ""
-  return table.concat(out)
+  local json = table.concat(out)
+  for index = #out, 1, -1 do
+    out[index] = nil
+  end
+  spare = out
+  return json
 end
 
 local function commit_of(catalog)
@@ -86,9 +95,10 @@ end
 local function from_one_commit(self, catalog, settings, customer, requests, is_list)
   self.known[settings] = self.known[settings] or {}
   local known, language = self.known[settings], customer.language or ""
-  for _ = 1, MOST_TRIES do
+  for try = 1, MOST_TRIES do
     known[language] = known[language] or names.new(catalog, settings.schemas, customer.language)
-    local used, before = known[language], commit_of(catalog)
+    local used = known[language]
+    local before = try == 1 and used.commit or commit_of(catalog) -- mostly there has been none since the last call
     used.commit = used.commit or before
     local json = results_of(call_of.new(catalog, settings, customer, used), requests, is_list)
     local after = commit_of(catalog)

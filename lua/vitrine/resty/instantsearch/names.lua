@@ -22,6 +22,7 @@ local ALL = 0x7fffffff
 ---@class vitrine.instantsearch.Names
 ---@field commit string? the tag of one at which they held
 ---@field prepared table<string, any> what is worked out once for these settings and this language
+---@field wanted table<string, vitrine.instantsearch.Wanted> likewise
 ---@field package catalog vitrine.Catalog
 ---@field package schemas table<string, table>
 ---@field package language string?
@@ -172,7 +173,7 @@ end
 function names.new(catalog, schemas, language)
   return setmetatable({
     catalog = catalog, schemas = schemas, language = language, digests = {}, references = {}, groups = {},
-    prepared = {},
+    prepared = {}, wanted = {},
   }, Names)
 end
 

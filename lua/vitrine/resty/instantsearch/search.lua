@@ -8,15 +8,20 @@ local fields_of = require "vitrine.resty.instantsearch.fields"
 local filters = require "vitrine.resty.instantsearch.filters"
 local html = require "vitrine.resty.html"
 local lazy = require("vitrine").lazy
+local memo = require "vitrine.resty.memo"
 local names = require "vitrine.resty.instantsearch.names"
 local refusal = require "vitrine.resty.instantsearch.refusal"
 local write_hits = require "vitrine.resty.instantsearch.hits"
 
 local encode, literal, literals = core.encode, call_of.literal, call_of.literals
 
+local short_json = memo(encode)
+
 local search = {}
 
 local HITS_PER_PAGE, VALUES_PER_FACET = 20, 100
+local HEAD = '"index":%s,"query":%s,"nbHits":%d,"exhaustiveNbHits":true,"page":%d,"hitsPerPage":%d,"nbPages":%d,'
+  .. '"hits":['
 local BY_PRICE = {
   product_price_asc = "priceAscending()", product_price_desc = "priceDescending()",
   product_discount_desc = "discountDescending()",
@@ -178,8 +183,7 @@ function search.answer(out, call, planned, is_only_counts)
     out[#out + 1] = '"facetHits":' .. facet_search(counts.list(call, planned.wanted[1], response), given) .. "}"
     return
   end
-  out[#out + 1] = ('"index":%s,"query":%s,"nbHits":%d,"exhaustiveNbHits":true,"page":%d,"hitsPerPage":%d,'
-    .. '"nbPages":%d,"hits":['):format(encode(given.indexName), encode(given.query or ""), total, given.page or 0, size,
+  out[#out + 1] = HEAD:format(short_json(given.indexName), short_json(given.query or ""), total, given.page or 0, size,
     size > 0 and math.ceil(total / size) or 0)
   if planned.fields then
     write_hits(out, call, planned.fields, given, records)
