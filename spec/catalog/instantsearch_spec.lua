@@ -273,6 +273,19 @@ describe("InstantSearch on a catalog with secrets", function()
     assert.same({ "p2" }, column(ask(handler, { facetFilters = "brand:OPEN (2)" })))
   end)
 
+  it("knows the options of more groups than a query may tick", function()
+    local named = { name = { type = "string" } }
+    local mug = { type = "product", pk = 1, references = {} }
+    local records = { { schema = "option", attributes = named }, { schema = "group" },
+      { schema = "product", references = { option = { faceted = true, group = "group" } } }, mug }
+    for pk = 1, 501 do
+      records[#records + 1] = { type = "option", pk = pk, attributes = { name = "Yes" } }
+      records[#records + 1], mug.references[pk] = { type = "group", pk = pk }, { name = "option", pk = pk, group = pk }
+    end
+    local result = ask(resty.instantsearch(fixture.with(records)), { facets = "options.501" })
+    assert.same({ ["options.501"] = { Yes = 1 } }, result.facets)
+  end)
+
   it("answers all requests of a call from one commit", function()
     local location, commits_left = fixture.location(), 0
     local writer = fixture.example_shop(location)

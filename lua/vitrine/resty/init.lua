@@ -74,6 +74,7 @@ end
 --- Compiles templates, and gives a function that renders one of them.
 ---@param sources table<string, string> by name
 ---@return fun(name: string, data: any, ui: any): string
+---@return fun(name: string, data: any, ui: any): vitrine.resty.Markup
 function resty.templates(sources)
   expect.argument("templates", 1, sources, "table")
   return templates.renderer(sources)

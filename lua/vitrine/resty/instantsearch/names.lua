@@ -6,7 +6,7 @@ local q = require "vitrine.query"
 
 local names = {}
 
-local ALL = 0x7fffffff
+local ALL, MOST_TICKED_GROUPS = 0x7fffffff, 500
 
 --- The values of one facet. No two have the same name, whatever the case.
 ---@class vitrine.instantsearch.Values
@@ -52,7 +52,7 @@ local function read_entities(self, entity_type)
   local fields, is_localized = {}, false
   for _, name in ipairs { "name", "code", "position" } do
     local attribute = names.attribute(self.schemas[entity_type], name, self.language)
-    fields[#fields + 1], is_localized = attribute and name, is_localized or attribute and attribute.localized
+    fields[#fields + 1], is_localized = attribute and name, is_localized or attribute ~= nil and attribute.localized
   end
   local entities = read(self, q.entities(entity_type), q.require(q.page(1, ALL),
     fields[1] and q.attributes(fields) or q.entity_body(), is_localized and q.data_in_language(self.language))).records
@@ -103,16 +103,19 @@ end
 
 --- Only products say which group a facet is in. A summary lists all ticked facets, even when there is nothing to count.
 local function read_groups(self, reference, entities)
-  local keys, group_of = {}, {}
-  for index, entity in ipairs(entities) do
-    keys[index] = entity.pk
-  end
-  local summary = read(self, q.entities "product",
-    q.filter_by(q.primary_key(), q.user_filter(q.facet(reference, keys))),
-    q.require(q.page(1, 0), q.facet_summary(reference)))
-  for _, group in ipairs(summary.facets) do
-    for _, facet in ipairs(group.facets) do
-      group_of[facet.pk] = group.group
+  local group_of = {}
+  for first = 1, #entities, MOST_TICKED_GROUPS do
+    local keys = {}
+    for index = first, math.min(first + MOST_TICKED_GROUPS - 1, #entities) do
+      keys[#keys + 1] = entities[index].pk
+    end
+    local summary = read(self, q.entities "product",
+      q.filter_by(q.primary_key(), q.user_filter(q.facet(reference, keys))),
+      q.require(q.page(1, 0), q.facet_summary(reference)))
+    for _, group in ipairs(summary.facets) do
+      for _, facet in ipairs(group.facets) do
+        group_of[facet.pk] = group.group
+      end
     end
   end
   return group_of

@@ -29,8 +29,9 @@ local parameters = {}
 ---@field highlightPostTag string?
 ---@field snippetEllipsisText string?
 
+---@return any never
 local function refuse(name, expected)
-  refusal.raise(400, "the parameter '%s' must be %s", name, expected)
+  return refusal.raise(400, "the parameter '%s' must be %s", name, expected)
 end
 
 local function text_up_to(longest)
@@ -71,8 +72,8 @@ end
 
 local function names(value, name)
   local items = list(value, name)
-  for index = 1, items and #items or 0 do
-    if type(items[index]) ~= "string" then
+  for _, item in ipairs(items or {}) do
+    if type(item) ~= "string" then
       refuse(name, "a list of names")
     end
   end

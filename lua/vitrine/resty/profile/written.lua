@@ -104,6 +104,8 @@ function written.read(source)
     return nil, place .. ": " .. problem
   elseif given.lists and not given.lists[1] then
     return nil, place .. ": 'lists' must name a price list; for a shop without prices, leave 'currencies' empty"
+  elseif given.reference_lists and not given.reference_lists[1] then
+    return nil, place .. ": 'reference_lists' must name a price list"
   end
   return given --[[@as vitrine.resty.Written]]
 end
