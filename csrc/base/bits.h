@@ -36,6 +36,3 @@ static inline uint64_t bits_below(size_t bit) {
     for (uint64_t bit##_rest = (words)[bit##_word], bit;                                                               \
          bit##_rest && ((bit) = bit##_word * 64 + (size_t)__builtin_ctzll(bit##_rest), true);                          \
          bit##_rest &= bit##_rest - 1)
-
-// A bit for each count that is not zero.
-uint64_t *counts_marked(Arena *arena, const uint32_t *counts, size_t count);

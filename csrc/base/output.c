@@ -85,13 +85,15 @@ static inline char *put_boolean(char *at, bool value) {
   return at + 5 - value;
 }
 
+static __attribute__((noinline)) char *put_long(char *at, int64_t value) {
+  char room[DECIMAL_BYTES];
+  Text digits = decimal_format(value, 0, room);
+  return (char *)memcpy(at, digits.data, digits.size) + digits.size;
+}
+
 // Most are counts and keys. Their four digits are worked out side by side, and the leading zeros shifted out.
-static inline char *put_integer(char *at, int64_t value) {
-  if ((uint64_t)value >= 10000) {
-    char room[DECIMAL_BYTES];
-    Text digits = decimal_format(value, 0, room);
-    return (char *)memcpy(at, digits.data, digits.size) + digits.size;
-  }
+static inline __attribute__((always_inline)) char *put_integer(char *at, int64_t value) {
+  if (__builtin_expect((uint64_t)value >= 10000, false)) return put_long(at, value);
   uint32_t pairs = (uint32_t)value / 100 | (uint32_t)value % 100 << 16, tens = (pairs * 103 >> 10) & 0x000f000f;
   uint32_t digits = tens | (pairs - tens * 10) << 8, zeros = (uint32_t)__builtin_ctz(digits | 1U << 24) / 8;
   digits = (digits | 0x30303030) >> 8 * zeros;
@@ -152,17 +154,41 @@ static void on_boolean(Output *out, Text key, bool value) {
   end_value(json, put_boolean(begin_value(json, key, sizeof "false"), value));
 }
 
-static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
-  JsonOutput *json = (JsonOutput *)out;
-  char *at = begin_value(json, key, count * (sizeof members->json + DECIMAL_BYTES));
+enum { MEMBER_BYTES = sizeof((Member){0}).json + DECIMAL_BYTES };
+
+static inline __attribute__((always_inline)) char *put_members(char *at, const Member *members, const int64_t *values,
+                                                               size_t count) {
   char *start = at;
-  for (const Member *member = members; member < members + count; member++, values++) {
-    memcpy(at, member->json, sizeof member->json);
-    at += member->key.size + 4;
-    at = member->is_boolean ? put_boolean(at, *values) : put_integer(at, *values);
+#pragma GCC unroll 3
+  for (size_t i = 0; i < count; i++) {
+    memcpy(at, members[i].json, sizeof members->json);
+    at += members[i].key.size + 4;
+    at = members[i].is_boolean ? put_boolean(at, values[i]) : put_integer(at, values[i]);
   }
   *start = '{';
-  end_value(json, at);
+  return at;
+}
+
+static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
+  JsonOutput *json = (JsonOutput *)out;
+  end_value(json, put_members(begin_value(json, key, count * MEMBER_BYTES), members, values, count));
+}
+
+void json_write_items(Output *out, const Member *members, const JsonItem *items, size_t count) {
+  JsonOutput *json = (JsonOutput *)out;
+  size_t room = count * ((ITEM_VALUES + 1) * MEMBER_BYTES);
+  for (size_t i = 0; i < count; i++) room += items[i].last.size;
+  char *at = begin_value(json, NO_KEY, room);
+  for (const JsonItem *item = items; item < items + count; item++) {
+    at = put_members(at, members, item->values, ITEM_VALUES);
+    if (item->last.size) {
+      at = (char *)memcpy(at, members[ITEM_VALUES].json, sizeof members->json) + members[ITEM_VALUES].key.size + 4;
+      at = (char *)memcpy(at, item->last.data, item->last.size) + item->last.size;
+    }
+    *at++ = '}';
+    *at++ = ',';
+  }
+  end_value(json, at - 1);
 }
 
 static size_t size_of_text(const Output *out) {

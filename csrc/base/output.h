@@ -14,7 +14,7 @@ typedef struct {
   char json[16];
 } Member;
 
-#define NUMBER_MEMBER(name)                                                                                            \
+#define MEMBER(name)                                                                                                   \
   { {name, sizeof(name) - 1}, false, ",\"" name "\":" }
 #define BOOLEAN_MEMBER(name)                                                                                           \
   { {name, sizeof(name) - 1}, true, ",\"" name "\":" }
@@ -62,6 +62,17 @@ JsonOutput json_output(Arena *arena);
 
 // Whether its `json` is only a copy.
 bool output_is_json(const Output *out);
+
+enum { ITEM_VALUES = 3 };
+
+// An object in a long array of like ones.
+typedef struct {
+  int64_t values[ITEM_VALUES];
+  Text last; // the JSON of one more member, or empty
+} JsonItem;
+
+// To an output that is JSON, and at least one. `members` has one for each value, and one for `last`.
+void json_write_items(Output *out, const Member *members, const JsonItem *items, size_t count);
 
 // Writes nothing.
 Output *null_output(void);

@@ -1,16 +1,16 @@
 #include "facets/impact.h"
 
-static const uint32_t *counts_in(Impact *impact, Scope *scope, FacetHolders holders) {
+static FacetCounts counts_in(Impact *impact, Scope *scope, FacetHolders holders) {
   EACH(known, impact->known)
     if (known->scope == scope && known->holders == holders) return known->counts;
-  const uint32_t *counts = impact->source->count_facets(impact->source, scope, impact->reference, holders);
+  FacetCounts counts = impact->source->count_facets(impact->source, scope, impact->reference, holders);
   *PUSH(impact->source->arena, impact->known) = (KnownCounts){scope, holders, counts};
   return counts;
 }
 
 FacetTotals totals_in(Impact *impact, Scope *scope, bool negated) {
   if (!negated) return (FacetTotals){0, 1, counts_in(impact, scope, ON_ANY_VARIANT)};
-  const uint32_t *counts = counts_in(impact, scope, impact->reference->varies ? ON_EVERY_VARIANT : ON_ANY_VARIANT);
+  FacetCounts counts = counts_in(impact, scope, impact->reference->varies ? ON_EVERY_VARIANT : ON_ANY_VARIANT);
   return (FacetTotals){impact->source->count(impact->source, scope), -1, counts};
 }
 

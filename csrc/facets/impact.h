@@ -3,6 +3,7 @@
 // those that the facet decides. So one count of facets over the last gives the impact of the whole group.
 #pragma once
 
+#include "base/bits.h"
 #include "facets/selection.h"
 
 // The scopes of a query, each within the one before.
@@ -12,14 +13,14 @@ typedef struct {
   Scope *result;
 } QueryScopes;
 
-// A number for each facet, by its position in the FacetList: base + sign * counts[position].
+// A number for each facet, by its position in the FacetList: base + sign * its count.
 typedef struct {
   int64_t base, sign;
-  const uint32_t *counts;
+  FacetCounts having;
 } FacetTotals;
 
 static inline int64_t facet_total(const FacetTotals *totals, uint32_t position) {
-  return totals->base + totals->sign * totals->counts[position];
+  return totals->base + (bit_get(totals->having.marked, position) ? totals->sign * totals->having.counts[position] : 0);
 }
 
 // The entities that a facet decides, and how many match without it.
@@ -31,7 +32,7 @@ typedef struct {
 typedef struct {
   Scope *scope;
   FacetHolders holders;
-  const uint32_t *counts;
+  FacetCounts counts;
 } KnownCounts;
 
 // For the groups of one reference. Start with the first four members.

@@ -30,6 +30,12 @@ static bool hides_prices(const Content *content) {
   return publisher && publisher->varies && content->prices > PRICES_NONE;
 }
 
+bool content_has_varying(const Content *content, FieldKind kind) {
+  EACH(field, content->schema->fields[kind])
+    if ((*field)->varies && content_has_field(content, kind, *field)) return true;
+  return false;
+}
+
 EntityParts content_parts(const Content *content) {
   return (wants_sections(content) ? PART_SECTIONS : 0) | (content->annotator ? content->annotator->parts : 0) |
          (content->fields[REFERENCE].wanted ? PART_REFERENCES : 0) |
@@ -195,7 +201,9 @@ static void write_variant_as_sold(Writing *writing, const Variant *variant) {
     write_section(writing, &section);
   }
   if (content->fields[REFERENCE].wanted) {
-    EntityReferences references = variant_references(writing->arena, entity, variant);
+    EntityReferences references = content_has_varying(content, REFERENCE)
+                                      ? variant_references(writing->arena, entity, variant)
+                                      : (EntityReferences){0};
     write_references(writing, &references);
   }
   const Offer *offer = variant == writing->best && writing->selling.lowest

@@ -56,6 +56,8 @@ static inline bool content_has_field(const Content *content, FieldKind kind, con
   return choice->wanted && (!choice->only || choice->only[field->id]);
 }
 
+bool content_has_varying(const Content *content, FieldKind kind);
+
 // What must be decoded to write that content.
 EntityParts content_parts(const Content *content);
 

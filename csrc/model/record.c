@@ -43,7 +43,7 @@ static void put_value(Buffer *buffer, Type type, const Value *value) {
   }
 }
 
-static Value take_value(Text *rest, Type type) {
+static inline Value take_value(Text *rest, Type type) {
   if (type_is_text(type)) return (Value){.text = take_sized(rest)};
   if (!type_is_range(type)) return (Value){.point = take_point(rest, type)};
   uint64_t open = take_varint(rest);
@@ -73,7 +73,7 @@ static void put_data(Buffer *buffer, const Data *data) {
   }
 }
 
-static Data take_data(Arena *arena, Text *rest, const Fields *fields) {
+static Data take_some_data(Arena *arena, Text *rest, const Fields *fields) {
   Data data;
   TAKE_ITEMS(arena, rest, data);
   EACH(datum, data) {
@@ -84,6 +84,13 @@ static Data take_data(Arena *arena, Text *rest, const Fields *fields) {
     *datum = (Datum){field, values, count};
   }
   return data;
+}
+
+// Most references and variants have none of a kind.
+static inline Data take_data(Arena *arena, Text *rest, const Fields *fields) {
+  if (!rest->size || *rest->data) return take_some_data(arena, rest, fields);
+  *rest = text_after(*rest, 1);
+  return (Data){0};
 }
 
 static void put_sections(Buffer *buffer, const Entity *entity) {

@@ -25,13 +25,17 @@ const Datum *data_find(const Data *data, const Field *field) {
 }
 
 Data variant_attributes(Arena *arena, const Entity *entity, const Variant *variant) {
-  Data data = {0};
-  EACH(own, variant->data[ATTRIBUTE])
-    if (variant_overrides(entity, own->field)) *PUSH(arena, data) = *own;
-  Data own = data;
-  EACH(datum, entity->sections.items->data[ATTRIBUTE])
-    if (datum->field->varies && !data_find(&own, datum->field)) *PUSH(arena, data) = *datum;
-  SORT(data, field_order);
+  const Data *own = &variant->data[ATTRIBUTE], *common = &entity->sections.items->data[ATTRIBUTE];
+  Data data = {RAW_ARRAY(arena, Datum, own->count + common->count), 0, own->count + common->count};
+  for (size_t i = 0, j = 0; i < own->count || j < common->count;) {
+    int order = i == own->count ? 1 : j == common->count ? -1 : field_order(&own->items[i], &common->items[j]);
+    if (order <= 0 && variant_overrides(entity, own->items[i].field))
+      data.items[data.count++] = own->items[i];
+    else if (order >= 0 && common->items[j].field->varies)
+      data.items[data.count++] = common->items[j];
+    i += order <= 0;
+    j += order >= 0;
+  }
   return data;
 }
 

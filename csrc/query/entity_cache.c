@@ -44,13 +44,17 @@ CachedContent *entity_cache_for(EntityCache *cache, Arena *scratch, const Output
   return entry->pointer;
 }
 
-bool cached_entity_write(CachedContent *cached, Output *out, Text key, int32_t pk) {
+Text cached_entity(CachedContent *cached, int32_t pk) {
   if (!cached->last_block || cached->last_number != pk / BLOCK_KEYS) {
     cached->last_number = pk / BLOCK_KEYS;
     cached->last_block = map_pointer(map_find_number(&cached->blocks, (uint64_t)cached->last_number));
-    if (!cached->last_block) return false;
+    if (!cached->last_block) return (Text){0};
   }
-  Text written = cached->last_block[(uint32_t)pk % BLOCK_KEYS];
+  return cached->last_block[(uint32_t)pk % BLOCK_KEYS];
+}
+
+bool cached_entity_write(CachedContent *cached, Output *out, Text key, int32_t pk) {
+  Text written = cached_entity(cached, pk);
   if (written.size && cached->is_json)
     out->json(out, key, written);
   else if (written.size)

@@ -20,6 +20,9 @@ typedef struct CachedContent CachedContent;
 // or other entities.
 CachedContent *entity_cache_for(EntityCache *cache, Arena *scratch, const Output *out, const Content *content);
 
+// The JSON text or the tape. It has no `data` if the key has not been added, and is empty if nothing is written for it.
+Text cached_entity(CachedContent *cached, int32_t pk);
+
 // False if the key has not been added.
 bool cached_entity_write(CachedContent *cached, Output *out, Text key, int32_t pk);
 

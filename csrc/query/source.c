@@ -67,7 +67,7 @@ static void write_card(const SourceReferents *referents, Output *out, Text key, 
   deadline_spend(WORK_OF_A_STEP + out->size(out) - before);
 }
 
-static CachedContent *cached_content(Source *source, const Output *out, const Content *content) {
+CachedContent *source_cached_content(Source *source, const Output *out, const Content *content) {
   CachedContents *cached = &source->cached;
   if (content == cached->last_content || !source->cache) return cached->last;
   size_t known = cached->all.count;
@@ -85,7 +85,7 @@ static void write_referent(const Referents *referents, Output *out, Text key, in
   // Past the first level, the response can grow exponentially.
   if (further.depth++ > 1 && ++source->nested_entities > MAX_NESTED_ENTITIES)
     fail(LIMIT, "nested references() may fetch %d entities at most", MAX_NESTED_ENTITIES);
-  CachedContent *cached = cached_content(source, out, content);
+  CachedContent *cached = source_cached_content(source, out, content);
   size_t before = checked_size(out);
   if (cached && cached_entity_write(cached, out, key, pk)) {
     deadline_spend(out->size(out) - before);

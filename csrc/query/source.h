@@ -32,6 +32,12 @@ typedef struct {
 // Which of an entity's variants in a scope must have a facet for the entity to count.
 typedef enum { ON_ANY_VARIANT, ON_EVERY_VARIANT } FacetHolders;
 
+// How many entities have each facet, by its position in the reference's FacetList.
+typedef struct {
+  const uint64_t *marked; // a bit for each that some entity has
+  const uint32_t *counts; // only of those
+} FacetCounts;
+
 typedef struct {
   Text text; // of a TERM_NAME
   int64_t count;
@@ -79,8 +85,7 @@ struct Source {
   const Card *(*cards)(Source *source, Scope *scope, const Page *page);
   // Optional: where entities of a type are kept as they are written.
   EntityCache *(*cache)(Source *source, const Schema *schema);
-  // For each item of the reference's FacetList, how many entities have it.
-  const uint32_t *(*count_facets)(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
+  FacetCounts (*count_facets)(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
   // A selling price, or each offer, is narrowed by the plan's `fixed_amounts`.
   struct Histogram (*histogram)(Source *source, Scope *scope, HistogramRequest request);
   // Each value of a text, number or boolean attribute that some entity has, in any order.
@@ -140,6 +145,9 @@ const Entity *source_find_entity(Source *source, const Schema *schema, int32_t p
 void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk);
 
 void source_write_page(Source *source, Output *out, Scope *scope, const Page *page);
+
+// NULL if entities with that content are not cached.
+CachedContent *source_cached_content(Source *source, const Output *out, const Content *content);
 
 // Writes the target of a reference, its group, or a node. Nothing if source_find_entity has none, or `content` is NULL.
 void source_write_referenced(Source *source, Output *out, Text key, int32_t pk, const Content *content);

@@ -1,3 +1,4 @@
+#include "base/bits.h"
 #include "cluster/document/variant_table.h"
 #include "cluster/read/cluster_reader.h"
 
@@ -94,7 +95,7 @@ static bool tally_scope(const FacetTally *tally, Scope *scope, FacetHolders hold
   return tally_facets(tally, with_gaps, VARIANT_FACET_TERMS, -1, script) && has_named;
 }
 
-const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
+static const uint32_t *count_each_facet(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
   const FacetList *list = cluster_facets(source, reference);
   uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, list->facets.count);
   if (!list->facets.count ||
@@ -103,6 +104,15 @@ const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *
   // As if every facet were there, so that the rehearsal asks for the impact of each.
   for (size_t i = 0; i < list->facets.count; i++) counts[i] = 1;
   return counts;
+}
+
+FacetCounts cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
+  const uint32_t *counts = count_each_facet(source, scope, reference, holders);
+  size_t facets = cluster_facets(source, reference)->facets.count;
+  uint64_t *marked = NEW_ARRAY(source->arena, uint64_t, words_for(facets));
+  for (size_t i = 0; i < facets; i++)
+    if (counts[i]) bit_set(marked, i);
+  return (FacetCounts){marked, counts};
 }
 
 // An entity counts once in a subtree, so the cluster counts each combination of nodes that entities have.

@@ -65,7 +65,7 @@ Page cluster_page(Source *source, Scope *scope, const Orderings *order);
 Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place *place); // waits
 
 const FacetList *cluster_facets(Source *source, const Field *reference);
-const uint32_t *cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
+FacetCounts cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders);
 void cluster_count_nodes(Source *source, Scope *scope, const Field *reference, NodeTally *tally);
 ValueCounts cluster_count_values(Source *source, Scope *scope, const Field *attribute);
 Histogram cluster_histogram(Source *source, Scope *scope, HistogramRequest request);

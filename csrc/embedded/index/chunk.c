@@ -43,9 +43,10 @@ static void check_cells(const Chunk *chunk, size_t rows) {
   WITH_KNOWN_WIDTH(starts, check_ascending, rows)
 }
 
-static void check_tally(const Chunk *chunk) {
+static void parse_tally(Chunk *chunk) {
   ChunkTally tally = chunk_tally(chunk);
   lane_check_bounds(&tally.numbers, tally.count);
+  chunk->tally_count = (uint32_t)tally.count;
 }
 
 void chunk_parse(Text bytes, Chunk *chunk) {
@@ -62,7 +63,7 @@ void chunk_parse(Text bytes, Chunk *chunk) {
   chunk->texts = bytes;
   check_cells(chunk, rows);
   lane_check_bounds(&chunk->lanes[0], chunk->count);
-  check_tally(chunk);
+  parse_tally(chunk);
 }
 
 ChunkTally chunk_tally(const Chunk *chunk) {

@@ -27,7 +27,7 @@ typedef struct {
   CellLayout layout;
   uint32_t count; // of cells
   Lane starts, lanes[MAX_LANES];
-  uint32_t text_count;
+  uint32_t text_count, tally_count;
   Lane text_starts;
   Text texts; // or in their place, the tally
 } Chunk;

@@ -46,13 +46,6 @@ static bool find_columns(CardMaker *maker) {
   return true;
 }
 
-static bool shows_what_varies(const Content *content) {
-  for (int kind = 0; kind < FIELD_KINDS; kind++)
-    EACH(field, content->schema->fields[kind])
-      if ((kind == ASSOCIATED || (*field)->varies) && content_has_field(content, kind, *field)) return true;
-  return false;
-}
-
 static CardMaker maker_new(Reader *reader) {
   const Content *content = &reader->source.plan->content;
   CardMaker maker = {reader, reader->source.arena, content,
@@ -60,7 +53,9 @@ static CardMaker maker_new(Reader *reader) {
   maker.stored = content_parts(content) & PART_REFERENCES;
   bool has_sections = content->fields[ATTRIBUTE].wanted || content->fields[ASSOCIATED].wanted;
   if (has_sections && (maker.stored || !find_columns(&maker))) maker.stored |= PART_SECTIONS;
-  maker.stored_of_variant = content->variants && shows_what_varies(content);
+  maker.stored_of_variant =
+      content->variants && (content->fields[ASSOCIATED].wanted || content_has_varying(content, ATTRIBUTE) ||
+                            content_has_varying(content, REFERENCE));
   return maker;
 }
 

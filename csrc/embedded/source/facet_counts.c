@@ -1,6 +1,7 @@
 // Facets are counted in one pass over the matching rows, or where they are few, over each one's postings.
 #include "embedded/source/facet_counts.h"
 
+#include "embedded/index/lane_scan.h"
 #include "embedded/read/variant_set.h"
 
 // About the nanoseconds that each takes.
@@ -179,16 +180,35 @@ static void count_of_variants(Reader *reader, const RowBlock *block, const Colum
 static size_t cost_by_rows(const RowSet *rows, const Column *column) {
   const Chunk *sample = column_chunk(column, rows->items[0].chunk);
   if (!sample) return 0;
-  size_t size = row_set_size(rows), tallied = chunk_tally(sample).count;
+  size_t size = row_set_size(rows), tallied = sample->tally_count;
   if (tallied) size = MIN(size, rows->count * (CHUNK_ROWS + tallied / 2) - size);
   return rows->count * COST_OF_A_CHUNK + size * COST_OF_A_ROW +
          size * sample->count / CHUNK_ROWS / CELLS_IN_A_NANOSECOND;
 }
 
-const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *reference, FacetHolders holders) {
+// A comparison of many counters at once finds those in use, and from here on only they cost anything.
+static FacetCounts harvest(Arena *arena, const FacetList *list, Tally tally) {
+  size_t size = list->index.size;
+  uint64_t *counted = RAW_ARRAY(arena, uint64_t, words_for(size));
+  lane_match(&(Lane){{0, UINT32_MAX}, (const char *)tally.counts, sizeof(uint32_t), UINT32_MAX}, size,
+             (Interval){1, UINT32_MAX}, counted);
+  uint64_t *marked = NEW_ARRAY(arena, uint64_t, words_for(list->facets.count));
+  uint32_t *counts = RAW_ARRAY(arena, uint32_t, list->facets.count);
+  const uint32_t *positions = list->index.positions;
+  EACH_BIT(slot, counted, words_for(size)) {
+    uint32_t position = positions[slot];
+    if (position == NO_POSITION) fail_damaged();
+    bit_set(marked, position);
+    counts[position] = tally.counts[slot];
+  }
+  return (FacetCounts){marked, counts};
+}
+
+FacetCounts count_facets(Reader *reader, const RowSet *rows, const Field *reference, FacetHolders holders) {
   const FacetList *list = snapshot_facets(reader->snapshot, reader->type, reference);
   const Column *column = reader_column(reader, target_column(reference));
-  Tally tally = {&list->index, NEW_ARRAY(reader->source.arena, uint32_t, list->index.size)};
+  Tally tally = {&list->index,
+                 NEW_ARRAY(reader->source.arena, uint32_t, list->index.size + LANE_SLACK / sizeof(uint32_t))};
   if (rows->count && list->facets.count * reader_span_count(reader) * COST_OF_A_POSTING < cost_by_rows(rows, column))
     count_by_postings(reader, rows, reference, tally);
   else
@@ -197,12 +217,5 @@ const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *re
     const Column *of_some = reader_column(reader, variant_column(target_column(reference)));
     EACH(block, *rows) count_of_variants(reader, block, of_some, holders, tally);
   }
-
-  uint32_t *counts = NEW_ARRAY(reader->source.arena, uint32_t, list->facets.count);
-  const uint64_t *counted = counts_marked(reader->source.arena, tally.counts, list->index.size);
-  EACH_BIT(slot, counted, words_for(list->index.size)) {
-    if (list->index.positions[slot] == NO_POSITION) fail_damaged();
-    counts[list->index.positions[slot]] = tally.counts[slot];
-  }
-  return counts;
+  return harvest(reader->source.arena, list, tally);
 }

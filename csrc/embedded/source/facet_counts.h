@@ -3,4 +3,4 @@
 
 #include "embedded/read/reader.h"
 
-const uint32_t *count_facets(Reader *reader, const RowSet *rows, const Field *reference, FacetHolders holders);
+FacetCounts count_facets(Reader *reader, const RowSet *rows, const Field *reference, FacetHolders holders);

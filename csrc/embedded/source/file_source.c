@@ -107,7 +107,7 @@ static Numbers source_walk(Source *source, Scope *scope, const Orderings *order,
   return keys;
 }
 
-static const uint32_t *source_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
+static FacetCounts source_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
   return count_facets((Reader *)source, rows_of(source, scope), reference, holders);
 }
 
