@@ -20,11 +20,11 @@ function category_page.theirs(shop, visit, depth)
   local node = shop.nodes[visit.path[depth]]
   local within = "within = " .. node.first
   return { path = "/multi-search", body = cjson.encode { queries = {
-    { indexUid = "products", filter = within .. " AND brand = " .. visit.brand, hitsPerPage = PAGE_SIZE,
+    { indexUid = "pages", filter = within .. " AND brand = " .. visit.brand, hitsPerPage = PAGE_SIZE,
       sort = { "card_price:asc", "pk:asc" },
       attributesToRetrieve = { "pk", "code", "name", "brand", "card_price", "usual" },
       facets = { "parameter", "flags", node.last > node.first and "within" or nil } },
-    { indexUid = "products", filter = within, limit = 0, facets = { "brand" } },
+    { indexUid = "pages", filter = within, limit = 0, facets = { "brand" } },
   } } }
 end
 

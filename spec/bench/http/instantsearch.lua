@@ -50,7 +50,8 @@ function instantsearch.theirs(shop, visit, depth)
       attributesToRetrieve = { "code", "name", "price", "brand_name", "in_stock" }, attributesToHighlight = { "name" },
       highlightPreTag = BEFORE, highlightPostTag = AFTER }
     local request = requests[i]
-    request.indexUid, request.facets, request.filter = "products", search.facets, written(search.filters, '%s = "%s"')
+    request.indexUid, request.facets = "instantsearch", search.facets
+    request.filter = written(search.filters, '%s = "%s"')
   end
   return { path = "/multi-search", body = cjson.encode { queries = requests } }
 end

@@ -1,5 +1,5 @@
--- Meilisearch on loopback, with one index of the shop. What it cannot work out is in its documents beforehand: selling
--- prices, discounts, stock, and all the categories above a product. Facets are there by key and by name.
+-- Meilisearch on loopback, with the shop. What it cannot work out is in its documents beforehand: selling prices,
+-- discounts, stock, and all the categories above a product.
 local cjson = require "cjson"
 local core = require "vitrine.core"
 local http = require "spec.support.web.http"
@@ -8,12 +8,16 @@ local process = require "spec.support.web.process"
 local scratch = require "spec.support.scratch"
 local Shop = require "spec.bench.shop"
 
-local SETTINGS = {
-  filterableAttributes = { "within", "brand", "parameter", "flags", "categories", "brand_name", "options" },
-  sortableAttributes = { "price", "card_price", "pk" },
-  searchableAttributes = { "name", "details", "codes", "description" },
-  displayedAttributes = { "pk", "code", "name", "brand", "brand_name", "price", "card_price", "usual", "in_stock" },
-  pagination = { maxTotalHits = 1e7 }, faceting = { maxValuesPerFacet = 1e5 }, -- with less, it counts some too low
+--- Each kind of request has an index with only the fields that it uses, as each further field slows a request down.
+local INDEXES = {
+  pages = { filterableAttributes = { "within", "brand", "parameter", "flags" }, searchableAttributes = { "pk" },
+    sortableAttributes = { "card_price", "pk" }, rankingRules = { "sort" },
+    displayedAttributes = { "pk", "code", "name", "brand", "card_price", "usual" } },
+  instantsearch = { filterableAttributes = { "categories", "brand_name", "options" }, searchableAttributes = { "pk" },
+    sortableAttributes = { "price", "pk" }, rankingRules = { "sort" },
+    displayedAttributes = { "code", "name", "price", "brand_name", "in_stock" } },
+  search = { filterableAttributes = { "brand", "parameter" }, displayedAttributes = { "pk", "name", "price" },
+    searchableAttributes = { "name", "details", "codes", "description" } },
 }
 
 local Meilisearch = {}
@@ -97,21 +101,33 @@ local function document_of(shop, product)
   return document
 end
 
---- Gives the folder of the index `products`, which is kept between runs.
+local function write_documents(shop, settings, path)
+  local file, separator = assert(io.open(path, "wb")), "["
+  shop:each("product", function(product)
+    local whole, document = document_of(shop, product), {}
+    for _, use in ipairs { "filterable", "sortable", "searchable", "displayed" } do
+      for _, field in ipairs(settings[use .. "Attributes"] or {}) do document[field] = whole[field] end
+    end
+    file:write(separator, cjson.encode(document))
+    separator = ",\n"
+  end)
+  assert(file:write "]" and file:close())
+  return path
+end
+
+--- Gives the folder of the indexes, which is kept between runs.
 function Meilisearch.store(bench)
   local shop = bench.shop()
   return shop:keep("meilisearch", "peers/meilisearch.lua", function(folder)
-    local path, separator = bench.temporary .. "/documents.json", "["
-    local file = assert(io.open(path, "wb"))
-    shop:each("product", function(product)
-      file:write(separator, cjson.encode(document_of(shop, product)))
-      separator = ",\n"
-    end)
-    assert(file:write "]" and file:close())
     local self = Meilisearch.start(bench, folder)
-    self:perform("POST", "/indexes", '{"uid": "products", "primaryKey": "pk"}')
-    self:perform("PATCH", "/indexes/products/settings", cjson.encode(SETTINGS))
-    self:perform("POST", "/indexes/products/documents", "@" .. path)
+    for name, settings in pairs(INDEXES) do
+      settings.faceting = { maxValuesPerFacet = 1e5 } -- with more values than this, it counts some too low
+      settings.pagination = settings.sortableAttributes and { maxTotalHits = 1e7 }
+      self:perform("POST", "/indexes", cjson.encode { uid = name, primaryKey = "pk" })
+      self:perform("PATCH", "/indexes/" .. name .. "/settings", cjson.encode(settings))
+      self:perform("POST", "/indexes/" .. name .. "/documents",
+        "@" .. write_documents(shop, settings, bench.temporary .. "/documents.json"))
+    end
     self.process:stop()
   end)
 end

@@ -84,7 +84,7 @@ local function print_search(bench, ours, theirs)
   local texts = bench.shop().texts
   local loads = {
     load_of(theirs, texts, function(text)
-      return { path = "/indexes/products/search", body = cjson.encode { q = text, limit = queries.SEARCH_SIZE,
+      return { path = "/indexes/search/search", body = cjson.encode { q = text, limit = queries.SEARCH_SIZE,
         facets = { "brand", "parameter" }, attributesToRetrieve = { "pk", "name", "price" } } }
     end),
     load_of(ours, texts, function(text) return { path = "/?q=" .. text:gsub(" ", "%%20") } end),
