@@ -8,18 +8,24 @@ static Term *term_in(const Dictionary *dictionary, const DictionarySlot *slot) {
   return dictionary->terms.items[slot->number - 1];
 }
 
+void dictionary_close(Dictionary *dictionary) {
+  if (dictionary->slot_arena) arena_free(dictionary->slot_arena);
+}
+
 static void make_room(Dictionary *dictionary, size_t more) {
   if (dictionary->capacity > (dictionary->terms.count + more) * 3 / 2) return;
   Dictionary former = *dictionary;
   while (dictionary->capacity <= (dictionary->terms.count + more) * 3 / 2)
     dictionary->capacity = MAX(dictionary->capacity * 2, 256);
-  dictionary->slots = NEW_ARRAY(dictionary->arena, DictionarySlot, dictionary->capacity);
+  dictionary->slot_arena = arena_child(dictionary->arena);
+  dictionary->slots = NEW_ARRAY(dictionary->slot_arena, DictionarySlot, dictionary->capacity);
   for (size_t i = 0; i < former.capacity; i++) {
     uint64_t at = former.slots[i].hash;
     if (!former.slots[i].number) continue;
     while (home_of(dictionary, at)->number) at++;
     *home_of(dictionary, at) = former.slots[i];
   }
+  dictionary_close(&former);
 }
 
 static Term *find_or_add(Dictionary *dictionary, uint64_t hash, Text text) {

@@ -19,7 +19,7 @@ typedef struct {
 
 // Start with `{.arena = arena}`.
 typedef struct {
-  Arena *arena;
+  Arena *arena, *slot_arena;
   VECTOR(Term *) terms;
   DictionarySlot *slots;
   size_t capacity;
@@ -29,3 +29,6 @@ Term *dictionary_term(Dictionary *dictionary, Text text);
 
 // One for each of the texts, in `scratch`.
 Term **dictionary_terms(Dictionary *dictionary, Arena *scratch, const Texts *texts);
+
+// Gives back the memory with which terms are found. None can be asked for afterwards.
+void dictionary_close(Dictionary *dictionary);

@@ -1,4 +1,4 @@
--- `make damage`: the table of docs/faults.md, from COPIES copies for each kind of damage.
+-- `make damage`: what comes of COPIES copies for each kind of damage; see docs/faults.md.
 local trial = require "spec.damage.trial"
 
 local counts, problems = trial.run(tonumber(os.getenv "SEED") or 1, tonumber(os.getenv "COPIES") or 500)

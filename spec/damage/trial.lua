@@ -160,6 +160,8 @@ local function in_a_process(path, sound, bytes)
   return process.state(child, true) == "done" and scratch.read(path .. ".outcome") or "died"
 end
 
+--- A copy is harmless if nothing stored was hit, found if only `check` minds, refused if opening or a read fails, and
+--- wrong if an answer has changed and only `check` says so. Written counts the damaged ones that took a transaction.
 trial.OUTCOMES = { "harmless", "found", "refused", "wrong", "written" }
 
 --- Counts the outcomes of each kind of damage, and lists the problems, such as a process that died:

@@ -140,8 +140,9 @@ Text table_get(Table *table, const Key *key) {
 }
 
 static void note_change(Table *table, const void *place, size_t size) {
-  if (dirty_pages_add(&table->dirty, place, size))
-    table_check(table->path, spill_pages(table->txn, table->guard, &table->dirty));
+  if (!dirty_pages_add(&table->dirty, place, size)) return;
+  table_check(table->path, spill_pages(table->txn, table->guard, &table->dirty));
+  mapped_pages_release(&table->mapped);
 }
 
 void table_put(Table *table, const Key *key, Text value) {

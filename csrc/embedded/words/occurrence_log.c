@@ -55,6 +55,7 @@ static void sort_terms(Sortable *items, Sortable *spare, size_t count, size_t de
 
 // Leaves the dictionary's list without the stems, and in order.
 static void sort_dictionary(Dictionary *dictionary, InvertedLog *inverted) {
+  dictionary_close(dictionary);
   Arena *brief = arena_child(dictionary->arena);
   Sortable *order = RAW_ARRAY(brief, Sortable, 2 * dictionary->terms.count);
   size_t count = 0;

@@ -39,11 +39,12 @@ static const Entity *read_entity(const Indexer *indexer, Arena *arena, int32_t p
   return record_decode(arena, indexer->schema, pk, record, SEARCHED_PARTS);
 }
 
-// Records lie in the order of their keys, and are read fastest in it.
+// Records lie in the order of their keys, and are read fastest in it. The last span comes first: its few rows may
+// leave all records mapped (store/mapped_pages.h), and then nothing else takes memory yet.
 static int span_order(const void *left, const void *right) {
   const RowChange *a = left, *b = right;
   uint32_t first = a->row / LISTING_ROWS, second = b->row / LISTING_ROWS;
-  return first != second ? COMPARE(first, second) : COMPARE(a->pk, b->pk);
+  return first != second ? COMPARE(second, first) : COMPARE(a->pk, b->pk);
 }
 
 static RowChanges changes_by_span(const Indexer *indexer, Arena *arena, const Moves *moves) {
