@@ -143,7 +143,10 @@ for lua, version in pairs(VERSIONS) do
       output("make -s -C source dist")
       output(luarocks("packed", ("install --deps-mode=none source/build/dist/vitrine-%s.src.rock"):format(RELEASE)))
       assert_installed("packed")
-      local command = quote(("%s/packed-%s/bin/vitrine"):format(place, lua))
+      local path, cpath = output(('eval "$(%s)" && echo "$LUA_PATH" && echo "$LUA_CPATH"')
+        :format(luarocks("packed", "path"))):match("([^\n]*)\n([^\n]*)\n$")
+      local command = ("env LUA_PATH=%s LUA_CPATH=%s %s/packed-%s/bin/vitrine")
+        :format(quote(path), quote(cpath), quote(place), lua)
       if lua == "luajit" then
         assert_serves(command)
       else

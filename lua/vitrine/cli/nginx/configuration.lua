@@ -35,6 +35,9 @@ http {
   lua_package_cpath $c_path;
 
   init_by_lua_block {
+    jit.opt.start("maxside=8") -- or rare branches go on adding traces, and memory, for hours
+    collectgarbage("setpause", 300) -- the heap is small, and a page is mostly garbage
+
     local resty = require "vitrine.resty"
     local catalog = resty.shared($catalog, { read_only = true, query_timeout = $timeout$mirror })
     local profile = resty.profile($profile)
