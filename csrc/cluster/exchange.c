@@ -14,14 +14,26 @@ const Json *exchange_search(Exchange *exchange, Text search) {
   return find_or_want(exchange, &exchange->replies, &exchange->wanted_searches, search);
 }
 
+const Json *exchange_search_later(Exchange *exchange, Text search) {
+  size_t wanted = exchange->wanted_searches.count;
+  const Json *reply = exchange_search(exchange, search);
+  exchange->patient += exchange->wanted_searches.count - wanted;
+  return reply;
+}
+
 Text exchange_blob(Exchange *exchange, Text id) {
   const Text *blob = find_or_want(exchange, &exchange->blobs, &exchange->wanted_blobs, id);
   if (!blob) fail(PENDING, "a blob is wanted");
   return *blob;
 }
 
-void exchange_wait(const Exchange *exchange) {
+void exchange_wait_for_all(const Exchange *exchange) {
   if (exchange->wanted_searches.count || exchange->wanted_blobs.count) fail(PENDING, "replies are wanted");
+}
+
+void exchange_wait(const Exchange *exchange) {
+  if (exchange->wanted_searches.count > exchange->patient || exchange->wanted_blobs.count)
+    exchange_wait_for_all(exchange);
 }
 
 // An error lists its kind and reason, and then those of its causes.
@@ -64,7 +76,7 @@ void exchange_supply_replies(Exchange *exchange, Text body) {
   }
   exchange->body = root;
   exchange->own_reply = reply;
-  exchange->wanted_searches.count = 0;
+  exchange->wanted_searches.count = exchange->patient = 0;
 }
 
 void exchange_supply_blob(Exchange *exchange, Text text) {

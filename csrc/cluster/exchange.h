@@ -10,6 +10,7 @@ typedef struct {
   Arena *arena;
   Map replies, blobs;                  // by the text of the search, and by id
   Texts wanted_searches, wanted_blobs; // not yet supplied
+  size_t patient;                      // of the wanted searches, how many can wait
   Map shared;                          // by a question that shares a search with others: the Text of that search
   const Json *body, *own_reply;        // the last multi-search reply that was taken, and its part for the host
 } Exchange;
@@ -17,11 +18,15 @@ typedef struct {
 // The reply to a search of the entities, or NULL. Ask all that can be asked before waiting: it goes out together.
 const Json *exchange_search(Exchange *exchange, Text search);
 
+// The same for a guess that is to be checked: only `exchange_wait_for_all` waits for it alone.
+const Json *exchange_search_later(Exchange *exchange, Text search);
+
 // A stored text that never changes. Waits for it.
 Text exchange_blob(Exchange *exchange, Text id);
 
 // Fails with PENDING if something is wanted.
 void exchange_wait(const Exchange *exchange);
+void exchange_wait_for_all(const Exchange *exchange);
 
 // The body of a multi-search reply, for all the wanted searches and then any of the host's own. Takes nothing unless
 // each has succeeded on every shard.

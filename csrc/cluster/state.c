@@ -20,9 +20,10 @@ State state_decode(Arena *arena, Text json) {
         .facet_stamp = member_integer(type, "facets"),
         .collation = member_integer(type, "collation"),
         .analysis = member_integer(type, "analysis"),
-        .words_stamp = member_integer(type, "words"),
+        .entity_stamp = member_integer(type, "entities"),
         .wide_prices = member_integer(type, "wide_prices"),
         .has_variants = member_integer(type, "has_variants"),
+        .differences = member_integer(type, "differences"),
         .irregular_lists = member_integer(type, "irregular_lists"),
     };
     *PUSH(arena, state.types) = decoded;
@@ -36,8 +37,9 @@ Text state_encode(Arena *arena, const State *state) {
   EACH(type, state->types) {
     dsl(&out, "{'name':%t,'id':%t,'count':%d,'last_key':%d", type->name, type->id, type->count, type->last_key);
     dsl(&out, "'tree':%d,'facets':%d,'collation':%d", type->tree_stamp, type->facet_stamp, type->collation);
-    dsl(&out, "'analysis':%d,'words':%d,'irregular_lists':%d", type->analysis, type->words_stamp,
+    dsl(&out, "'analysis':%d,'entities':%d,'irregular_lists':%d", type->analysis, type->entity_stamp,
         type->irregular_lists);
+    dsl(&out, "'differences':%d", type->differences);
     dsl(&out, "'wide_prices':%d,'has_variants':%d}", (int64_t)type->wide_prices, (int64_t)type->has_variants);
   }
   dsl(&out, "],'versions':%t}", base64_encode(arena, state->versions));

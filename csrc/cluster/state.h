@@ -10,10 +10,12 @@ typedef struct {
   int64_t count, last_key;
   int64_t tree_stamp, facet_stamp;
   int64_t collation;
-  int64_t analysis, words_stamp; // 0 until it has something searchable
-  bool wide_prices;              // some may be beyond what a double holds
-  bool has_variants;             // some of its entities may
-  int64_t irregular_lists;       // the `list_bit` of each price list that may be timed, or leave some variants out
+  int64_t entity_stamp;    // of the last commit that wrote one of its entities
+  int64_t analysis;        // 0 until it has something searchable
+  bool wide_prices;        // some may be beyond what a double holds
+  bool has_variants;       // some of its entities may
+  int64_t differences;     // the `difference_bit` of each mark that some document may have
+  int64_t irregular_lists; // the `list_bit` of each price list that may be timed, or leave some variants out
 } ClusterType;
 
 typedef struct {

@@ -25,6 +25,7 @@ struct TermQuery {
   Numbers keys;           // a set
   const Field *publisher; // if it is set, a reference of an unpublished variant does not count
   int share;              // a term's weight is multiplied by this, and it is the weight of what is lent
+  bool is_unlikely;       // few entities will have it, if any; a back end may ask about many such at once
   void *memo;             // the back end's
 };
 

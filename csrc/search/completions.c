@@ -27,7 +27,7 @@ static bool is_suggested(const Field *reference) {
 static void add_lent_word(Completions *completions, Vocabulary *vocabulary, Scope *scope, const Shelf *shelf,
                           Text name) {
   Source *source = vocabulary->source;
-  Wanted wanted = {term_query_new(source->arena, QUERY_ANY), 1, false};
+  Wanted wanted = {term_query_new(source->arena, QUERY_ANY), 1, .if_known = false};
   vocabulary_add(vocabulary, shelf, wanted, QUERY_TERM, name);
   const Filter *lent = filter_lent(source->arena, *wanted.any->children.items);
   int64_t count = source->count(source, scope_narrow(source->arena, scope, lent));

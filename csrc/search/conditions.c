@@ -15,7 +15,7 @@ static bool read_condition(const Understanding *it, Condition *condition) {
 // A lent name may be a brand that sounds like a limit. But one such as "Size 8" is a tag, and means the facet.
 static TermQuery *phrase_of(const Understanding *it, const Condition *condition) {
   Arena *arena = understanding_arena(it);
-  Wanted wanted = {term_query_new(arena, QUERY_ANY), FULL_SHARE, true};
+  Wanted wanted = {term_query_new(arena, QUERY_ANY), FULL_SHARE, .if_known = true};
   EACH(shelf, it->vocabulary->shelves)
     if (!shelf->reference || condition->kind == PRICE_LIMIT)
       vocabulary_add(it->vocabulary, shelf, wanted, QUERY_TERM,

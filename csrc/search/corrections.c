@@ -10,7 +10,7 @@ typedef struct {
 static void consider(const Understanding *it, Scope *scope, Text mend, bool is_start, Likeliest *likeliest) {
   Vocabulary *vocabulary = it->vocabulary;
   Source *source = vocabulary->source;
-  Wanted wanted = {term_query_new(source->arena, QUERY_ANY), 1, false};
+  Wanted wanted = {term_query_new(source->arena, QUERY_ANY), 1, .if_known = false};
   (is_start ? vocabulary_add_start : vocabulary_add_word)(vocabulary, wanted, mend);
   int64_t count = source->count(
       source, scope_narrow(source->arena, scope, filter_term_query(source, wanted.any, it->search.varies)));

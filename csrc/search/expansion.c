@@ -47,11 +47,14 @@ static void add_forms(Understanding *it, size_t first, size_t end) {
   TermQuery *any = new_any(it);
   EACH(word, spellings) {
     if (end - first == 1 || !swallows_last(it, *word, it->tokens.items[end - 1].text))
-      vocabulary_add_word(vocabulary, (Wanted){any, FULL_SHARE, true}, *word);
-    if (is_being_typed(it, end)) vocabulary_add_start(vocabulary, (Wanted){any, START_SHARE, true}, *word);
+      vocabulary_add_word(vocabulary, (Wanted){any, FULL_SHARE, .if_known = true, .is_unlikely = end - first > 1},
+                          *word);
+    if (is_being_typed(it, end))
+      vocabulary_add_start(vocabulary, (Wanted){any, START_SHARE, .if_known = true, .is_unlikely = end - first > 1},
+                           *word);
     if (end - first == 1 && !token->is_number)
       EACH(shelf, vocabulary->shelves)
-        vocabulary_add(vocabulary, shelf, (Wanted){any, PARTED_SHARE, true}, QUERY_TERM,
+        vocabulary_add(vocabulary, shelf, (Wanted){any, PARTED_SHARE, .if_known = true}, QUERY_TERM,
                        term_new(arena, TERM_PAIR, shelf->locale, language_stem(shelf->language, *word)));
   }
   add_senses(it, first, end, any);
@@ -75,7 +78,7 @@ static void add_measures(Understanding *it) {
   for (size_t i = 0; i < it->tokens.count; i++) {
     Text measure = measure_of(arena, &it->tokens.items[i], it->tokens.items + it->tokens.count);
     if (!measure.size) continue;
-    Wanted wanted = {new_any(it), FULL_SHARE, true};
+    Wanted wanted = {new_any(it), FULL_SHARE, .if_known = true};
     EACH(shelf, it->vocabulary->shelves)
       vocabulary_add(it->vocabulary, shelf, wanted, QUERY_TERM, term_new(arena, TERM_MEASURE, shelf->locale, measure));
     add_senses(it, i, i + 2, wanted.any);
@@ -88,14 +91,15 @@ static void add_code(Understanding *it, const Shelf *shelf, size_t first, size_t
   TermQuery *any = new_any(it);
   EACH(code, spellings) {
     Text term = term_new(arena, TERM_CODE, shelf->locale, *code);
-    bool is_whole = vocabulary_add(it->vocabulary, shelf, (Wanted){any, FULL_SHARE, true}, QUERY_TERM, term);
+    bool is_whole =
+        vocabulary_add(it->vocabulary, shelf, (Wanted){any, FULL_SHARE, .if_known = true}, QUERY_TERM, term);
     it->is_code |= is_whole && !it->vocabulary->is_hopeful && end - first == it->tokens.count;
   }
   Text typed = *spellings.items;
   if (text_length(typed) >= MIN_CODE_START && !understanding_request(it)->is_literal) {
-    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_START_SHARE, true}, QUERY_START,
+    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_START_SHARE, .if_known = true}, QUERY_START,
                    term_new(arena, TERM_CODE, shelf->locale, typed));
-    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_PART_SHARE, true}, QUERY_START,
+    vocabulary_add(it->vocabulary, shelf, (Wanted){any, CODE_PART_SHARE, .if_known = true}, QUERY_START,
                    term_new(arena, TERM_CODE_PART, shelf->locale, typed));
   }
   add_senses(it, first, end, any);
@@ -120,7 +124,8 @@ static void mend(Understanding *it, size_t position) {
   EACH(word, sense->mends) {
     TermQuery *any = new_any(it);
     bool is_likely = *word->data == *it->tokens.items[position].text.data;
-    vocabulary_add_word(it->vocabulary, (Wanted){any, is_likely ? FULL_SHARE : UNLIKELY_SHARE, false}, *word);
+    vocabulary_add_word(it->vocabulary, (Wanted){any, is_likely ? FULL_SHARE : UNLIKELY_SHARE, .if_known = false},
+                        *word);
     add_senses(it, position, position + 1, any);
     Substitutes substitutes = synonyms_find(it->vocabulary, (Tokens){&(Token){.text = *word}, 1, 1}, false);
     EACH(substitute, substitutes) add_senses(it, position, position + 1, substitute->any);
@@ -139,7 +144,7 @@ static void mend_last_start(Understanding *it) {
   size_t last = it->tokens.count - 1;
   Sense *sense = &it->senses[last];
   sense->mended_starts = vocabulary_near_starts(it->vocabulary, it->tokens.items[last].text);
-  Wanted wanted = {new_any(it), START_SHARE, false};
+  Wanted wanted = {new_any(it), START_SHARE, .if_known = false};
   EACH(start, sense->mended_starts) vocabulary_add_start(it->vocabulary, wanted, *start);
   add_senses(it, last, last + 1, wanted.any);
 }

@@ -18,7 +18,7 @@ static const Sense *sense_of_head(const Understanding *it) {
 // compound.
 static void add_as_head(Vocabulary *vocabulary, const Shelf *shelf, const TermQuery *leaf, TermQuery *any) {
   Arena *arena = vocabulary->source->arena;
-  Wanted wanted = {any, FULL_SHARE, false};
+  Wanted wanted = {any, FULL_SHARE, .if_known = false};
   Text text = term_text(leaf->term);
   if (term_kind(leaf->term) == TERM_TAIL) {
     vocabulary_add(vocabulary, shelf, wanted, QUERY_START, term_new(arena, TERM_HEAD, shelf->locale, text));

@@ -30,7 +30,7 @@ static void add_signal(Ranker *ranker, TermQuery *query, int worth) {
 }
 
 static Wanted any_of(const Ranker *ranker) {
-  return (Wanted){term_query_new(ranker->arena, QUERY_ANY), FULL_SHARE, false};
+  return (Wanted){term_query_new(ranker->arena, QUERY_ANY), FULL_SHARE, .if_known = false};
 }
 
 static Texts readings_of(const Ranker *ranker, size_t position) {

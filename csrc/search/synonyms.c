@@ -42,7 +42,7 @@ static void add_phrase(Finder *finder, TermQuery *any, Text phrase) {
   Tokens tokens = phrase_tokens(finder, phrase);
   finder->tokens_added += tokens.count;
   if (finder->tokens_added > MAX_SYNONYM_TOKENS) return;
-  Wanted wanted = {any, SYNONYM_SHARE, finder->if_known};
+  Wanted wanted = {any, SYNONYM_SHARE, .if_known = finder->if_known};
   bool may_join = true, is_known = true;
   for (size_t i = 1; i < tokens.count; i++) may_join &= tokens_may_join(&tokens.items[i - 1]);
   if (may_join && tokens.count)

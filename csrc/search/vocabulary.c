@@ -110,7 +110,7 @@ static Numbers exempt_from(Arena *arena, const Shelf *shelf, Text term) {
 
 bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, TermQueryKind kind, Text term) {
   Source *source = vocabulary->source;
-  TermQuery leaf = {.kind = kind, .term = term, .share = wanted.share};
+  TermQuery leaf = {.kind = kind, .term = term, .share = wanted.share, .is_unlikely = wanted.is_unlikely};
   if (shelf->reference) {
     leaf = (TermQuery){QUERY_LENT, .term = term, .reference = shelf->reference, .share = wanted.share * LENT_WEIGHT};
     leaf.lends_start = kind == QUERY_START;
@@ -171,8 +171,9 @@ void vocabulary_add_start(Vocabulary *vocabulary, Wanted wanted, Text start) {
 // A name that nothing refers to is no word of the type.
 static bool is_in_use(Vocabulary *vocabulary, const Shelf *shelf, Text word) {
   Arena *arena = vocabulary->source->arena;
-  return !shelf->reference || vocabulary_add(vocabulary, shelf, (Wanted){term_query_new(arena, QUERY_ANY), 1, true},
-                                             QUERY_TERM, term_new(arena, TERM_WORD, shelf->locale, word));
+  return !shelf->reference ||
+         vocabulary_add(vocabulary, shelf, (Wanted){term_query_new(arena, QUERY_ANY), 1, .if_known = true}, QUERY_TERM,
+                        term_new(arena, TERM_WORD, shelf->locale, word));
 }
 
 // And maybe others.

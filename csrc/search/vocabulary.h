@@ -58,7 +58,8 @@ enum {
 typedef struct {
   TermQuery *any;
   int share;
-  bool if_known; // it is left out unless some entity has it
+  bool if_known;    // it is left out unless some entity has it
+  bool is_unlikely; // as in a TermQuery
 } Wanted;
 
 // Adds a leaf for a term of one shelf, or for all that it begins. Returns whether it did.

@@ -1,7 +1,9 @@
 local vitrine = require "vitrine"
+local core = require "vitrine.core"
 local cluster = require "spec.support.cluster"
 local fixture = require "spec.cluster.fixture"
 local head = require "vitrine.cluster.head"
+local notice = require "vitrine.cluster.notice"
 local wait = require "vitrine.wait"
 
 local ok, fails, move, stocks = fixture.ok, fixture.fails, fixture.move, fixture.stocks
@@ -252,10 +254,43 @@ cluster.describe("a commit on a cluster", function()
       assert.same({ { 7, 3 }, 1 }, read(shop))
     end)
 
+    it("brings the names of referenced entities once, and again when one has changed", function()
+      local function brand(pk, name) return { type = "brand", pk = pk, attributes = { name = name } } end
+      local shop = fixture.with({ { schema = "brand", attributes = { name = { type = "string" } } }, brand(1, "Ridge"),
+        { schema = "box", references = { brand = {} } },
+        { type = "box", references = { { name = "brand", pk = 1 }, { name = "brand", pk = 2 } } } }, fixture.proxied)
+      local function names()
+        local found = {}
+        local query = "query(entities('box'), require(references('brand', attributes())))"
+        for i, reference in ipairs(ok(shop:query(query)).records[1].references) do
+          found[i] = reference.entity and reference.entity.attributes.name or false
+        end
+        return found
+      end
+      names()
+      ok(shop:upsert { type = "box" })
+      assert.same({ 1, { "Ridge", false } }, { fixture.round_trips(names) })
+      ok(shop:upsert(brand(2, "Storm")))
+      assert.same({ 2, { "Ridge", "Storm" } }, { fixture.round_trips(names) })
+    end)
+
     it("is read after a request that was slow enough to meet a trim", function()
       local shop = fixture.bins(fixture.proxied)
       stocks(shop)
       assert.same({ { 10, 0 }, 2 }, read(shop, 100))
+    end)
+
+    it("is not trimmed until a request that could still be trusted has ended", function()
+      local shop, noticed_at, trimmed_at = fixture.bins(fixture.url), nil, nil
+      local client = shop.backend.client
+      function client.send(self, request)
+        trimmed_at = request.path:find "%-%x+/_delete_by_query" and core.clock() or trimmed_at
+        local status, body = getmetatable(client).send(self, request)
+        noticed_at = request.path:find "entities/_bulk" and core.clock() or noticed_at
+        return status, body
+      end
+      ok(shop:import(fixture.BINS, { replace = true }))
+      assert.is_false(notice.confirms(1, (trimmed_at - noticed_at) * 1000))
     end)
 
     it("gives way to a commit that changes only a schema, also for a query that it would refuse", function()

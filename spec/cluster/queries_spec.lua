@@ -8,6 +8,19 @@ local scratch = require "spec.support.scratch"
 local PRODUCTS = 12000
 local PRICED = "priceInCurrency('EUR'), priceInPriceLists('basic')"
 
+--- Most have one price. Some have a second list, and some two parts, of a set or not.
+local function prices_of(pk)
+  local prices = {}
+  for part = 1, pk % 10 < 2 and 2 or 1 do
+    for factor, list in ipairs { "basic", (pk + part) % 3 == 0 and "member" or nil } do
+      local amount = pk * 7919 * factor * part % 5003
+      prices[#prices + 1] = { list = list, currency = "EUR", with_tax = amount, without_tax = amount, tax_rate = 0,
+        inner_record = pk % 10 < 2 and part or nil }
+    end
+  end
+  return prices
+end
+
 local function records()
   local list = {
     { schema = "category", hierarchy = true, attributes = { code = { type = "string", unique = true } } },
@@ -18,12 +31,11 @@ local function records()
     { type = "category", pk = 2, parent = 1, attributes = { code = "some" } },
   }
   for pk = 1, PRODUCTS do
-    local amount = pk * 7919 % 5003
     list[#list + 1] = {
       type = "product", pk = pk, attributes = { name = "n*?\\\"'" .. pk * 31 % 11003, shelf = pk % 7 },
       references = { { name = "category", pk = pk % 2 + 1 }, { name = "tag", pk = pk, group = pk % 2000 + 1 },
         { name = "tag", pk = PRODUCTS + pk % 8000 + 1 } },
-      prices = { { id = 1, list = "basic", currency = "EUR", with_tax = amount, without_tax = amount, tax_rate = 0 } },
+      prices = prices_of(pk), price_handling = ({ [0] = "SUM", "FIRST_OCCURRENCE" })[pk % 10],
     }
   end
   return list
@@ -64,7 +76,7 @@ cluster.describe("a cluster answers as a file does", function()
 
   it("sorted by the prices of more matches than its sample has", function()
     for _, order in ipairs { "priceAscending()", "priceDescending()" } do
-      for _, filter in ipairs { PRICED, PRICED .. ", priceBetween(7, 4990)" } do
+      for _, filter in ipairs { PRICED, PRICED:gsub("'basic'", "'member', %0") .. ", priceBetween(7, 9000)" } do
         local parts = ("filterBy(%s), orderBy(%s), require(page(3, 20), prices())"):format(filter, order)
         assert.equal(20, #agree(parts).records)
         assert.matches("Round trip 2", shop:explain("query(entities('product'), " .. parts .. ")"))

@@ -86,14 +86,15 @@ static bool write_references(Buffer *out, const Entity *entity, const Spread *sp
   return hides_one;
 }
 
-static void write_difference_marks(Buffer *out, const SpreadValues *values) {
-  EACH(some, *values)
-    if (some == values->items || some[-1].field != some->field)
-      dsl(out, "%t", difference_mark(out->arena, some->field));
+static void add_difference_marks(Arena *arena, Texts *marks, const SpreadValues *values) {
+  EACH(some, *values) {
+    if (some > values->items && some[-1].field == some->field) continue;
+    Text mark = difference_mark(arena, some->field);
+    *PUSH(arena, *marks) = mark;
+  }
 }
 
-static void write_marks(Buffer *out, const Entity *entity, const Spread *spread, bool even_prices, bool hides_a_facet,
-                        const Texts *more) {
+static void write_marks(Buffer *out, const Entity *entity, const Texts *more) {
   Map seen = {0};
   dsl(out, "'marks':[");
   EACH(mark, *more) dsl(out, "%t", *mark);
@@ -105,15 +106,10 @@ static void write_marks(Buffer *out, const Entity *entity, const Spread *spread,
     }
   Numbers hashes = unique_hashes(out->arena, entity);
   EACH(hash, hashes) dsl(out, "'%d'", *hash);
-  write_difference_marks(out, &spread->attributes);
-  write_difference_marks(out, &spread->references);
-  if (entity_prices_by_variant(entity)) dsl(out, "%t", VARIANT_PRICES_MARK);
-  if (!even_prices) dsl(out, "%t", UNEVEN_PRICES_MARK);
-  if (hides_a_facet) dsl(out, "%t", HIDDEN_FACET_MARK);
   dsl(out, "]");
 }
 
-Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
+Text document_of(Arena *arena, Collators *collators, ClusterType *type, const Entity *entity, Record record,
                  int64_t commit) {
   Buffer out = {.arena = arena};
   Buffer body = {.arena = arena};
@@ -126,10 +122,17 @@ Text document_of(Arena *arena, Collators *collators, const ClusterType *type, co
   dsl(&out, "]");
   Spread spread = entity_spread(arena, entity);
   write_attributes(&out, collators, &spread);
-  bool hides_a_facet = write_references(&out, entity, &spread);
-  Texts marks = write_word_fields(&out, entity);
-  bool even_prices = write_price_fields(&out, entity, &marks);
-  write_marks(&out, entity, &spread, even_prices, hides_a_facet, &marks);
+  Texts marks = write_word_fields(&out, entity), price_marks = {0};
+  if (write_references(&out, entity, &spread)) *PUSH(arena, marks) = HIDDEN_FACET_MARK;
+  bool even_prices = write_price_fields(&out, entity, &price_marks);
+  add_difference_marks(arena, &marks, &spread.attributes);
+  add_difference_marks(arena, &marks, &spread.references);
+  if (entity_prices_by_variant(entity)) *PUSH(arena, marks) = VARIANT_PRICES_MARK;
+  if (!even_prices) *PUSH(arena, marks) = UNEVEN_PRICES_MARK;
+  EACH(mark, marks) type->differences |= difference_bit(*mark);
+  type->irregular_lists |= irregular_lists(arena, entity);
+  EACH(mark, price_marks) *PUSH(arena, marks) = *mark;
+  write_marks(&out, entity, &marks);
   if (entity->variants.count)
     dsl(&out, "'variants':'%j'", base64_encode(arena, variant_table(arena, collators, entity, &spread, even_prices)));
   dsl(&out, "}");

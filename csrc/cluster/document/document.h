@@ -6,7 +6,8 @@
 #include "cluster/state.h"
 #include "model/record.h"
 
-Text document_of(Arena *arena, Collators *collators, const ClusterType *type, const Entity *entity, Record record,
+// Adds to the type's `differences` and `irregular_lists`.
+Text document_of(Arena *arena, Collators *collators, ClusterType *type, const Entity *entity, Record record,
                  int64_t commit);
 
 // Whether a sum of its prices could be beyond what a double holds.

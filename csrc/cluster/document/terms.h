@@ -50,6 +50,11 @@ Text difference_mark(Arena *arena, const Field *field);
 // It names a facet that none of its variants ends up with, and which is therefore not among its `targets`.
 #define HIDDEN_FACET_MARK TEXT("hides a facet")
 
+// For the marks above, and those of word_fields.h. Several may share one.
+static inline int64_t difference_bit(Text mark) {
+  return (int64_t)1 << text_hash(mark) % 53;
+}
+
 // And one number for each value of a unique attribute. It needs UNIQUE_PARTS.
 Numbers unique_hashes(Arena *arena, const Entity *entity);
 

@@ -1,7 +1,6 @@
 #include "cluster/read/cluster_audit.h"
 
 #include "cluster/document/document.h"
-#include "cluster/document/price_fields.h"
 #include "cluster/document/terms.h"
 #include "cluster/document/word_fields.h"
 #include "cluster/read/lookup.h"
@@ -53,10 +52,11 @@ void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const 
   if (found.pk > type->last_key) audit_complain(&of->audit, schema, "the key %d could be generated again", found.pk);
   if (entity->variants.count && !type->has_variants)
     audit_complain(&of->audit, schema, "%d has variants, and the head says that none has", found.pk);
-  if (irregular_lists(scratch, entity) & ~type->irregular_lists)
-    audit_complain(&of->audit, schema, "%d has a timed or uneven price list that the head lacks", found.pk);
   of->last_pk = found.pk;
-  Text expected = document_of(scratch, &of->collators, type, entity, found.record, member_integer(stored, "made"));
+  ClusterType needed = *type;
+  Text expected = document_of(scratch, &of->collators, &needed, entity, found.record, member_integer(stored, "made"));
+  if (needed.differences != type->differences || needed.irregular_lists != type->irregular_lists)
+    audit_complain(&of->audit, schema, "the variants or prices of %d differ in more than the head says", found.pk);
   if (hash_of_fields(scratch, type, json_parse(scratch, expected, STORAGE)) != hash_of_fields(scratch, type, stored))
     audit_complain(&of->audit, schema, "the terms of %d do not match its record", found.pk);
 }

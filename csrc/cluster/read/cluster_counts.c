@@ -92,7 +92,7 @@ static bool tally_scope(const FacetTally *tally, Scope *scope, FacetHolders hold
     return tally_facets(tally, query, FACET_TERMS, 1, script);
   bool has_named = tally_facets(tally, query, FACET_TERMS, 1, VARIANT_FACET_TERMS);
   Text with_gaps = translate_scope_with_gaps(&reader->translator, arena, scope);
-  return tally_facets(tally, with_gaps, VARIANT_FACET_TERMS, -1, script) && has_named;
+  return (!with_gaps.size || tally_facets(tally, with_gaps, VARIANT_FACET_TERMS, -1, script)) && has_named;
 }
 
 static const uint32_t *count_each_facet(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {

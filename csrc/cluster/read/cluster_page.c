@@ -76,7 +76,7 @@ static const Json *ask_first_stretch(ClusterReader *reader, Scope *scope, const 
                       stretch.size && stretch.from + stretch.size <= MAX_SAMPLED_PAGE;
   const Json *reply = *counted = ask_stretch(reader, scope, order, stretch), *hits = reply_hits(reply);
   const Json *has_stopped = json_get(reply, "terminated_early");
-  if (!has_stopped || has_stopped->kind == JSON_FALSE) return reply;
+  if (!stretch.is_sample || !has_stopped || has_stopped->kind == JSON_FALSE) return reply;
 
   stretch.is_sample = false;
   const Json *last = hits && hits->count == stretch.size ? reply_member(hits->last, "sort")->first : NULL;

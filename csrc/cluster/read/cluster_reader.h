@@ -11,6 +11,7 @@ typedef struct {
   Source source;
   Translator translator;
   Map records;            // a Record by type and key
+  Map kept;               // by type: the records that outlast the query
   Map missing;            // Numbers by type: the keys whose records were asked for and are not there yet
   Map totals;             // by query: those that a page brings along
   Map matches;            // Matches by query

@@ -2,9 +2,34 @@
 
 #include "cluster/read/cluster_reader.h"
 
+enum { MAX_KEPT_BYTES = 8 << 20 }; // of one type
+
+// The records that pages name, such as brands and categories. They are kept until one of their type is written.
+typedef struct {
+  Arena *arena;
+  Map records; // by key; without bytes if there is none
+  size_t bytes;
+} KeptRecords;
+
+static const void *make_kept_records(Arena *arena, void *context) {
+  (void)context;
+  return arena_copy(arena, &(KeptRecords){.arena = arena}, sizeof(KeptRecords));
+}
+
+static KeptRecords *kept_records(ClusterReader *reader, const Schema *schema) {
+  Arena *arena = reader->source.arena;
+  View *view = reader->translator.view;
+  MapEntry *entry = map_entry(arena, &reader->kept, schema->name);
+  if (!entry->pointer)
+    entry->pointer = (void *)cache_get(view->cache, arena, join_texts(arena, TEXT("records "), schema->name),
+                                       view_type(view, schema)->entity_stamp, make_kept_records, NULL);
+  return entry->pointer;
+}
+
 static Record source_record(Source *source, const Schema *schema, int32_t pk) {
   ClusterReader *reader = (ClusterReader *)source;
   const Record *record = map_pointer(map_find_number(&reader->records, record_key(reader, schema, pk)));
+  if (!record) record = map_pointer(map_find_number(&kept_records(reader, schema)->records, (uint64_t)pk));
   if (record) return *record;
   MapEntry *missing = map_entry(source->arena, &reader->missing, schema->name);
   if (!missing->pointer) missing->pointer = NEW(source->arena, Numbers);
@@ -12,6 +37,19 @@ static Record source_record(Source *source, const Schema *schema, int32_t pk) {
   return (Record){0};
 }
 
+static void keep_for_later(ClusterReader *reader, const Schema *schema, const Numbers *keys) {
+  KeptRecords *kept = kept_records(reader, schema);
+  EACH(pk, *keys) {
+    Record record = source_record(&reader->source, schema, (int32_t)*pk);
+    if (kept->bytes > MAX_KEPT_BYTES) return;
+    kept->bytes += record.bytes.size + sizeof record + 2 * sizeof(MapEntry);
+    if (record.bytes.data) record.bytes = text_copy(kept->arena, record.bytes);
+    void *copy = arena_copy(kept->arena, &record, sizeof record);
+    map_number_entry(kept->arena, &kept->records, (uint64_t)*pk)->pointer = copy;
+  }
+}
+
+// Waits.
 static void fetch_missing(ClusterReader *reader) {
   View *view = reader->translator.view;
   EACH_ENTRY(entry, reader->missing) {
@@ -22,6 +60,10 @@ static void fetch_missing(ClusterReader *reader) {
     EACH(pk, *keys) keep_record(reader, schema, (int32_t)*pk, (Record){0});
     EACH(hit, hits) keep_record(reader, schema, hit->pk, hit->record);
   }
+  exchange_wait(&view->exchange);
+  EACH_ENTRY(entry, reader->missing)
+    if (!text_equal(entry->key, reader->source.plan->schema->name))
+      keep_for_later(reader, schemas_find(view->schemas, entry->key), entry->pointer);
   reader->missing = (Map){0};
 }
 
@@ -104,10 +146,10 @@ Source *cluster_source_ready(Arena *arena, View *view, const Plan *plan, void (*
   ClusterReader *reader = reader_new(arena, view, plan);
   while (reader->source.rehearsing) {
     use(&reader->source, null_output());
-    wait_for_replies(&reader->source);
+    ask_about_rare_terms(reader);
+    exchange_wait_for_all(&view->exchange);
     reader->source.rehearsing = fetch_missing_matches(reader) || reader->missing.count;
     fetch_missing(reader);
-    exchange_wait(&view->exchange);
   }
   return &reader->source;
 }

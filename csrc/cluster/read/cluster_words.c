@@ -15,10 +15,11 @@ static Buffer open_query(const ClusterReader *reader) {
   return query;
 }
 
-// Most of a text's leaves are codes and pairs that few documents have, or none. One search counts all those. Any other
-// gets a search of its own, which stops at the first document.
+// Most of a text's leaves are codes, pairs and joined words that few documents have, or none. One search counts all
+// those. Any other gets a search of its own, which stops at the first document.
 static bool is_rare(const TermQuery *leaf) {
-  return leaf->kind != QUERY_LENT && (term_is_code(leaf->term) || term_kind(leaf->term) == TERM_PAIR);
+  return leaf->kind != QUERY_LENT &&
+         (leaf->is_unlikely || term_is_code(leaf->term) || term_kind(leaf->term) == TERM_PAIR);
 }
 
 static bool knows_rare(ClusterReader *reader, TermQuery *leaf) {
@@ -115,21 +116,36 @@ static Texts near_starts(ClusterReader *reader, Text locale, const Typo *typo) {
   return words_of(arena, count_terms(reader, buffer_view(&query), field_of_term(start), buffer_view(&pattern), true));
 }
 
-// The fuzzy clause finds the documents that have such a word. Of all their words, the pattern leaves those of about the
-// same length that have few other letters.
+// It is taken for known until the next round trip, whatever that is for, has told.
+static bool is_word_in_use(ClusterReader *reader, Text term) {
+  Buffer query = open_query(reader), search = {.arena = reader->source.arena};
+  dsl(&search, "{'size':0,'track_total_hits':1,'query':%j,{'term':{'%s':%t}}]}}}", buffer_view(&query),
+      field_of_term(term), term);
+  const Json *reply = exchange_search_later(&reader->translator.view->exchange, buffer_view(&search));
+  return !reply || member_integer(reply_member(reply_member(reply, "hits"), "total"), "value");
+}
+
+// The suggester reads only the dictionary, which also has the words of other types and of documents that have ended. So
+// the nearest are checked. It would pass over a token that many such documents have, but for `max_term_freq`.
 Texts cluster_near_words(Source *source, Text locale, const Typo *typo) {
   ClusterReader *reader = (ClusterReader *)source;
   if (typo->is_start) return near_starts(reader, locale, typo);
-  Text token = typo->token;
-  Text term = term_new(source->arena, TERM_WORD, locale, token);
-  int tag = (int)(term.size - token.size), size = (int)token.size;
-  Buffer query = open_query(reader), pattern = {.arena = source->arena};
-  dsl(&query, "{'fuzzy':{'%s':{'value':%t,'fuzziness':%d,'prefix_length':%d,'rewrite':'constant_score'}}}]}}",
-      field_of_term(term), term, (int64_t)typo->allowed, (int64_t)tag);
-  buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*){0,%d})&(.{%d,%d}))", tag, term.data, size, token.data, size,
-                token.data, typo->allowed, typo->length - typo->allowed, typo->length + typo->allowed);
-  return words_of(source->arena, count_terms(reader, buffer_view(&query), field_of_term(term), buffer_view(&pattern),
-                                             typo->allowed > 1));
+  Text term = term_new(source->arena, TERM_WORD, locale, typo->token);
+  Buffer search = {.arena = source->arena};
+  dsl(&search, "{'size':0,'suggest':{'near':{'text':%t,'term':{'field':'%s','max_edits':%d,'prefix_length':%d", term,
+      field_of_term(term), (int64_t)typo->allowed, (int64_t)(term.size - typo->token.size));
+  dsl(&search, "'suggest_mode':'always','max_term_freq':2000000000,'size':%d}}}}", (int64_t)MAX_AGGREGATED_TERMS);
+  const Json *reply = exchange_search(&reader->translator.view->exchange, buffer_view(&search));
+  const Json *options =
+      reply ? reply_member(reply_member(reply_member(reply, "suggest"), "near")->first, "options") : NULL;
+  Texts words = {0};
+  for (int slips = 1; slips <= typo->allowed && !words.count; slips++)
+    EACH_CHILD(option, options) {
+      Text near = member_text(option, "text");
+      if (typo_slips(typo, term_text(near)) == slips && is_word_in_use(reader, near))
+        *PUSH(source->arena, words) = term_text(near);
+    }
+  return words;
 }
 
 NameCounts cluster_count_names(Source *source, Scope *scope, Texts starts, size_t wanted) {
@@ -158,7 +174,7 @@ const Glossary *cluster_glossary(Source *source, const Schema *schema) {
   View *view = ((ClusterReader *)source)->translator.view;
   GlossaryOrder order = {{view, source->arena, view_type(view, schema), view->commit}, schema};
   return cache_get(view->cache, source->arena, join_texts(source->arena, TEXT("glossary "), schema->name),
-                   order.lookup.type->words_stamp, make_glossary, &order);
+                   order.lookup.type->entity_stamp, make_glossary, &order);
 }
 
 uint32_t cluster_analysis(Source *source) {

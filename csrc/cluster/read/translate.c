@@ -1,4 +1,4 @@
-#include "cluster/read/translate.h"
+#include "cluster/read/translate_search.h"
 
 static TextBound bound_of(Arena *arena, int64_t number) {
   return (TextBound){number_term(arena, number), false};
@@ -44,4 +44,48 @@ bool has_regular_lists(const Translator *translator) {
   int64_t wanted = price_context_sells(prices) ? 0 : -1;
   EACH(list, prices->lists) wanted |= list_bit(prices->currency, *list);
   return !(wanted & translator->type->irregular_lists);
+}
+
+static void add_difference_marks(Arena *arena, Map *marks, const Filter *filter) {
+  switch (filter->kind) {
+    case FILTER_AND:
+    case FILTER_OR:
+    case FILTER_NOT:
+      EACH(child, filter->children) add_difference_marks(arena, marks, *child);
+      break;
+    case FILTER_ATTRIBUTE:
+      if (filter->attribute->varies) map_entry(arena, marks, difference_mark(arena, filter->attribute));
+      break;
+    case FILTER_FACET:
+    case FILTER_TARGETS:
+    case FILTER_REFERENCE:
+      if (filter->reference->varies) map_entry(arena, marks, difference_mark(arena, filter->reference));
+      break;
+    case FILTER_SEARCH: add_term_query_marks(arena, marks, &filter->search->words); break;
+    case FILTER_PRICED: map_entry(arena, marks, UNEVEN_PRICES_MARK); break;
+    case FILTER_OFFER:
+    case FILTER_DISCOUNT: map_entry(arena, marks, VARIANT_PRICES_MARK); break;
+    case FILTER_KEYS:
+    case FILTER_LANGUAGE:
+    case FILTER_ANY_VARIANT: break;
+  }
+}
+
+Texts difference_marks(const Translator *translator, Arena *arena, const Filter *filter) {
+  Map all = {0};
+  add_difference_marks(arena, &all, filter);
+  Texts marks = {0};
+  EACH_ENTRY(mark, all)
+    if (translator->type->differences & difference_bit(mark->key) &&
+        !(text_equal(mark->key, UNEVEN_PRICES_MARK) && has_regular_lists(translator)))
+      *PUSH(arena, marks) = mark->key;
+  return marks;
+}
+
+Filters varying_filters(const Translator *translator, Arena *arena, const Filters *filters) {
+  Filters varying = {0};
+  EACH(filter, *filters)
+    if (translator->type->has_variants && filter_varies(*filter) && difference_marks(translator, arena, *filter).count)
+      *PUSH(arena, varying) = *filter;
+  return varying;
 }

@@ -24,6 +24,9 @@ void translate_as_joint_script(const Translator *translator, Buffer *out, const 
 // Whether the query's lists have no timed price, and give one to all variants of an entity or to none.
 bool has_regular_lists(const Translator *translator);
 
+// The marks of the documents whose variants the filter may tell apart, as far as the type has any.
+Texts difference_marks(const Translator *translator, Arena *arena, const Filter *filter);
+
 // Those of the filters that can tell two variants of the type apart.
 Filters varying_filters(const Translator *translator, Arena *arena, const Filters *filters);
 
@@ -34,6 +37,7 @@ bool scope_varies(const Translator *translator, Arena *arena, const Scope *scope
 bool scope_seldom_varies(const Translator *translator, Arena *arena, const Scope *scope);
 
 // The query for those of a scope's entities that may name a facet which none of their variants in it has.
+// Empty if there can be none.
 Text translate_scope_with_gaps(const Translator *translator, Arena *arena, const Scope *scope);
 
 // What a script is to know of a document.

@@ -155,42 +155,15 @@ static void write_children(Clauses *clauses, const Filter *filter, int depth) {
                         &(Filter){.kind = filter->kind == FILTER_AND ? FILTER_AND : FILTER_OR, .children = rest});
 }
 
-// The marks of the documents whose variants the filter may tell apart.
-static void add_difference_marks(Arena *arena, Map *marks, const Filter *filter) {
-  switch (filter->kind) {
-    case FILTER_AND:
-    case FILTER_OR:
-    case FILTER_NOT:
-      EACH(child, filter->children) add_difference_marks(arena, marks, *child);
-      break;
-    case FILTER_ATTRIBUTE:
-      if (filter->attribute->varies) map_entry(arena, marks, difference_mark(arena, filter->attribute));
-      break;
-    case FILTER_FACET:
-    case FILTER_TARGETS:
-    case FILTER_REFERENCE:
-      if (filter->reference->varies) map_entry(arena, marks, difference_mark(arena, filter->reference));
-      break;
-    case FILTER_SEARCH: add_term_query_marks(arena, marks, &filter->search->words); break;
-    case FILTER_PRICED: map_entry(arena, marks, UNEVEN_PRICES_MARK); break;
-    case FILTER_OFFER:
-    case FILTER_DISCOUNT: map_entry(arena, marks, VARIANT_PRICES_MARK); break;
-    case FILTER_KEYS:
-    case FILTER_LANGUAGE:
-    case FILTER_ANY_VARIANT: break;
-  }
-}
-
 static void write_differing(Clauses *clauses, const Filters *filters, const Filter *except) {
   Arena *arena = clauses->out->arena;
-  Map marks = {0};
+  Filter any = {.kind = FILTER_OR};
   EACH(filter, *filters)
     if (*filter == except)
       except = NULL;
     else
-      add_difference_marks(arena, &marks, *filter);
-  Texts texts = {0};
-  EACH_ENTRY(mark, marks) *PUSH(arena, texts) = mark->key;
+      *PUSH(arena, any.children) = *filter;
+  Texts texts = difference_marks(clauses->translator, arena, &any);
   write_terms(clauses, "marks", NULL, TEXT(""), &texts);
 }
 
@@ -217,7 +190,7 @@ static void write_conjunction(Clauses *clauses, const Filter *filter, int depth)
 // Either no variant passes the child, or they differ and one fails it.
 static void write_negation(Clauses *clauses, const Filter *filter, int depth) {
   Buffer *out = clauses->out;
-  bool varies = clauses->translator->type->has_variants && filter_varies(filter);
+  bool varies = varying_filters(clauses->translator, out->arena, &filter->children).count;
   if (varies) dsl(out, "{'bool':{'should':[");
   dsl(out, "{'bool':{'must_not':[");
   write_children(clauses, filter, depth + varies);
@@ -238,7 +211,8 @@ static void write_search(Clauses *clauses, const Filter *filter) {
   clauses->leaves += (int)(words.clauses / CLAUSES_OF_A_LEAF);
   if (words.is_loose) {
     translate_as_script(clauses->translator, out, filter);
-  } else if (clauses->translator->type->has_variants && words_may_be_scattered(filter->search, filter->least)) {
+  } else if (words_may_be_scattered(filter->search, filter->least) &&
+             varying_filters(clauses->translator, out->arena, &(Filters){&filter, 1, 1}).count) {
     dsl(out, "{'bool':{'should':[{'bool':{'must_not':");
     write_differing(clauses, &(Filters){&filter, 1, 1}, NULL);
     dsl(out, "}}");
@@ -303,6 +277,7 @@ bool scope_seldom_varies(const Translator *translator, Arena *arena, const Scope
 Text translate_scope_with_gaps(const Translator *translator, Arena *arena, const Scope *scope) {
   Buffer out = {.arena = arena};
   Filters conditions = scope_conditions(arena, scope), varying = varying_filters(translator, arena, &conditions);
+  if (!varying.count && !(translator->type->differences & difference_bit(HIDDEN_FACET_MARK))) return TEXT("");
   dsl(&out, "{'bool':{'filter':[%j,{'bool':{'should':[{'term':{'marks':%t}}", translate_scope(translator, arena, scope),
       HIDDEN_FACET_MARK);
   write_differing(&(Clauses){translator, &out, 0}, &varying, NULL);

@@ -171,15 +171,6 @@ static void write_what_steps_read(const Steps *steps) {
   if (steps->reads_prices) write_price_context(steps->translator, steps->out);
 }
 
-Filters varying_filters(const Translator *translator, Arena *arena, const Filters *filters) {
-  Filters varying = {0};
-  EACH(filter, *filters)
-    if (translator->type->has_variants && filter_varies(*filter) &&
-        ((*filter)->kind != FILTER_PRICED || !has_regular_lists(translator)))
-      *PUSH(arena, varying) = *filter;
-  return varying;
-}
-
 static Filters varying_conditions(const Translator *translator, Arena *arena, const Scope *scope) {
   Filters conditions = scope && translator->type->has_variants ? scope_conditions(arena, scope) : (Filters){0};
   return varying_filters(translator, arena, &conditions);

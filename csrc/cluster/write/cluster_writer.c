@@ -3,7 +3,6 @@
 #include "analysis/language.h"
 #include "change/type_changes.h"
 #include "cluster/document/document.h"
-#include "cluster/document/price_fields.h"
 #include "cluster/write/cluster_type.h"
 
 #include <inttypes.h>
@@ -108,7 +107,7 @@ static void clear_type(ClusterWriter *writer, WrittenClusterType *type, TypeChan
   writer->dropped |= type->next.count || type->stored || type->has_sent;
   writer->changed = true;
   ClusterType next = {changes->name, new_id(writer, writer->view->arena), .facet_stamp = writer->number,
-                      .collation = collation_version()};
+                      .entity_stamp = writer->number, .collation = collation_version()};
   *type = (WrittenClusterType){writer->view, NULL, next, .number = writer->number};
   changes->cleared = false;
 }
@@ -139,7 +138,6 @@ static void add_change(ClusterWriter *writer, Arena *scratch, WrittenClusterType
   if (!entity) return;
   type->next.wide_prices |= has_wide_prices(entity);
   type->next.has_variants |= entity->variants.count > 0;
-  type->next.irregular_lists |= irregular_lists(scratch, entity);
   Text document =
       text_copy(arena, document_of(scratch, &writer->collators, &type->next, entity, change->after, writer->number));
   *PUSH(arena, writer->batch.made) = id;
@@ -154,10 +152,8 @@ static void fill_batch(ClusterWriter *writer, Arena *scratch) {
     const TypeChanges *changes = *item;
     WrittenClusterType *type = written_type(writer, changes->name);
     writer->schemas_changed |= changes->schema_changed;
-    if (changes->changes.count && schema_is_searchable(changes->schema)) {
-      type->next.analysis = analysis_version();
-      type->next.words_stamp = writer->number;
-    }
+    if (changes->changes.count) type->next.entity_stamp = writer->number;
+    if (changes->changes.count && schema_is_searchable(changes->schema)) type->next.analysis = analysis_version();
     EACH(change, changes->changes) {
       add_change(writer, brief, type, changes->schema, change);
       arena_reset(brief);

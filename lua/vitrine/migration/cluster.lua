@@ -16,7 +16,7 @@ local check = failure.check
 local migration = {}
 
 --- What today's state says of each type, and an older one may not. An export needs none of it.
-local NEWER_MEMBERS = { "analysis", "words", "has_variants", "irregular_lists" }
+local NEWER_MEMBERS = { "analysis", "entities", "has_variants", "differences", "irregular_lists" }
 
 --- The head, with enough of today's format for an export.
 local function readable(known)
