@@ -363,6 +363,12 @@ describe("the storefront on another catalog", function()
     assert.same({ "tee-other", "Green", "M" }, { page.variant.sku, page.picker[1].current, page.picker[2].current })
   end)
 
+  it("has pages for types beside a tree that few products are in", function()
+    import("Handle,Title,Type,Product Category,Variant Price\na,A,Hats,Home,1\nb,B,Hats,,1\nc,C,Caps,,1\n")
+    assert.same({ "/t/hats", "/t/caps" }, each(data_of(server, "/").menu, "url"))
+    assert.same({ 2, 1 }, { data_of(server, "/t/hats").total, data_of(server, "/c/home").total })
+  end)
+
   it("tells variants apart by their titles", function()
     import("Handle,Title,Option1 Name,Option1 Value,Variant Price\nkit,Kit,Title,Basic,10\nkit,,,Deluxe,10\n")
     assert.same({ variant = "Basic Deluxe" }, choices(data_of(server, "/p/kit")))
