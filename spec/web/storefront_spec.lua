@@ -372,6 +372,7 @@ describe("the storefront on another catalog", function()
   it("tells variants apart by their titles", function()
     import("Handle,Title,Option1 Name,Option1 Value,Variant Price\nkit,Kit,Title,Basic,10\nkit,,,Deluxe,10\n")
     assert.same({ variant = "Basic Deluxe" }, choices(data_of(server, "/p/kit")))
+    assert.matches("<dd>Deluxe<", server:get("/p/kit?variant=2").body)
   end)
 
   it("is browsed by type where it has no categories, with filters that lead somewhere", function()

@@ -68,46 +68,59 @@ local function with_boxes(here, summary)
   } or nil
 end
 
---- How many products a group speaks of. One that the visitor is using is beyond compare.
-local function reach_of(here, summary)
-  local reach = here.chosen.open == summary.id and LAST or 0
-  for _, count, ticked in each(summary.facets, "count", "requested") do
-    reach = reach + (ticked and LAST or count)
-  end
-  return reach
-end
-
---- Leaves the groups of options that speak of the most products, and all others, such as the brands.
----@return table[] kept, boolean is_cut
-local function widest(here, summaries)
-  local reaches, kept = {}, {}
-  for index, summary in ipairs(summaries) do
-    summary.reach = summary.group and reach_of(here, summary) or LAST
-    reaches[index] = summary.reach
-  end
-  table.sort(reaches)
-  local least, room, is_cut = reaches[#reaches - FEW_GROUPS + 1], FEW_GROUPS, false
-  for _, reach in ipairs(reaches) do
-    room = reach > least and room - 1 or room
-  end
-  for _, summary in ipairs(summaries) do
-    if summary.reach > least or summary.reach == LAST or summary.reach == least and room > 0 then
-      kept[#kept + 1], room = summary, summary.reach == least and room - 1 or room
-    else
-      is_cut = is_cut or summary.reach > 0
+local function is_ticked(members)
+  for _, ticked in each(members, "requested") do
+    if ticked then
+      return true
     end
   end
-  return kept, is_cut
 end
 
---- The groups that the profile offers, in its order.
+local function id_of(reference, group)
+  return group and ("%s.%d"):format(reference, group) or reference
+end
+
 ---@param here vitrine.shop.Visit
----@return table[] summaries with their `reference`, and their `facets` still unread
+local function rank_of(here, reference, group)
+  local ranks = here.shop.ranks[reference]
+  return ranks[group or 0] or here.shop.settings.all_groups[reference] and (ranks[0] or LAST)
+end
+
+--- The places of the groups that are left out, so that few remain: those of options whose commonest three the fewest
+--- products have. Brands and the like always stay, and so does what the visitor is using.
+---@param here vitrine.shop.Visit
+---@return table<integer, true>? left_out nil if none of them leads anywhere
+local function least_used(here, groups)
+  local keys, left_out, room, chosen, count = {}, nil, FEW_GROUPS, here.chosen, #groups
+  for place, reference, group, first, second, third in
+    each(groups, "reference", "group", "facets.1.count", "facets.2.count", "facets.3.count") do
+    if rank_of(here, reference, group) then
+      if not group or chosen.open and chosen.open == id_of(reference, group)
+        or chosen[reference] and is_ticked(groups[place].facets) then
+        room = room - 1
+      elseif first and first > 0 then -- one number sorts by use, and then by place
+        keys[#keys + 1] = -(first + (second or 0) + (third or 0)) * count + place - 1
+      end
+    end
+  end
+  table.sort(keys)
+  for index = math.max(room, 0) + 1, #keys do
+    left_out = left_out or {}
+    left_out[keys[index] % count + 1] = true
+  end
+  return left_out
+end
+
+--- The groups to show, in the profile's order, and a link to the rest. A program gets them all.
+---@param here vitrine.shop.Visit
+---@return table[] summaries with their `id`, and their `facets` still unread
+---@return string? more_url
 function facets.summaries(here, groups)
-  local summaries, shop = {}, here.shop
-  for _, reference, group, members, more in each(groups, "reference", "group", "facets", "more") do
-    local ranks = shop.ranks[reference]
-    local rank = ranks[group or 0] or shop.settings.all_groups[reference] and (ranks[0] or LAST)
+  local summaries, chosen = {}, here.chosen
+  local left_out = here.is_html and groups and #groups > FEW_GROUPS and not (chosen.all or chosen.groups)
+    and least_used(here, groups)
+  for index, reference, group, members, more in each(groups, "reference", "group", "facets", "more") do
+    local rank = not (left_out and left_out[index]) and rank_of(here, reference, group)
     if rank then
       local place, known = #summaries + 1, here.names:known("groups of " .. reference)
       local name = group and (known[group]
@@ -115,27 +128,22 @@ function facets.summaries(here, groups)
       while place > 1 and summaries[place - 1].rank > rank do
         summaries[place], place = summaries[place - 1], place - 1
       end
-      summaries[place] = { id = group and ("%s.%d"):format(reference, group) or reference, reference = reference,
-        group = group, label = name and name.is_stored and name.label or nil, code = name and name.code,
-        facets = members, more = more, rank = rank }
+      summaries[place] = { id = id_of(reference, group), reference = reference, code = name and name.code,
+        label = name and name.is_stored and name.label or nil, facets = members, more = more, rank = rank }
     end
   end
-  return summaries
+  return summaries, left_out and here:view_link("groups", true) or nil
 end
 
---- The groups to show, and a link to the rest. A program gets them all.
 ---@param here vitrine.shop.Visit
 ---@param summaries table[]
----@return table[] groups, string? more_url
+---@return table[] groups with their boxes
 function facets.groups(here, summaries)
-  local groups, is_cut = array {}, false
-  if here.is_html and #summaries > FEW_GROUPS and not here.chosen.all and not here.chosen.groups then
-    summaries, is_cut = widest(here, summaries)
-  end
+  local groups = array {}
   for index = 1, #summaries do
     groups[#groups + 1] = with_boxes(here, summaries[index])
   end
-  return groups, is_cut and here:view_link("groups", true) or nil
+  return groups
 end
 
 return facets

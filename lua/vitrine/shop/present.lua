@@ -13,6 +13,8 @@ local array, each, get = vitrine.array, vitrine.lazy.each, vitrine.lazy.get
 
 local present = {}
 
+--- A longer menu does not show what is below its items.
+local FEW_WITH_CHILDREN = 6
 local KEPT = { "currency", "lang" }
 
 ---@param here vitrine.shop.Visit
@@ -63,7 +65,9 @@ end
 ---@return table[] items, integer products
 local function menu(here, folder, nodes)
   local items, products, known = array {}, 0, here.names:known(folder)
-  for _, pk, count, children, first_child in each(nodes, "pk", "count", "children", "children.1.pk") do
+  local is_nested = nodes and (not here.is_html or #nodes <= FEW_WITH_CHILDREN)
+  for _, pk, count, children, first_child in
+    each(nodes, "pk", "count", is_nested and "children" or "none", is_nested and "children.1.pk" or "none") do
     if count > 0 then
       local name = known[pk] or here.names:learn(known, nodes, pk)
       items[#items + 1], products = {
@@ -112,14 +116,14 @@ function present.listing(here, response, product_type)
     trail[depth] = { label = name.label, path = here:path_of("/c/", pk, name.code) }
   end
   local page, chosen, own = present.frame(here, "category", trail), here.chosen, trail[#trail]
-  local summaries = facets.summaries(here, groups)
+  local summaries, more_facets_url = facets.summaries(here, groups)
   page.title = own and own.label
   page.canonical = not chosen.q and canonical(here, own and own.path or "/", chosen.page) or nil
   page.total = total
   page.products = cards.all(here, records)
   page.search = chosen.q and search_of(here, response, #page.products)
   page.menu = navigation(here, response, summaries, path, product_type)
-  page.facets, page.more_facets_url = facets.groups(here, summaries)
+  page.facets, page.more_facets_url = facets.groups(here, summaries), more_facets_url
   page.filter = filters.form(here, response)
   page.chips = filters.chips(here, page.facets)
   page.slider = filters.slider(here, response)

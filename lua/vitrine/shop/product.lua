@@ -79,12 +79,13 @@ end
 local function offer(here, record, variant, url)
   local entity = variant or record
   local selling, sku, in_stock = entity.selling_price, entity.attributes.sku, entity.attributes.in_stock
-  local key = variant and ("%d"):format(variant.id)
+  local key, title = variant and ("%d"):format(variant.id), variant and variant.associated_data.title
   return {
     id = variant and variant.id,
     key = key,
     is_best = variant and variant.best,
     url = key and with(url, "variant=" .. key) or url,
+    title = type(title) == "string" and title or nil,
     sku = type(sku) == "string" and sku or nil,
     price = price_of(selling),
     discount = cards.discount(selling and selling.discount),
@@ -162,8 +163,8 @@ local function offers_of(here, record, url)
       combination[#combination + 1] = name .. "=" .. value
     end
     table.sort(combination)
-    local key, title = table.concat(combination, "\n"), variant.associated_data.title or own[1].sku
-    title = type(title) == "string" and not seen[title] and title or ("#%d"):format(variant.id)
+    local key, title = table.concat(combination, "\n"), own[1].title or own[1].sku
+    title = title and not seen[title] and title or ("#%d"):format(variant.id)
     has_twins, seen[key], seen[title] = has_twins or seen[key], true, true
     for _, one in ipairs(own) do
       one.options.variant, offers[#offers + 1] = title, one
