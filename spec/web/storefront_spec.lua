@@ -319,6 +319,19 @@ describe("the storefront on another catalog", function()
     assert.matches("^HTTP/1.1 200.*Renamed", fetch(etag))
   end)
 
+  it("gives the same page whatever names it has met before", function()
+    local catalog = fixture.example_shop()
+    server = without_server(catalog)
+    local paths = { "/c/mats", "/c/mats", "/c/socks?brand=oblaka", "/?lang=cs-CZ", "/search?q=tent", "/suggest?q=ja",
+      "/c/mats?parameter=winter", "/api/c/jackets", "/api/c/jackets", "/c/jackets", "/c/jackets", "/" }
+    for _, path in ipairs(paths) do
+      assert.equal(without_server(catalog):get(path).body, server:get(path).body, path)
+    end
+    server:get("/")
+    ok(catalog:update("brand", 3, function(brand) brand.attributes.name = "Renamed" end))
+    assert.not_matches("Oblaka", server:get("/").body)
+  end)
+
   it("finds an option whatever its case, accents and signs", function()
     local catalog = serve(wardrobe.records "")
     ok(catalog:update("brand", 150, function(brand) brand.attributes.name = "Émile & Žofie" end))

@@ -34,19 +34,24 @@ function cards.discount(discount)
   return percent ~= 0 and percent or nil
 end
 
---- What the references of a record or variant add to its card: the brand, and the category and tint of its drawing.
+--- What a reference adds to a card: the brand, or the category or tint of its drawing.
+---@param here vitrine.shop.Visit
+---@param name vitrine.shop.Name
+local function add_name(here, card, reference, name)
+  if reference == "brand" then
+    card.brand = card.brand or name.is_stored and name.label or nil
+  elseif reference == here.shop.tree then
+    card.category = card.category or name.code
+  else
+    card.tint = card.tint or name.tint
+  end
+end
+
 ---@param here vitrine.shop.Visit
 local function add_references(here, card, references)
   for _, reference, pk in each(references, "name", "pk") do
-    local known = here.names:known(reference)
-    local name = known[pk] or here.names:learn(known, references, pk, { reference = reference })
-    if reference == "brand" then
-      card.brand = card.brand or name.is_stored and name.label or nil
-    elseif reference == here.shop.tree then
-      card.category = card.category or name.code
-    else
-      card.tint = card.tint or name.tint
-    end
+    local known = here.names:known("references", reference)
+    add_name(here, card, reference, known[pk] or here.names:learn(known, references, pk, { reference = reference }))
   end
 end
 
@@ -59,10 +64,11 @@ function cards.all(here, records)
   -- Unless told, the product's page shows the best of all variants, which these choices may have ruled out.
   local is_narrowed = here.ticks > 0 or chosen.q or chosen.min or chosen.max or chosen.sale or chosen.stock
   local name_path = here.shop.has_localized_names and "localized." .. here.language .. ".attributes.name"
-  for index, pk, code, name, in_stock, first_image, image, references, amount, highest, usual, discount,
-    variant, variant_in_stock, variant_image, variant_references, highlights in each(records,
-    "pk", "attributes.code", name_path or "attributes.name", "attributes.in_stock", "associated_data.images.1",
-    "associated_data.image", "references", "selling_price.with_tax", "selling_price.highest.with_tax",
+  for index, pk, code, name, in_stock, first_image, image, first, first_pk, second, second_pk, third,
+    amount, highest, usual, discount, variant, variant_in_stock, variant_image, variant_references, highlights in
+    each(records, "pk", "attributes.code", name_path or "attributes.name", "attributes.in_stock",
+    "associated_data.images.1", "associated_data.image", "references.1.name", "references.1.pk", "references.2.name",
+    "references.2.pk", "references.3.pk", "selling_price.with_tax", "selling_price.highest.with_tax",
     "selling_price.reference.with_tax", "selling_price.discount", "variants.1.id", "variants.1.attributes.in_stock",
     "variants.1.associated_data.image", here.shop.coloured and "variants.1.references" or "none", "highlights.name") do
     local url = here:path_of("/p/", pk, code) .. here.kept
@@ -70,7 +76,6 @@ function cards.all(here, records)
       pk = pk,
       name = name or code or ("product %d"):format(pk),
       url = is_narrowed and variant and visit.with(url, ("variant=%d"):format(variant)) or url,
-      brand = nil,
       photo = cards.photo(here, variant_image) or cards.photo(here, first_image or image),
       price = cards.price(amount, highest, usual),
       discount = cards.discount(discount),
@@ -79,8 +84,16 @@ function cards.all(here, records)
     if variant_references then
       add_references(here, card, variant_references)
     end
-    if references then
-      add_references(here, card, references)
+    -- Most have two references at most, which then take no loop of their own.
+    local first_name = first and here.names:known("references", first)[first_pk]
+    local second_name = second and here.names:known("references", second)[second_pk]
+    if third or first and not first_name or second and not second_name then
+      add_references(here, card, records[index].references)
+    elseif first then
+      add_name(here, card, first, first_name)
+      if second then
+        add_name(here, card, second, second_name)
+      end
     end
     if highlights then
       card.highlights = vitrine.lazy.plain(highlights)

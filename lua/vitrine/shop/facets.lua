@@ -25,6 +25,19 @@ local function by_position(a, b)
   return first < second or first == second and a.label < b.label
 end
 
+--- An HTML page is written out before another is begun, so its boxes can be those of the last.
+---@param here vitrine.shop.Visit
+---@param name vitrine.shop.Name
+local function box_of(here, name, value, count, ticked, added)
+  local box = here.is_html and name.box
+  if not box then
+    box = { value = value, label = name.label, position = name.position, tint = name.tint }
+    name.box = here.is_html and name.is_stored and box or name.box
+  end
+  box.count, box.ticked, box.added = count, ticked, added
+  return box
+end
+
 --- Gives a group what is ticked, and the few that lead to the most products; if it is open, all that lead to any.
 ---@param here vitrine.shop.Visit
 ---@param summary table what the response says of the group
@@ -32,7 +45,7 @@ local function with_boxes(here, summary)
   local chosen, reference, id = here.chosen, summary.reference, summary.id
   local is_open, by_code = chosen.open == id, here.shop.by_code[reference]
   local room = (chosen.all or is_open) and LAST or queries.FEW_FACETS
-  local text, known = is_open and chosen.find and bare(chosen.find), here.names:known("facets of " .. reference)
+  local text, known = is_open and chosen.find and bare(chosen.find), here.names:known("facets", reference)
   local boxes, count, has_ticks, is_ranked, has_more, has_dead_ends = array {}, 0, false, false, false, false
   for _, pk, products, ticked, added in each(summary.facets, "pk", "count", "requested", "impact.difference") do
     local name = known[pk] or here.names:learn(known, summary.facets, pk, { group_code = summary.code })
@@ -42,12 +55,8 @@ local function with_boxes(here, summary)
     elseif value and (ticked or not (reference == "tag" and is_internal(name.label))
       and (not text or bare(name.label):find(text, 1, true))) then
       if ticked or count < room then
-        local box = { value = value, label = name.label, count = products, ticked = ticked }
-        count, has_ticks = count + 1, has_ticks or ticked
-        boxes[count] = box
-        if added or name.position or name.tint then
-          box.added, box.position, box.tint, is_ranked = added, name.position, name.tint, is_ranked or name.position
-        end
+        count, has_ticks, is_ranked = count + 1, has_ticks or ticked, is_ranked or name.position
+        boxes[count] = box_of(here, name, value, products, ticked, added)
       else
         has_more = true
       end
@@ -122,7 +131,7 @@ function facets.summaries(here, groups)
   for index, reference, group, members, more in each(groups, "reference", "group", "facets", "more") do
     local rank = not (left_out and left_out[index]) and rank_of(here, reference, group)
     if rank then
-      local place, known = #summaries + 1, here.names:known("groups of " .. reference)
+      local place, known = #summaries + 1, here.names:known("groups", reference)
       local name = group and (known[group]
         or here.names:learn(known, groups, group, { reference = reference, key_path = "group" }))
       while place > 1 and summaries[place - 1].rank > rank do

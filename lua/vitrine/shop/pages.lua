@@ -2,6 +2,7 @@
 local core = require "vitrine.core"
 local exchange = require "vitrine.shop.exchange"
 local lazy = require("vitrine").lazy
+local names = require "vitrine.shop.names"
 local present = require "vitrine.shop.present"
 local queries = require "vitrine.shop.queries"
 
@@ -75,9 +76,13 @@ local function ask_listing(here, scope, method)
   return here.catalog[method](here.catalog, queries.listing(here, scope))
 end
 
+--- It asks again for a page number past the end, and if it needs names after all.
 ---@param here vitrine.shop.Visit
 ---@param product_type table? the entity, on its page
 local function listing_page(here, scope, product_type)
+  if here.is_bare == nil then
+    here.is_bare = names.are_known(here)
+  end
   local response, message, code = ask_listing(here, scope, "query_lazy")
   if not response then
     return nil, message, code
@@ -85,11 +90,13 @@ local function listing_page(here, scope, product_type)
   local last, node = lazy.get(response, "page.last", "current_node.path.1.pk")
   if scope and not (product_type or node) then
     return no_page()
-  elseif here.chosen.page > last then
-    here.chosen.page = last
-    return listing_page(here, scope, product_type)
   end
-  return present.listing(here, response, product_type)
+  local page = here.chosen.page <= last and present.listing(here, response, product_type)
+  if page and not (here.is_bare and here.names.lacked) then
+    return page
+  end
+  here.chosen.page, here.is_bare = math.min(here.chosen.page, last), false
+  return listing_page(here, scope, product_type)
 end
 
 --- The response with the one entity that a path names.

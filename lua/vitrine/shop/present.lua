@@ -3,7 +3,7 @@ local cards = require "vitrine.shop.cards"
 local controls = require "vitrine.shop.controls"
 local facets = require "vitrine.shop.facets"
 local filters = require "vitrine.shop.filters"
-local names_for = require "vitrine.shop.names"
+local names = require "vitrine.shop.names"
 local product = require "vitrine.shop.product"
 local search_of = require "vitrine.shop.search"
 local visit = require "vitrine.shop.visit"
@@ -20,7 +20,7 @@ local KEPT = { "currency", "lang" }
 ---@param here vitrine.shop.Visit
 local function note_freshness(here, response)
   local tag, valid_until = get(response, "freshness.tag", "freshness.valid_until")
-  here.freshness, here.names = { tag = tag, valid_until = valid_until }, names_for(here, tag)
+  here.freshness, here.names = { tag = tag, valid_until = valid_until }, names.begin(here, tag)
 end
 
 --- What every page has. Its links up the tree keep the filters, as those down it do.
@@ -64,7 +64,7 @@ end
 ---@param here vitrine.shop.Visit
 ---@return table[] items, integer products
 local function menu(here, folder, nodes)
-  local items, products, known = array {}, 0, here.names:known(folder)
+  local items, products, known = array {}, 0, here.names:known("menu", folder)
   local is_nested = nodes and (not here.is_html or #nodes <= FEW_WITH_CHILDREN)
   for _, pk, count, children, first_child in
     each(nodes, "pk", "count", is_nested and "children" or "none", is_nested and "children.1.pk" or "none") do
@@ -110,7 +110,7 @@ function present.listing(here, response, product_type)
     get(response, "total", "page.last", "records", "facets", "current_node.path")
   local trail = { product_type and step_to(here, "/t/", product_type) }
   note_freshness(here, response)
-  local known = here.names:known "/c/"
+  local known = here.names:known("menu", "/c/")
   for depth, pk in each(path, "pk") do
     local name = known[pk] or here.names:learn(known, path, pk)
     trail[depth] = { label = name.label, path = here:path_of("/c/", pk, name.code) }

@@ -50,11 +50,11 @@ end
 
 --- What a card shows, and no more. Only a shop without photos needs a category and a colour, for its drawings.
 ---@param shop vitrine.shop.Setup
-local function card_content(shop, struck_price)
+local function card_content(shop, struck_price, is_bare)
   local photos = content(shop, { "product" }, "associated_data", "images", "image")
   local function named(reference, ...)
     local names = reference and shop:field("product", "references", reference) and names_of(shop, reference, ...)
-    return names and q.references(reference, names)
+    return names and q.references(reference, not is_bare and names)
   end
   return listed(content(shop, { "product" }, "attributes", "code", "name", "in_stock"), photos,
     named("brand", "name", "code"), not photos and named(shop.tree, "code"),
@@ -64,8 +64,8 @@ end
 --- REFINED counts follow the other ticks, so the top of a group is what still leads somewhere. One more is asked for
 --- than is shown, to learn whether "Show more" has anything to show.
 ---@param shop vitrine.shop.Setup
-local function facet_parts(shop, reference, parameter)
-  local names = names_of(shop, reference, "code", "name", "position")
+local function facet_parts(shop, reference, parameter, is_bare)
+  local names = not is_bare and names_of(shop, reference, "code", "name", "position")
   local function summary(impact, most)
     return listed(q.facet_summary(reference, "REFINED", impact, q.count_descending(), q.top(most), names))
   end
@@ -86,10 +86,11 @@ local function by_slug(write)
 end
 
 ---@param shop vitrine.shop.Setup
-local function write_parts(shop)
+---@param is_bare boolean without the names of what products refer to
+local function write_parts(shop, is_bare)
   local settings, tree = shop.settings, shop.tree
   local struck_price = shop.has_prices and settings.reference_lists[1] and q.reference_price(settings.reference_lists)
-  local node_names = tree and names_of(shop, tree, "code", "name")
+  local node_names = tree and not is_bare and names_of(shop, tree, "code", "name")
   local visibility = (settings.schemas.product or { attributes = NONE }).attributes.visibility or NONE
   local has_visibility = visibility.type == "string" and visibility.filterable and not visibility.localized
   local function ordered(ordering)
@@ -111,7 +112,7 @@ local function write_parts(shop)
       dearest = ordered(q.price_descending()), discount = ordered(q.discount_descending()),
       newest = ordered(date and q.descending(date)), name = ordered(name and q.ascending(name)) },
     struck_price = listed(struck_price),
-    cards = card_content(shop, struck_price),
+    cards = card_content(shop, struck_price, is_bare),
     highlights = listed((shop:field("product", "attributes", "name") or NONE).searchable and q.highlights "name"),
     figures = listed(shop.flags.stock and q.count("stock", q.is_true "in_stock"),
       shop.flags.sale and q.count("sale", q.discount_at_least(1)),
@@ -125,7 +126,7 @@ local function write_parts(shop)
     facets = {},
   }
   for index, reference in ipairs(shop.facets) do
-    parts.facets[index] = facet_parts(shop, reference, "ticks" .. index)
+    parts.facets[index] = facet_parts(shop, reference, "ticks" .. index, is_bare)
   end
   return parts
 end
@@ -140,14 +141,14 @@ local written = setmetatable({}, { __mode = "k" })
 ---@param here vitrine.shop.Visit
 ---@param scope vitrine.shop.Scope?
 local function begin(here, scope)
-  local parts = written[here.shop]
-  if not parts then
-    parts = write_parts(here.shop)
-    written[here.shop] = parts
+  local both = written[here.shop]
+  if not both then
+    both = { named = write_parts(here.shop, false), bare = write_parts(here.shop, true) }
+    written[here.shop] = both
   end
   local parameters = { language = here.language, currency = here.currency, lists = here.customer.lists,
     slug = scope and scope.slug, text = here.chosen.q, min = here.min, max = here.max, page = here.chosen.page }
-  return parts, parameters
+  return here.is_bare and both.bare or both.named, parameters
 end
 
 ---@param scope vitrine.shop.Scope?

@@ -20,6 +20,7 @@ local MOST_TICKS = 30
 ---@field reading "whole"|"unfinished"|"wordless"? how the searched text is taken
 ---@field freshness table? that of the page's response
 ---@field names vitrine.shop.Names those in that response
+---@field is_bare boolean? its query leaves them out
 ---@field ticks integer how many facets are ticked
 ---@field is_html boolean? or else its data goes to a program
 ---@field omitted string? the ticks as a query string, if links leave them out; see view.lua
