@@ -52,6 +52,10 @@ Term **dictionary_terms(Dictionary *dictionary, Arena *scratch, const Texts *tex
     __builtin_prefetch(home_of(dictionary, hashes[i] = text_hash(texts->items[i])));
   for (size_t i = 0; i < texts->count; i++) {
     const DictionarySlot *slot = home_of(dictionary, hashes[i]);
+    if (slot->number) __builtin_prefetch(&dictionary->terms.items[slot->number - 1]);
+  }
+  for (size_t i = 0; i < texts->count; i++) {
+    const DictionarySlot *slot = home_of(dictionary, hashes[i]);
     if (slot->hash != (uint32_t)hashes[i] || !slot->number) continue;
     const Term *likely = term_in(dictionary, slot);
     __builtin_prefetch(likely);

@@ -51,7 +51,9 @@ void listing_encode(Buffer *out, const Occurrences *found) {
     EACH(one, found->rows) bit_set(words, one->row);
     buffer_add(out, words, sizeof words);
   } else {
-    EACH(one, found->rows) buffer_add(out, &one->row, sizeof one->row);
+    ListedRow *row = (ListedRow *)buffer_room(out, count * sizeof *row);
+    EACH(one, found->rows) *row++ = (ListedRow){one->row};
+    out->size += count * sizeof *row;
   }
   char *weight = buffer_room(out, count);
   EACH(one, found->rows) *weight++ = (char)one->weight;

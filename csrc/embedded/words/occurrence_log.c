@@ -76,31 +76,37 @@ static int row_order(const void *left, const void *right) {
   return a->row != b->row ? COMPARE(a->row, b->row) : b->leaves - a->leaves;
 }
 
-// Turns each count into the sum of those before it, and gives the sum of all.
-static size_t add_up(uint32_t *counts, size_t size) {
-  size_t sum = 0;
-  for (size_t i = 0; i < size; i++) {
-    sum += counts[i];
-    counts[i] = (uint32_t)sum - counts[i];
+// Turns each term's count into where its items begin, if they lie in the order of the terms. Gives where those of the
+// term at each position begin, and then their end.
+static const uint32_t *lay_out(Arena *arena, const InvertedLog *log, uint32_t *counts) {
+  uint32_t *starts = RAW_ARRAY(arena, uint32_t, log->terms.count + 1);
+  size_t sum = starts[0] = 0;
+  for (size_t i = 0; i < log->terms.count; i++) {
+    uint32_t *count = &counts[log->terms.items[i]->number];
+    sum += *count;
+    *count = starts[i];
+    starts[i + 1] = (uint32_t)sum;
   }
   if (sum > UINT32_MAX) fail(LIMIT, "%d entities have too many words to index", LISTING_ROWS);
-  return sum;
+  return starts;
 }
 
 InvertedLog log_invert(OccurrenceLog *log) {
   Arena *arena = log->analyser.arena;
   size_t count = log->analyser.dictionary.terms.count;
-  // Each term's count, then where its occurrences begin, and once they are placed, where they end.
+  // Each term's count, and then where its next occurrence goes.
   uint32_t *places = NEW_ARRAY(arena, uint32_t, count), *holder_places = NEW_ARRAY(arena, uint32_t, count);
-  InvertedLog inverted = {.ends = places, .holder_ends = holder_places};
+  InvertedLog inverted = {0};
   sort_dictionary(&log->analyser.dictionary, &inverted);
   SORT(log->rows, row_order);
   EACH(row, log->rows) {
     EACH(mention, row->mentions) places[mention->term]++;
     EACH(holders, row->holders) holder_places[holders->term]++;
   }
-  inverted.occurrences = RAW_ARRAY(arena, Occurrence, add_up(places, count));
-  inverted.holders = RAW_ARRAY(arena, ListedVariants, add_up(holder_places, count));
+  inverted.starts = lay_out(arena, &inverted, places);
+  inverted.holder_starts = lay_out(arena, &inverted, holder_places);
+  inverted.occurrences = RAW_ARRAY(arena, Occurrence, inverted.starts[inverted.terms.count]);
+  inverted.holders = RAW_ARRAY(arena, ListedVariants, inverted.holder_starts[inverted.terms.count]);
   EACH(row, log->rows) {
     EACH(mention, row->mentions)
       inverted.occurrences[places[mention->term]++] = (Occurrence){row->row, mention->weight, row->leaves};
@@ -109,9 +115,11 @@ InvertedLog log_invert(OccurrenceLog *log) {
   return inverted;
 }
 
-Occurrences log_occurrences(const InvertedLog *log, const Term *term) {
-  uint32_t number = term->number;
-  size_t first = number ? log->ends[number - 1] : 0, first_holder = number ? log->holder_ends[number - 1] : 0;
-  return (Occurrences){{log->occurrences + first, log->ends[number] - first, 0},
-                       {log->holders + first_holder, log->holder_ends[number] - first_holder, 0}};
+Occurrences log_occurrences(const InvertedLog *log, const Term **term) {
+  enum { AHEAD = 8 };
+  size_t at = (size_t)(term - log->terms.items);
+  if (at + AHEAD < log->terms.count) __builtin_prefetch(term[AHEAD]), __builtin_prefetch(term[AHEAD] + 1);
+  const uint32_t *rows = &log->starts[at], *holders = &log->holder_starts[at];
+  return (Occurrences){{log->occurrences + rows[0], rows[1] - rows[0], 0},
+                       {log->holders + holders[0], holders[1] - holders[0], 0}};
 }

@@ -29,15 +29,16 @@ typedef struct {
 // In any order.
 void log_entity(OccurrenceLog *log, Arena *scratch, const Entity *entity, uint16_t row, bool leaves);
 
-// The occurrences of the term with the number N lie from `ends[N - 1]` to `ends[N]`, by row. So do its holders.
+// The occurrences of the Nth term lie from `starts[N]` to `starts[N + 1]`, by row. So do its holders.
 typedef struct {
   VECTOR(const Term *) terms; // by text, which is now as it is stored (packed_listings.h)
   Occurrence *occurrences;
   ListedVariants *holders;
-  const uint32_t *ends, *holder_ends;
+  const uint32_t *starts, *holder_starts;
 } InvertedLog;
 
 // Nothing more can be logged. An entity that leaves a row comes before the one that comes to it.
 InvertedLog log_invert(OccurrenceLog *log);
 
-Occurrences log_occurrences(const InvertedLog *log, const Term *term);
+// Of an item of its `terms`.
+Occurrences log_occurrences(const InvertedLog *log, const Term **term);

@@ -104,11 +104,12 @@ static void note_word(IndexEdit *edit, const Term *word, bool has_come) {
   noted->has_come |= has_come;
 }
 
-static void write_listing(IndexEdit *edit, const Term *term) {
+static void write_listing(IndexEdit *edit, const Term **item) {
+  const Term *term = *item;
   Key key;
   key_of_listing(&key, edit->indexer->type, term->text, edit->span);
   Text stored = read_stored(edit, &key);
-  Occurrences found = log_occurrences(&edit->log, term);
+  Occurrences found = log_occurrences(&edit->log, item);
   if (!found.rows.count) return;
   if (stored.data) {
     Listing listing = listing_parse(edit->span, stored);
@@ -127,7 +128,7 @@ static ListedTerms merge_block(const IndexEdit *edit, const ListedTerms *stored,
   ListedTerms words = {0};
   size_t next = 0;
   for (; edited < end; edited++) {
-    ListedTerm word = {term_text((*edited)->text), log_occurrences(&edit->log, *edited)};
+    ListedTerm word = {term_text((*edited)->text), log_occurrences(&edit->log, edited)};
     while (next < stored->count && text_compare(stored->items[next].text, word.text) < 0)
       *PUSH(arena, words) = stored->items[next++];
     if (next < stored->count && text_equal(stored->items[next].text, word.text))
@@ -161,7 +162,7 @@ static void write_span(IndexEdit *edit) {
     if (term_kind((*next)->text) == TERM_NAME || (*next)->text.data[0] == PACKED_KIND)
       next = write_block(edit, next, end);
     else
-      write_listing(edit, *next++);
+      write_listing(edit, next++);
   sorted_writes_end_run(edit->writes);
 }
 
