@@ -131,7 +131,8 @@ int writing_identifiers(Call *call) {
   open_object(out, NO_KEY);
   out->integer(out, TEXT("pk"), product->pk);
   write_identifiers(out, &product->sections.items->data[ATTRIBUTE]);
-  if (has_datum(&product->sections.items->data[ASSOCIATED], TEXT("bundle"))) out->boolean(out, TEXT("is_bundle"), true);
+  if (has_datum(&product->sections.items->data[ASSOCIATED], TEXT("bundle_recipe")))
+    out->boolean(out, TEXT("is_bundle"), true);
   if (has_reference(&product->references, TEXT("part"))) out->boolean(out, TEXT("has_parts"), true);
   if (product->variants.count) write_variants(out, product);
   close_object(out);

@@ -97,6 +97,11 @@ local function load_files(catalog, arguments, progress)
   for i, file in ipairs(arguments.files) do
     sources[i] = file == "-" and io.stdin or file
   end
+  -- A sheet's rows are garbage at once, and cost less if they are collected while the processor's cache has them.
+  -- Records that are looked up keep changing large tables, which each collection would have to walk.
+  if _VERSION ~= "Lua 5.1" and not arguments.merge and not arguments.update_only then
+    collectgarbage("generational", 1)
+  end
   return failure.check(catalog:import(sources, {
     replace = arguments.replace,
     sync = arguments.sync,

@@ -27,6 +27,8 @@ Cells.__index = Cells
 
 local APOSTROPHE, NINE, MOST_PRICES_REMEMBERED = byte "'", byte "9", 10000
 
+local IMAGES = { image = true, more_images = true, variant_image = true }
+
 local FLAGS = {
   ["true"] = true, yes = true, y = true, ["1"] = true, x = true, continue = true, ["in stock"] = true,
   backorder = true,
@@ -224,7 +226,7 @@ function Cells:items(rows, column, items)
   for i = 1, index and #rows or 0 do
     local text = rows[i][index]
     if text ~= "" then
-      text = column.role:find("image") and text or names.unescaped(text)
+      text = IMAGES[column.role] and text or names.unescaped(text)
       local parts = column.separator and names.split(text, column.separator) or self.format.items(text, column.role)
       for j = 1, items and #parts or 0 do
         items[#items + 1] = parts[j]

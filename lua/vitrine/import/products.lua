@@ -98,7 +98,7 @@ end
 
 local function import(job, patch, scope, stored)
   if patch.bundle == BLANK then
-    patch.associated_data.bundle = BLANK
+    patch.associated_data.bundle_recipe = BLANK
   end
   local is_bundle = is_composite(patch.bundle, stored.is_bundle, scope)
   if is_bundle or is_composite(patch.parts, stored.has_parts and job.settings.groups, scope) then
@@ -123,7 +123,7 @@ end
 
 --- The recipes of a bundle by currency, and the codes of the parts whose prices they need.
 local function recipes_of(job, patch, stored)
-  local recipes, codes = stored.associated_data.bundle, {}
+  local recipes, codes = stored.associated_data.bundle_recipe, {}
   recipes = type(recipes) == "table" and recipes or {}
   for currency in pairs(job.source.currencies) do
     recipes[currency] = recipes[currency] or {}
@@ -155,7 +155,7 @@ local function write_composite(job, patch, scope, is_bundle)
   patch.variants, patch.associated_data = patch.variants or { { row = patch } }, patch.associated_data or {}
   local changes = patch.variants[1].prices or {}
   patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
-  patch.associated_data.bundle = recipes or patch.associated_data.bundle
+  patch.associated_data.bundle_recipe = recipes or patch.associated_data.bundle_recipe
   for _, currency in ipairs(names.sorted_keys(job.source.currencies)) do
     if (is_bundle and composites.price_bundle or composites.price_group)(changes, currency, parts, recipes and {
       recipe = recipes[currency], stored = stored, clears = scope.clears,

@@ -46,8 +46,9 @@ function shopify.add_options(cells, row, family, references, variant)
     local values = one[OPTIONS[number].value]
     local value = values and row[values.index] or ""
     if value ~= "" and value ~= "Default Title" then
-      local name = cells:text(row, one[OPTIONS[number].name]) or family[number]
-        or cells:text(family.first, one[OPTIONS[number].name])
+      local column = one[OPTIONS[number].name]
+      local name = column and row[column.index] ~= "" and row[column.index] or family[number]
+        or cells:text(family.first, column)
         or cells:reject(row, values, "is the value of an option that has no name")
       family[number] = name
       if name == "Title" then
@@ -71,7 +72,7 @@ end
 function shopify.availability(cells, row)
   local one = cells.columns.one
   local backorder = cells:flag(row, one.backorder)
-  if one.tracker and (row[one.tracker.index] or "") == ""
+  if one.tracker and row[one.tracker.index] == ""
     and (backorder ~= nil or cells:text(row, one.stock) or cells:text(row, one.price)) then
     return true
   elseif backorder == nil then
