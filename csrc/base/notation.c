@@ -63,7 +63,8 @@ static Text bare(const Notation *notation, Arena *arena, Text cell) {
   }
   Text whole = text; // 12,- is a whole amount
   bool has_dash = (drop_last(&whole, TEXT("--")) || drop_last(&whole, TEXT("-"))) && whole.size > 1 &&
-                  is_digit(whole.data[whole.size - 2]) && strchr(MARKS, whole.data[whole.size - 1]);
+                  (text_ends_with(whole, TEXT(".")) || text_ends_with(whole, TEXT(","))) &&
+                  is_digit(whole.data[whole.size - 2]); // NOLINT(clang-analyzer-core.CallAndMessage)
   Buffer number = {.arena = arena};
   if (is_negative) buffer_byte(&number, '-');
   buffer_text(&number, has_dash ? whole : text);

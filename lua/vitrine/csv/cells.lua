@@ -90,7 +90,7 @@ end
 function Cells:barcodes(row, column)
   local text = row[column.index] ~= "" and self:digits(row, column) or BLANK
   local all = self.format.has_barcode_lists and names.split(text, ",\n")
-  return all and table.remove(all, 1) or text, all and (all[1] and all or BLANK)
+  return all and table.remove(all, 1) or text, all and (all[1] and all or BLANK) or nil
 end
 
 function Cells:number(row, column)
@@ -222,9 +222,9 @@ end
 ---@param items string[]? to add them to
 ---@return string[]
 function Cells:items(rows, column, items)
-  local index = column and column.index
-  for i = 1, index and #rows or 0 do
-    local text = rows[i][index]
+  for i = 1, column and #rows or 0 do
+    ---@cast column -nil
+    local text = rows[i][column.index]
     if text ~= "" then
       text = IMAGES[column.role] and text or names.unescaped(text)
       local parts = column.separator and names.split(text, column.separator) or self.format.items(text, column.role)

@@ -109,7 +109,7 @@ function csv.open(sheet, options, settings, language)
     currencies[column.currency] = column.sellable or currencies[column.currency] or nil
   end
   for _, column in ipairs(columns.attributes) do
-    local name = column.attribute
+    local name = column.attribute --[[@as string]]
     if is_taken[name] or fields[name] and name ~= "quantity" and name ~= "category" then
       sheet:reject(sheet.header.line,
         ("the column '%s' cannot be an attribute of its own, as that name is taken; rename it"):format(column.header))

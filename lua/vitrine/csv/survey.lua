@@ -56,8 +56,8 @@ return function(cells)
     if columns.goes_by_sku and (code == nil or one.code == one.barcode) then
       code = one.barcode and cells:text(row, one.barcode) and BARCODE .. cells:barcodes(row, one.barcode)
     end
-    for i = 1, members and #members or 0 do
-      survey.parents[members[i]] = code
+    for _, member in ipairs(members or {}) do
+      survey.parents[member] = code
     end
     return code == nil and cells.sheet:reject(row.line, "the row has no " .. one.code.header, "invalid_entity") or code
   end

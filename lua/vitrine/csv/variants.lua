@@ -58,7 +58,7 @@ end
 --- There may be a million, so their tables are made at their full size.
 local function variant_in(cells, row, family)
   local columns, one, format = cells.columns, cells.columns.one, cells.format
-  local sku = one.sku and (cells:identifier(row, one.sku) or BLANK)
+  local sku = one.sku and (cells:identifier(row, one.sku) or BLANK) ---@type string?
   if sku == family.code and not (family.is_numbered or columns.has_names or columns.goes_by_sku) then
     sku = nil -- it is the product's, and so means all its variants
   end

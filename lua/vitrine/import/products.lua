@@ -141,14 +141,14 @@ end
 
 local function write_composite(job, patch, scope, is_bundle)
   local stored = patch.pk and check(job.store.writer:get("product", patch.pk)) or { associated_data = {} }
-  local recipes, codes, keys, references = nil, patch.parts ~= BLANK and patch.parts, core.bitmap {}, {}
+  local recipes, keys, references, parts = nil, core.bitmap {}, {}, {}
+  local codes = patch.parts ~= BLANK and patch.parts or nil --[[@as string[]?]]
   if is_bundle then
     recipes, codes = recipes_of(job, patch, stored)
   end
   for _, reference in ipairs(not codes and stored.references or NONE) do
     keys = reference.name == "part" and keys:add(reference.pk) or keys
   end
-  local parts = {}
   for part in job.store:each("product", codes and lookup.keys_of(job.importing, codes) or keys) do
     parts[#parts + 1], references[#parts + 1] = part, { is_bundle and "bundle_part" or "part", part.pk, 0 }
   end
@@ -157,11 +157,12 @@ local function write_composite(job, patch, scope, is_bundle)
   patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
   patch.associated_data.bundle_recipe = recipes or patch.associated_data.bundle_recipe
   for _, currency in ipairs(names.sorted_keys(job.source.currencies)) do
-    if (is_bundle and composites.price_bundle or composites.price_group)(changes, currency, parts, recipes and {
-      recipe = recipes[currency], stored = stored, clears = scope.clears,
-      is_special = job.source.columns.has_special_prices,
-      is_net = ((job.settings.currencies or NONE)[currency] or NONE).prices == "net",
-    }) then
+    local has_ignored_price = not recipes and composites.price_group(changes, currency, parts)
+      or recipes and composites.price_bundle(changes, currency, parts, {
+        recipe = recipes[currency], stored = stored, is_special = job.source.columns.has_special_prices,
+        clears = scope.clears, is_net = ((job.settings.currencies or NONE)[currency] or NONE).prices == "net",
+      })
+    if has_ignored_price then
       job.importing.report:note("Left out: the prices of groups and dynamic bundles, which follow from their parts.")
     end
   end
