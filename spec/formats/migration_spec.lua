@@ -217,7 +217,7 @@ cluster.describe("an older catalog on a cluster", function()
     local url, record = kept.cluster(2)
     local shop = fixture.open(url)
     ok(shop:upgrade())
-    local documents = cluster.request("GET", url:match("/[^/]*$") .. ".vitrine-*-entities/_count").count
+    local documents = cluster.request("GET", url:match("/[^/]*$") .. ".vitrine-*-entities/_count?q=pk:*").count
     assert.equal(#record.lines - #shop:types(), documents)
   end)
 

@@ -1,3 +1,5 @@
+#include "cluster/read/translate.h"
+
 #include "cluster/read/translate_search.h"
 
 static TextBound bound_of(Arena *arena, int64_t number) {

@@ -1,3 +1,4 @@
+#include "cluster/read/translate.h"
 #include "cluster/read/translate_search.h"
 
 // A script sorts by doubles, so a wide price is sorted by its high bits, and then by these.

@@ -2,6 +2,7 @@
 // joins or inverts sets follows those that make them.
 #include "base/case.h"
 #include "cluster/document/variant_table.h"
+#include "cluster/read/translate.h"
 #include "cluster/read/translate_search.h"
 
 typedef struct {

@@ -1,7 +1,9 @@
 #include "cluster/read/translate_search.h"
 
+#include "cluster/document/terms.h"
 #include "cluster/document/variant_table.h"
 #include "cluster/document/word_fields.h"
+#include "cluster/dsl.h"
 
 enum { MAX_TERMS_IN_A_CLAUSE = 65536 };
 

@@ -1,7 +1,9 @@
 // A search's term queries (query/term_query.h), as clauses and as the parameters of a script.
 #pragma once
 
-#include "cluster/read/translate.h"
+#include "base/buffer.h"
+#include "base/map.h"
+#include "query/term_query.h"
 
 // Holds if each leaf that is needed holds on some variant.
 void write_term_query_clause(Buffer *out, TermQuery *query);
