@@ -55,6 +55,26 @@ describe("the C code", function()
     end
     assert_no_circle(uses)
   end)
+
+  it("has no circle of files that call each other", function()
+    local build, lua = os.getenv("LUA_CPATH"):match "^(.-)/([^/]*)/%?%.so"
+    local homes, objects = {}, {}
+    for path in pairs(includes) do
+      local unit = path:match "^csrc/(.*)%.c$"
+      local object = unit and ("%s/%s/%s.o"):format(build, unit:find "^binding/" and lua or "engine", unit)
+      objects[#objects + 1] = object and scratch.quote(object)
+    end
+    local symbols, status = scratch.run("nm -g --portability --print-file-name " .. table.concat(objects, " "))
+    assert.equal(0, status)
+    for object, symbol in symbols:gmatch "([^\n]*): (%S+) [A-TV-Z]" do homes[symbol] = object end
+    local uses = {}
+    for object, symbol in symbols:gmatch "([^\n]*): (%S+) U" do
+      uses[object] = uses[object] or {}
+      uses[object][#uses[object] + 1] = homes[symbol]
+    end
+    assert.is_not_nil(homes.answer_write)
+    assert_no_circle(uses)
+  end)
 end)
 
 describe("the Lua code", function()
