@@ -19,7 +19,7 @@ local ENGLISH = {
   more_filters = "More filters", find = "Find", reversed = "The lowest price is above the highest.",
 
   sort = "Sort", featured = "Featured", relevance = "Best match", cheapest = "Cheapest", dearest = "Dearest",
-  discount = "Biggest discount", newest = "Newest", name = "Name",
+  discount = "Discount", newest = "Newest", name = "Name",
 
   sold_out = "Sold out", with_tax = "including tax", usually = "Usually", photo = "Photo %d", sku = "SKU",
 
@@ -46,7 +46,7 @@ local CZECH = {
   more_filters = "Další filtry", find = "Najít", reversed = "Nejnižší cena je vyšší než nejvyšší.",
 
   sort = "Řazení", featured = "Doporučené", relevance = "Nejlepší shoda", cheapest = "Nejlevnější",
-  dearest = "Nejdražší", discount = "Největší sleva", newest = "Nejnovější", name = "Název",
+  dearest = "Nejdražší", discount = "Sleva", newest = "Nejnovější", name = "Název",
 
   sold_out = "Vyprodáno", with_tax = "včetně DPH", usually = "Běžně", photo = "Fotografie %d", sku = "Kód",
 
