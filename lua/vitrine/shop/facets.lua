@@ -55,7 +55,7 @@ local function with_boxes(here, summary)
     elseif value and (ticked or not (reference == "tag" and is_internal(name.label))
       and (not text or bare(name.label):find(text, 1, true))) then
       if ticked or count < room then
-        count, has_ticks, is_ranked = count + 1, has_ticks or ticked, is_ranked or name.position
+        count, has_ticks, is_ranked = count + 1, has_ticks or ticked, is_ranked or name.position ~= nil
         boxes[count] = box_of(here, name, value, products, ticked, added)
       else
         has_more = true

@@ -92,11 +92,11 @@ end
 --- Where most of the products are in no category, their types are the menu, and so no group of tick boxes.
 ---@param here vitrine.shop.Visit
 local function navigation(here, response, summaries, is_category, is_type)
-  local nodes = here.shop.tree and not is_type and response.hierarchy[here.shop.tree]
+  local nodes = here.shop.tree and not is_type and response.hierarchy[here.shop.tree] or nil
   if is_category then
     return (menu(here, "/c/", get(nodes, "1.children")))
   end
-  local items, filed = menu(here, "/c/", nodes or nil)
+  local items, filed = menu(here, "/c/", nodes)
   local types = not here.chosen.product_type and (is_type or 2 * filed < response.total) and take_types(summaries)
   return types and not is_type and (menu(here, "/t/", types)) or items
 end
