@@ -3,6 +3,7 @@
 #include "embedded/index/chunk_write.h"
 
 #include "base/numbers.h"
+#include "embedded/index/lane_scan.h"
 
 enum {
   CELLS_FOR_A_TALLY = 4,
@@ -208,12 +209,55 @@ Text chunk_encode(Arena *arena, const Cells *cells, unsigned options) {
   return rewrite(arena, &(Chunk){0}, &(Mask){0}, cells, options);
 }
 
+static bool has_number(Arena *arena, const Lane *lane, size_t count, int64_t number) {
+  uint64_t *cells = RAW_ARRAY(arena, uint64_t, words_for(count)), any = 0;
+  lane_match(lane, count, (Interval){number, number}, cells);
+  for (size_t i = 0; i < words_for(count); i++) any |= cells[i];
+  return any;
+}
+
+// Whether each row keeps its number of cells, in a chunk that has only lanes and no fillers.
+static bool keeps_shape(const Chunk *old, const Mask *replaced, const Cells *added) {
+  if (!added->count || added->items->text.data || old->texts.size || !mask_covers(&old->present, replaced))
+    return false;
+  if (old->layout == CELLS_BY_ROW && old->count != mask_count(&old->present)) return false;
+  size_t next = 0;
+  EACH_ROW(row, replaced)
+    EACH_CELL(cell, old, row)
+      if (next == added->count || added->items[next++].row != row) return false;
+  return next == added->count;
+}
+
+// A new version or price mostly leaves the bounds of each lane as they are, and is then written into a copy of the
+// chunk. It has no `data` if that will not do.
+static Text overwrite(Arena *arena, Text stored, const Chunk *old, const Mask *replaced, const Cells *added) {
+  if (!stored.data || !keeps_shape(old, replaced, added)) return (Text){0};
+  char *copy = arena_copy(arena, stored.data, stored.size);
+  for (size_t i = 0; i < MAX_LANES; i++) {
+    Lane lane = old->lanes[i];
+    char *distances = lane.width ? copy + (lane.distances - stored.data) : copy;
+    const Cell *next = added->items;
+    EACH_ROW(row, replaced)
+      EACH_CELL(cell, old, row) {
+        int64_t number = next++->lanes[i];
+        if (!interval_has(lane.bounds, number)) return (Text){0};
+        memcpy(distances + cell * lane.width, &(uint64_t){(uint64_t)number - (uint64_t)lane.bounds.low}, lane.width);
+      }
+    lane.distances = distances;
+    if (!has_number(arena, &lane, old->count, lane.bounds.low) ||
+        !has_number(arena, &lane, old->count, lane.bounds.high))
+      return (Text){0};
+  }
+  return (Text){copy, stored.size};
+}
+
 void chunk_update(Table *table, Arena *scratch, const Key *key, const Mask *replaced, const Cells *added,
                   unsigned options) {
   Chunk old = {0};
   Text stored = table_get(table, key);
   if (stored.data) chunk_parse(stored, &old);
-  Text rewritten = rewrite(scratch, &old, replaced, added, options);
+  Text rewritten = options & WITH_TALLY ? (Text){0} : overwrite(scratch, stored, &old, replaced, added);
+  if (!rewritten.data) rewritten = rewrite(scratch, &old, replaced, added, options);
   if (rewritten.data)
     table_put(table, key, rewritten);
   else
