@@ -291,6 +291,17 @@ static size_t member_count(const Content *content) {
   return count + (content->variants ? 1 : 0);
 }
 
+static void open_entity(Output *out, Text key, const Schema *schema, int32_t pk, size_t members) {
+  out->open(out, key, JSON_OBJECT, members);
+  out->string(out, TEXT("type"), schema->name);
+  out->integer(out, TEXT("pk"), pk);
+}
+
+void entity_write_key(Output *out, const Schema *schema, int32_t pk) {
+  open_entity(out, NO_KEY, schema, pk, 2);
+  close_object(out);
+}
+
 void card_write(const Referents *referents, Arena *arena, Output *out, Text key, const Card *card,
                 const Content *content) {
   const Entity *entity = card->entity;
@@ -300,9 +311,7 @@ void card_write(const Referents *referents, Arena *arena, Output *out, Text key,
     writing.best = entity->variants.items;
   else if (content->body)
     choose_what_to_show(&writing);
-  out->open(out, key, JSON_OBJECT, member_count(content));
-  out->string(out, TEXT("type"), entity->schema->name);
-  out->integer(out, TEXT("pk"), entity->pk);
+  open_entity(out, key, entity->schema, entity->pk, member_count(content));
   if (content->body) write_body(&writing);
   close_object(out);
 }

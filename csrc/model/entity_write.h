@@ -90,3 +90,6 @@ void card_write(const Referents *referents, Arena *arena, Output *out, Text key,
 
 // For content that has nothing `referenced`.
 void entity_write(Arena *arena, Output *out, Text key, const Entity *entity, const Content *content);
+
+// As content without a `body` has it.
+void entity_write_key(Output *out, const Schema *schema, int32_t pk);

@@ -99,8 +99,13 @@ static void write_referent(const Referents *referents, Output *out, Text key, in
 void source_write_record(Source *source, Output *out, Scope *scope, int32_t pk) {
   const Schema *schema = source->plan->schema;
   const Content *content = &source->plan->content;
-  const Entity *entity = &(Entity){.schema = schema, .pk = pk};
-  if (content->body) entity = source_entity(source, schema, pk, content_parts(content));
+  if (!content->body) {
+    checked_size(out);
+    entity_write_key(out, schema, pk);
+    deadline_spend(WORK_OF_A_STEP);
+    return;
+  }
+  const Entity *entity = source_entity(source, schema, pk, content_parts(content));
   if (!entity) return;
   const uint64_t *matching = content_needs_matches(content, entity) ? source->variants(source, scope, entity) : NULL;
   SourceReferents referents = {{choose_referents, write_referent, find_referent}, source, 1};

@@ -210,7 +210,7 @@ const Card *cards_of_rows(Reader *reader, const RowSet *scope, const uint32_t *r
   const Plan *plan = reader->source.plan;
   CardMaker maker = is_a_card(plan) ? maker_new(reader) : (CardMaker){.stored = ALL_PARTS};
   if (maker.stored) prefetch_records(reader, keys);
-  if (!maker.reader) return NULL;
+  if (!maker.reader || (maker.stored && !plan->content.prices && !plan->content.variants)) return NULL;
   const Filter *filter = plan->content.sells_best ? filter_in_stock(maker.arena, plan->schema) : NULL;
   Matcher *in_stock = filter ? matcher_new(reader, filter) : NULL;
 

@@ -4,5 +4,5 @@
 
 #include "embedded/read/reader.h"
 
-// One for each of the rows, which are in the scope. NULL where the plan's content needs the whole of each record.
+// One for each of the rows, which are in the scope. NULL where columns would spare the plan's content nothing.
 const Card *cards_of_rows(Reader *reader, const RowSet *scope, const uint32_t *rows, const Numbers *keys);
