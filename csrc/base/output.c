@@ -176,7 +176,7 @@ static void on_open_with(Output *out, Text key, const Member *members, const int
 
 void json_write_items(Output *out, const Member *members, const JsonItem *items, size_t count) {
   JsonOutput *json = (JsonOutput *)out;
-  size_t room = count * ((ITEM_VALUES + 1) * MEMBER_BYTES);
+  size_t room = count * (ITEM_VALUES + 1) * MEMBER_BYTES;
   for (size_t i = 0; i < count; i++) room += items[i].last.size;
   char *at = begin_value(json, NO_KEY, room);
   for (const JsonItem *item = items; item < items + count; item++) {

@@ -69,3 +69,37 @@ describe("the entities that a page names", function()
     assert.same({ name = "Ash" }, entities("attributes()")[1].attributes)
   end)
 end)
+
+describe("a card", function()
+  teardown(fixture.clean_up)
+
+  it("names its best variant among more than a word of them, whether or not their ids have gaps", function()
+    local function product(pk, step)
+      local variants, prices = {}, {}
+      for i = 1, 150 do
+        variants[i] = { id = 5 + i * step, attributes = { in_stock = i > 130 }, associated_data = { image = "p" .. i } }
+        prices[i] = { list = "basic", currency = "EUR", with_tax = i == 140 and 1 or i, inner_record = 5 + i * step }
+      end
+      return { type = "product", pk = pk, variants = variants, price_handling = "FIRST_OCCURRENCE", prices = prices }
+    end
+    local shop = fixture.with {
+      { schema = "product", attributes = { in_stock = { type = "boolean", filterable = true, varies = true } } },
+      product(1, 1), product(2, 3),
+    }
+    local function ask(filter, content)
+      return ok(shop:query(("query(entities('product'), filterBy(%s), require(%s))"):format(filter, content))).records
+    end
+    local PRICED = "priceInCurrency('EUR'), priceInPriceLists('basic')"
+
+    local lowest = ask(PRICED, "prices(NONE)")
+    assert.same({ 6, 8 }, { lowest[1].selling_price.inner_record, lowest[2].selling_price.inner_record })
+    local best = ask(PRICED, "prices(NONE), variants(BEST), associatedData()")
+    for index, id in ipairs { 145, 425 } do
+      local selling, variant = best[index].selling_price, best[index].variants[1]
+      assert.same({ id, id, "p140" }, { selling.inner_record, variant.id, variant.associated_data.image })
+      assert.same({ "1.00", "150.00" }, { selling.with_tax, selling.highest.with_tax })
+    end
+    local unpriced = ask("", "variants(BEST)")
+    assert.same({ 136, 398 }, { unpriced[1].variants[1].id, unpriced[2].variants[1].id })
+  end)
+end)

@@ -173,7 +173,9 @@ void variant_offers_deals(Reader *reader, Arena *scratch, const RowBlock *block,
 }
 
 static Amounts amounts_of(const ListColumns *columns, uint32_t chunk, const Won *won) {
-  const Lane *lanes = column_chunk(columns->items[won->column].column, chunk)->lanes;
+  const Chunk *prices = column_chunk(columns->items[won->column].column, chunk);
+  if (!prices) fail_damaged();
+  const Lane *lanes = prices->lanes;
   return (Amounts){lane_at(&lanes[LANE_WITHOUT_TAX], won->cell), lane_at(&lanes[LANE_WITH_TAX], won->cell)};
 }
 
