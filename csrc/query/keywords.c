@@ -4,8 +4,8 @@
 #include "query/evitadb_names.h"
 
 #define NAMED(constant, name) {{name, sizeof(name) - 1}, KW_##constant, NULL},
-#define LISTED(constant, name, class) NAMED(constant, name)
-#define CLASSED(constant, name, class) [KW_##constant] = class,
+#define LISTED(constant, name, ...) NAMED(constant, name)
+#define CLASSED(constant, name, class, ...) [KW_##constant] = class,
 
 // clang-format off
 const KeywordName KEYWORD_NAMES[] = {

@@ -6,9 +6,22 @@
 // The groups of constraints that the binder treats alike.
 typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, PRICE_RANGE, CONTEXT_SETTER, CONTENT_REQUIREMENT } KeywordClass;
 
-// In any order.
 // clang-format off
+
+// The filters on an entity of the queried type, each with the function of bind/filters.c that makes it a Filter.
+#define ENTITY_FILTERS(X) \
+  X(FACET, "facet", NO_CLASS, bind_facet) \
+  X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute", NO_CLASS, bind_reference_filter) \
+  X(IN_SUBTREES, "inSubtrees", NO_CLASS, bind_subtrees) \
+  X(PRICE_BETWEEN, "priceBetween", PRICE_RANGE, bind_price_between) \
+  X(PRICE_ABOVE, "priceAbove", PRICE_RANGE, bind_price_above) \
+  X(PRICE_BELOW, "priceBelow", PRICE_RANGE, bind_price_below) \
+  X(DISCOUNT_AT_LEAST, "discountAtLeast", NO_CLASS, bind_discount)
+
+// All constraints, in any order.
 #define KEYWORDS(X) \
+  ENTITY_FILTERS(X) \
+  \
   X(QUERY, "query", NO_CLASS) \
   \
   X(ENTITIES, "entities", QUERY_PART) \
@@ -43,16 +56,9 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, PRICE_RANGE, CONTEXT_SETTER
   X(IS_NOT_NULL, "isNotNull", ATTRIBUTE_TEST) \
   \
   X(PRIMARY_KEY, "primaryKey", NO_CLASS) \
-  X(FACET, "facet", NO_CLASS) \
   X(ES_QUERY, "esQuery", NO_CLASS) \
-  X(REFERENCE_HAVING_ATTRIBUTE, "referenceHavingAttribute", NO_CLASS) \
   X(ENTITY_HAVING, "entityHaving", NO_CLASS) \
-  X(IN_SUBTREES, "inSubtrees", NO_CLASS) \
-  X(PRICE_BETWEEN, "priceBetween", PRICE_RANGE) \
-  X(PRICE_ABOVE, "priceAbove", PRICE_RANGE) \
-  X(PRICE_BELOW, "priceBelow", PRICE_RANGE) \
   X(SEARCH, "search", NO_CLASS) \
-  X(DISCOUNT_AT_LEAST, "discountAtLeast", NO_CLASS) \
   \
   X(LANGUAGE, "language", CONTEXT_SETTER) \
   X(WITHIN_HIERARCHY, "withinHierarchy", CONTEXT_SETTER) \
@@ -115,7 +121,7 @@ typedef enum { NO_CLASS, QUERY_PART, ATTRIBUTE_TEST, PRICE_RANGE, CONTEXT_SETTER
   X(FRESHNESS, "freshness", NO_CLASS)
 // clang-format on
 
-#define KEYWORD_CONSTANT(constant, name, class) KW_##constant,
+#define KEYWORD_CONSTANT(constant, ...) KW_##constant,
 typedef enum { KEYWORDS(KEYWORD_CONSTANT) KEYWORD_COUNT } Keyword;
 
 KeywordClass keyword_class(Keyword keyword);

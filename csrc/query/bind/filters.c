@@ -74,20 +74,27 @@ static const Filter *bind_subtrees(Arguments *arguments) {
   return filter->keys.count || filter->havings.count ? filter : no_alternatives(arguments->binder);
 }
 
-static Interval next_amounts(Arguments *arguments, Type type) {
-  if (arguments->constraint->keyword == KW_PRICE_BETWEEN) {
-    Bounds bounds = next_bounds(arguments, type, TEXT(""));
-    return interval_between(bounds.low, bounds.high);
-  }
-  Rounded bound = next_number(arguments, type, TEXT(""));
-  return arguments->constraint->keyword == KW_PRICE_ABOVE ? interval_above(bound) : interval_below(bound);
+static Type price_type(const Arguments *arguments) {
+  return schema_price_type(arguments->binder->plan->schema);
 }
 
-static const Filter *bind_price_range(Arguments *arguments) {
-  Binder *binder = arguments->binder;
-  need_prices(binder, arguments->constraint);
-  binder->price_tests++;
-  return filter_offer(binder->arena, next_amounts(arguments, schema_price_type(binder->plan->schema)));
+static const Filter *offer_within(Arguments *arguments, Interval amounts) {
+  need_prices(arguments->binder, arguments->constraint);
+  arguments->binder->price_tests++;
+  return filter_offer(arguments->binder->arena, amounts);
+}
+
+static const Filter *bind_price_between(Arguments *arguments) {
+  Bounds bounds = next_bounds(arguments, price_type(arguments), TEXT(""));
+  return offer_within(arguments, interval_between(bounds.low, bounds.high));
+}
+
+static const Filter *bind_price_above(Arguments *arguments) {
+  return offer_within(arguments, interval_above(next_number(arguments, price_type(arguments), TEXT(""))));
+}
+
+static const Filter *bind_price_below(Arguments *arguments) {
+  return offer_within(arguments, interval_below(next_number(arguments, price_type(arguments), TEXT(""))));
 }
 
 static const Filter *bind_discount(Arguments *arguments) {
@@ -106,6 +113,9 @@ static const Filter *bind_any_variant(Arguments *arguments) {
   binder->prices_any_variant |= binder->price_tests > price_tests;
   return child ? filter_any_variant(binder->arena, child) : NULL;
 }
+
+#define BINDER(constant, name, class, function) [KW_##constant] = (function),
+static const Filter *(*const BINDERS[KEYWORD_COUNT])(Arguments *) = {ENTITY_FILTERS(BINDER)};
 
 static const Filter *bind_constraint(const Arguments *parent, Arguments *arguments, const Field *reference) {
   Binder *binder = arguments->binder;
@@ -145,16 +155,8 @@ static const Filter *bind_constraint(const Arguments *parent, Arguments *argumen
   }
   if (binder->in_having) reject_argument(parent, constraint, "a filter on the entity's attributes or key");
   if (reference) reject_argument(parent, constraint, "a filter on the reference's attributes or key");
-  switch (constraint->keyword) {
-    case KW_REFERENCE_HAVING_ATTRIBUTE: return bind_reference_filter(arguments);
-    case KW_FACET: return bind_facet(arguments);
-    case KW_IN_SUBTREES: return bind_subtrees(arguments);
-    case KW_PRICE_BETWEEN:
-    case KW_PRICE_ABOVE:
-    case KW_PRICE_BELOW: return bind_price_range(arguments);
-    case KW_DISCOUNT_AT_LEAST: return bind_discount(arguments);
-    default: reject_argument(parent, constraint, "a filter");
-  }
+  if (!BINDERS[constraint->keyword]) reject_argument(parent, constraint, "a filter");
+  return BINDERS[constraint->keyword](arguments);
 }
 
 const Filter *bind_filter(Arguments *parent, const Field *reference) {
