@@ -1,11 +1,11 @@
-// How far a typed word is from a real one. A slip adds, drops or changes a letter, or swaps two neighbours.
+// Which real words a typed one may stand for.
 #pragma once
 
 #include "analysis/tokens.h"
+#include "base/edit_distance.h"
 
 typedef struct {
-  int32_t letters[MAX_TOKEN_BYTES];
-  int length;
+  Letters letters;
   int allowed; // slips: one from four letters, two from seven
   uint32_t signature;
   Text token;

@@ -1,32 +1,18 @@
 #include "base/spelling.h"
 
-enum { COMPARED_BYTES = 64 };
+#include "base/edit_distance.h"
 
-static bool same_letter(char a, char b) {
-  return a == b || (is_letter(a) && (a ^ b) == 0x20);
-}
-
-// Edits that turn one into the other; swapping two neighbours is one, and letter case is free.
-static size_t edit_distance(Text a, Text b) {
-  size_t rows = MIN(a.size, (size_t)COMPARED_BYTES);
-  size_t columns = MIN(b.size, (size_t)COMPARED_BYTES);
-  uint8_t cost[COMPARED_BYTES + 1][COMPARED_BYTES + 1];
-  for (size_t i = 0; i <= rows; i++)
-    for (size_t j = 0; j <= columns; j++) {
-      int best = (int)(i + j);
-      if (i && j) {
-        best = MIN(cost[i - 1][j], cost[i][j - 1]) + 1;
-        best = MIN(best, cost[i - 1][j - 1] + !same_letter(a.data[i - 1], b.data[j - 1]));
-      }
-      if (i > 1 && j > 1 && a.data[i - 1] == b.data[j - 2] && a.data[i - 2] == b.data[j - 1])
-        best = MIN(best, cost[i - 2][j - 2] + 1);
-      cost[i][j] = (uint8_t)best;
-    }
-  return cost[rows][columns];
+static void read_in_lower_case(Text name, Letters *letters) {
+  letters_read(name, letters);
+  for (int32_t *letter = letters->items; letter < letters->items + letters->count; letter++)
+    if (*letter >= 'A' && *letter <= 'Z') *letter += 'a' - 'A';
 }
 
 void spelling_consider(Spelling *spelling, Text valid) {
-  size_t distance = edit_distance(spelling->wrong, valid);
+  Letters wrong, right;
+  read_in_lower_case(spelling->wrong, &wrong);
+  read_in_lower_case(valid, &right);
+  size_t distance = (size_t)edit_distance(&wrong, &right, MAX_LETTERS);
   if (spelling->nearest.size && distance >= spelling->distance) return;
   spelling->nearest = valid;
   spelling->distance = distance;

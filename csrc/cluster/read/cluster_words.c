@@ -111,7 +111,7 @@ static Texts near_starts(ClusterReader *reader, Text locale, const Typo *typo) {
   int size = (int)token.size;
   Buffer query = open_query(reader), pattern = {.arena = arena};
   buffer_format(&pattern, "\"%.*s\"(([%.*s]*(.[%.*s]*)?)&(.{%d})).*", (int)start.size, start.data, size, token.data,
-                size, token.data, typo->length - 2);
+                size, token.data, typo->letters.count - 2);
   dsl(&query, "{'regexp':{'%s':%t}}]}}", field_of_term(start), buffer_view(&pattern));
   return words_of(arena, count_terms(reader, buffer_view(&query), field_of_term(start), buffer_view(&pattern), true));
 }

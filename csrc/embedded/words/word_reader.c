@@ -138,8 +138,8 @@ Texts words_near(Source *source, Text locale, const Typo *typo) {
   Reader *reader = (Reader *)source;
   Arena *kept = &reader->snapshot->commit_arena;
   Texts words = {0};
-  int longest = typo->is_start ? MAX_TOKEN_BYTES : typo->length + typo->allowed;
-  for (int letters = typo->length - typo->allowed; letters <= longest; letters++) {
+  int longest = typo->is_start ? MAX_TOKEN_BYTES : typo->letters.count + typo->allowed;
+  for (int letters = typo->letters.count - typo->allowed; letters <= longest; letters++) {
     Text name = term_new(source->arena, TERM_WORD, locale, (Text){&(char){(char)letters}, 1});
     MapEntry *entry = map_entry(kept, &reader->type->words.spellings, name);
     if (!entry->pointer) {
