@@ -28,7 +28,9 @@ version_luajit = 5.1
 LIBRARIES = lmdb libxxhash yajl icu-uc icu-i18n libxml-2.0
 BASELINE := $(if $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null)),-march=x86-64-v2)
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -Icsrc -Wall -Wextra $(shell pkg-config --cflags $(LIBRARIES) libcurl 2>/dev/null)
-COMPILE = $(CC) $(PROJECT_FLAGS) -fPIC -fvisibility=hidden -MMD -MP $(BASELINE) $(CPPFLAGS) $(CFLAGS)
+# Assertions stand in inner loops too, so only the sanitizers and the fuzzers check them.
+ASSERTIONS = $(if $(findstring -fsanitize,$(CFLAGS)),,-DNDEBUG)
+COMPILE = $(CC) $(PROJECT_FLAGS) $(ASSERTIONS) -fPIC -fvisibility=hidden -MMD -MP $(BASELINE) $(CPPFLAGS) $(CFLAGS)
 LINKED = $(shell pkg-config --libs $(LIBRARIES)) -lroaring -lcsv -lstemmer -lm -pthread
 
 C_FILES := $(sort $(shell find csrc spec -name '*.[ch]'))

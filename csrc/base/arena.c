@@ -29,6 +29,7 @@ void *arena_grow(Arena *arena, size_t size) {
   size_t capacity = MAX(taken, MIN(arena->size + SMALLEST_BLOCK, (size_t)LARGEST_BLOCK));
   ArenaBlock *block = malloc(sizeof *block + capacity);
   if (!block) fail(LIMIT, "out of memory");
+  assert((uintptr_t)block->bytes % ARENA_ALIGNMENT == 0 && taken <= capacity);
   *block = (ArenaBlock){arena->blocks, capacity};
   arena->size = (arena->blocks ? arena->size : 0) + capacity;
   arena->blocks = block;
@@ -89,6 +90,7 @@ void arena_free(Arena *arena) {
 }
 
 void *vector_grow(Arena *arena, const void *items, size_t count, size_t *capacity, size_t item_size) {
+  assert(items || !count);
   size_t larger = MAX(count * 2, 4);
   void *moved = arena_alloc(arena, larger * item_size);
   *capacity = larger;

@@ -2,6 +2,7 @@
 // An allocation never returns NULL: it fails (error.h).
 #pragma once
 
+#include <assert.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ void *arena_grow(Arena *arena, size_t size);
 static inline void *arena_alloc(Arena *arena, size_t size) {
   if (size >= (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next)) return arena_grow(arena, size);
   void *memory = arena->next;
+  assert((uintptr_t)memory % ARENA_ALIGNMENT == 0);
   arena->next += (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
   return memory;
 }

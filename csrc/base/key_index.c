@@ -13,6 +13,7 @@ KeyIndex key_index_new(Arena *arena, size_t count, int32_t highest) {
 }
 
 void key_index_set(KeyIndex *index, int32_t key, uint32_t position) {
+  assert(key > 0 && (index->keys || (uint32_t)key < index->size)); // 0 marks a free slot
   uint32_t slot = index->keys ? key_index_slot(index, key) : (uint32_t)key;
   if (index->keys) index->keys[slot] = key;
   index->positions[slot] = position;

@@ -4,6 +4,7 @@
 #define EMPTY_KEY TEXT("")
 
 static MapEntry *slot_for(const Map *map, uint64_t hash, Text key) {
+  assert(map->count < map->capacity && __builtin_popcountll(map->capacity) == 1); // so the probe ends
   for (size_t at = hash;; at++) {
     MapEntry *slot = &map->slots[at & (map->capacity - 1)];
     if (!slot->key.data || (slot->hash == hash && text_equal(slot->key, key))) return slot;

@@ -40,6 +40,7 @@ size_t numbers_rank(const Numbers *set, int64_t number) {
   size_t low = 0;
   for (size_t high = set->count; low < high;) {
     size_t middle = (low + high) / 2;
+    assert(set->items[low] <= set->items[middle] && set->items[middle] <= set->items[high - 1]);
     if (set->items[middle] < number)
       low = middle + 1;
     else

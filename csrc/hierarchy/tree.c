@@ -55,6 +55,7 @@ static void link_nodes(Tree *tree) {
   int depth = 0;
   for (uint32_t at = 0; at <= tree->rooted; at++) {
     for (; open != NO_POSITION && (at == tree->rooted || nodes[at].left > nodes[open].right); depth--) {
+      assert(open < at); // a subtree is the positions from its top to its end
       tree->end[open] = at;
       open = tree->above[open];
     }

@@ -7,6 +7,7 @@
 #include "query/related.h"
 
 Scope *scope_narrow(Arena *arena, Scope *parent, const Filter *filter) {
+  assert(filter->kind != FILTER_FACET && !filter->havings.count && !filter->tree); // it has been resolved
   deadline_spend(WORK_OF_A_STEP);
   if (parent && filter_is_everything(filter)) return parent;
   Scope *scope = NEW(arena, Scope);

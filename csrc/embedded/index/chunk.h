@@ -48,12 +48,14 @@ typedef struct {
 } CellRange;
 
 INLINE size_t chunk_rank(const Chunk *chunk, size_t row) {
+  assert(row < CHUNK_ROWS);
   return chunk->ranks[row / 64] + bits_in(chunk->present.words[row / 64] & bits_below(row));
 }
 
 // Of a row that is present.
 INLINE CellRange chunk_cells(const Chunk *chunk, size_t row) {
   if (chunk->layout == CELLS_BY_ROW) return (CellRange){row, row + 1};
+  assert(bit_get(chunk->present.words, row));
   size_t rank = chunk_rank(chunk, row);
   if (chunk->layout == CELLS_BY_RANK) return (CellRange){rank, rank + 1};
   return (CellRange){(size_t)lane_at(&chunk->starts, rank), (size_t)lane_at(&chunk->starts, rank + 1)};

@@ -41,13 +41,17 @@ static void plan_splice(Splice *splice, const Mask *replaced) {
   Mask kept = splice->old->present;
   mask_remove(&kept, replaced);
   splice->present = kept;
-  EACH(cell, *added) bit_set(splice->present.words, cell->row);
+  EACH(cell, *added) {
+    assert(cell->row < CHUNK_ROWS);
+    bit_set(splice->present.words, cell->row);
+  }
   size_t next = 0;
   EACH_ROW(row, &splice->present) {
     size_t first = next;
     while (next < added->count && added->items[next].row == row) next++;
     add_row(splice, next > first ? (Piece){false, {first, next}} : (Piece){true, chunk_cells(splice->old, row)});
   }
+  assert(next == added->count); // they come by row
   splice->starts[splice->rows] = (int64_t)splice->count;
 }
 

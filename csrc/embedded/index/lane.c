@@ -14,6 +14,7 @@ INLINE void store_distances(const Lane *lane, const int64_t *numbers, size_t cou
 }
 
 void lane_encode(Buffer *buffer, const int64_t *numbers, size_t count) {
+  assert(count); // or its bounds would be the wrong way round
   Interval bounds = NO_NUMBERS;
   for (size_t i = 0; i < count; i++) bounds = (Interval){MIN(bounds.low, numbers[i]), MAX(bounds.high, numbers[i])};
   uint64_t spread = (uint64_t)bounds.high - (uint64_t)bounds.low;

@@ -1,3 +1,7 @@
+// A product's price may be made of parts, and each part takes its offer from the best list that has one. Asking that
+// row by row would branch on every price. So each part gets a slot in one array, the lists are copied over it from the
+// worst to the best, and what is left in a slot is its offer. Where few rows are wanted, only their cells are picked
+// and copied.
 #include "embedded/price/part_offers.h"
 
 #include "base/limits.h"

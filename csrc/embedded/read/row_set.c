@@ -32,7 +32,10 @@ RowSet row_set_of(Arena *arena, Rows rows) {
 
 size_t row_set_size(const RowSet *set) {
   size_t size = 0;
-  EACH(block, *set) size += mask_count(&block->mask);
+  EACH(block, *set) {
+    assert(block == set->items || block[-1].chunk < block->chunk); // so no row counts twice
+    size += mask_count(&block->mask);
+  }
   return size;
 }
 
@@ -40,6 +43,7 @@ const RowBlock *row_set_from(const RowSet *set, uint32_t chunk) {
   size_t low = 0, high = set->count;
   while (low < high) {
     size_t middle = (low + high) / 2;
+    assert(middle == low || set->items[low].chunk < set->items[middle].chunk);
     if (set->items[middle].chunk < chunk)
       low = middle + 1;
     else

@@ -133,6 +133,9 @@ void sorted_writes_apply(SortedWrites *writes) {
       table_delete(writes->table, &key);
     else
       table_put(writes->table, &key, heap[0]->value);
-    if (!advance(writes, heap[0])) heap[0] = heap[--count];
+    if (advance(writes, heap[0]))
+      assert(text_compare(key_text(&key), heap[0]->key) < 0); // a run is sorted
+    else
+      heap[0] = heap[--count];
   }
 }

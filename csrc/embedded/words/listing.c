@@ -56,7 +56,10 @@ void listing_encode(Buffer *out, const Occurrences *found) {
     out->size += count * sizeof *row;
   }
   char *weight = buffer_room(out, count);
-  EACH(one, found->rows) *weight++ = (char)one->weight;
+  EACH(one, found->rows) {
+    assert(one == found->rows.items || one[-1].row < one->row); // a weight is found by its row's rank
+    *weight++ = (char)one->weight;
+  }
   out->size += count;
   buffer_add(out, found->holders.items, found->holders.count * sizeof(ListedVariants));
 }

@@ -1,3 +1,6 @@
+// Relaxing a search asks how many rows have at least so many of its words, for several numbers. A counter for each row
+// would have to be read row by row. So there is a bit mask for each number, and adding a word moves the rows that have
+// it up one mask, 64 rows at a time. The mask for any number is then there to be counted or filtered by.
 #include "embedded/words/word_counts.h"
 
 #include "base/deadline.h"
