@@ -2,8 +2,8 @@
 // enough to analyse in memory, and to keep until one of them changes.
 #pragma once
 
-#include "analysis/slips.h"
 #include "analysis/terms.h"
+#include "analysis/typos.h"
 #include "base/numbers.h"
 #include "model/record.h"
 

@@ -1,7 +1,7 @@
 #include "answer/explain.h"
 
 #include "answer/resolution.h"
-#include "answer/slips.h"
+#include "answer/warnings.h"
 #include "query/describe.h"
 #include "search/account.h"
 
@@ -156,6 +156,6 @@ Text explain_plan(Source *source) {
   explain_order(&out, plan, &resolution.order);
   if (plan->search) explain_ranks(source, &out, scope, &resolution);
   explain_extras(&out, plan);
-  slips_describe(source, &out);
+  warnings_describe(source, &out);
   return buffer_view(&out);
 }

@@ -8,10 +8,10 @@ enum { SECOND = 1000 };
 
 void freshness_write(Source *source, Output *out) {
   const Plan *plan = source->plan;
-  int64_t last = plan->search ? rules_next_turn(plan->schema, plan->now) : INT64_MAX;
+  int64_t last = plan->search ? rules_next_boundary(plan->schema, plan->now) : INT64_MAX;
   EACH(clock, plan->clocks) {
-    int64_t turn = source->next_turn(source, *clock, plan->now);
-    last = MIN(last, turn);
+    int64_t boundary = source->next_boundary(source, *clock, plan->now);
+    last = MIN(last, boundary);
   }
   // "Now" is always a whole second.
   if (last != INT64_MAX) last -= (last % SECOND + SECOND) % SECOND;

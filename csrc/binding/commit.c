@@ -83,7 +83,7 @@ int push_answer(Call *call, const Commit *commit) {
   return 1;
 }
 
-enum { USUAL_BYTES = 32 << 10 };
+enum { USUAL_BYTES = 256 << 10 }; // room that stays untouched costs nothing, and growing copies the page
 
 int push_answer_lazy(Call *call, const Commit *commit) {
   TapeOutput tape = tape_output(call->arena);

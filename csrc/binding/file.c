@@ -128,7 +128,7 @@ static int file_upstream(Call *call) {
 static int file_check(Call *call) {
   watch_call(call);
   Snapshot *snapshot = use_snapshot(call);
-  Audit audit = {.arena = call->arena, .problems = store_survey(call->arena, snapshot->store)};
+  Audit audit = {.arena = call->arena, .problems = store_scan(call->arena, snapshot->store)};
   if (!audit.problems.count) file_audit(&audit, snapshot);
   audit_write(&audit, lua_output(call));
   return 1;

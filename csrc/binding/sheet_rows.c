@@ -144,7 +144,7 @@ static void learn_from(Call *call, Lessons *lessons, const SheetRow *row) {
 // `learners[column](cell)` gets the cells of a column that are not blank, few of them twice, until it returns true.
 // `code_of(row)` gives the code to file a row under, if any. It is not asked while the key column stays the same.
 // Gives the codes, in the file's order.
-static int survey(Call *call) {
+static int first_pass(Call *call) {
   lua_State *L = call->L;
   Sheet *sheet = handle_use(call, SHEET_KIND);
   luaL_checktype(L, LEARNERS, LUA_TTABLE);
@@ -215,7 +215,8 @@ static int has_code(Call *call) {
 void sheet_rows_register(lua_State *L) {
   static const Function functions[] = {{"sheet", open_sheet}, {"feed_sheet", open_feed}, {"to_utf8", decode}, {0}};
   static const Function methods[] = {
-      {"top_rows", top_rows}, {"set_header", set_header}, {"survey", survey}, {"rows", rows_of}, {"has", has_code}, {0},
+      {"top_rows", top_rows}, {"set_header", set_header}, {"first_pass", first_pass},
+      {"rows", rows_of},      {"has", has_code},          {0},
   };
   set_functions(L, functions);
   handle_define(L, SHEET_KIND, methods);

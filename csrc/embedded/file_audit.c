@@ -42,7 +42,7 @@ static Text column_title(Arena *arena, const Schema *schema, ColumnId id) {
       [COLUMN_OTHER_PRICE] = "price list",
       [COLUMN_PARTS] = "parts",
       [COLUMN_REFERENCE_PRICE] = "price list",
-      [COLUMN_TURNS] = "validities",
+      [COLUMN_BOUNDARIES] = "validities",
       [COLUMN_VARIANTS] = "variants",
       [COLUMN_VARIANT_ATTRIBUTE] = "variants' attribute",
       [COLUMN_VARIANT_COLLATION] = "variants' order of",
@@ -148,10 +148,10 @@ static void enter_chunk(TypeAudit *of, Text suffix, Text value) {
 
 static void enter_posting(TypeAudit *of, Text suffix, Text value) {
   int64_t reference = (int64_t)key_number(suffix, 0, 2), target = (int64_t)key_number(suffix, 2, 4);
-  int64_t first = (int64_t)key_number(suffix, 6, 4) * SPAN_ROWS;
-  Span span = {0};
-  posting_add_to(value, &span);
-  EACH_BIT(row, span.words, SPAN_WORDS)
+  int64_t first = (int64_t)key_number(suffix, 6, 4) * REFERENCE_SEGMENT_ROWS;
+  ReferenceSegment segment = {0};
+  posting_add_to(value, &segment);
+  EACH_BIT(row, segment.words, REFERENCE_SEGMENT_WORDS)
     audit_enter(of->audit, POSTINGS, HASH_OF(NO_KEY, reference, target, first + (int64_t)row), STORED);
 }
 

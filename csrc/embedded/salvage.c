@@ -37,7 +37,7 @@ typedef struct {
 } FoundType;
 
 struct Salvage {
-  Survey survey;
+  PageScan scan;
   Arena *scratch;
   Map by_id, guesses; // the latter has keys by their hashes
   bool has_guessed, takes_only_certain;
@@ -48,7 +48,7 @@ struct Salvage {
 };
 
 static FoundType *found_type(Salvage *salvage, uint64_t id) {
-  Arena *arena = salvage->survey.arena;
+  Arena *arena = salvage->scan.arena;
   MapEntry *entry = map_number_entry(arena, &salvage->by_id, id);
   if (entry->pointer) return entry->pointer;
   FoundType *type = *PUSH(arena, salvage->types) = entry->pointer = NEW(arena, FoundType);
@@ -58,7 +58,7 @@ static FoundType *found_type(Salvage *salvage, uint64_t id) {
 
 static void note_key(Salvage *salvage, FoundType *type, int64_t pk, bool is_certain) {
   Numbers *keys = is_certain ? &type->listed : &type->rumoured;
-  *PUSH(salvage->survey.arena, *keys) = pk;
+  *PUSH(salvage->scan.arena, *keys) = pk;
 }
 
 static void note_keys(Salvage *salvage, FoundType *type, const SoundEntry *entry) {
@@ -72,7 +72,7 @@ static void note_keys(Salvage *salvage, FoundType *type, const SoundEntry *entry
 static void note_schema(Salvage *salvage, FoundType *type, const SoundEntry *entry) {
   if (type->schema && (type->is_schema_certain || !entry->is_certain)) return;
   Arena *scratch = salvage->scratch;
-  type->schema = schema_copy(salvage->survey.arena, schema_read(scratch, json_parse(scratch, entry->value, STORAGE)));
+  type->schema = schema_copy(salvage->scan.arena, schema_read(scratch, json_parse(scratch, entry->value, STORAGE)));
   type->is_schema_certain = entry->is_certain;
 }
 
@@ -94,7 +94,7 @@ typedef struct {
 static void note_finding(void *context) {
   Salvage *salvage = ((const Finding *)context)->salvage;
   const SoundEntry *entry = ((const Finding *)context)->entry;
-  Arena *arena = salvage->survey.arena;
+  Arena *arena = salvage->scan.arena;
   Text key = entry->key;
   uint64_t id = key_number(key, 0, 4), kind = key_number(key, 4, 1), number = key_number(key, 5, 4);
   if (!id && kind == KEY_SCHEMA) {
@@ -122,8 +122,8 @@ static bool succeeds(void (*body)(void *), void *context) {
   return false;
 }
 
-static void take(Survey *survey, const SoundEntry *entry) {
-  Salvage *salvage = (Salvage *)survey;
+static void take(PageScan *scan, const SoundEntry *entry) {
+  Salvage *salvage = (Salvage *)scan;
   salvage->certain_entries += entry->is_certain;
   succeeds(note_finding, &(Finding){salvage, entry});
   arena_reset(salvage->scratch);
@@ -139,16 +139,16 @@ static int64_t highest_key(const FoundType *type) {
 static void add_guess(Salvage *salvage, uint32_t id, KeyKind kind, int64_t number) {
   Key key;
   key_of_number(&key, id, kind, (uint32_t)number);
-  if (!gaps_touch(&salvage->survey, key_text(&key), key_text(&key))) return;
-  Arena *arena = salvage->survey.arena;
+  if (!gaps_touch(&salvage->scan, key_text(&key), key_text(&key))) return;
+  Arena *arena = salvage->scan.arena;
   char *bytes = arena_copy(arena, key.bytes, key.size);
   map_number_entry(arena, &salvage->guesses, checksum_of_part(key_text(&key)))->pointer = bytes;
 }
 
 // The keys of records and of schemas, which are equally long.
-static Text guess_key(Survey *survey, Checksum of_key) {
+static Text guess_key(PageScan *scan, Checksum of_key) {
   enum { KEY_BYTES = 9 };
-  Salvage *salvage = (Salvage *)survey;
+  Salvage *salvage = (Salvage *)scan;
   for (size_t i = 0; !salvage->has_guessed && i < salvage->types.count; i++) {
     const FoundType *type = salvage->types.items[i];
     int64_t last = MIN(highest_key(type) + KEYS_PAST_THE_HIGHEST, MOST_GUESSED_KEYS);
@@ -162,8 +162,8 @@ static Text guess_key(Survey *survey, Checksum of_key) {
   return (Text){key, key ? KEY_BYTES : 0};
 }
 
-static void close_file(void *survey) {
-  close(((Survey *)survey)->descriptor);
+static void close_file(void *scan) {
+  close(((PageScan *)scan)->descriptor);
 }
 
 // By key, and of one key the best first.
@@ -186,7 +186,7 @@ static bool may_lack(const Salvage *salvage, uint32_t id, KeyKind kind, uint32_t
   key_of_number(&from, id, kind, first);
   key_of_number(&to, id, kind, last);
   if (!first) key_start(&from, id, kind);
-  return gaps_touch(&salvage->survey, key_text(&from), key_text(&to));
+  return gaps_touch(&salvage->scan, key_text(&from), key_text(&to));
 }
 
 // Leaves the best record of each key that the type may have.
@@ -219,13 +219,13 @@ static bool is_dropped(const Salvage *salvage, const FoundType *type) {
 Salvage *salvage_open(Arena *arena, const char *path, Verifier *verifier) {
   Salvage *salvage = NEW(arena, Salvage);
   void **closed = arena_defer(arena, close_file);
-  salvage->survey = (Survey){arena, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), .take = take, .verifier = verifier};
-  if (salvage->survey.descriptor < 0) fail_system(path);
-  *closed = &salvage->survey;
-  mark_set(salvage->survey.descriptor, COMMIT_MARKS); // as a guest that reads the oldest commit
+  salvage->scan = (PageScan){arena, open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK), .take = take, .verifier = verifier};
+  if (salvage->scan.descriptor < 0) fail_system(path);
+  *closed = &salvage->scan;
+  mark_set(salvage->scan.descriptor, COMMIT_MARKS); // as a guest that reads the oldest commit
   salvage->scratch = arena_child(arena);
-  scavenge(&salvage->survey, guess_key);
-  if (!salvage->types.count && salvage->survey.problems.count)
+  scavenge(&salvage->scan, guess_key);
+  if (!salvage->types.count && salvage->scan.problems.count)
     fail(INVALID_FILE, "%s: nothing of a vitrine catalog is left in it; all is lost", path);
   bool *dropped = NEW_ARRAY(arena, bool, salvage->types.count);
   for (size_t i = 0; i < salvage->types.count; i++) dropped[i] = is_dropped(salvage, salvage->types.items[i]);
@@ -264,16 +264,16 @@ static bool fits_in(const Recovery *recovery, const Entity *entity) {
     EACH_ENTRY(value, values)
       if (map_find(&type->unique_values, value->key)) return false;
   }
-  EACH_ENTRY(value, values) map_entry(recovery->salvage->survey.arena, &type->unique_values, value->key);
+  EACH_ENTRY(value, values) map_entry(recovery->salvage->scan.arena, &type->unique_values, value->key);
   return true;
 }
 
 static void recover(void *context) {
   Recovery *recovery = context;
-  const Survey *survey = &recovery->salvage->survey;
+  const PageScan *scan = &recovery->salvage->scan;
   const FoundRecord *found = recovery->found;
   char *bytes = arena_alloc(recovery->scratch, found->size);
-  if (pread(survey->descriptor, bytes, found->size, found->at) != (ssize_t)found->size) fail_damaged();
+  if (pread(scan->descriptor, bytes, found->size, found->at) != (ssize_t)found->size) fail_damaged();
   Record record = stored_record_of((Text){bytes, found->size});
   const Entity *entity = record_decode(recovery->scratch, recovery->type->schema, found->pk, record, ALL_PARTS);
   if (entity && (!recovery->type->has_doubts || fits_in(recovery, entity))) recovery->entity = entity;
@@ -294,8 +294,8 @@ bool salvage_write_next(Salvage *salvage, Arena *scratch, Output *out) {
       bool is_certain = found->is_certain && type->is_schema_certain;
       if ((salvage->takes_only_certain && !is_certain) || !succeeds(recover, &recovery) || !recovery.entity) continue;
       entity_write(scratch, out, NO_KEY, recovery.entity, &WHOLE_ENTITY);
-      *PUSH(salvage->survey.arena, type->saved) = found->pk;
-      if (!is_certain) *PUSH(salvage->survey.arena, type->doubtful) = found->pk;
+      *PUSH(salvage->scan.arena, type->saved) = found->pk;
+      if (!is_certain) *PUSH(salvage->scan.arena, type->doubtful) = found->pk;
       return true;
     }
   }
@@ -338,22 +338,22 @@ static void write_loss(Arena *arena, FoundType *type, Output *out) {
 
 // Whether the last commit, its types, and how many entities each has are all certain.
 static bool knows_all_losses(const Salvage *salvage) {
-  const Survey *survey = &salvage->survey;
+  const PageScan *scan = &salvage->scan;
   EACH(item, salvage->types) {
     const FoundType *type = *item;
     if (!type->is_count_certain || (type->doubtful.count && (int64_t)type->listed.count < type->count)) return false;
   }
-  bool has_all_entries = survey->knows_free_pages && salvage->certain_entries == survey->meta.data.entries;
-  return survey->is_latest && (has_all_entries || !may_lack(salvage, 0, KEY_SCHEMA, 0, UINT32_MAX));
+  bool has_all_entries = scan->knows_free_pages && salvage->certain_entries == scan->meta.data.entries;
+  return scan->is_latest && (has_all_entries || !may_lack(salvage, 0, KEY_SCHEMA, 0, UINT32_MAX));
 }
 
 void salvage_write_losses(Salvage *salvage, Output *out) {
   open_object(out, NO_KEY);
-  open_array(out, TEXT("problems"), salvage->survey.problems.count);
-  EACH(problem, salvage->survey.problems) out->string(out, NO_KEY, *problem);
+  open_array(out, TEXT("problems"), salvage->scan.problems.count);
+  EACH(problem, salvage->scan.problems) out->string(out, NO_KEY, *problem);
   close_array(out);
   open_array(out, TEXT("lost"), 0);
-  EACH(type, salvage->types) write_loss(salvage->survey.arena, *type, out);
+  EACH(type, salvage->types) write_loss(salvage->scan.arena, *type, out);
   close_array(out);
   open_array(out, TEXT("doubtful"), 0);
   EACH(type, salvage->types)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/output.h"
-#include "embedded/store/survey.h"
+#include "embedded/store/page_scan.h"
 
 typedef struct Salvage Salvage;
 

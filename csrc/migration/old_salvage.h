@@ -1,7 +1,7 @@
 // Lets a salvage take a damaged file of any format, and finds out on the way which that is.
 #pragma once
 
-#include "embedded/store/survey.h"
+#include "embedded/store/page_scan.h"
 
 typedef struct {
   Verifier verifier;

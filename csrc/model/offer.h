@@ -1,6 +1,5 @@
 // The rule that picks the price a customer pays, on one entity.
-// A price is also chosen in csrc/embedded/price/offers.h (a file), lua/vitrine/cluster/painless/prices.lua (a cluster)
-// and spec/support/oracle/prices.lua (the oracle). They must agree.
+// spec/catalog/rules/offers_spec.lua holds this and the rule's other forms to one table of cases.
 #pragma once
 
 #include "base/decimal.h"

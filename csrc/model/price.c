@@ -7,12 +7,12 @@ bool price_fits(const Price *price, const PriceContext *context) {
          (!context->has_lists || map_find(&context->list_ranks, price->list)) && price_is_valid(price, context);
 }
 
-Numbers prices_turns(Arena *arena, const Prices *prices) {
-  Numbers turns = {0};
+Numbers prices_boundaries(Arena *arena, const Prices *prices) {
+  Numbers boundaries = {0};
   EACH(price, *prices) {
-    if (!price->validity.from.open) *PUSH(arena, turns) = price->validity.from.number - 1;
-    if (!price->validity.to.open) *PUSH(arena, turns) = price->validity.to.number;
+    if (!price->validity.from.open) *PUSH(arena, boundaries) = price->validity.from.number - 1;
+    if (!price->validity.to.open) *PUSH(arena, boundaries) = price->validity.to.number;
   }
-  numbers_make_set(&turns);
-  return turns;
+  numbers_make_set(&boundaries);
+  return boundaries;
 }

@@ -63,4 +63,4 @@ static inline bool price_is_timed(const Price *price) {
 }
 
 // The set of moments after which one of them begins or ends to be valid.
-Numbers prices_turns(Arena *arena, const Prices *prices);
+Numbers prices_boundaries(Arena *arena, const Prices *prices);

@@ -145,21 +145,21 @@ Spread entity_spread(Arena *arena, const Entity *entity) {
 // and have the same turn. Shared prices come after all of these.
 typedef struct {
   SpreadPrice spread;
-  size_t turn;
-} PriceTurn;
+  size_t rank;
+} PriceRank;
 
 static int owner_order(const void *left, const void *right) {
-  const Price *a = ((const PriceTurn *)left)->spread.price, *b = ((const PriceTurn *)right)->spread.price;
+  const Price *a = ((const PriceRank *)left)->spread.price, *b = ((const PriceRank *)right)->spread.price;
   int order = price_list_order(a, b);
   if (order) return order;
   return a->inner_record != b->inner_record ? COMPARE(a->inner_record, b->inner_record) : COMPARE(a->id, b->id);
 }
 
-static int turn_order(const void *left, const void *right) {
-  const PriceTurn *a = left, *b = right;
+static int rank_order(const void *left, const void *right) {
+  const PriceRank *a = left, *b = right;
   const Price *x = a->spread.price, *y = b->spread.price;
   int order = price_list_order(x, y);
-  if (!order) order = COMPARE(a->turn, b->turn);
+  if (!order) order = COMPARE(a->rank, b->rank);
   if (!order) order = COMPARE(a->spread.holders.word, b->spread.holders.word);
   if (!order) order = COMPARE(x->with_tax, y->with_tax);
   if (!order) order = COMPARE(x->without_tax, y->without_tax);
@@ -168,24 +168,24 @@ static int turn_order(const void *left, const void *right) {
 }
 
 SpreadPrices entity_spread_prices(Arena *arena, const Entity *entity, bool only_sellable) {
-  VECTOR(PriceTurn) prices = {0}, turns = {0};
+  VECTOR(PriceRank) prices = {0}, ranks = {0};
   EACH(price, entity->prices)
-    if (price->sellable || !only_sellable) *PUSH(arena, prices) = (PriceTurn){{price, {0, 0}}, 0};
+    if (price->sellable || !only_sellable) *PUSH(arena, prices) = (PriceRank){{price, {0, 0}}, 0};
   SORT(prices, owner_order);
   EACH(item, prices) {
     const Price *price = item->spread.price, *before = item > prices.items ? item[-1].spread.price : NULL;
     if (before && before->inner_record == price->inner_record && !price_list_order(before, price))
-      item->turn = item[-1].turn + 1;
+      item->rank = item[-1].rank + 1;
     const Variant *owner = variant_find(entity, price->inner_record);
-    if (owner) *PUSH(arena, turns) = (PriceTurn){{price, bit_of(entity, owner)}, item->turn};
+    if (owner) *PUSH(arena, ranks) = (PriceRank){{price, bit_of(entity, owner)}, item->rank};
     for (uint32_t word = 0; !owner && word < entity_variant_words(entity); word++)
-      *PUSH(arena, turns) = (PriceTurn){{price, {word, entity_variant_word(entity, word)}}, prices.count + item->turn};
+      *PUSH(arena, ranks) = (PriceRank){{price, {word, entity_variant_word(entity, word)}}, prices.count + item->rank};
   }
-  SORT(turns, turn_order);
+  SORT(ranks, rank_order);
 
   SpreadPrices joined = {0};
-  EACH(item, turns) {
-    if (joined.count && !turn_order(item - 1, item))
+  EACH(item, ranks) {
+    if (joined.count && !rank_order(item - 1, item))
       joined.items[joined.count - 1].holders.bits |= item->spread.holders.bits;
     else
       *PUSH(arena, joined) = item->spread;

@@ -49,7 +49,7 @@ static void describe_test(Buffer *out, Type type, const Test *test) {
       buffer_text(out, TEXT(", its end"));
       describe_interval(out, type_of_ends(type), test->end_interval);
       break;
-    case TEST_TEXT_SPAN:
+    case TEST_TEXT_INTERVAL:
       if (test->low.text.data)
         add_value(out, test->low.excluded ? " > " : " >= ", type, (Value){.text = test->low.text});
       if (test->low.text.data && test->high.text.data) buffer_text(out, TEXT(" and"));

@@ -131,7 +131,7 @@ bool test_passes(const Test *test, const Value *value) {
     case TEST_NUMBER_SET: return numbers_have(&test->numbers, value->point.number);
     case TEST_RANGE:
       return interval_has(test->interval, value->from.number) && interval_has(test->end_interval, value->to.number);
-    case TEST_TEXT_SPAN: return is_inside(test->low, value->text, 1) && is_inside(test->high, value->text, -1);
+    case TEST_TEXT_INTERVAL: return is_inside(test->low, value->text, 1) && is_inside(test->high, value->text, -1);
     case TEST_TEXT_SET:
       return test->texts.count && bsearch(&value->text, test->texts.items, test->texts.count, sizeof(Text),
                                           test->ignores_case ? order_in_any_case : text_order);

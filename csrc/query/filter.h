@@ -7,12 +7,12 @@
 
 typedef enum {
   TEST_PRESENT,
-  TEST_INTERVAL,   // `interval`
-  TEST_NUMBER_SET, // `numbers`
-  TEST_RANGE,      // its start lies in `interval`, and its end in `end_interval`
-  TEST_TEXT_SPAN,  // from `low` to `high`
-  TEST_TEXT_SET,   // `texts`
-  TEST_PREFIX,     // these four: `text`
+  TEST_INTERVAL,      // `interval`
+  TEST_NUMBER_SET,    // `numbers`
+  TEST_RANGE,         // its start lies in `interval`, and its end in `end_interval`
+  TEST_TEXT_INTERVAL, // from `low` to `high`
+  TEST_TEXT_SET,      // `texts`
+  TEST_PREFIX,        // these four: `text`
   TEST_SUFFIX,
   TEST_INFIX,
   TEST_LIKE,

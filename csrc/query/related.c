@@ -1,7 +1,5 @@
 // Runs a filter on the references of a record that has been read, where no index can help.
-// Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
-// cluster's clauses), lua/vitrine/cluster/painless/match.lua (a cluster's script) and spec/support/oracle/filter.lua
-// (the oracle). They must agree.
+// spec/catalog/rules/filters_spec.lua holds this and the rule's other forms to one table of cases.
 #include "query/related.h"
 
 #include "model/variants.h"

@@ -1,7 +1,7 @@
 // The questions that a back end answers about one commit. The rules of the language are written once, above them.
 #pragma once
 
-#include "analysis/slips.h"
+#include "analysis/typos.h"
 #include "model/record.h"
 #include "query/entity_cache.h"
 #include "query/plan.h"
@@ -117,7 +117,7 @@ struct Source {
   Numbers (*walk)(Source *source, Scope *scope, const Orderings *order, Place *place);
   // The first moment from `from` on that is the last of a range, or the last before one. INT64_MAX if there is none.
   // Of prices, all count, also those that are not sellable.
-  int64_t (*next_turn)(Source *source, Clock clock, int64_t from);
+  int64_t (*next_boundary)(Source *source, Clock clock, int64_t from);
   // The source of the same commit for another plan.
   Source *(*about)(Source *source, const Plan *plan);
   uint64_t commit_token; // is the same for no two commits, but for a mirror's and its cluster's

@@ -58,9 +58,9 @@ static bool is_sought_code(const Marker *marker, Tokens tokens) {
   return false;
 }
 
-static Numbers matched_spans(const Marker *marker, const Field *field, Tokens tokens) {
-  Numbers spans = {0};
-  if (!tokens.count) return spans;
+static Numbers matched_ranges(const Marker *marker, const Field *field, Tokens tokens) {
+  Numbers ranges = {0};
+  if (!tokens.count) return ranges;
   const Token *end = tokens.items + tokens.count, *marked = tokens.items;
   bool is_code = field->role == ROLE_CODE && is_sought_code(marker, tokens);
   EACH(token, tokens) {
@@ -69,14 +69,14 @@ static Numbers matched_spans(const Marker *marker, const Field *field, Tokens to
     marked = MAX(marked, until);
     if (token >= marked) continue;
     // A code is one match, and so are the numbers of ½.
-    if (spans.count && (is_code || spans.items[spans.count - 1] > token->from)) {
-      spans.items[spans.count - 1] = token->to;
+    if (ranges.count && (is_code || ranges.items[ranges.count - 1] > token->from)) {
+      ranges.items[ranges.count - 1] = token->to;
       continue;
     }
-    *PUSH(marker->arena, spans) = token->from + 1;
-    *PUSH(marker->arena, spans) = token->to;
+    *PUSH(marker->arena, ranges) = token->from + 1;
+    *PUSH(marker->arena, ranges) = token->to;
   }
-  return spans;
+  return ranges;
 }
 
 Numbers highlights_in(const Understanding *understanding, Arena *arena, const Schema *schema, const Passage *passage,
@@ -84,15 +84,15 @@ Numbers highlights_in(const Understanding *understanding, Arena *arena, const Sc
   Analyser *analyser = &understanding->vocabulary->analyser;
   Marker marker = {understanding, arena, passage->locale,
                    analyser_language(analyser, schema, locale_unmarked(passage->locale))};
-  return matched_spans(&marker, passage->field, tokens);
+  return matched_ranges(&marker, passage->field, tokens);
 }
 
-void highlights_write_spans(Output *out, Text key, const Numbers *spans) {
-  open_array(out, key, spans->count / 2);
-  for (size_t i = 0; i < spans->count; i += 2) {
+void highlights_write_ranges(Output *out, Text key, const Numbers *ranges) {
+  open_array(out, key, ranges->count / 2);
+  for (size_t i = 0; i < ranges->count; i += 2) {
     open_object(out, NO_KEY);
-    out->integer(out, TEXT("from"), spans->items[i]);
-    out->integer(out, TEXT("to"), spans->items[i + 1]);
+    out->integer(out, TEXT("from"), ranges->items[i]);
+    out->integer(out, TEXT("to"), ranges->items[i + 1]);
     close_object(out);
   }
   close_array(out);
@@ -114,8 +114,8 @@ void highlights_write(const Understanding *understanding, Arena *arena, Output *
     if (!datum || !datum->count) continue;
     if (!entity_is_published(entity)) passage.locale = locale_marked(arena, passage.locale);
     Tokens tokens = tokens_of(&vocabulary->analyser.tokenizer, arena, datum->items->text);
-    Numbers spans = highlights_in(understanding, arena, plan->schema, &passage, tokens);
-    if (spans.count) highlights_write_spans(out, (*field)->name, &spans);
+    Numbers ranges = highlights_in(understanding, arena, plan->schema, &passage, tokens);
+    if (ranges.count) highlights_write_ranges(out, (*field)->name, &ranges);
   }
   close_object(out);
 }

@@ -16,7 +16,7 @@ static bool is_word_at(const Matcher *matcher, Text word, size_t position) {
   EACH(mend, it->senses[position].mends)
     if (language_takes_as_one(matcher->language, understanding_arena(it), word, *mend)) return true;
   Typo typo = typo_of(typed);
-  return *word.data == *typed.data && typo_slips(&typo, word) <= typo.allowed;
+  return *word.data == *typed.data && typo_edits(&typo, word) <= typo.allowed;
 }
 
 // Spares most rules their analysis.
@@ -76,11 +76,11 @@ void ruling_write(const Ruling *ruling, Output *out) {
   close_array(out);
 }
 
-int64_t rules_next_turn(const Schema *schema, int64_t from) {
-  int64_t turn = INT64_MAX;
+int64_t rules_next_boundary(const Schema *schema, int64_t from) {
+  int64_t boundary = INT64_MAX;
   EACH(rule, schema->search_rules) {
-    if (rule->validity.from.number > from) turn = MIN(turn, rule->validity.from.number - 1);
-    if (rule->validity.to.number >= from) turn = MIN(turn, rule->validity.to.number);
+    if (rule->validity.from.number > from) boundary = MIN(boundary, rule->validity.from.number - 1);
+    if (rule->validity.to.number >= from) boundary = MIN(boundary, rule->validity.to.number);
   }
-  return turn;
+  return boundary;
 }

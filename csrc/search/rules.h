@@ -9,5 +9,5 @@ Ruling rules_apply(const Understanding *understanding);
 // The members `redirect` and `data`, if a rule has them.
 void ruling_write(const Ruling *ruling, Output *out);
 
-// As Source.next_turn, of the rules' validities.
-int64_t rules_next_turn(const Schema *schema, int64_t from);
+// As Source.next_boundary, of the rules' validities.
+int64_t rules_next_boundary(const Schema *schema, int64_t from);

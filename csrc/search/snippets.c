@@ -10,7 +10,7 @@
 typedef struct {
   Text text; // `data` is NULL if there is none
   Tokens tokens;
-  Numbers spans;
+  Numbers ranges;
 } Snippet;
 
 // Keeps the first of the texts that have the most matches.
@@ -42,8 +42,8 @@ static void consider_passage(Chooser *chooser, const Schema *schema, const Passa
     if (!snippet.text.size) continue;
     snippet.tokens = tokens_of(chooser->tokenizer, chooser->arena, snippet.text);
     if (chooser->understanding)
-      snippet.spans = highlights_in(chooser->understanding, chooser->arena, schema, passage, snippet.tokens);
-    if (!chooser->best.text.data || snippet.spans.count > chooser->best.spans.count) chooser->best = snippet;
+      snippet.ranges = highlights_in(chooser->understanding, chooser->arena, schema, passage, snippet.tokens);
+    if (!chooser->best.text.data || snippet.ranges.count > chooser->best.ranges.count) chooser->best = snippet;
   }
 }
 
@@ -63,8 +63,8 @@ static void consider_entity(Chooser *chooser, const Entity *entity, const Field 
 // The first token of the stretch of `length` that has the most matches, with those in its middle.
 static size_t best_start(const Snippet *snippet, Arena *arena, size_t length) {
   Numbers matched = {0}; // the token with which each match begins
-  for (size_t token = 0, span = 0; span < snippet->spans.count; span += 2) {
-    while (snippet->tokens.items[token].to < snippet->spans.items[span]) token++;
+  for (size_t token = 0, range = 0; range < snippet->ranges.count; range += 2) {
+    while (snippet->tokens.items[token].to < snippet->ranges.items[range]) token++;
     *PUSH(arena, matched) = (int64_t)token;
   }
   size_t most = 0, start = 0;
@@ -89,10 +89,11 @@ static Snippet shortened(const Snippet *whole, Arena *arena, size_t length) {
   buffer_text(&text, (Text){whole->text.data + from, (size_t)(to - from)});
   if (!reaches_end) buffer_text(&text, ELLIPSIS);
   Snippet piece = {.text = buffer_view(&text)};
-  for (const int64_t *span = whole->spans.items; span && span < whole->spans.items + whole->spans.count; span += 2) {
-    if (span[1] <= from || span[0] > to) continue;
-    *PUSH(arena, piece.spans) = MAX(span[0], from + 1) + shift;
-    *PUSH(arena, piece.spans) = MIN(span[1], to) + shift;
+  for (const int64_t *range = whole->ranges.items; range && range < whole->ranges.items + whole->ranges.count;
+       range += 2) {
+    if (range[1] <= from || range[0] > to) continue;
+    *PUSH(arena, piece.ranges) = MAX(range[0], from + 1) + shift;
+    *PUSH(arena, piece.ranges) = MIN(range[1], to) + shift;
   }
   return piece;
 }
@@ -114,7 +115,7 @@ void snippets_write(const Plan *plan, const Understanding *understanding, const 
     if (snippet.tokens.count > (size_t)request->length) snippet = shortened(&snippet, arena, (size_t)request->length);
     open_object(out, request->field->name);
     out->string(out, TEXT("text"), snippet.text);
-    highlights_write_spans(out, TEXT("highlights"), &snippet.spans);
+    highlights_write_ranges(out, TEXT("highlights"), &snippet.ranges);
     close_object(out);
   }
   close_object(out);

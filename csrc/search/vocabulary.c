@@ -194,10 +194,10 @@ Texts vocabulary_nearest(Vocabulary *vocabulary, Text token) {
   EACH(shelf, vocabulary->shelves) {
     Texts words = words_near(vocabulary, shelf, &typo);
     EACH(word, words) {
-      int slips = typo_slips(&typo, *word);
-      if (slips > fewest || !is_in_use(vocabulary, shelf, *word)) continue;
-      if (slips < fewest) nearest.count = 0;
-      fewest = slips;
+      int edits = typo_edits(&typo, *word);
+      if (edits > fewest || !is_in_use(vocabulary, shelf, *word)) continue;
+      if (edits < fewest) nearest.count = 0;
+      fewest = edits;
       if (!texts_have(&nearest, *word)) *PUSH(source->arena, nearest) = *word;
     }
   }

@@ -69,8 +69,8 @@ bool vocabulary_add(Vocabulary *vocabulary, const Shelf *shelf, Wanted wanted, T
 void vocabulary_add_word(Vocabulary *vocabulary, Wanted wanted, Text word);
 void vocabulary_add_start(Vocabulary *vocabulary, Wanted wanted, Text start);
 
-// The words that are the fewest slips from a token, if that is few enough. Sorted.
+// The words that are the fewest edits from a token, if that is few enough. Sorted.
 Texts vocabulary_nearest(Vocabulary *vocabulary, Text token);
 
-// The starts of words that are a slip from a token. Sorted, and none begins another.
+// The starts of words that are an edit from a token. Sorted, and none begins another.
 Texts vocabulary_near_starts(Vocabulary *vocabulary, Text token);

@@ -31,7 +31,7 @@ void try_input(Arena *arena, Text input) {
                         {.kind = TEST_LIKE, .text = TEXT("%e_-%")}};
   for (size_t i = 0; i < COUNT_OF(tests); i++) {
     Mask rows = chunk.present;
-    chunk_keep_rows(&chunk, test_cells(arena, &tests[i], &chunk, chunk_span(&chunk, &rows)), &rows);
+    chunk_keep_rows(&chunk, test_cells(arena, &tests[i], &chunk, chunk_cell_range(&chunk, &rows)), &rows);
   }
 
   Cells cells = chunk_decode(arena, &chunk);

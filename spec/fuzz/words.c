@@ -1,8 +1,8 @@
 // A text through the analyser: its tokens must lie within it, in order, and be UTF-8.
 #include "harness.h"
 
-#include "analysis/slips.h"
 #include "analysis/terms.h"
+#include "analysis/typos.h"
 
 static void check_tokens(Arena *arena, Text text) {
   Tokens tokens = tokens_of(&(Tokenizer){.arena = arena}, arena, text);
@@ -15,7 +15,7 @@ static void check_tokens(Arena *arena, Text text) {
            "a token has a byte that ends a term");
     Typo typo = typo_of(token->text);
     Text other = tokens.items->text;
-    insist(typo_slips(&typo, other) > typo.allowed || typo_may_be(&typo, letter_signature(other)),
+    insist(typo_edits(&typo, other) > typo.allowed || typo_may_be(&typo, letter_signature(other)),
            "a signature rules out a word that is near");
   }
 }

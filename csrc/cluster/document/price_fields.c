@@ -109,7 +109,7 @@ bool write_price_fields(Buffer *out, const Entity *entity, Texts *marks) {
     write_field(out, "r", field, entity, &all, &parts[field]);
   }
   write_price_ranges(out, &sellable, entity->handling == HANDLING_SUM, marks);
-  Numbers turns = prices_turns(arena, &entity->prices);
-  if (turns.count) dsl(out, "'turns':%n", &turns);
+  Numbers boundaries = prices_boundaries(arena, &entity->prices);
+  if (boundaries.count) dsl(out, "'turns':%n", &boundaries);
   return !entity_prices_by_variant(entity) || !uneven_lists(arena, entity, &sellable);
 }

@@ -60,7 +60,7 @@ const Json *want_matches(ClusterReader *reader, Scope *scope, int32_t pk);
 bool fetch_missing_matches(ClusterReader *reader);
 
 const uint64_t *cluster_variants(Source *source, Scope *scope, const Entity *entity);
-int64_t cluster_next_turn(Source *source, Clock clock, int64_t from);
+int64_t cluster_next_boundary(Source *source, Clock clock, int64_t from);
 
 Page cluster_page(Source *source, Scope *scope, const Orderings *order);
 Numbers cluster_walk(Source *source, Scope *scope, const Orderings *order, Place *place); // waits

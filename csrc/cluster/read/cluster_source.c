@@ -134,7 +134,7 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .wait = wait_for_replies,
                             .find = source_find,
                             .walk = cluster_walk,
-                            .next_turn = cluster_next_turn,
+                            .next_boundary = cluster_next_boundary,
                             .about = source_about,
                             .commit_token = view->token,
                             .rehearsing = true};

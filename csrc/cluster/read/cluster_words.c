@@ -139,10 +139,10 @@ Texts cluster_near_words(Source *source, Text locale, const Typo *typo) {
   const Json *options =
       reply ? reply_member(reply_member(reply_member(reply, "suggest"), "near")->first, "options") : NULL;
   Texts words = {0};
-  for (int slips = 1; slips <= typo->allowed && !words.count; slips++)
+  for (int edits = 1; edits <= typo->allowed && !words.count; edits++)
     EACH_CHILD(option, options) {
       Text near = member_text(option, "text");
-      if (typo_slips(typo, term_text(near)) == slips && is_word_in_use(reader, near))
+      if (typo_edits(typo, term_text(near)) == edits && is_word_in_use(reader, near))
         *PUSH(source->arena, words) = term_text(near);
     }
   return words;

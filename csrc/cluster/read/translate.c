@@ -9,7 +9,7 @@ static TextBound bound_of(Arena *arena, int64_t number) {
 Test test_on_terms(Arena *arena, const Test *test) {
   Test on_terms = *test;
   if (test->kind == TEST_INTERVAL || test->kind == TEST_RANGE) {
-    on_terms.kind = test->kind == TEST_RANGE ? TEST_RANGE : TEST_TEXT_SPAN;
+    on_terms.kind = test->kind == TEST_RANGE ? TEST_RANGE : TEST_TEXT_INTERVAL;
     on_terms.low = bound_of(arena, test->interval.low);
     on_terms.high = bound_of(arena, test->interval.high);
   } else if (test->kind == TEST_NUMBER_SET) {

@@ -1,9 +1,7 @@
 // A filter as a clause that holds if some variant of a document passes it. A document has the terms of all its
 // variants, so that is exact for one constraint and for `or`. Under `and` and `not` it matters which variant has which
 // term, and a script is asked, but only about documents that are marked as differing in what is tested.
-// Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), lua/vitrine/cluster/painless/match.lua (a
-// cluster's script), csrc/query/related.c (a record's references) and spec/support/oracle/filter.lua (the oracle). They
-// must agree.
+// spec/catalog/rules/filters_spec.lua holds this and the rule's other forms to one table of cases.
 #include "cluster/read/translate.h"
 
 #include "base/base64.h"
@@ -59,7 +57,7 @@ static void write_keys(Clauses *clauses, const Numbers *keys) {
     write_terms(clauses, "pk", keys, TEXT(""), NULL);
 }
 
-static void write_span(Buffer *out, Slot slot, TextBound low, TextBound high) {
+static void write_interval(Buffer *out, Slot slot, TextBound low, TextBound high) {
   Text beyond = join_texts(out->arena, (Text){slot.tag.data, slot.tag.size - 1}, TEXT(";"));
   dsl(out, "{'range':{'a%d':{'%s':%t,'%s':%t}}}", slot.field, low.text.data && low.excluded ? "gt" : "gte",
       join_texts(out->arena, slot.tag, low.text), !high.text.data || high.excluded ? "lt" : "lte",
@@ -76,7 +74,7 @@ static void write_attribute(Clauses *clauses, const Filter *filter) {
   Slot slot = attribute_slot(out->arena, NULL, filter->attribute, plan->language);
   Test test = test_on_terms(out->arena, filter->test);
   bool is_short = MAX(test.text.size, MAX(test.low.text.size, test.high.text.size)) <= MAX_AUTOMATON_BYTES;
-  if (test.kind == TEST_TEXT_SPAN && is_one_term(test.low, test.high))
+  if (test.kind == TEST_TEXT_INTERVAL && is_one_term(test.low, test.high))
     test = (Test){TEST_TEXT_SET, .texts = {arena_copy(out->arena, &test.low.text, sizeof(Text)), 1, 1}};
   if (test.ignores_case) { // a cluster's own queries know only the cases of ASCII
     translate_as_script(clauses->translator, out, filter);
@@ -88,8 +86,8 @@ static void write_attribute(Clauses *clauses, const Filter *filter) {
     dsl(out, "{'exists':{'field':'a%d'}}", slot.field);
   else if (test.kind == TEST_PRESENT || (test.kind == TEST_PREFIX && is_short))
     dsl(out, "{'prefix':{'a%d':%t}}", slot.field, join_texts(out->arena, slot.tag, test.text));
-  else if (test.kind == TEST_TEXT_SPAN && is_short)
-    write_span(out, slot, test.low, test.high);
+  else if (test.kind == TEST_TEXT_INTERVAL && is_short)
+    write_interval(out, slot, test.low, test.high);
   else
     translate_as_script(clauses->translator, out, filter);
 }

@@ -55,8 +55,8 @@ static void write_foldings(Buffer *out, const Test *test) {
 
 static void write_test_of_terms(Buffer *out, const Test *given) {
   static const char *const names[] = {
-      [TEST_PRESENT] = "present", [TEST_RANGE] = "range", [TEST_TEXT_SPAN] = "span", [TEST_TEXT_SET] = "set",
-      [TEST_PREFIX] = "starts",   [TEST_SUFFIX] = "ends", [TEST_INFIX] = "contains", [TEST_LIKE] = "like",
+      [TEST_PRESENT] = "present", [TEST_RANGE] = "range", [TEST_TEXT_INTERVAL] = "interval", [TEST_TEXT_SET] = "set",
+      [TEST_PREFIX] = "starts",   [TEST_SUFFIX] = "ends", [TEST_INFIX] = "contains",         [TEST_LIKE] = "like",
   };
   Arena *arena = out->arena;
   Test test = test_on_terms(arena, given);

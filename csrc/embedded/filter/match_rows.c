@@ -5,14 +5,14 @@
 #include "embedded/price/offers.h"
 
 static const Mask *posted_rows(const Run *run, Matcher *matcher) {
-  uint32_t span = run->chunk / SPAN_CHUNKS;
-  if (matcher->spanned != span + 1) {
-    if (!matcher->span) matcher->span = RAW_ARRAY(run->reader->source.arena, Span, 1);
-    *matcher->span = (Span){0};
-    EACH(posting, matcher->postings[span]) posting_add_to(*posting, matcher->span);
-    matcher->spanned = span + 1;
+  uint32_t segment = run->chunk / REFERENCE_SEGMENT_CHUNKS;
+  if (matcher->next_segment != segment + 1) {
+    if (!matcher->segment) matcher->segment = RAW_ARRAY(run->reader->source.arena, ReferenceSegment, 1);
+    *matcher->segment = (ReferenceSegment){0};
+    EACH(posting, matcher->postings[segment]) posting_add_to(*posting, matcher->segment);
+    matcher->next_segment = segment + 1;
   }
-  return &matcher->span->chunks[run->chunk % SPAN_CHUNKS];
+  return &matcher->segment->chunks[run->chunk % REFERENCE_SEGMENT_CHUNKS];
 }
 
 static void mark_by_attribute(const Run *run, const Matcher *matcher, const Chunk *targets, const Mask *rows,
@@ -55,7 +55,8 @@ static void mark_references(const Run *run, const Matcher *matcher, const Chunk 
 }
 
 const uint64_t *match_cells(const Run *run, const Matcher *matcher, const Chunk *chunk, const Mask *rows) {
-  if (matcher->kind == MATCH_COLUMN) return test_cells(run->scratch, matcher->test, chunk, chunk_span(chunk, rows));
+  if (matcher->kind == MATCH_COLUMN)
+    return test_cells(run->scratch, matcher->test, chunk, chunk_cell_range(chunk, rows));
   uint64_t *marked = RAW_ARRAY(run->scratch, uint64_t, words_for(chunk->count));
   mark_references(run, matcher->children.items[0], chunk, rows, marked);
   return marked;
@@ -83,8 +84,8 @@ void match_rows(const Run *run, Matcher *matcher, Mask *rows) {
 
 static uint32_t first_posted(Reader *reader, Matcher *matcher, uint32_t chunk) {
   for (; chunk < reader->chunk_count; chunk++) {
-    if (!matcher->postings[chunk / SPAN_CHUNKS].count)
-      chunk += SPAN_CHUNKS - 1 - chunk % SPAN_CHUNKS;
+    if (!matcher->postings[chunk / REFERENCE_SEGMENT_CHUNKS].count)
+      chunk += REFERENCE_SEGMENT_CHUNKS - 1 - chunk % REFERENCE_SEGMENT_CHUNKS;
     else if (!mask_is_empty(posted_rows(&(Run){reader, NULL, chunk}, matcher)))
       break;
   }

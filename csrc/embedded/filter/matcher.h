@@ -30,10 +30,10 @@ typedef struct Matcher {
   const Test *test;
   Interval amounts;
   RowSet rows;
-  Texts *postings;  // by span
-  Span *span;       // their union,
-  uint32_t spanned; // of the span before this one
-  bool on_targets;  // under MATCH_REFERENCE: `column` is the reference's own
+  Texts *postings;           // by segment
+  ReferenceSegment *segment; // their union,
+  uint32_t next_segment;     // of the segment before this one
+  bool on_targets;           // under MATCH_REFERENCE: `column` is the reference's own
 } Matcher;
 
 Matcher *matcher_new(Reader *reader, const Filter *filter);

@@ -77,10 +77,10 @@ static Matcher *on_keys(Reader *reader, Numbers keys) {
 static Matcher *on_postings(Reader *reader, const Field *reference, Numbers keys) {
   Arena *arena = reader->source.arena;
   Matcher *matcher = make(reader, MATCH_POSTINGS, COST_POSTINGS);
-  matcher->postings = NEW_ARRAY(arena, Texts, reader_span_count(reader));
+  matcher->postings = NEW_ARRAY(arena, Texts, reader_segment_count(reader));
   EACH(target, keys) {
     const Postings *postings = reader_postings(reader, reference, (int32_t)*target);
-    EACH(posting, *postings) *PUSH(arena, matcher->postings[posting->span]) = posting->rows;
+    EACH(posting, *postings) *PUSH(arena, matcher->postings[posting->segment]) = posting->rows;
   }
   return matcher;
 }

@@ -1,8 +1,6 @@
 // Applies a matcher to one chunk after another. Each constraint looks only at the rows that are still in question, and
 // a row's variants are told apart only from the first constraint on which some of them differ.
-// Filters are also evaluated in csrc/cluster/read/translate_filter.c (a cluster's clauses),
-// lua/vitrine/cluster/painless/match.lua (a cluster's script), csrc/query/related.c (a record's references) and
-// spec/support/oracle/filter.lua (the oracle). They must agree.
+// spec/catalog/rules/filters_spec.lua holds this and the rule's other forms to one table of cases.
 #include "embedded/filter/match_rows.h"
 #include "embedded/price/variant_offers.h"
 #include "embedded/read/variant_set.h"
@@ -56,10 +54,10 @@ static void take_out(Matching *matching, Candidates *candidates, const Candidate
   give_back(matching, part->own);
 }
 
-INLINE void mark_each(const Holders *holders, const uint64_t *marked, CellRange span, uint64_t *restrict passing) {
-  for (size_t word = span.first / 64; word < words_for(span.end); word++) {
-    uint64_t cells = marked[word] & (word == span.first / 64 ? ~bits_below(span.first) : UINT64_MAX) &
-                     (word == span.end / 64 ? bits_below(span.end) : UINT64_MAX);
+INLINE void mark_each(const Holders *holders, const uint64_t *marked, CellRange segment, uint64_t *restrict passing) {
+  for (size_t word = segment.first / 64; word < words_for(segment.end); word++) {
+    uint64_t cells = marked[word] & (word == segment.first / 64 ? ~bits_below(segment.first) : UINT64_MAX) &
+                     (word == segment.end / 64 ? bits_below(segment.end) : UINT64_MAX);
     EACH_BIT(bit, &cells, 1) passing[holders_slot(holders, word * 64 + bit)] |= holders_bits(holders, word * 64 + bit);
   }
 }
@@ -69,7 +67,7 @@ static void mark_holders(const Matching *matching, const Matcher *matcher, const
                          uint64_t *passing) {
   const uint64_t *marked = match_cells(&matching->run, matcher, chunk, rows);
   const Holders holders = holders_of(matching->slots, chunk, LANE_VALUE_SLOT);
-  WITH_KNOWN_HOLDERS(&holders, mark_each, marked, chunk_span(chunk, rows), passing)
+  WITH_KNOWN_HOLDERS(&holders, mark_each, marked, chunk_cell_range(chunk, rows), passing)
 }
 
 // Marks the variants of `rows` that pass, and drops rows that have none. It may mark others', and need not drop all.

@@ -108,7 +108,7 @@ uint64_t *test_cells(Arena *arena, const Test *test, const Chunk *chunk, CellRan
     case TEST_PRESENT: lane_match(values, count, ALL_NUMBERS, bits); break;
     case TEST_INTERVAL: lane_match(values, count, test->interval, bits); break;
     case TEST_NUMBER_SET: match_set(arena, values, count, &test->numbers, bits); break;
-    case TEST_TEXT_SPAN:
+    case TEST_TEXT_INTERVAL:
     case TEST_PREFIX: lane_match(values, count, text_interval(arena, test, chunk), bits); break;
     case TEST_TEXT_SET:
     case TEST_SUFFIX:

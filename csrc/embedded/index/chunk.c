@@ -87,7 +87,7 @@ Cells chunk_decode(Arena *arena, const Chunk *chunk) {
   return cells;
 }
 
-CellRange chunk_span(const Chunk *chunk, const Mask *rows) {
+CellRange chunk_cell_range(const Chunk *chunk, const Mask *rows) {
   return (CellRange){chunk_cells(chunk, mask_first(rows)).first, chunk_cells(chunk, mask_last(rows)).end};
 }
 
@@ -99,7 +99,7 @@ CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
   CellRuns runs = {RAW_ARRAY(arena, CellRange, count), 0, count};
   if (!count) return runs;
   if (chunk_rank(chunk, mask_last(&having)) - chunk_rank(chunk, mask_first(&having)) < count * ROWS_PASSED_FOR_A_RUN)
-    runs.items[runs.count++] = chunk_span(chunk, &having);
+    runs.items[runs.count++] = chunk_cell_range(chunk, &having);
   else
     EACH_ROW(row, &having) runs.items[runs.count++] = chunk_cells(chunk, row);
   return runs;

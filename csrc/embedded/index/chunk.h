@@ -66,7 +66,7 @@ INLINE CellRange chunk_cells(const Chunk *chunk, size_t row) {
     for (size_t cell = cell##_range.first; (cell) < cell##_range.end; (cell)++)
 
 // From the first cell of those rows to their last. They are present, and there is at least one.
-CellRange chunk_span(const Chunk *chunk, const Mask *rows);
+CellRange chunk_cell_range(const Chunk *chunk, const Mask *rows);
 
 // Ranges that hold the cells of those rows. Where the rows lie close it is one, which has other rows' cells too.
 typedef VECTOR(CellRange) CellRuns;

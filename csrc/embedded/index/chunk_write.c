@@ -163,18 +163,18 @@ static void encode_rows(Buffer *out, const Mask *present, size_t count) {
 }
 
 // Moves each cell's number to its row, from the back. A filler repeats a neighbour, so the lane's bounds stay true.
-static void spread_by_row(const Splice *splice, size_t span, int64_t *numbers) {
-  for (size_t row = span, cell = splice->count; row-- > 0;) {
+static void spread_by_row(const Splice *splice, size_t extent, int64_t *numbers) {
+  for (size_t row = extent, cell = splice->count; row-- > 0;) {
     cell -= bit_get(splice->present.words, row);
     numbers[row] = numbers[cell];
   }
 }
 
 static Text encode(const Splice *splice, unsigned options) {
-  size_t span = mask_last(&splice->present) + 1, lanes = MAX_LANES;
-  CellLayout layout = options & MAY_FILL && span <= splice->rows * ROWS_FOR_A_CELL ? CELLS_BY_ROW : CELLS_BY_RANK;
+  size_t extent = mask_last(&splice->present) + 1, lanes = MAX_LANES;
+  CellLayout layout = options & MAY_FILL && extent <= splice->rows * ROWS_FOR_A_CELL ? CELLS_BY_ROW : CELLS_BY_RANK;
   if (splice->rows < splice->count) layout = CELLS_GROUPED;
-  size_t count = layout == CELLS_BY_ROW ? span : splice->count;
+  size_t count = layout == CELLS_BY_ROW ? extent : splice->count;
   bool has_texts = splice->added->count ? splice->added->items[0].text.data != NULL : splice->old->text_count > 0;
   while (lanes > has_texts && is_all_zeros(splice, lanes - 1)) lanes--;
 
@@ -193,7 +193,7 @@ static Text encode(const Splice *splice, unsigned options) {
     }
     gather_lane(splice, lane, numbers);
     if (!lane && has_texts) texts = merge_texts(splice, numbers);
-    if (layout == CELLS_BY_ROW) spread_by_row(splice, span, numbers);
+    if (layout == CELLS_BY_ROW) spread_by_row(splice, extent, numbers);
     lane_encode(&out, numbers, count);
   }
   encode_texts(&out, &texts);

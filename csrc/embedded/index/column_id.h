@@ -15,7 +15,7 @@ typedef enum {
   COLUMN_OTHER_PRICE,     // by currency and list: any other sellable price, in the order of their ids
   COLUMN_PARTS,           // a cell for each part but the first
   COLUMN_REFERENCE_PRICE, // by currency and list: all the prices of an entity that has one there that is not sellable
-  COLUMN_TURNS,           // prices_turns
+  COLUMN_BOUNDARIES,      // prices_boundaries
   // What only some of its variants have (model/spread.h). Each cell has a slot, and in LANE_HOLDERS their bits:
   COLUMN_VARIANTS, // a cell for each word, with all of them
   COLUMN_VARIANT_ATTRIBUTE,
@@ -43,7 +43,7 @@ static inline bool column_has_slots(ColumnKind kind) {
     case COLUMN_ATTRIBUTE:
     case COLUMN_COLLATION:
     case COLUMN_TARGET:
-    case COLUMN_TURNS:
+    case COLUMN_BOUNDARIES:
     case COLUMN_VARIANTS_PRICED: return false;
     default: return true;
   }

@@ -73,7 +73,7 @@ static void note_flips(Arena *arena, PostingFlips *flips, uint32_t chunk, const 
   for (int side = BEFORE; side <= AFTER; side++)
     EACH(cell, column->cells[side])
       *PUSH(arena, *flips) = (PostingFlip){(int32_t)cell->lanes[LANE_VALUE], (uint16_t)column->id.owner,
-                                           (uint16_t)(chunk % SPAN_CHUNKS * CHUNK_ROWS + cell->row)};
+                                           (uint16_t)(chunk % REFERENCE_SEGMENT_CHUNKS * CHUNK_ROWS + cell->row)};
 }
 
 // An entity that leaves a row, or comes to it. One that changes in its place does both.
@@ -114,7 +114,7 @@ static RowChanges changes_by_row(Arena *arena, const Moves *moves) {
 
 void indexer_apply(const Indexer *indexer, Arena *scratch, const Moves *moves) {
   RowChanges changes = changes_by_row(scratch, moves);
-  Arena *span_arena = arena_child(scratch), *chunk_arena = arena_child(scratch), *brief = arena_child(scratch);
+  Arena *segment_arena = arena_child(scratch), *chunk_arena = arena_child(scratch), *brief = arena_child(scratch);
   PostingFlips flips = {0};
   for (size_t at = 0; at < changes.count;) {
     ChunkEdit edit = {.sink = {chunk_arena, indexer->collators, add_cell}, .indexer = indexer};
@@ -128,14 +128,14 @@ void indexer_apply(const Indexer *indexer, Arena *scratch, const Moves *moves) {
       if (cells_equal(&column->cells[BEFORE], &column->cells[AFTER])) continue;
       write_column(&edit, brief, column);
       arena_reset(brief);
-      if (column->id.kind == COLUMN_TARGET) note_flips(span_arena, &flips, edit.number, column);
+      if (column->id.kind == COLUMN_TARGET) note_flips(segment_arena, &flips, edit.number, column);
     }
     arena_reset(chunk_arena);
 
-    uint32_t span = edit.number / SPAN_CHUNKS;
-    if (at < changes.count && changes.items[at].row / SPAN_ROWS == span) continue;
-    postings_apply(indexer->table, span_arena, indexer->type, span, &flips);
+    uint32_t segment = edit.number / REFERENCE_SEGMENT_CHUNKS;
+    if (at < changes.count && changes.items[at].row / REFERENCE_SEGMENT_ROWS == segment) continue;
+    postings_apply(indexer->table, segment_arena, indexer->type, segment, &flips);
     flips = (PostingFlips){0};
-    arena_reset(span_arena);
+    arena_reset(segment_arena);
   }
 }

@@ -126,6 +126,6 @@ static void variant_price_cells(CellSink *sink, Arena *scratch, const Entity *en
 
 void price_cells(CellSink *sink, Arena *scratch, const Entity *entity) {
   (entity_prices_by_variant(entity) ? variant_price_cells : part_price_cells)(sink, scratch, entity);
-  Numbers turns = prices_turns(scratch, &entity->prices);
-  EACH(turn, turns) sink->add(sink, (ColumnId){.kind = COLUMN_TURNS})->lanes[LANE_VALUE] = *turn;
+  Numbers boundaries = prices_boundaries(scratch, &entity->prices);
+  EACH(boundary, boundaries) sink->add(sink, (ColumnId){.kind = COLUMN_BOUNDARIES})->lanes[LANE_VALUE] = *boundary;
 }

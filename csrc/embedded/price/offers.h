@@ -1,7 +1,6 @@
 // Selling prices, a chunk at a time: the rule of model/offer.h, over the columns of the query's price lists.
 // A row's prices are by part (part_offers.h) or by variant (variant_offers.h).
-// A price is also chosen in csrc/model/offer.h (a record that is returned), lua/vitrine/cluster/painless/prices.lua (a
-// cluster) and spec/support/oracle/prices.lua (the oracle). They must agree.
+// spec/catalog/rules/offers_spec.lua holds this and the rule's other forms to one table of cases.
 #pragma once
 
 #include "embedded/read/reader.h"

@@ -65,7 +65,7 @@ const Postings *reader_postings(Reader *reader, const Field *reference, int32_t 
   EACH_KEY(walk, &reader->snapshot->table, &prefix) {
     Posting posting = {(int32_t)key_number(walk.entry.key, target_at, 4),
                        (uint32_t)key_number(walk.entry.key, target_at + 4, 4), walk_value(&walk)};
-    if (posting.span >= reader_span_count(reader)) fail_damaged();
+    if (posting.segment >= reader_segment_count(reader)) fail_damaged();
     *PUSH(reader->source.arena, postings) = posting;
   }
   postings.items = arena_copy(arena, postings.items, postings.count * sizeof *postings.items);

@@ -58,7 +58,7 @@ static inline const Chunk *block_cells(const Column *column, const RowBlock *blo
 
 typedef struct {
   int32_t target;
-  uint32_t span;
+  uint32_t segment;
   Text rows;
 } Posting;
 
@@ -67,8 +67,8 @@ typedef VECTOR(Posting) Postings;
 // Those of one target, or given 0 of all.
 const Postings *reader_postings(Reader *reader, const Field *reference, int32_t target);
 
-static inline size_t reader_span_count(const Reader *reader) {
-  return (reader->chunk_count + SPAN_CHUNKS - 1) / SPAN_CHUNKS;
+static inline size_t reader_segment_count(const Reader *reader) {
+  return (reader->chunk_count + REFERENCE_SEGMENT_CHUNKS - 1) / REFERENCE_SEGMENT_CHUNKS;
 }
 
 // Those of the keys that are stored.

@@ -5,15 +5,15 @@
 // What a snapshot may keep between queries. A large catalog's queries would overrun a fixed amount again and again.
 enum { PARSED_BYTES = 32 << 20, FILE_BYTES_FOR_ONE_MORE = 16 };
 
-// Visitors never run out of words, so their listings get only this, or what the rest leaves of PARSED_BYTES.
-enum { LISTING_BYTES = 8 << 20 };
+// Visitors never run out of words, so their posting lists get only this, or what the rest leaves of PARSED_BYTES.
+enum { POSTING_LIST_BYTES = 8 << 20 };
 
 static void snapshot_destroy(Spare *spare) {
   Snapshot *snapshot = (Snapshot *)spare;
   if (!store_is_inherited(snapshot->store)) table_end(&snapshot->table);
   arena_free(&snapshot->commit_arena);
   arena_free(&snapshot->chunk_arena);
-  arena_free(&snapshot->listing_arena);
+  arena_free(&snapshot->posting_list_arena);
   arena_free(&snapshot->schema_arena);
   arena_free(&snapshot->scratch);
   free(snapshot);
@@ -26,8 +26,8 @@ static void snapshot_discard(void *resource) {
   store_release(store);
 }
 
-static void forget_listings(Snapshot *snapshot) {
-  arena_free(&snapshot->listing_arena);
+static void forget_posting_lists(Snapshot *snapshot) {
+  arena_free(&snapshot->posting_list_arena);
   EACH_ENTRY(entry, snapshot->types) {
     StoredWords *words = &((StoredType *)entry->pointer)->words;
     words->terms = words->starts = words->borrowers = (Map){0};
@@ -40,7 +40,7 @@ static void empty_cache(StoredType *type) {
 }
 
 static void forget_commit(Snapshot *snapshot) {
-  forget_listings(snapshot);
+  forget_posting_lists(snapshot);
   arena_free(&snapshot->commit_arena);
   snapshot->epoch++;
 }
@@ -56,8 +56,8 @@ static void snapshot_give_back(void *resource) {
   EACH_ENTRY(entry, snapshot->types)
     if (entity_cache_is_full(&((StoredType *)entry->pointer)->cache)) empty_cache(entry->pointer);
   size_t parsed = arena_used(&snapshot->commit_arena) + arena_used(&snapshot->chunk_arena);
-  size_t listings = arena_used(&snapshot->listing_arena);
-  if (listings > LISTING_BYTES && parsed + listings > PARSED_BYTES) forget_listings(snapshot);
+  size_t posting_lists = arena_used(&snapshot->posting_list_arena);
+  if (posting_lists > POSTING_LIST_BYTES && parsed + posting_lists > PARSED_BYTES) forget_posting_lists(snapshot);
   if (parsed > snapshot->most_kept) {
     forget_commit(snapshot);
     arena_free(&snapshot->chunk_arena);

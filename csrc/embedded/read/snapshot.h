@@ -9,7 +9,7 @@
 
 // What has been read of a type's search index (embedded/words).
 typedef struct {
-  Map terms, starts, borrowers; // in the snapshot's `listing_arena`
+  Map terms, starts, borrowers; // in the snapshot's `posting_list_arena`
   Map spellings, names;
   const struct WordsState *state;
 } StoredWords;
@@ -41,7 +41,7 @@ typedef struct {
   Arena commit_arena; // what points into the file
   Arena chunk_arena;  // what `chunks` knows
   size_t most_kept;   // in those two
-  Arena listing_arena;
+  Arena posting_list_arena;
   KnownChunks chunks;
   Arena schema_arena, scratch;
   Schemas schemas;

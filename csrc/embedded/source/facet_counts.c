@@ -63,7 +63,7 @@ static void count_distances(Arena *scratch, const Chunk *chunk, const Mask *rows
       count_rows(scratch, chunk, rows, 1, counts);
       return;
     }
-    WITH_KNOWN_WIDTH(targets, count_each, chunk_span(chunk, rows), 1, counts)
+    WITH_KNOWN_WIDTH(targets, count_each, chunk_cell_range(chunk, rows), 1, counts)
   }
   mask_remove(&counted, rows);
   count_rows(scratch, chunk, &counted, UINT32_MAX, counts);
@@ -117,11 +117,12 @@ static void count_by_rows(Reader *reader, const RowSet *rows, const Column *colu
 
 static void count_by_postings(Reader *reader, const RowSet *rows, const Field *reference, Tally tally) {
   arena_reset(reader->scratch);
-  Span *spans = NEW_ARRAY(reader->scratch, Span, reader_span_count(reader));
-  EACH(block, *rows) spans[block->chunk / SPAN_CHUNKS].chunks[block->chunk % SPAN_CHUNKS] = block->mask;
+  ReferenceSegment *segments = NEW_ARRAY(reader->scratch, ReferenceSegment, reader_segment_count(reader));
+  EACH(block, *rows)
+    segments[block->chunk / REFERENCE_SEGMENT_CHUNKS].chunks[block->chunk % REFERENCE_SEGMENT_CHUNKS] = block->mask;
   const Postings *postings = reader_postings(reader, reference, 0);
   EACH(posting, *postings)
-    *counter_of(tally, posting->target) += posting_count_in(posting->rows, &spans[posting->span]);
+    *counter_of(tally, posting->target) += posting_count_in(posting->rows, &segments[posting->segment]);
 }
 
 // Any row's: the cells of one facet stand together, one for each word of its holders.
@@ -209,7 +210,7 @@ FacetCounts count_facets(Reader *reader, const RowSet *rows, const Field *refere
   const Column *column = reader_column(reader, target_column(reference));
   Tally tally = {&list->index,
                  NEW_ARRAY(reader->source.arena, uint32_t, list->index.size + LANE_SLACK / sizeof(uint32_t))};
-  if (rows->count && list->facets.count * reader_span_count(reader) * COST_OF_A_POSTING < cost_by_rows(rows, column))
+  if (rows->count && list->facets.count * reader_segment_count(reader) * COST_OF_A_POSTING < cost_by_rows(rows, column))
     count_by_postings(reader, rows, reference, tally);
   else
     count_by_rows(reader, rows, column, tally);

@@ -2,12 +2,12 @@
 
 #include "embedded/filter/matcher.h"
 #include "embedded/read/variant_set.h"
+#include "embedded/source/boundaries.h"
 #include "embedded/source/cards.h"
 #include "embedded/source/counts.h"
 #include "embedded/source/distinct.h"
 #include "embedded/source/facet_counts.h"
 #include "embedded/source/sort.h"
-#include "embedded/source/turns.h"
 #include "embedded/source/value_counts.h"
 #include "embedded/words/name_counts.h"
 #include "embedded/words/word_counts.h"
@@ -140,9 +140,9 @@ static const Numbers *source_find(Source *source) {
   return found;
 }
 
-static int64_t source_next_turn(Source *source, Clock clock, int64_t from) {
+static int64_t source_next_boundary(Source *source, Clock clock, int64_t from) {
   Plan plan = {.schema = clock.schema, .language = plan_language(source->plan, clock.schema)};
-  return next_turn((Reader *)source_about(source, &plan), clock, from);
+  return next_boundary((Reader *)source_about(source, &plan), clock, from);
 }
 
 Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
@@ -168,7 +168,7 @@ Source *file_source_new(Arena *arena, Snapshot *snapshot, const Plan *plan) {
                             .analysis = words_analysis,
                             .find = source_find,
                             .walk = source_walk,
-                            .next_turn = source_next_turn,
+                            .next_boundary = source_next_boundary,
                             .about = source_about,
                             .commit_token = snapshot->head.token};
   reader->scratch = &snapshot->scratch;

@@ -17,10 +17,10 @@ typedef enum {
   KEY_NODE,    // pk
   KEY_FACET,   // reference, pk
   KEY_COLUMN,  // column, chunk
-  KEY_POSTING, // reference, pk, span
+  KEY_POSTING, // reference, pk, segment
   KEY_UNIQUE,  // attribute, hash, pk
   KEY_RECORD,  // pk; last, as LMDB fills its pages best when keys are added at the end
-  KEY_TERM,    // see words/listing.h
+  KEY_TERM,    // see words/posting_list.h
 } KeyKind;
 
 #define KEY_VERSIONS KEY_NODE // of the catalog's own, which has no nodes

@@ -40,7 +40,7 @@ static uint64_t rank_of_free_pages(const PageFile *file, const char *page) {
   size_t count = (((const PageHeader *)page)->lower - sizeof(PageHeader)) / sizeof(uint16_t);
   PageNode node = page_node(file, page, count - 1);
   bool is_list = node_is_whole(node) && node.key.size == sizeof(size_t) && word_at(node.key, 0) <= UINT32_MAX;
-  return is_list && !page_problem(file, page, (KeySpan){0}, true) ? word_at(node.key, 0) : 0;
+  return is_list && !page_problem(file, page, (KeyRange){0}, true) ? word_at(node.key, 0) : 0;
 }
 
 typedef struct {

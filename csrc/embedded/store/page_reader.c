@@ -72,7 +72,7 @@ static bool nodes_fill_their_room(const PageFile *file, const char *page) {
   return !left && offset == file->page_size;
 }
 
-const char *page_problem(const PageFile *file, const char *page, KeySpan span, bool has_number_keys) {
+const char *page_problem(const PageFile *file, const char *page, KeyRange range, bool has_number_keys) {
   bool is_leaf = ((const PageHeader *)page)->kind == PAGE_LEAF;
   Text previous = {0};
   for (size_t i = 0; i < node_count(page); i++) {
@@ -81,8 +81,8 @@ const char *page_problem(const PageFile *file, const char *page, KeySpan span, b
     if (is_leaf && !node_is_whole(node)) return "has a damaged entry";
     if (!is_leaf && !i) continue; // a branch's first child begins where the branch does
     if ((previous.data && !precedes(previous, node.key, has_number_keys)) ||
-        (span.low.data && precedes(node.key, span.low, has_number_keys)) ||
-        (span.high.data && !precedes(node.key, span.high, has_number_keys)))
+        (range.low.data && precedes(node.key, range.low, has_number_keys)) ||
+        (range.high.data && !precedes(node.key, range.high, has_number_keys)))
       return "has a key out of order";
     previous = node.key;
   }
@@ -93,9 +93,9 @@ size_t node_child(PageNode node) {
   return (size_t)(node.header.size_low | (uint64_t)node.header.size_high << 16 | (uint64_t)node.header.flags << 32);
 }
 
-KeySpan span_of_child(const PageFile *file, const char *page, size_t position, KeySpan span) {
-  return (KeySpan){position ? page_node(file, page, position).key : span.low,
-                   position + 1 < node_count(page) ? page_node(file, page, position + 1).key : span.high};
+KeyRange range_of_child(const PageFile *file, const char *page, size_t position, KeyRange range) {
+  return (KeyRange){position ? page_node(file, page, position).key : range.low,
+                    position + 1 < node_count(page) ? page_node(file, page, position + 1).key : range.high};
 }
 
 static size_t overflow_place(const PageFile *file, PageNode node) {

@@ -12,7 +12,7 @@ typedef struct {
 // The keys that a page may have: from `low`, and before `high`. Either has no data where there is no bound.
 typedef struct {
   Text low, high;
-} KeySpan;
+} KeyRange;
 
 typedef struct {
   NodeHeader header;
@@ -31,11 +31,11 @@ PageNode page_node(const PageFile *file, const char *page, size_t position);
 PageNode page_node_at(const PageFile *file, const char *page, size_t offset);
 
 // What is wrong with the nodes of a page that `page_read` has counted, or NULL if LMDB can safely change it.
-const char *page_problem(const PageFile *file, const char *page, KeySpan span, bool has_number_keys);
+const char *page_problem(const PageFile *file, const char *page, KeyRange range, bool has_number_keys);
 
 // In a branch.
 size_t node_child(PageNode node);
-KeySpan span_of_child(const PageFile *file, const char *page, size_t position, KeySpan span);
+KeyRange range_of_child(const PageFile *file, const char *page, size_t position, KeyRange range);
 
 // In a leaf.
 static inline size_t node_value_size(PageNode node) {

@@ -1,4 +1,4 @@
-// A survey that goes on to find the entries which damage has cut off from the tree.
+// A scan that goes on to find the entries which damage has cut off from the tree.
 //
 // The tree decides on all keys but those in its *gaps*. For those, every page that is neither in the tree nor known to
 // be free is searched: a leaf by its nodes, a damaged page at every offset, and a large value whose leaf is lost by
@@ -6,12 +6,12 @@
 // commit, and is not `is_certain`.
 #pragma once
 
-#include "embedded/store/survey.h"
+#include "embedded/store/page_scan.h"
 
 // The key of that hash among those that may be missing, or no data. It is asked once all other entries are taken.
-typedef Text (*KeyGuesser)(Survey *survey, Checksum of_key);
+typedef Text (*KeyGuesser)(PageScan *scan, Checksum of_key);
 
-void scavenge(Survey *survey, KeyGuesser guess_key);
+void scavenge(PageScan *scan, KeyGuesser guess_key);
 
 // Afterwards: whether a key from `first` to `last` may have been missed.
-bool gaps_touch(const Survey *survey, Text first, Text last);
+bool gaps_touch(const PageScan *scan, Text first, Text last);

@@ -2,7 +2,7 @@
 
 #include "embedded/store/environment.h"
 #include "embedded/store/file_check.h"
-#include "embedded/store/survey.h"
+#include "embedded/store/page_scan.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -140,10 +140,10 @@ void store_hold(Arena *arena, Store *store, size_t txn_id) {
          environment->standing == GUEST_OF_MOUNT ? "this is a read-only mount" : "they use another lock file");
 }
 
-Texts store_survey(Arena *arena, Store *store) {
-  Survey survey = {.arena = arena, .descriptor = store->environment->descriptor};
-  survey_run(&survey);
-  return survey.problems;
+Texts store_scan(Arena *arena, Store *store) {
+  PageScan scan = {.arena = arena, .descriptor = store->environment->descriptor};
+  scan_run(&scan);
+  return scan.problems;
 }
 
 void store_begin_reading(Store *store, Table *table) {

@@ -32,8 +32,9 @@ int64_t store_size(const Store *store);
 void store_hold_latest(Arena *arena, Store *store);
 void store_hold(Arena *arena, Store *store, size_t txn_id);
 
-// What is wrong with its pages and checksums (survey.h). A commit is being read meanwhile, which keeps them in place.
-Texts store_survey(Arena *arena, Store *store);
+// What is wrong with its pages and checksums (page_scan.h). A commit is being read meanwhile, which keeps them in
+// place.
+Texts store_scan(Arena *arena, Store *store);
 
 void store_begin_reading(Store *store, Table *table);
 

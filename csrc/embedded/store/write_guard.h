@@ -2,7 +2,7 @@
 // free pages over what is in use. So a writer checks each page of the last commit before LMDB may touch it.
 //
 // A list of free pages can only be checked against all other pages. So each commit leaves a *seal*, a hash of its meta
-// and that list, at the end of the lock file. A writer that finds another seal there, or none, surveys the file.
+// and that list, at the end of the lock file. A writer that finds another seal there, or none, scans the file.
 #pragma once
 
 #include "base/text.h"

@@ -1,5 +1,5 @@
-// The words of names, for suggestions. Those of one span that begin with the same byte share a value, so that counting
-// them among some rows reads a few values, and of those only the rows' parts. It has
+// The words of names, for suggestions. Those of one segment that begin with the same byte share a value, so that
+// counting them among some rows reads a few values, and of those only the rows' parts. It has
 //
 //   the number of words, and of uses
 //   for each 64 rows, where their uses begin, and one more
@@ -11,21 +11,21 @@
 // in 32 bits each, but for the texts.
 #pragma once
 
-#include "embedded/words/listing.h"
+#include "embedded/words/posting_list.h"
 
 typedef struct {
-  uint32_t span, count;
+  uint32_t segment, count;
   const Stored32 *first_use, *uses, *hashes, *first_byte;
   const char *texts;
   const uint16_t *totals; // the uses of each word, which are counted when it is parsed
 } NameBlock;
 
-NameBlock name_block_parse(Arena *arena, uint32_t span, Text value);
+NameBlock name_block_parse(Arena *arena, uint32_t segment, Text value);
 
 static inline Text name_block_text(const NameBlock *block, size_t word) {
   uint32_t first = block->first_byte[word].value;
   return (Text){block->texts + first, block->first_byte[word + 1].value - first};
 }
 
-ListedTerms name_block_decode(Arena *arena, uint32_t span, Text value);
+ListedTerms name_block_decode(Arena *arena, uint32_t segment, Text value);
 Text name_block_encode(Arena *arena, const ListedTerms *words);

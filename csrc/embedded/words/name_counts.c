@@ -33,7 +33,7 @@ static const NameBlocks *blocks_of(Reader *reader, Text start) {
   key_of_term(&prefix, reader->type->id, block_of_term(start), true);
   EACH_KEY(walk, &reader->snapshot->table, &prefix) {
     Text key = walk.entry.key;
-    NameBlock block = name_block_parse(kept, take_span(&key), walk_value(&walk));
+    NameBlock block = name_block_parse(kept, take_segment(&key), walk_value(&walk));
     *PUSH(kept, *blocks) = block;
   }
   return entry->pointer = blocks;
@@ -59,7 +59,7 @@ static bool has_slack(const NameBlock *block) {
 }
 
 static void count_uses(const NameBlock *block, const uint64_t *rows, uint16_t *counts, int step) {
-  for (size_t group = 0; group < LISTING_WORDS; group++) {
+  for (size_t group = 0; group < SEGMENT_WORDS; group++) {
     const Stored32 *use = block->uses + block->first_use[group].value,
                    *end = block->uses + block->first_use[group + 1].value;
     if (!rows[group] ||
@@ -72,7 +72,7 @@ static void count_uses(const NameBlock *block, const uint64_t *rows, uint16_t *c
 // Only the uses that lie in `wanted`, which are picked out at the speed of a filter.
 static void count_some_uses(Arena *arena, const NameBlock *block, const uint64_t *rows, Interval wanted,
                             uint16_t *counts) {
-  size_t uses = block->first_use[LISTING_WORDS].value, group = 0;
+  size_t uses = block->first_use[SEGMENT_WORDS].value, group = 0;
   uint64_t *picked = RAW_ARRAY(arena, uint64_t, words_for(uses));
   lane_match(&(Lane){{0, UINT32_MAX}, (const char *)block->uses, sizeof(Stored32), UINT32_MAX}, uses, wanted, picked);
   EACH_BIT(use, picked, words_for(uses)) {
@@ -86,22 +86,22 @@ static void count_some_uses(Arena *arena, const NameBlock *block, const uint64_t
 static const uint16_t *count_words(Arena *arena, const NameBlock *block, const RowSet *among, size_t first,
                                    size_t end) {
   uint16_t *counts = NEW_ARRAY(arena, uint16_t, block->count);
-  uint64_t rows[LISTING_WORDS] = {0};
-  EACH(chunk, *among) memcpy(rows + (size_t)(chunk->chunk % LISTING_CHUNKS) * CHUNK_WORDS, &chunk->mask, sizeof(Mask));
+  uint64_t rows[SEGMENT_WORDS] = {0};
+  EACH(chunk, *among) memcpy(rows + (size_t)(chunk->chunk % SEGMENT_CHUNKS) * CHUNK_WORDS, &chunk->mask, sizeof(Mask));
   size_t size = row_set_size(among);
-  if (end - first <= block->count / 8 && has_slack(block) && size > LISTING_WORDS) {
+  if (end - first <= block->count / 8 && has_slack(block) && size > SEGMENT_WORDS) {
     count_some_uses(arena, block, rows, (Interval){(int64_t)first * 64, (int64_t)end * 64 - 1}, counts);
-  } else if (size <= LISTING_ROWS / 2) {
+  } else if (size <= SEGMENT_ROWS / 2) {
     count_uses(block, rows, counts, 1);
   } else { // it is less work to take the other rows away
-    for (size_t i = 0; i < LISTING_WORDS; i++) rows[i] = ~rows[i];
+    for (size_t i = 0; i < SEGMENT_WORDS; i++) rows[i] = ~rows[i];
     count_uses(block, rows, memcpy(counts, block->totals, block->count * sizeof *counts), -1);
   }
   return counts;
 }
 
 static void count_block(Tally *tally, const NameBlock *block, Text start, const RowSet *rows) {
-  RowSet among = blocks_in_span(rows, block->span);
+  RowSet among = blocks_in_segment(rows, block->segment);
   if (!among.count) return;
   size_t first = seek(block, start, false), end = seek(block, start, true);
   if (first >= end) return;

@@ -1,6 +1,6 @@
 #include "embedded/words/occurrence_log.h"
 
-#include "embedded/words/packed_listings.h"
+#include "embedded/words/packed_postings.h"
 #include "model/spread.h"
 
 void log_entity(OccurrenceLog *log, Arena *scratch, const Entity *entity, uint16_t row, bool leaves) {
@@ -87,7 +87,7 @@ static const uint32_t *lay_out(Arena *arena, const InvertedLog *log, uint32_t *c
     *count = starts[i];
     starts[i + 1] = (uint32_t)sum;
   }
-  if (sum > UINT32_MAX) fail(LIMIT, "%d entities have too many words to index", LISTING_ROWS);
+  if (sum > UINT32_MAX) fail(LIMIT, "%d entities have too many words to index", SEGMENT_ROWS);
   return starts;
 }
 

@@ -1,7 +1,7 @@
-// The terms that the rows of one span gain and lose. They are noted row by row, and then turned around in one pass.
+// The terms that the rows of one segment gain and lose. They are noted row by row, and then turned around in one pass.
 #pragma once
 
-#include "embedded/words/listing.h"
+#include "embedded/words/posting_list.h"
 
 typedef struct __attribute__((packed)) {
   uint32_t term;
@@ -31,7 +31,7 @@ void log_entity(OccurrenceLog *log, Arena *scratch, const Entity *entity, uint16
 
 // The occurrences of the Nth term lie from `starts[N]` to `starts[N + 1]`, by row. So do its holders.
 typedef struct {
-  VECTOR(const Term *) terms; // by text, which is now as it is stored (packed_listings.h)
+  VECTOR(const Term *) terms; // by text, which is now as it is stored (packed_postings.h)
   Occurrence *occurrences;
   ListedVariants *holders;
   const uint32_t *starts, *holder_starts;

@@ -1,9 +1,9 @@
 // The words that a typo can stand for. Those of one length and first byte share a value, which has their signatures
-// (analysis/slips.h) and then the words. So a typo is compared with a few arrays of numbers, and with few words.
+// (analysis/typos.h) and then the words. So a typo is compared with a few arrays of numbers, and with few words.
 #pragma once
 
-#include "analysis/slips.h"
-#include "embedded/words/listing.h"
+#include "analysis/typos.h"
+#include "embedded/words/posting_list.h"
 
 enum { SPELLINGS_KIND = 'v' };
 

@@ -1,11 +1,11 @@
 #include "embedded/words/word_audit.h"
 
 #include "embedded/words/name_block.h"
-#include "embedded/words/packed_listings.h"
+#include "embedded/words/packed_postings.h"
 #include "embedded/words/spellings.h"
 #include "model/spread.h"
 
-#define LISTINGS TEXT("the search index")
+#define POSTING_LISTS TEXT("the search index")
 #define VOCABULARY TEXT("the vocabulary")
 
 enum { ENTITIES_FOR_AN_ANALYSER = 16384 };
@@ -25,14 +25,15 @@ static void expect_entity(WordAudit *of, const Entity *entity) {
     Text term = mention->term->text;
     if (term_kind(term) == TERM_STEM) continue;
     if (term_is_packed(term)) term = packed_term(of->brief, term);
-    audit_enter(of->audit, LISTINGS, HASH_OF(term, row, mention->weight), EXPECTED);
+    audit_enter(of->audit, POSTING_LISTS, HASH_OF(term, row, mention->weight), EXPECTED);
     for (size_t word = 0; mention->variants && word < entity_variant_words(entity); word++)
       if (mention->variants[word])
-        audit_enter(of->audit, LISTINGS, HASH_OF(term, row, (int64_t)word, (int64_t)mention->variants[word]), EXPECTED);
+        audit_enter(of->audit, POSTING_LISTS, HASH_OF(term, row, (int64_t)word, (int64_t)mention->variants[word]),
+                    EXPECTED);
   }
 }
 
-// The vocabulary must have the words that have listings.
+// The vocabulary must have the words that have posting lists.
 static void expect_word(WordAudit *of, Text term) {
   Text word = term_text(term), locale = term_locale(term);
   if (text_equal(term, of->last_word) || !word.size || is_digit(*word.data)) return;
@@ -44,24 +45,25 @@ static void expect_word(WordAudit *of, Text term) {
   audit_enter(of->audit, VOCABULARY, text_hash(term), EXPECTED);
 }
 
-static void enter_occurrences(WordAudit *of, Text term, uint32_t span, Occurrences found) {
-  int64_t first = (int64_t)span * LISTING_ROWS;
-  EACH(one, found.rows) audit_enter(of->audit, LISTINGS, HASH_OF(term, first + one->row, one->weight), STORED);
+static void enter_occurrences(WordAudit *of, Text term, uint32_t segment, Occurrences found) {
+  int64_t first = (int64_t)segment * SEGMENT_ROWS;
+  EACH(one, found.rows) audit_enter(of->audit, POSTING_LISTS, HASH_OF(term, first + one->row, one->weight), STORED);
   EACH(held, found.holders)
-    audit_enter(of->audit, LISTINGS, HASH_OF(term, first + held->row, held->word, (int64_t)held->variants), STORED);
+    audit_enter(of->audit, POSTING_LISTS, HASH_OF(term, first + held->row, held->word, (int64_t)held->variants),
+                STORED);
 }
 
-static void enter_listing(WordAudit *of, Text term, Text value) {
-  Listing listing = listing_parse(take_span(&term), value);
-  enter_occurrences(of, term, listing.span, listing_decode(of->brief, &listing));
+static void enter_posting_list(WordAudit *of, Text term, Text value) {
+  PostingList posting_list = posting_list_parse(take_segment(&term), value);
+  enter_occurrences(of, term, posting_list.segment, posting_list_decode(of->brief, &posting_list));
   if (term_kind(term) == TERM_WORD) expect_word(of, term);
 }
 
 static void enter_block(WordAudit *of, Text start, Text value) {
-  uint32_t span = take_span(&start);
+  uint32_t segment = take_segment(&start);
   TermKind kind = term_kind(start);
-  ListedTerms terms = (kind == TERM_NAME ? name_block_decode : packed_decode)(of->brief, span, value);
-  EACH(term, terms) enter_occurrences(of, term_like(of->brief, start, kind, term->text), span, term->found);
+  ListedTerms terms = (kind == TERM_NAME ? name_block_decode : packed_decode)(of->brief, segment, value);
+  EACH(term, terms) enter_occurrences(of, term_like(of->brief, start, kind, term->text), segment, term->found);
 }
 
 static void enter_spellings(WordAudit *of, Text term, Text value) {
@@ -98,7 +100,7 @@ void words_audit(Audit *audit, Snapshot *snapshot, StoredType *type) {
     else if (term_kind(walk.suffix) == TERM_NAME || walk.suffix.data[0] == PACKED_KIND)
       enter_block(&of, walk.suffix, value);
     else if (walk.suffix.size > 1)
-      enter_listing(&of, walk.suffix, value);
+      enter_posting_list(&of, walk.suffix, value);
     arena_reset(of.brief);
   }
   arena_free(terms);

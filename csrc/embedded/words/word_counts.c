@@ -7,100 +7,101 @@
 #include "embedded/read/variant_set.h"
 
 typedef struct {
-  uint64_t words[LISTING_WORDS];
-} SpanMask;
+  uint64_t words[SEGMENT_WORDS];
+} SegmentMask;
 
 typedef struct {
-  SpanMask *at_least; // for 1 word, for 2, and so on; NULL if no row has any
-  SpanMask *uneven;   // and not yet told apart; NULL if there are none
-} SpanCounts;
+  SegmentMask *at_least; // for 1 word, for 2, and so on; NULL if no row has any
+  SegmentMask *uneven;   // and not yet told apart; NULL if there are none
+} SegmentCounts;
 
 typedef struct {
   Reader *reader;
   Search *search;
-  SpanCounts *spans;
+  SegmentCounts *segments;
   uint64_t **variants; // by chunk: those with the most words, by slot. NULL where that is all of them
 } WordCounts;
 
-#define EACH_SPAN_WORD(i) for (size_t i = 0; (i) < LISTING_WORDS; (i)++)
+#define EACH_SEGMENT_WORD(i) for (size_t i = 0; (i) < SEGMENT_WORDS; (i)++)
 
-static uint64_t *chunk_words(SpanMask *mask, uint32_t chunk) {
-  return mask->words + (size_t)(chunk % LISTING_CHUNKS) * CHUNK_WORDS;
+static uint64_t *chunk_words(SegmentMask *mask, uint32_t chunk) {
+  return mask->words + (size_t)(chunk % SEGMENT_CHUNKS) * CHUNK_WORDS;
 }
 
-static SpanMask *uneven_rows(WordCounts *counts, uint32_t span) {
-  if (!counts->spans[span].uneven) counts->spans[span].uneven = NEW(counts->reader->source.arena, SpanMask);
-  return counts->spans[span].uneven;
+static SegmentMask *uneven_rows(WordCounts *counts, uint32_t segment) {
+  if (!counts->segments[segment].uneven)
+    counts->segments[segment].uneven = NEW(counts->reader->source.arena, SegmentMask);
+  return counts->segments[segment].uneven;
 }
 
-static bool mark_lent(WordCounts *counts, TermQuery *leaf, uint32_t span, SpanMask *rows) {
-  RowSet blocks = blocks_in_span(term_query_rows(counts->reader, leaf), span);
+static bool mark_lent(WordCounts *counts, TermQuery *leaf, uint32_t segment, SegmentMask *rows) {
+  RowSet blocks = blocks_in_segment(term_query_rows(counts->reader, leaf), segment);
   EACH(block, blocks) {
     EACH_WORD(i) chunk_words(rows, block->chunk)[i] |= block->mask.words[i];
     if (!block->variants) continue;
     const uint64_t *with_variants = variant_slots(counts->reader, block->chunk)->words->present.words;
-    uint64_t *uneven = chunk_words(uneven_rows(counts, span), block->chunk);
+    uint64_t *uneven = chunk_words(uneven_rows(counts, segment), block->chunk);
     EACH_WORD(i) uneven[i] |= block->mask.words[i] & with_variants[i];
   }
   return blocks.count;
 }
 
 // Adds the rows in which the term query may hold. False if it has none.
-static bool mark(WordCounts *counts, TermQuery *query, uint32_t span, SpanMask *restrict rows) {
+static bool mark(WordCounts *counts, TermQuery *query, uint32_t segment, SegmentMask *restrict rows) {
   bool any = false;
-  if (query->kind == QUERY_LENT) return mark_lent(counts, query, span, rows);
+  if (query->kind == QUERY_LENT) return mark_lent(counts, query, segment, rows);
   if (query->kind == QUERY_ANY) {
-    EACH(child, query->children) any |= mark(counts, *child, span, rows);
+    EACH(child, query->children) any |= mark(counts, *child, segment, rows);
   } else if (query->kind == QUERY_ALL) {
-    SpanMask all;
+    SegmentMask all;
     memset(&all, 0xff, sizeof all);
     EACH(child, query->children) {
-      SpanMask one = {0};
-      if (!mark(counts, *child, span, &one)) return false;
-      EACH_SPAN_WORD(i) all.words[i] &= one.words[i];
+      SegmentMask one = {0};
+      if (!mark(counts, *child, segment, &one)) return false;
+      EACH_SEGMENT_WORD(i) all.words[i] &= one.words[i];
     }
-    EACH_SPAN_WORD(i) rows->words[i] |= all.words[i];
+    EACH_SEGMENT_WORD(i) rows->words[i] |= all.words[i];
     any = true;
   } else {
-    ListingRun listings = listings_in_span(term_query_listings(counts->reader, query), span);
-    EACH(listing, listings) {
-      listing_mark(listing, rows->words);
-      for (size_t i = 0; i < listing->holder_count; i++)
-        bit_set(uneven_rows(counts, span)->words, listing->holders[i].row);
+    PostingListRun posting_lists = posting_lists_in_segment(term_query_posting_lists(counts->reader, query), segment);
+    EACH(posting_list, posting_lists) {
+      posting_list_mark(posting_list, rows->words);
+      for (size_t i = 0; i < posting_list->holder_count; i++)
+        bit_set(uneven_rows(counts, segment)->words, posting_list->holders[i].row);
     }
-    any = listings.count;
+    any = posting_lists.count;
   }
   return any;
 }
 
 static void carry(uint64_t *restrict more, const uint64_t *restrict fewer, const uint64_t *restrict rows) {
-  EACH_SPAN_WORD(i) more[i] |= fewer[i] & rows[i];
+  EACH_SEGMENT_WORD(i) more[i] |= fewer[i] & rows[i];
 }
 
-static void count_span(WordCounts *counts, uint32_t span) {
+static void count_segment(WordCounts *counts, uint32_t segment) {
   const TermQueries *words = &counts->search->words;
-  SpanMask *at_least = NULL;
+  SegmentMask *at_least = NULL;
   size_t marked = 0;
   EACH(word, *words) {
     deadline_spend(WORK_OF_A_CHUNK);
-    SpanMask rows = {0};
-    if (!mark(counts, *word, span, &rows)) continue;
-    if (!at_least) at_least = NEW_ARRAY(counts->reader->source.arena, SpanMask, words->count);
+    SegmentMask rows = {0};
+    if (!mark(counts, *word, segment, &rows)) continue;
+    if (!at_least) at_least = NEW_ARRAY(counts->reader->source.arena, SegmentMask, words->count);
     for (size_t i = marked++; i > 0; i--) carry(at_least[i].words, at_least[i - 1].words, rows.words);
     carry(at_least->words, rows.words, rows.words);
   }
-  counts->spans[span].at_least = at_least;
+  counts->segments[segment].at_least = at_least;
 }
 
 static WordCounts *counts_of(Search *search) {
   if (search->memo) return search->memo;
   Reader *reader = (Reader *)search->source;
   Arena *arena = reader->source.arena;
-  size_t spans = listing_span_count(reader);
+  size_t segments = posting_list_segment_count(reader);
   WordCounts *counts = search->memo = NEW(arena, WordCounts);
-  *counts = (WordCounts){reader, search, NEW_ARRAY(arena, SpanCounts, spans),
+  *counts = (WordCounts){reader, search, NEW_ARRAY(arena, SegmentCounts, segments),
                          NEW_ARRAY(arena, uint64_t *, reader->chunk_count)};
-  for (uint32_t span = 0; span < spans; span++) count_span(counts, span);
+  for (uint32_t segment = 0; segment < segments; segment++) count_segment(counts, segment);
   return counts;
 }
 
@@ -108,18 +109,18 @@ static WordCounts *counts_of(Search *search) {
 typedef struct {
   Reader *reader;
   Arena *arena;
-  SpanRows rows;
+  SegmentRows rows;
   uint32_t *first;        // cell of each row, and one more
   VECTOR(uint32_t) slots; // of each cell, in its chunk
 } UnevenRows;
 
-static uint32_t chunk_of(const SpanRows *rows, size_t row) {
-  return rows->span * LISTING_CHUNKS + (uint32_t)(row / CHUNK_ROWS);
+static uint32_t chunk_of(const SegmentRows *rows, size_t row) {
+  return rows->segment * SEGMENT_CHUNKS + (uint32_t)(row / CHUNK_ROWS);
 }
 
 static void find_cells(UnevenRows *cells) {
   uint32_t *next = cells->first = RAW_ARRAY(cells->arena, uint32_t, cells->rows.count + 1);
-  EACH_BIT(row, cells->rows.words, LISTING_WORDS) {
+  EACH_BIT(row, cells->rows.words, SEGMENT_WORDS) {
     const VariantSlots *slots = variant_slots(cells->reader, chunk_of(&cells->rows, row));
     if (!slots) fail_damaged();
     *next++ = (uint32_t)cells->slots.count;
@@ -132,28 +133,29 @@ static void find_cells(UnevenRows *cells) {
 }
 
 static CellRange cells_of(const UnevenRows *cells, size_t row) {
-  uint32_t position = span_rows_position(&cells->rows, row);
+  uint32_t position = segment_rows_position(&cells->rows, row);
   return (CellRange){cells->first[position], cells->first[position + 1]};
 }
 
-static void add_listed(const UnevenRows *cells, const Listing *listing, uint64_t *bits) {
-  for (const ListedVariants *held = listing->holders; held < listing->holders + listing->holder_count; held++) {
+static void add_listed(const UnevenRows *cells, const PostingList *posting_list, uint64_t *bits) {
+  for (const ListedVariants *held = posting_list->holders; held < posting_list->holders + posting_list->holder_count;
+       held++) {
     if (!bit_get(cells->rows.words, held->row)) continue;
     CellRange range = cells_of(cells, held->row);
     if (range.first + held->word >= range.end) fail_damaged();
     bits[range.first + held->word] |= held->variants;
   }
-  if (listing->count == 1 && listing->holder_count) return;
-  SpanMask whole = {0};
-  listing_mark(listing, whole.words);
-  for (size_t i = 0; i < listing->holder_count; i++) bit_clear(whole.words, listing->holders[i].row);
-  EACH_SPAN_WORD(i) whole.words[i] &= cells->rows.words[i];
-  EACH_BIT(row, whole.words, LISTING_WORDS)
+  if (posting_list->count == 1 && posting_list->holder_count) return;
+  SegmentMask whole = {0};
+  posting_list_mark(posting_list, whole.words);
+  for (size_t i = 0; i < posting_list->holder_count; i++) bit_clear(whole.words, posting_list->holders[i].row);
+  EACH_SEGMENT_WORD(i) whole.words[i] &= cells->rows.words[i];
+  EACH_BIT(row, whole.words, SEGMENT_WORDS)
     for (CellRange range = cells_of(cells, row); range.first < range.end; range.first++) bits[range.first] = UINT64_MAX;
 }
 
 static void add_lent(const UnevenRows *cells, const RowBlock *block, uint64_t *bits) {
-  size_t first = (size_t)(block->chunk % LISTING_CHUNKS) * CHUNK_ROWS;
+  size_t first = (size_t)(block->chunk % SEGMENT_CHUNKS) * CHUNK_ROWS;
   Mask rows = block->mask;
   EACH_WORD(i) rows.words[i] &= cells->rows.words[first / 64 + i];
   EACH_ROW(row, &rows)
@@ -175,11 +177,12 @@ static void add_variants(const UnevenRows *cells, TermQuery *query, uint64_t *bi
     }
     for (size_t i = 0; i < count; i++) bits[i] |= all[i];
   } else if (query->kind == QUERY_LENT) {
-    RowSet blocks = blocks_in_span(term_query_rows(cells->reader, query), cells->rows.span);
+    RowSet blocks = blocks_in_segment(term_query_rows(cells->reader, query), cells->rows.segment);
     EACH(block, blocks) add_lent(cells, block, bits);
   } else {
-    ListingRun listings = listings_in_span(term_query_listings(cells->reader, query), cells->rows.span);
-    EACH(listing, listings) add_listed(cells, listing, bits);
+    PostingListRun posting_lists =
+        posting_lists_in_segment(term_query_posting_lists(cells->reader, query), cells->rows.segment);
+    EACH(posting_list, posting_lists) add_listed(cells, posting_list, bits);
   }
 }
 
@@ -211,24 +214,24 @@ static void keep_best_variants(WordCounts *counts, const UnevenRows *cells, cons
       any |= counts->variants[chunk][slot] = at_least[words * cells->slots.count + cell] & slots->all[slot];
     }
     if (any) return;
-    bit_clear(counts->spans[cells->rows.span].at_least[words].words, row);
+    bit_clear(counts->segments[cells->rows.segment].at_least[words].words, row);
   }
 }
 
-static void tell_apart(WordCounts *counts, uint32_t span, const uint64_t *wanted) {
-  SpanMask *uneven = counts->spans[span].uneven;
+static void tell_apart(WordCounts *counts, uint32_t segment, const uint64_t *wanted) {
+  SegmentMask *uneven = counts->segments[segment].uneven;
   if (!uneven) return;
-  UnevenRows cells = {counts->reader, .rows = {.span = span}};
-  EACH_SPAN_WORD(i) {
+  UnevenRows cells = {counts->reader, .rows = {.segment = segment}};
+  EACH_SEGMENT_WORD(i) {
     cells.rows.words[i] = uneven->words[i] & wanted[i];
     uneven->words[i] &= ~wanted[i];
   }
-  span_rows_number(&cells.rows);
+  segment_rows_number(&cells.rows);
   if (!cells.rows.count) return;
   cells.arena = arena_child(counts->reader->source.arena);
   find_cells(&cells);
   const uint64_t *at_least = count_variants(&cells, &counts->search->words);
-  EACH_BIT(row, cells.rows.words, LISTING_WORDS) keep_best_variants(counts, &cells, at_least, row);
+  EACH_BIT(row, cells.rows.words, SEGMENT_WORDS) keep_best_variants(counts, &cells, at_least, row);
   arena_free(cells.arena);
 }
 
@@ -237,9 +240,9 @@ static RowSet search_rows(Arena *arena, Search *search, size_t least) {
   const Reader *reader = counts->reader;
   RowSet rows = {RAW_ARRAY(arena, RowBlock, reader->chunk_count), 0, reader->chunk_count};
   for (uint32_t chunk = 0; chunk < reader->chunk_count; chunk++) {
-    SpanMask *at_least = counts->spans[chunk / LISTING_CHUNKS].at_least;
+    SegmentMask *at_least = counts->segments[chunk / SEGMENT_CHUNKS].at_least;
     if (!at_least) continue;
-    if (chunk % LISTING_CHUNKS == 0) tell_apart(counts, chunk / LISTING_CHUNKS, at_least[least - 1].words);
+    if (chunk % SEGMENT_CHUNKS == 0) tell_apart(counts, chunk / SEGMENT_CHUNKS, at_least[least - 1].words);
     const Mask *mask = (const Mask *)chunk_words(&at_least[least - 1], chunk);
     if (!mask_is_empty(mask)) rows.items[rows.count++] = (RowBlock){*mask, chunk, counts->variants[chunk]};
   }
@@ -275,9 +278,9 @@ const RowSet *search_narrow(Arena *arena, const Filter *filter, const RowSet *am
   return arena_copy(arena, &rows, sizeof rows);
 }
 
-const uint64_t *search_word_masks(Search *search, uint32_t span, const uint64_t *wanted) {
+const uint64_t *search_word_masks(Search *search, uint32_t segment, const uint64_t *wanted) {
   WordCounts *counts = counts_of(search);
-  if (!counts->spans[span].at_least) return NULL;
-  tell_apart(counts, span, wanted);
-  return (const uint64_t *)counts->spans[span].at_least;
+  if (!counts->segments[segment].at_least) return NULL;
+  tell_apart(counts, segment, wanted);
+  return (const uint64_t *)counts->segments[segment].at_least;
 }

@@ -10,6 +10,6 @@
 // Applies each FILTER_SEARCH that the filter is, or is a conjunction of; one stands nowhere else. NULL is all rows.
 const RowSet *search_narrow(Arena *arena, const Filter *filter, const RowSet *among);
 
-// The bits of a span's rows that have one word or more, then those with two or more, and so on. They are exact for the
-// `wanted` rows. NULL if no row has any.
-const uint64_t *search_word_masks(Search *search, uint32_t span, const uint64_t *wanted);
+// The bits of a segment's rows that have one word or more, then those with two or more, and so on. They are exact for
+// the `wanted` rows. NULL if no row has any.
+const uint64_t *search_word_masks(Search *search, uint32_t segment, const uint64_t *wanted);

@@ -3,7 +3,7 @@
 #include "embedded/store/sorted_writes.h"
 #include "embedded/words/name_block.h"
 #include "embedded/words/occurrence_log.h"
-#include "embedded/words/packed_listings.h"
+#include "embedded/words/packed_postings.h"
 #include "embedded/words/spellings.h"
 
 // An entity that leaves a row, or comes to it.
@@ -15,7 +15,7 @@ typedef struct {
 
 typedef VECTOR(RowChange) RowChanges;
 
-// A word of which a listing has come or gone.
+// A word of which a posting list has come or gone.
 typedef struct {
   Text term, stem;
   bool has_come;
@@ -29,8 +29,8 @@ typedef struct {
   SortedWrites *writes;
   bool is_first; // so nothing is stored
   Map words;     // NotedWord by term
-  uint32_t span;
-  InvertedLog log; // of that span
+  uint32_t segment;
+  InvertedLog log; // of that segment
 } IndexEdit;
 
 static const Entity *read_entity(const Indexer *indexer, Arena *arena, int32_t pk, bool as_before) {
@@ -39,15 +39,15 @@ static const Entity *read_entity(const Indexer *indexer, Arena *arena, int32_t p
   return record_decode(arena, indexer->schema, pk, record, SEARCHED_PARTS);
 }
 
-// Records lie in the order of their keys, and are read fastest in it. The last span comes first: its few rows may
+// Records lie in the order of their keys, and are read fastest in it. The last segment comes first: its few rows may
 // leave all records mapped (store/mapped_pages.h), and then nothing else takes memory yet.
-static int span_order(const void *left, const void *right) {
+static int segment_order(const void *left, const void *right) {
   const RowChange *a = left, *b = right;
-  uint32_t first = a->row / LISTING_ROWS, second = b->row / LISTING_ROWS;
+  uint32_t first = a->row / SEGMENT_ROWS, second = b->row / SEGMENT_ROWS;
   return first != second ? COMPARE(second, first) : COMPARE(a->pk, b->pk);
 }
 
-static RowChanges changes_by_span(const Indexer *indexer, Arena *arena, const Moves *moves) {
+static RowChanges changes_by_segment(const Indexer *indexer, Arena *arena, const Moves *moves) {
   RowChanges changes = {0};
   Arena *brief = arena_child(arena);
   EACH(move, *moves) {
@@ -59,13 +59,13 @@ static RowChanges changes_by_span(const Indexer *indexer, Arena *arena, const Mo
     if (move->from != NO_ROW) *PUSH(arena, changes) = (RowChange){move->from, move->pk, true};
     if (move->to != NO_ROW) *PUSH(arena, changes) = (RowChange){move->to, move->pk, false};
   }
-  SORT(changes, span_order);
+  SORT(changes, segment_order);
   return changes;
 }
 
 static Occurrences merge(Arena *arena, const Occurrences *stored, const Occurrences *edits) {
   Occurrences merged = {0};
-  uint64_t edited[LISTING_WORDS] = {0};
+  uint64_t edited[SEGMENT_WORDS] = {0};
   size_t next = 0;
   EACH(one, edits->rows) {
     bit_set(edited, one->row);
@@ -104,20 +104,20 @@ static void note_word(IndexEdit *edit, const Term *word, bool has_come) {
   noted->has_come |= has_come;
 }
 
-static void write_listing(IndexEdit *edit, const Term **item) {
+static void write_posting_list(IndexEdit *edit, const Term **item) {
   const Term *term = *item;
   Key key;
-  key_of_listing(&key, edit->indexer->type, term->text, edit->span);
+  key_of_posting_list(&key, edit->indexer->type, term->text, edit->segment);
   Text stored = read_stored(edit, &key);
   Occurrences found = log_occurrences(&edit->log, item);
   if (!found.rows.count) return;
   if (stored.data) {
-    Listing listing = listing_parse(edit->span, stored);
-    Occurrences former = listing_decode(edit->brief, &listing);
+    PostingList posting_list = posting_list_parse(edit->segment, stored);
+    Occurrences former = posting_list_decode(edit->brief, &posting_list);
     found = merge(edit->brief, &former, &found);
   }
   Buffer value = {.arena = edit->brief};
-  if (found.rows.count) listing_encode(&value, &found);
+  if (found.rows.count) posting_list_encode(&value, &found);
   replace(edit, &key, stored, buffer_view(&value));
   if (term->stem && (!stored.data || !found.rows.count)) note_word(edit, term, !stored.data);
 }
@@ -146,23 +146,23 @@ static const Term **write_block(IndexEdit *edit, const Term **first, const Term 
   const Term **end = first;
   while (end < last && text_starts_with((*end)->text, start)) end++;
   Key key;
-  key_of_listing(&key, edit->indexer->type, start, edit->span);
+  key_of_posting_list(&key, edit->indexer->type, start, edit->segment);
   Text stored = read_stored(edit, &key);
   ListedTerms terms = {0};
-  if (stored.data) terms = (has_names ? name_block_decode : packed_decode)(edit->brief, edit->span, stored);
+  if (stored.data) terms = (has_names ? name_block_decode : packed_decode)(edit->brief, edit->segment, stored);
   terms = merge_block(edit, &terms, first, end);
   replace(edit, &key, stored,
           terms.count ? (has_names ? name_block_encode : packed_encode)(edit->brief, &terms) : (Text){0});
   return end;
 }
 
-static void write_span(IndexEdit *edit) {
+static void write_segment(IndexEdit *edit) {
   const Term **end = edit->log.terms.items + edit->log.terms.count;
   for (const Term **next = edit->log.terms.items; next < end; arena_reset(edit->brief))
     if (term_kind((*next)->text) == TERM_NAME || (*next)->text.data[0] == PACKED_KIND)
       next = write_block(edit, next, end);
     else
-      write_listing(edit, next++);
+      write_posting_list(edit, next++);
   sorted_writes_end_run(edit->writes);
 }
 
@@ -176,7 +176,7 @@ static int change_order(const void *a, const void *b) {
   return text_compare(((const WordChange *)a)->term, ((const WordChange *)b)->term);
 }
 
-// A word is a form of its stem, and has a spelling, for as long as it has a listing.
+// A word is a form of its stem, and has a spelling, for as long as it has a posting list.
 static void write_with_vocabulary(IndexEdit *edit) {
   Table *table = edit->indexer->table;
   uint32_t type = edit->indexer->type;
@@ -206,21 +206,21 @@ static void write_with_vocabulary(IndexEdit *edit) {
 }
 
 void words_apply(const Indexer *indexer, Arena *scratch, const Moves *moves, uint64_t commit) {
-  RowChanges changes = changes_by_span(indexer, scratch, moves);
+  RowChanges changes = changes_by_segment(indexer, scratch, moves);
   if (!changes.count) return;
   Arena *arena = arena_child(scratch), *brief = arena_child(scratch);
   IndexEdit edit = {indexer, scratch, brief, sorted_writes_new(scratch, indexer->table),
                     .is_first = !words_state_read(indexer->table, indexer->type).analysis};
   for (size_t at = 0; at < changes.count; arena_reset(arena)) {
-    edit.span = changes.items[at].row / LISTING_ROWS;
+    edit.segment = changes.items[at].row / SEGMENT_ROWS;
     OccurrenceLog log = {.analyser = analyser_of(arena)};
-    for (; at < changes.count && changes.items[at].row / LISTING_ROWS == edit.span; at++, arena_reset(brief)) {
+    for (; at < changes.count && changes.items[at].row / SEGMENT_ROWS == edit.segment; at++, arena_reset(brief)) {
       const RowChange *change = &changes.items[at];
-      log_entity(&log, brief, read_entity(indexer, brief, change->pk, change->leaves), change->row % LISTING_ROWS,
+      log_entity(&log, brief, read_entity(indexer, brief, change->pk, change->leaves), change->row % SEGMENT_ROWS,
                  change->leaves);
     }
     edit.log = log_invert(&log);
-    write_span(&edit);
+    write_segment(&edit);
   }
   arena_free(arena);
   words_state_write(indexer->table, scratch, indexer->type, (WordsState){analysis_version(), commit});

@@ -1,5 +1,5 @@
-// Brings the search index of one type in line with a commit, a span at a time. Only listings that differ are written,
-// those of all spans together.
+// Brings the search index of one type in line with a commit, a segment at a time. Only posting lists that differ are
+// written, those of all segments together.
 #pragma once
 
 #include "embedded/index/indexer.h"

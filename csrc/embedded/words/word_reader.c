@@ -3,12 +3,12 @@
 #include "analysis/glossary.h"
 #include "embedded/filter/matcher.h"
 #include "embedded/read/variant_set.h"
-#include "embedded/words/packed_listings.h"
+#include "embedded/words/packed_postings.h"
 #include "embedded/words/spellings.h"
 
-typedef VECTOR(Listing) ListingList;
+typedef VECTOR(PostingList) PostingListVector;
 
-static void add_listings(Reader *reader, Text term, bool is_whole, ListingList *list) {
+static void add_posting_lists(Reader *reader, Text term, bool is_whole, PostingListVector *list) {
   Text packed = term_is_packed(term) ? packed_term(reader->source.arena, term) : (Text){0};
   Key prefix;
   key_of_term(&prefix, reader->type->id, packed.size ? block_of_term(packed) : term, is_whole);
@@ -16,9 +16,9 @@ static void add_listings(Reader *reader, Text term, bool is_whole, ListingList *
     Text key = walk.entry.key, value = walk_value(&walk);
     if (packed.size) value = packed_find(value, term_text(packed));
     if (!value.data) continue;
-    Listing listing = listing_parse(take_span(&key), value);
-    if (listing.span >= listing_span_count(reader)) fail_damaged();
-    *PUSH(reader->source.arena, *list) = listing;
+    PostingList posting_list = posting_list_parse(take_segment(&key), value);
+    if (posting_list.segment >= posting_list_segment_count(reader)) fail_damaged();
+    *PUSH(reader->source.arena, *list) = posting_list;
   }
 }
 
@@ -38,56 +38,57 @@ static Texts forms_of(Reader *reader, Text stem) {
   return forms;
 }
 
-static const Listings *by_span(Arena *arena, const ListingList *list, size_t spans) {
-  static const Listings NONE = {0};
+static const PostingLists *by_segment(Arena *arena, const PostingListVector *list, size_t segments) {
+  static const PostingLists NONE = {0};
   if (!list->count) return &NONE;
-  uint32_t *first = NEW_ARRAY(arena, uint32_t, spans + 2);
-  Listing *items = RAW_ARRAY(arena, Listing, list->count);
-  EACH(listing, *list) first[listing->span + 2]++;
-  for (size_t span = 0; span < spans; span++) first[span + 2] += first[span + 1];
-  EACH(listing, *list) items[first[listing->span + 1]++] = *listing;
-  return arena_copy(arena, &(Listings){items, list->count, first}, sizeof(Listings));
+  uint32_t *first = NEW_ARRAY(arena, uint32_t, segments + 2);
+  PostingList *items = RAW_ARRAY(arena, PostingList, list->count);
+  EACH(posting_list, *list) first[posting_list->segment + 2]++;
+  for (size_t segment = 0; segment < segments; segment++) first[segment + 2] += first[segment + 1];
+  EACH(posting_list, *list) items[first[posting_list->segment + 1]++] = *posting_list;
+  return arena_copy(arena, &(PostingLists){items, list->count, first}, sizeof(PostingLists));
 }
 
-// A start may stand for hundreds of words, which every search for it would go through. So in each span that has many,
-// they are kept as one listing, but for those that tell variants apart.
-static ListingList merge_many(Reader *reader, const ListingList *list) {
+// A start may stand for hundreds of words, which every search for it would go through. So in each segment that has
+// many, they are kept as one posting list, but for those that tell variants apart.
+static PostingListVector merge_many(Reader *reader, const PostingListVector *list) {
   enum { MANY = 16 };
   Arena *arena = reader->source.arena;
-  const Listings *all = by_span(arena, list, listing_span_count(reader));
-  ListingList merged = {0};
-  for (uint32_t span = 0; span < listing_span_count(reader); span++) {
-    ListingRun run = listings_in_span(all, span);
-    EACH(listing, run)
-      if (run.count < MANY || listing->holder_count) *PUSH(arena, merged) = *listing;
+  const PostingLists *all = by_segment(arena, list, posting_list_segment_count(reader));
+  PostingListVector merged = {0};
+  for (uint32_t segment = 0; segment < posting_list_segment_count(reader); segment++) {
+    PostingListRun run = posting_lists_in_segment(all, segment);
+    EACH(posting_list, run)
+      if (run.count < MANY || posting_list->holder_count) *PUSH(arena, merged) = *posting_list;
     if (run.count < MANY) continue;
-    Text value = listings_unite(arena, run.items, run.count);
-    if (value.size) *PUSH(arena, merged) = listing_parse(span, text_copy(&reader->snapshot->listing_arena, value));
+    Text value = posting_lists_unite(arena, run.items, run.count);
+    if (value.size)
+      *PUSH(arena, merged) = posting_list_parse(segment, text_copy(&reader->snapshot->posting_list_arena, value));
   }
   return merged;
 }
 
-static const Listings *read_listings(Reader *reader, const TermQuery *leaf) {
+static const PostingLists *read_posting_lists(Reader *reader, const TermQuery *leaf) {
   Arena *arena = reader->source.arena;
   Text text = term_text(leaf->term);
-  ListingList list = {0};
+  PostingListVector list = {0};
   if (term_kind(leaf->term) == TERM_STEM) {
     Texts forms = forms_of(reader, leaf->term);
-    EACH(form, forms) add_listings(reader, term_like(arena, leaf->term, TERM_WORD, *form), true, &list);
+    EACH(form, forms) add_posting_lists(reader, term_like(arena, leaf->term, TERM_WORD, *form), true, &list);
   } else if (leaf->kind == QUERY_START && term_kind(leaf->term) == TERM_WORD && text_length(text) <= START_LETTERS) {
-    add_listings(reader, term_like(arena, leaf->term, TERM_START, text), true, &list);
+    add_posting_lists(reader, term_like(arena, leaf->term, TERM_START, text), true, &list);
   } else {
-    add_listings(reader, leaf->term, leaf->kind == QUERY_TERM, &list);
+    add_posting_lists(reader, leaf->term, leaf->kind == QUERY_TERM, &list);
   }
   if (leaf->kind == QUERY_START) list = merge_many(reader, &list);
-  return by_span(&reader->snapshot->listing_arena, &list, listing_span_count(reader));
+  return by_segment(&reader->snapshot->posting_list_arena, &list, posting_list_segment_count(reader));
 }
 
-const Listings *term_query_listings(Reader *reader, TermQuery *leaf) {
+const PostingLists *term_query_posting_lists(Reader *reader, TermQuery *leaf) {
   if (leaf->memo) return leaf->memo;
   Map *kept = leaf->kind == QUERY_TERM ? &reader->type->words.terms : &reader->type->words.starts;
-  MapEntry *entry = map_entry(&reader->snapshot->listing_arena, kept, leaf->term);
-  if (!entry->pointer) entry->pointer = (void *)read_listings(reader, leaf);
+  MapEntry *entry = map_entry(&reader->snapshot->posting_list_arena, kept, leaf->term);
+  if (!entry->pointer) entry->pointer = (void *)read_posting_lists(reader, leaf);
   return leaf->memo = entry->pointer;
 }
 
@@ -101,37 +102,38 @@ static RowSet *find_borrowers(Reader *reader, Arena *arena, const TermQuery *lea
   return arena_copy(arena, &rows, sizeof rows);
 }
 
-// They are a lent term's listings, and are kept as those are.
+// They are a lent term's posting lists, and are kept as those are.
 const RowSet *term_query_rows(Reader *reader, TermQuery *leaf) {
   if (leaf->memo) return leaf->memo;
   if (!leaf->reference) return leaf->memo = find_borrowers(reader, reader->source.arena, leaf);
   Buffer name = {.arena = reader->source.arena};
   buffer_varint(&name, 2 * (uint64_t)leaf->reference->id + (leaf->publisher != NULL));
   EACH(key, leaf->keys) buffer_varint(&name, (uint64_t)*key);
-  Arena *kept = &reader->snapshot->listing_arena;
+  Arena *kept = &reader->snapshot->posting_list_arena;
   MapEntry *entry = map_entry(kept, &reader->type->words.borrowers, buffer_view(&name));
   if (!entry->pointer) entry->pointer = find_borrowers(reader, kept, leaf);
   return leaf->memo = entry->pointer;
 }
 
-void span_rows_number(SpanRows *rows) {
+void segment_rows_number(SegmentRows *rows) {
   uint32_t count = 0;
-  for (size_t i = 0; i < LISTING_WORDS; i++) {
+  for (size_t i = 0; i < SEGMENT_WORDS; i++) {
     rows->before[i] = count;
     count += bits_in(rows->words[i]);
   }
   rows->count = count;
 }
 
-RowSet blocks_in_span(const RowSet *set, uint32_t span) {
-  RowBlock *first = (RowBlock *)row_set_from(set, span * LISTING_CHUNKS), *end = first;
-  while (end && end < set->items + set->count && end->chunk / LISTING_CHUNKS == span) end++;
+RowSet blocks_in_segment(const RowSet *set, uint32_t segment) {
+  RowBlock *first = (RowBlock *)row_set_from(set, segment * SEGMENT_CHUNKS), *end = first;
+  while (end && end < set->items + set->count && end->chunk / SEGMENT_CHUNKS == segment) end++;
   return (RowSet){first, first ? (size_t)(end - first) : 0, 0};
 }
 
 bool words_know(Source *source, TermQuery *leaf) {
   Reader *reader = (Reader *)source;
-  return leaf->kind == QUERY_LENT ? term_query_rows(reader, leaf)->count : term_query_listings(reader, leaf)->count;
+  return leaf->kind == QUERY_LENT ? term_query_rows(reader, leaf)->count
+                                  : term_query_posting_lists(reader, leaf)->count;
 }
 
 Texts words_near(Source *source, Text locale, const Typo *typo) {

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "embedded/words/listing.h"
+#include "embedded/words/posting_list.h"
 #include "embedded/write/written_type.h"
 #include "model/schema_json.h"
 

@@ -32,7 +32,7 @@ static TextBound text_bound(Arguments *arguments, const Field *attribute, bool e
 
 static Test text_between(Arguments *arguments, const Field *attribute) {
   Arguments ends = next_two_ends(arguments);
-  Test test = {.kind = TEST_TEXT_SPAN};
+  Test test = {.kind = TEST_TEXT_INTERVAL};
   if (next_is_given(&ends)) test.low = text_bound(&ends, attribute, false);
   if (next_is_given(&ends)) test.high = text_bound(&ends, attribute, false);
   return test;
@@ -63,10 +63,10 @@ static Test text_test(Arguments *arguments, const Field *attribute) {
     case KW_IN_SET: return text_set(arguments, attribute);
     case KW_GREATER_THAN:
     case KW_GREATER_THAN_EQUALS:
-      return (Test){.kind = TEST_TEXT_SPAN, .low = text_bound(arguments, attribute, keyword == KW_GREATER_THAN)};
+      return (Test){.kind = TEST_TEXT_INTERVAL, .low = text_bound(arguments, attribute, keyword == KW_GREATER_THAN)};
     case KW_LESS_THAN:
     case KW_LESS_THAN_EQUALS:
-      return (Test){.kind = TEST_TEXT_SPAN, .high = text_bound(arguments, attribute, keyword == KW_LESS_THAN)};
+      return (Test){.kind = TEST_TEXT_INTERVAL, .high = text_bound(arguments, attribute, keyword == KW_LESS_THAN)};
     case KW_BETWEEN: return text_between(arguments, attribute);
     case KW_STARTS_WITH: return text_pattern(arguments, attribute, TEST_PREFIX);
     case KW_ENDS_WITH: return text_pattern(arguments, attribute, TEST_SUFFIX);

@@ -35,7 +35,7 @@ local FLAGS = {
   ["false"] = false, no = false, n = false, ["0"] = false, deny = false, ["out of stock"] = false,
 }
 
---- Those that the survey has filed under a code.
+--- Those that the first pass has filed under a code.
 ---@param code string
 ---@param takes boolean? to make its patch
 ---@return vitrine.csv.Row[]
@@ -240,7 +240,7 @@ end
 --- The code in the first amount, as in "12.00 EUR".
 local function currency_in(sheet, column)
   local amount = ""
-  failure.check(sheet.core:survey { [column and column.index or 0] = function(cell)
+  failure.check(sheet.core:first_pass { [column and column.index or 0] = function(cell)
     amount = cell
     return true
   end })

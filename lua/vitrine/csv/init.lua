@@ -1,20 +1,20 @@
 -- Reads a sheet of products: a shop's export, a feed, or any CSV whose columns have roles. It gives a patch for each
 -- product, and never looks at a catalog. See docs/csv.md.
 --   1. tell the format, and give the columns their roles
---   2. survey the rows
+--   2. make the first pass over the rows
 --   3. on demand, read a product's rows again and make its patch
 local cells_of = require("vitrine.csv.cells").new
 local columns_of = require "vitrine.csv.columns"
 local names = require "vitrine.csv.names"
 local patch_of = require "vitrine.csv.patches"
-local survey_of = require "vitrine.csv.survey"
+local first_pass_of = require "vitrine.csv.first_pass"
 
 local csv = { maps_languages = columns_of.maps_languages }
 
 ---@class vitrine.csv.Source
 ---@field sheet vitrine.csv.Sheet
 ---@field columns vitrine.csv.Columns
----@field survey vitrine.csv.Survey its codes are those of products, or else SKUs, or else barcodes
+---@field first_pass vitrine.csv.FirstPass its codes are those of products, or else SKUs, or else barcodes
 ---@field fields table<string, boolean?> the usual attributes, texts and references that it has columns for
 ---@field currency string?
 ---@field currencies table<string, boolean> those that it has sellable prices in
@@ -27,7 +27,7 @@ Source.__index = Source
 ---@return boolean has
 ---@return boolean? is_taken its patch has been made
 function Source:has(code)
-  if code and not self.survey.parents[code] then
+  if code and not self.first_pass.parents[code] then
     return self.sheet.core:has(code)
   end
   return false
@@ -39,9 +39,9 @@ end
 ---@return vitrine.Patch?
 function Source:patch(code, as_variant)
   local cells = self.cells
-  local rows = not self.survey.parents[code] and cells:rows(code, true)
+  local rows = not self.first_pass.parents[code] and cells:rows(code, true)
   if rows and rows[1] then
-    local family = cells.format.family(cells, rows, self.survey)
+    local family = cells.format.family(cells, rows, self.first_pass)
     family.code, family.is_variant = code, as_variant
     return patch_of(cells, family)
   end
@@ -52,7 +52,7 @@ end
 function Source:finish(report)
   local cells, one = self.cells, self.columns.one
   for index, header in ipairs(self.sheet.header) do
-    if self.columns.unused[index] and self.survey.is_filled[index] then
+    if self.columns.unused[index] and self.first_pass.is_filled[index] then
       report:ignore_column(header ~= "" and header or "column " .. index)
     end
   end
@@ -73,20 +73,20 @@ function Source:finish(report)
   end
 end
 
-local function fields_of(columns, survey)
+local function fields_of(columns, first_pass)
   local one, is_inventory, has_names = columns.one, columns.format.is_inventory, columns.has_names
   local has_stock = one.stock or is_inventory
   local fields = {
     code = true, name = one.name, description = one.description, short_description = one.short_description,
     published = one.published or one.status or one.visibility, visibility = one.visibility,
     sku = one.sku and not is_inventory and (has_names or not columns.goes_by_sku),
-    barcode = one.barcode and one.barcode ~= one.code, other_barcodes = survey.has_barcode_lists,
+    barcode = one.barcode and one.barcode ~= one.code, other_barcodes = first_pass.has_barcode_lists,
     quantity = has_stock, in_stock = has_stock or one.availability,
     backorder = one.backorder or one.tracker or one.is_counted or columns.format.has_preorders and one.availability,
     category = one.category or one.other_category, brand = one.brand or one.brands, product_type = one.type,
     tag = one.tags, parameter = columns.has_options and not is_inventory or columns.many.facet[1],
-    part = one.parts and survey.is_filled[one.parts.index],
-    bundle_part = one.bundle and survey.is_filled[one.bundle.index],
+    part = one.parts and first_pass.is_filled[one.parts.index],
+    bundle_part = one.bundle and first_pass.is_filled[one.bundle.index],
   }
   for name, column in pairs(fields) do
     fields[name] = column and true or nil
@@ -103,8 +103,8 @@ end
 function csv.open(sheet, options, settings, language)
   local columns = columns_of.assign(sheet, options.map or {}, settings.facets or {}, language)
   local cells = cells_of(sheet, columns, options, settings)
-  local survey, currencies, is_taken = survey_of(cells), {}, { [""] = true }
-  local fields = fields_of(columns, survey)
+  local first_pass, currencies, is_taken = first_pass_of(cells), {}, { [""] = true }
+  local fields = fields_of(columns, first_pass)
   for _, column in ipairs(columns.prices) do
     currencies[column.currency] = column.sellable or currencies[column.currency] or nil
   end
@@ -120,7 +120,7 @@ function csv.open(sheet, options, settings, language)
     fields[column.role] = true
   end
   return setmetatable({
-    sheet = sheet, columns = columns, cells = cells, survey = survey, fields = fields,
+    sheet = sheet, columns = columns, cells = cells, first_pass = first_pass, fields = fields,
     currency = cells.currency, currencies = currencies, price_places = cells.price_places,
   }, Source)
 end

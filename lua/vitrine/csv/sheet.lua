@@ -39,9 +39,9 @@ function Sheet:find_header(score)
       while row[width] == "" do
         width = width - 1
       end
-      local merit = score(row) + 1 - 1 / (width + 1)
-      if merit > highest then
-        self.delimiter, self.header, highest = delimiter, row, merit
+      local fit = score(row) + 1 - 1 / (width + 1)
+      if fit > highest then
+        self.delimiter, self.header, highest = delimiter, row, fit
       end
     end
     check(self.header, over_limit, not self.header and over_limit and "limit" or nil)

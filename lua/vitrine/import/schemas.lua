@@ -26,7 +26,7 @@ end
 
 --- The attributes that mean the same in every shop.
 local function usual_attributes(source)
-  local quantity = number(source and source.survey.places[source.columns.one.stock] or 0)
+  local quantity = number(source and source.first_pass.places[source.columns.one.stock] or 0)
   quantity.varies = true -- which tells it from a shop's own attribute of that name, such as the quantity in a pack
   local has_readable_codes = source and source.columns.format.name ~= "Shopify" -- whose handles are parts of URLs
   return {
@@ -77,7 +77,7 @@ local function product_schema(source, has_variants)
   wanted.references.part = source.fields.part and { target = "product" }
   wanted.references.bundle_part = source.fields.bundle_part and { target = "product" }
   for _, column in ipairs(source.columns.attributes) do
-    local field = column.role == "number" and number(source.survey.places[column] or 0)
+    local field = column.role == "number" and number(source.first_pass.places[column] or 0)
       or { type = TYPES[column.role], filterable = true, sortable = true }
     wanted.attributes[column.attribute], field.varies = field, has_variants and source.columns.are_by_variant or nil
   end

@@ -104,7 +104,9 @@ local function route(self, method, first, second, deadline)
   return result, message, code
 end
 
-for _, method in ipairs { "query", "query_json", "query_lazy", "explain", "get", "schema", "count", "export", "walk" } do
+for _, method in ipairs {
+  "query", "query_json", "query_lazy", "explain", "get", "schema", "count", "export", "walk",
+} do
   Reader[method] = function(self, first, second, deadline)
     if clock() < self.trusted_until then
       self.answered_by = "mirror"

@@ -1,7 +1,5 @@
 -- Filtering: each constraint becomes a function of one variant, and every variant is tried.
--- Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
--- cluster's clauses), lua/vitrine/cluster/painless/match.lua (a cluster's script) and csrc/query/related.c (a record's
--- references). They must agree.
+-- spec/catalog/rules/filters_spec.lua holds this and the rule's other forms to one table of cases.
 local comparison = require "spec.support.oracle.comparison"
 local entity = require "spec.support.oracle.entity"
 local facets = require "spec.support.oracle.facets"

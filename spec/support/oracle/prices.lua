@@ -1,6 +1,5 @@
 -- Which prices count under a query, what a variant sells for, and at what discount.
--- A price is also chosen in csrc/model/offer.h (a record that is returned), csrc/embedded/price/offers.h (a file) and
--- lua/vitrine/cluster/painless/prices.lua (a cluster). They must agree.
+-- spec/catalog/rules/offers_spec.lua holds this and the rule's other forms to one table of cases.
 local number = require "spec.support.oracle.number"
 local syntax = require "spec.support.oracle.syntax"
 local tables = require "spec.support.oracle.tables"

@@ -1,7 +1,5 @@
 -- Finds the variants that pass the steps of a filter (csrc/cluster/read/translate_script.c).
--- Filters are also evaluated in csrc/embedded/filter/matcher_run.c (a file), csrc/cluster/read/translate_filter.c (a
--- cluster's clauses), csrc/query/related.c (a record's references) and spec/support/oracle/filter.lua (the oracle).
--- They must agree.
+-- spec/catalog/rules/filters_spec.lua holds this and the rule's other forms to one table of cases.
 return [[
 boolean within(String value, Map step) {
   if (step['low'] != null && compare(value, step['low']) < ((boolean) step['low_excluded'] ? 1 : 0)) return false;
@@ -47,7 +45,7 @@ String folded(String text, Map foldings) {
 boolean passes(String value, Map step) {
   String test = step['test'];
   if (step['foldings'] != null) value = folded(value, step['foldings']);
-  if (test == 'span') return within(value, step);
+  if (test == 'interval') return within(value, step);
   if (test == 'set') return among(step['texts'], value);
   if (test == 'starts') return value.startsWith(step['text']);
   if (test == 'ends') return value.endsWith(step['text']);

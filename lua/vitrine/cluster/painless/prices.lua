@@ -1,7 +1,6 @@
 -- The price rule (csrc/model/offer.h), over the bytes of csrc/cluster/document/price_fields.h.
 -- Long.MAX_VALUE stands for no amount, and -1 for no discount.
--- A price is also chosen in csrc/model/offer.h (a record that is returned), csrc/embedded/price/offers.h (a file) and
--- spec/support/oracle/prices.lua (the oracle). They must agree.
+-- spec/catalog/rules/offers_spec.lua holds this and the rule's other forms to one table of cases.
 return [[
 int sizeOfPrice(byte[] b, int at) {
   return 28 + ((b[at] & 2) == 0 ? 0 : 16) + ((b[at] & 4) == 0 ? 0 : 9);

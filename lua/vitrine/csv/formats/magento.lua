@@ -117,12 +117,12 @@ local function own_rows(cells, rows, translations)
 end
 
 --- What a bundle's price is made of. A choice's part is the product that has its SKU, which may be a variant's.
-local function recipe_in(cells, row, survey)
+local function recipe_in(cells, row, first_pass)
   local one, choices = cells.columns.one, {}
   for _, text in ipairs(names.split(cells:text(row, one.bundle) or "", "|")) do
     local choice = pairs_in(text)
     choices[#choices + 1] = choice.required == "1" and choice.sku and {
-      option = choice.name or "", sku = choice.sku, part = survey.parents[choice.sku] or choice.sku,
+      option = choice.name or "", sku = choice.sku, part = first_pass.parents[choice.sku] or choice.sku,
       quantity = cells.notation:number(choice.default_qty or "1") or "1",
       price = cells.notation:number(choice.price or "0") or "0", is_percent = choice.price_type == "percent",
     } or nil
@@ -131,7 +131,7 @@ local function recipe_in(cells, row, survey)
   return { choices = cells:text(row, one.bundle) and choices, is_dynamic = pricing and pricing == "dynamic" }
 end
 
-function magento.family(cells, rows, survey)
+function magento.family(cells, rows, first_pass)
   local one, family = cells.columns.one, { first = rows[1], translations = {} }
   local own = own_rows(cells, rows, family.translations)
   local skus, options_of = variations_in(cells, own[1] or rows[1])
@@ -142,7 +142,7 @@ function magento.family(cells, rows, survey)
   end
   family.is_numbered, family.variant_image = skus[1] ~= nil, skus[1] and one.image
   local kind = own[1] and cells:word(own[1], one.kind)
-  family.bundle = kind and (kind == "bundle" and recipe_in(cells, own[1], survey) or BLANK)
+  family.bundle = kind and (kind == "bundle" and recipe_in(cells, own[1], first_pass) or BLANK)
   family.lacks_variants = kind == "configurable" and not skus[1] and one.family and one.name
   for i, part in ipairs(cells:items(own, one.parts)) do
     family.parts = family.parts or {}

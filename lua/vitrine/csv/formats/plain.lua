@@ -86,9 +86,9 @@ end
 
 ---@param _ vitrine.csv.Cells
 ---@param rows vitrine.csv.Row[] those with its code
----@param _survey vitrine.csv.Survey
+---@param _first_pass vitrine.csv.FirstPass
 ---@return vitrine.csv.Family
-function plain.family(_, rows, _survey) -- luacheck: no unused args
+function plain.family(_, rows, _first_pass) -- luacheck: no unused args
   return { first = rows[1], own = rows, variants = rows }
 end
 

@@ -1,4 +1,4 @@
-#include "analysis/slips.h"
+#include "analysis/typos.h"
 
 Typo typo_of(Text token) {
   Typo typo = {.signature = letter_signature(token), .token = token};
@@ -22,7 +22,7 @@ uint32_t letter_signature(Text word) {
   return signature;
 }
 
-int typo_slips(const Typo *typo, Text word) {
+int typo_edits(const Typo *typo, Text word) {
   Letters letters;
   letters_read(word, &letters);
   return edit_distance(&typo->letters, &letters, typo->allowed);

@@ -1,7 +1,7 @@
 // When the next price or range begins or ends to be valid.
 #include "cluster/read/cluster_reader.h"
 
-int64_t cluster_next_turn(Source *source, Clock clock, int64_t from) {
+int64_t cluster_next_boundary(Source *source, Clock clock, int64_t from) {
   ClusterReader *reader = (ClusterReader *)source;
   View *view = reader->translator.view;
   Buffer search = {.arena = source->arena};
@@ -19,6 +19,6 @@ int64_t cluster_next_turn(Source *source, Clock clock, int64_t from) {
     write_attribute_terms(&(Translator){view, &plan, view_type(view, clock.schema)}, &search, clock.reference,
                           clock.attribute, false);
   dsl(&search, "}");
-  const Json *turn = ask_metric(view, &search, "turn");
-  return turn ? reply_integer(turn) : INT64_MAX;
+  const Json *boundary = ask_metric(view, &search, "turn");
+  return boundary ? reply_integer(boundary) : INT64_MAX;
 }

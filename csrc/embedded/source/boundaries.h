@@ -4,4 +4,4 @@
 #include "embedded/read/reader.h"
 
 // The reader is of the clock's type.
-int64_t next_turn(Reader *reader, Clock clock, int64_t from);
+int64_t next_boundary(Reader *reader, Clock clock, int64_t from);

@@ -15,19 +15,20 @@ typedef struct Verifier {
 typedef struct {
   Text key, value; // without its checksum
   off_t at;        // where the value lies in the file
-  bool is_certain; // to be of the surveyed commit, and not of one before
+  bool is_certain; // to be of the scanned commit, and not of one before
 } SoundEntry;
 
-typedef struct Survey Survey;
+typedef struct PageScan PageScan;
 
-struct Survey {
+struct PageScan {
   // Given:
   Arena *arena;
   int descriptor;
-  void (*take)(Survey *survey, const SoundEntry *entry); // may be NULL
+  void (*take)(PageScan *scan, const SoundEntry *entry); // may be NULL
   Verifier *verifier;                                    // NULL for entry_sound_value
-  const Survey *previous; // of the commit before, by the writer of this one. Then the list of free pages is only hashed
-  bool skips_values;      // then only the pages' structure is checked
+  const PageScan
+      *previous;     // of the commit before, by the writer of this one. Then the list of free pages is only hashed
+  bool skips_values; // then only the pages' structure is checked
 
   // Found:
   Texts problems;
@@ -40,21 +41,21 @@ struct Survey {
   bool knows_free_pages; // all of them, and no others
   uint64_t free_digest;  // a hash of their list
   Map free_parts;        // what lies under each page of that list
-  VECTOR(KeySpan) gaps;  // where the data's tree may have had more entries than it gave
+  VECTOR(KeyRange) gaps; // where the data's tree may have had more entries than it gave
   size_t entries, last_freeing;
   char *pages; // room for one at each depth
   Buffer overflow;
 };
 
 // All of the three steps below. No writer may reuse pages meanwhile.
-void survey_run(Survey *survey);
+void scan_run(PageScan *scan);
 
 // False if neither meta page is sound.
-bool survey_read_meta(Survey *survey);
+bool scan_read_meta(PageScan *scan);
 
 // These read the trees that `meta` names. The first starts afresh, but for the problems.
-void survey_free_pages(Survey *survey);
-void survey_data(Survey *survey);
+void scan_free_pages(PageScan *scan);
+void scan_data(PageScan *scan);
 
 // The value without its checksum, or no data.
-Text survey_verify(Survey *survey, Entry entry);
+Text scan_verify(PageScan *scan, Entry entry);

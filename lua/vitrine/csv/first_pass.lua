@@ -3,7 +3,7 @@
 local check = require("vitrine.failure").check
 local BARCODE = require("vitrine.import.patch").BARCODE
 
----@class vitrine.csv.Survey
+---@class vitrine.csv.FirstPass
 ---@field codes string[] in the file's order
 ---@field parents table<string, string> for each code whose rows are part of another's product, the code of that
 ---@field places table<vitrine.csv.Column, integer> the decimal places that a column of numbers needs
@@ -12,7 +12,7 @@ local BARCODE = require("vitrine.import.patch").BARCODE
 
 --- What is to be learned from the cells of each column. Whether 1,500 has decimals is known only at the end, so
 --- `fractions` gets an example of each shape that the numbers in a column have.
-local function learners_of(survey, cells, fractions)
+local function learners_of(first_pass, cells, fractions)
   local columns, one, learners = cells.columns, cells.columns.one, {}
   local function add(some_columns, learn)
     for _, column in pairs(some_columns) do
@@ -33,44 +33,45 @@ local function learners_of(survey, cells, fractions)
   add({ one.stock }, learn_count)
   add({ one.sale_from, one.sale_to, one.sample_date }, function(cell) cells.notation:learn_date(cell) end)
   add({ cells.format.has_barcode_lists and one.barcode }, function(cell)
-    survey.has_barcode_lists = (cell:find("%d%d%d%d%s*,") or cell:find("\n")) ~= nil or survey.has_barcode_lists
+    first_pass.has_barcode_lists = (cell:find("%d%d%d%d%s*,") or cell:find("\n")) ~= nil or first_pass.has_barcode_lists
   end)
   local watched = { one.parts, one.bundle }
   for index in pairs(columns.unused) do
     watched[2 + index] = { index = index }
   end
   add(watched, function(_, column)
-    survey.is_filled[column.index] = true
+    first_pass.is_filled[column.index] = true
     return true
   end)
   return learners
 end
 
 ---@param cells vitrine.csv.Cells
----@return vitrine.csv.Survey
+---@return vitrine.csv.FirstPass
 return function(cells)
   local columns, one, format = cells.columns, cells.columns.one, cells.format
-  local survey, fractions = { codes = {}, parents = {}, places = {}, is_filled = {} }, {}
+  local first_pass, fractions = { codes = {}, parents = {}, places = {}, is_filled = {} }, {}
   local function code_of(row) -- false for one that its format passes over
     local code, members = format.code(cells, row)
     if columns.goes_by_sku and (code == nil or one.code == one.barcode) then
       code = one.barcode and cells:text(row, one.barcode) and BARCODE .. cells:barcodes(row, one.barcode)
     end
     for _, member in ipairs(members or {}) do
-      survey.parents[member] = code
+      first_pass.parents[member] = code
     end
     return code == nil and cells.sheet:reject(row.line, "the row has no " .. one.code.header, "invalid_entity") or code
   end
   local key_column = not format.has_variants and one.code.index or nil
-  for _, code in ipairs((check(cells.sheet.core:survey(learners_of(survey, cells, fractions), code_of, key_column)))) do
-    survey.codes[#survey.codes + 1] = not survey.parents[code] and code or nil
+  local learners = learners_of(first_pass, cells, fractions)
+  for _, code in ipairs((check(cells.sheet.core:first_pass(learners, code_of, key_column)))) do
+    first_pass.codes[#first_pass.codes + 1] = not first_pass.parents[code] and code or nil
   end
   for column, examples in pairs(fractions) do
     for _, cell in pairs(examples) do
       local number, _, either = cells.notation:number(cell)
       local decimals = (number or either or ""):match("%.(%d*[1-9])") or ""
-      survey.places[column] = math.max(survey.places[column] or 0, #decimals)
+      first_pass.places[column] = math.max(first_pass.places[column] or 0, #decimals)
     end
   end
-  return survey
+  return first_pass
 end

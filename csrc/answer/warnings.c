@@ -1,4 +1,4 @@
-#include "answer/slips.h"
+#include "answer/warnings.h"
 
 enum { MAX_CHECKED_LISTS = 32 };
 
@@ -17,7 +17,7 @@ static PriceContext context_of_list(Arena *arena, Text *list) {
   return prices;
 }
 
-void slips_describe(Source *source, Buffer *out) {
+void warnings_describe(Source *source, Buffer *out) {
   const Plan *plan = source->plan;
   const PriceContext *prices = &plan->prices;
   Text type = plan->schema->name;

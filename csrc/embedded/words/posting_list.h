@@ -1,14 +1,14 @@
 // The search index of a file. Under KEY_TERM it has
 //
-//   term, 0, span     a listing: the rows of one span that have the term (analysis/terms.h)
-//   'n', locale, ':', byte, 0, span     in place of listings, the words of names that begin so; see name_block.h
-//   'h:', byte, 0, span     the listings of pairs and titles; see packed_listings.h
-//   stem, 0, word     nothing. A stem has no listings: it stands for those of its words
-//   'v', locale, ':', letters, bytes, first byte     the words of that shape; see spellings.h
+//   term, 0, segment     a posting list: the rows of one segment that have the term (analysis/terms.h)
+//   'n', locale, ':', byte, 0, segment     in place of posting lists, the words of names that begin so; see
+//   name_block.h 'h:', byte, 0, segment     the posting lists of pairs and titles; see packed_postings.h stem, 0, word
+//   nothing. A stem has no posting lists: it stands for those of its words 'v', locale, ':', letters, bytes, first byte
+//   the words of that shape; see spellings.h
 //   '#'               the index's state
 //
-// A listing is two counts, its rows, a weight for each, and then the rows that only some variants have it in. The rows
-// are a list of 16 bits each, or where that would be longer, a bit for each row of the span.
+// A posting list is two counts, its rows, a weight for each, and then the rows that only some variants have it in. The
+// rows are a list of 16 bits each, or where that would be longer, a bit for each row of the segment.
 #pragma once
 
 #include "analysis/terms.h"
@@ -16,10 +16,10 @@
 #include "embedded/store/layout.h"
 
 enum {
-  LISTING_CHUNKS = 16,
-  LISTING_ROWS = LISTING_CHUNKS * CHUNK_ROWS,
-  LISTING_WORDS = LISTING_ROWS / 64,
-  MAX_SPARSE_ROWS = LISTING_ROWS / 16
+  SEGMENT_CHUNKS = 16,
+  SEGMENT_ROWS = SEGMENT_CHUNKS * CHUNK_ROWS,
+  SEGMENT_WORDS = SEGMENT_ROWS / 64,
+  MAX_SPARSE_ROWS = SEGMENT_ROWS / 16
 };
 
 typedef struct __attribute__((packed)) {
@@ -36,23 +36,23 @@ typedef struct __attribute__((packed, may_alias)) {
 } ListedWord;
 
 typedef struct {
-  uint32_t span, count, holder_count;
+  uint32_t segment, count, holder_count;
   union {
     const ListedRow *rows; // up to MAX_SPARSE_ROWS
     const ListedWord *words;
   };
   const uint8_t *weights;
   const ListedVariants *holders; // by row and word
-} Listing;
+} PostingList;
 
-static inline bool listing_is_dense(const Listing *listing) {
-  return listing->count > MAX_SPARSE_ROWS;
+static inline bool posting_list_is_dense(const PostingList *posting_list) {
+  return posting_list->count > MAX_SPARSE_ROWS;
 }
 
-Listing listing_parse(uint32_t span, Text value);
+PostingList posting_list_parse(uint32_t segment, Text value);
 
 // Sets the bits of its rows.
-void listing_mark(const Listing *listing, uint64_t *restrict rows);
+void posting_list_mark(const PostingList *posting_list, uint64_t *restrict rows);
 
 typedef struct {
   uint16_t row;
@@ -65,11 +65,11 @@ typedef struct {
   VECTOR(ListedVariants) holders;
 } Occurrences;
 
-Occurrences listing_decode(Arena *arena, const Listing *listing);
-void listing_encode(Buffer *out, const Occurrences *found);
+Occurrences posting_list_decode(Arena *arena, const PostingList *posting_list);
+void posting_list_encode(Buffer *out, const Occurrences *found);
 
 // Encodes the rows of those that have no holders, each with its heaviest weight. Empty if there are none.
-Text listings_unite(Arena *arena, const Listing *listings, size_t count);
+Text posting_lists_unite(Arena *arena, const PostingList *posting_lists, size_t count);
 
 // Some terms share a value, a block, with all others whose texts begin with the same byte.
 typedef struct {
@@ -98,11 +98,11 @@ static inline void add_number(Buffer *out, size_t number) {
 
 // Of all keys that begin with the term, and with `is_whole` of those that go on with a 0.
 void key_of_term(Key *key, uint32_t type, Text term, bool is_whole);
-void key_of_listing(Key *key, uint32_t type, Text term, uint32_t span);
+void key_of_posting_list(Key *key, uint32_t type, Text term, uint32_t segment);
 void key_of_form(Key *key, uint32_t type, Text stem, Text word);
 
-// Takes the 0 and the span from the end of a listing's key, or of its suffix.
-uint32_t take_span(Text *key);
+// Takes the 0 and the segment from the end of a posting list's key, or of its suffix.
+uint32_t take_segment(Text *key);
 
 typedef struct WordsState {
   uint32_t analysis; // 0 if nothing was indexed yet

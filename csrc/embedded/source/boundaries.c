@@ -1,4 +1,4 @@
-#include "embedded/source/turns.h"
+#include "embedded/source/boundaries.h"
 
 // INT64_MAX if the lane has no number from `low` on.
 static int64_t lowest_from(const Column *column, size_t lane, int64_t low) {
@@ -12,15 +12,16 @@ static int64_t lowest_from(const Column *column, size_t lane, int64_t low) {
   return lowest;
 }
 
-static int64_t next_turn_of_ranges(const Column *column, int64_t from) {
+static int64_t next_boundary_of_ranges(const Column *column, int64_t from) {
   int64_t start = lowest_from(column, LANE_VALUE, from + 1), end = lowest_from(column, LANE_RANGE_END, from);
   return start == INT64_MAX ? end : MIN(start - 1, end);
 }
 
-int64_t next_turn(Reader *reader, Clock clock, int64_t from) {
-  if (!clock.attribute) return lowest_from(reader_column(reader, (ColumnId){.kind = COLUMN_TURNS}), LANE_VALUE, from);
+int64_t next_boundary(Reader *reader, Clock clock, int64_t from) {
+  if (!clock.attribute)
+    return lowest_from(reader_column(reader, (ColumnId){.kind = COLUMN_BOUNDARIES}), LANE_VALUE, from);
   ColumnId id = attribute_column(COLUMN_ATTRIBUTE, clock.reference, clock.attribute, reader->source.plan->language);
-  int64_t of_all = next_turn_of_ranges(reader_column(reader, id), from);
-  int64_t of_some = next_turn_of_ranges(reader_column(reader, variant_column(id)), from);
+  int64_t of_all = next_boundary_of_ranges(reader_column(reader, id), from);
+  int64_t of_some = next_boundary_of_ranges(reader_column(reader, variant_column(id)), from);
   return MIN(of_all, of_some);
 }
