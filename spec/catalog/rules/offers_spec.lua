@@ -40,7 +40,8 @@ local CASES = {
 }
 
 local function product(pk, prices, case)
-  local made = { type = "product", pk = pk, prices = {}, price_handling = case.handling }
+  local made = { type = "product", pk = pk, prices = {},
+    price_handling = case.variants and "FIRST_OCCURRENCE" or case.handling }
   for id, price in ipairs(prices) do
     made.prices[id] = { id = id, list = price[1], currency = price.currency or "EUR", with_tax = price[2],
       without_tax = price[2], tax_rate = 0, inner_record = price.inner_record, sellable = price.sellable,
