@@ -62,7 +62,10 @@ int32_t changes_upsert(ChangeSet *set, Arena *scratch, Json *json, const Origin 
 
   bool becomes_hierarchy = entity.schema->hierarchy && !type->schema->hierarchy;
   if (becomes_hierarchy) type_load_all(set, type);
-  if (evolving.grown) type_set_schema(set, type, evolving.grown);
+  if (evolving.grown) {
+    type_set_schema(set, type, evolving.grown); // which frees the fields that the entity points to
+    entity = *record_decode(scratch, type->schema, entity.pk, record, ALL_PARTS);
+  }
   if (becomes_hierarchy) type_note_all_nodes(set, scratch, type);
 
   Change *change = type_change(set, type, entity.pk);

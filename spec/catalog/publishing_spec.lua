@@ -176,6 +176,13 @@ describe("the attribute that publishes", function()
     assert.same({}, matching(shop, ""))
   end)
 
+  it("holds for a node whose write adds to the schema", function()
+    local shop = fixture.with { named("category", { hierarchy = true }), label("category", 1, "Tents", true) }
+    ok(shop:upsert { type = "category", pk = 2, attributes = { name = "Soon", published = false, new_field = 1 } })
+    local roots = ok(shop:query("query(entities('category'), require(hierarchyStatistics('category')))")).hierarchy
+    assert.same({ { pk = 1, count = 1, children = {} } }, roots.category)
+  end)
+
   it("is one plain boolean", function()
     local shop, live = fixture.open(), { type = "boolean", publishes = true }
     local function define(attributes) return shop:define { schema = "product", attributes = attributes } end
