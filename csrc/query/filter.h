@@ -26,12 +26,12 @@ typedef struct {
 // What one value must meet. Sets are sorted.
 typedef struct {
   TestKind kind;
+  bool ignores_case; // of a set of texts, a prefix or an infix, which are then folded (base/case.h)
   Interval interval, end_interval;
   Numbers numbers;
   TextBound low, high;
   Texts texts;
   Text text;
-  bool ignores_case; // of a set of texts, a prefix or an infix, which are then folded (base/case.h)
 } Test;
 
 bool test_passes(const Test *test, const Value *value);
