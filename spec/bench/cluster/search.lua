@@ -64,7 +64,7 @@ end
 function search.races(shop, catalog, peer)
   return {
     race_of("a search with facets", shop, catalog, peer, tostring),
-    race_of("the same with a slip", shop, catalog, peer, with_a_slip),
+    race_of("the same with a typo", shop, catalog, peer, with_a_slip),
   }
 end
 
