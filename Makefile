@@ -46,7 +46,7 @@ all: module $(BUILD)/bin/vitrine ## the module and the command line
 module: $(LUAS:%=$(BUILD)/%/vitrine/core.so) $(LUAS:%=$(BUILD)/%/vitrine/curl.so)
 
 help:
-	@sed -n 's/^\([a-z]*\):.*## /\1\t/p' Makefile | expand -t 10
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 15
 
 libraries:
 	@CC='$(CC)' LUA_FLAGS='$(LUA_FLAGS)' .scripts/check-libraries
@@ -124,7 +124,7 @@ CATALOG_SPECS ?= spec/catalog spec/property_spec.lua
 test-on-cluster: test-on-one-shard test-on-three-shards test-on-mirror
 test-faults: all
 	$(call paths,luajit) $(SPEC_ENV) luajit spec/run.lua spec/torture/short_run.lua spec/damage/short_run.lua
-test-installs: all
+test-installs: all ## each way to install, also with clang, the newest libraries and musl's headers
 	$(call paths,$(firstword $(LUAS))) $(firstword $(LUAS)) spec/run.lua spec/installs.lua
 test-on-mirror: all
 	$(call test_on,mirror,$(lastword $(LUAS)))
@@ -134,7 +134,7 @@ test-on-three-shards: all
 	$(call test_on,three-shards,$(lastword $(LUAS)))
 
 .PHONY: keep-format
-keep-format: all
+keep-format: all ## before a format is released: keeps a catalog in it, for spec/formats
 	-$(call paths,$(firstword $(LUAS))) $(firstword $(LUAS)) spec/formats/record.lua
 	-$(call paths,$(firstword $(LUAS))) VITRINE_TEST_BACKEND=three-shards .scripts/with-opensearch \
 	  $(firstword $(LUAS)) spec/formats/record.lua
@@ -188,17 +188,17 @@ lint: $(TIDIED) ## clang-format, clang-tidy, luacheck and the type check
 	luacheck --quiet .
 	lua-language-server --check lua --configpath $(CURDIR)/.luarc.json --checklevel Warning --logpath $(BUILD)/luals
 
-format:
+format: ## clang-format, in place
 	@clang-format -i $(C_FILES)
 
-storefront: all ## the example shop in nginx; takes CATALOG=, MIRROR= and PORT=
+storefront: all ## the shop in nginx; takes CATALOG=, MIRROR= and PORT=
 	$(if $(CATALOG),,$(BUILD)/bin/vitrine import $(BUILD)/demo.vitrine examples/shop/catalog.jsonl --replace)
 	$(BUILD)/bin/vitrine serve '$(or $(CATALOG),$(BUILD)/demo.vitrine)' $(if $(MIRROR),--mirror '$(MIRROR)') $(PORT:%=--port %)
 
 soak: all ## the shop under wrk for five minutes, with a writer and reloads; SOAK=--help has more
 	BUILD='$(BUILD)' spec/soak/run $(SOAK)
 
-opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C
+opensearch: ## start OpenSearch on 127.0.0.1:9200, or on PORT, until Ctrl-C; OPENSEARCH_VERSION=2 for the older one
 	@.scripts/run-opensearch $(or $(PORT),9200)
 
 bench: all ## the benchmarks, or ONLY='pages http'; see docs/performance.md

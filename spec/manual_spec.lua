@@ -39,6 +39,54 @@ describe("the manual", function()
   end)
 end)
 
+describe("the index", function()
+  local listed, index = {}, scratch.read("docs/index.md")
+  for page, row in index:gmatch "\n| %[.-%]%((.-)%) | (.-) |" do
+    for name in row:gmatch "`(.-)`" do listed[name] = page end
+  end
+
+  local function public_names()
+    local vitrine, resty, testing = require "vitrine", require "vitrine.resty", require "vitrine.testing"
+    local catalog, names = testing.catalog(), { ["q.parse"] = true, ["vitrine.bitmap"] = true }
+    local function add(prefix, holder)
+      for name, value in pairs(prefix:find ":$" and getmetatable(holder).__index or holder) do
+        if type(value) == "function" and not name:find "^_" then names[prefix .. name] = true end
+      end
+    end
+    for prefix, holder in pairs {
+      ["vitrine."] = vitrine, ["lazy."] = vitrine.lazy, ["bitmap."] = vitrine.bitmap, ["resty."] = resty,
+      ["field."] = resty.field, ["testing."] = testing, ["shop."] = require "vitrine.shop", ["catalog:"] = catalog,
+      ["bitmap:"] = vitrine.bitmap {}, ["decimal:"] = vitrine.decimal(0), ["form:"] = resty.form {},
+      ["shared:"] = resty.shared "never-opened", ["handler:"] = resty.instantsearch(catalog, resty.profile()),
+    } do add(prefix, holder) end
+    assert(catalog:transaction(function(tx) add("tx:", tx) end))
+    catalog:close()
+    local attach = scratch.read("lua/vitrine/attach/init.lua") -- to have one would take a cluster
+    for name in attach:gmatch "\nfunction Attached:(%l+)" do names["es:" .. name] = true end
+    for name in attach:match("\nlocal QUERY_CALLS = {(.-)\n}"):gmatch "\n  ([%l_]+) =" do
+      names["es:" .. name] = true
+    end
+    for _, name in ipairs(require("vitrine.core").constraint_names) do names[name] = true end
+    return names
+  end
+
+  it("has each constraint and each public call, and no other", function()
+    local unmatched = {}
+    for name in pairs(listed) do unmatched[name] = "does not exist" end
+    for name in pairs(public_names()) do unmatched[name] = not listed[name] and "is not listed" or nil end
+    assert.same({}, unmatched)
+  end)
+
+  it("leads to a page that names it", function()
+    local missing = {}
+    for name, page in pairs(listed) do
+      local word = "%f[%w_]" .. name:match "[%w_]+$" .. "%f[^%w_]"
+      missing[name] = not scratch.read("docs/" .. page):find(word) and page or nil
+    end
+    assert.same({}, missing)
+  end)
+end)
+
 describe("reading a page", function()
   local PAGE = "# Amazon's `service`\n[a](b.md#c) [d](https://e.example) `[f](g)`\n"
     .. "```sh\n# no [h](i)\n```\n## A-b, c\n## A-b c\n"

@@ -1,5 +1,6 @@
 // Makes each term once. An import looks up every word of every text here, in a table that outgrows the processor's
-// caches, so terms are asked for many at a time and their memory is fetched side by side.
+// caches, so terms are asked for many at a time and their memory is fetched side by side. That is why it is no Map: its
+// slots have a quarter of the size.
 #pragma once
 
 #include "base/text.h"

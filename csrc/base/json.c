@@ -1,3 +1,6 @@
+// yajl has had no release for years, but a price needs the exact text of its number, and Debian 12's other C parsers do
+// not give that: Jansson and cJSON keep none, and json-c not that of an integer. yyjson does, and is the one to move to
+// once Debian 12, which lacks it, need not be supported.
 #include "base/json.h"
 
 #include "base/limits.h"

@@ -1,4 +1,5 @@
 // Finds a position by its key, in inner loops: a plain table where keys are dense, a hash table where they are not.
+// It is no Map, as counters are indexed by its slots, which therefore never move.
 #pragma once
 
 #include "base/arena.h"

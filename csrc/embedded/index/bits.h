@@ -1,4 +1,5 @@
-// Sets of the rows of one chunk.
+// Sets of the rows of one chunk, as plain bit masks. Debian's build of CRoaring is too slow for inner loops, so it
+// holds only users' sets of keys.
 #pragma once
 
 #include "base/bits.h"

@@ -1,4 +1,5 @@
-// What a row is compared by under one ordering.
+// What a row is compared by under one ordering. A localized string has a sort key that ICU made at write time. Under
+// another version of ICU, readers make those on the fly, and the first write stores them anew.
 #pragma once
 
 #include "embedded/index/lane.h"

@@ -1,4 +1,5 @@
-// Finds the rows of one page without sorting the others.
+// Finds the rows of one page without sorting the others: the worst key that can still be on it filters the later
+// chunks.
 #pragma once
 
 #include "embedded/read/reader.h"
