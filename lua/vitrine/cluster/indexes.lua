@@ -1,4 +1,5 @@
--- A catalog's two indexes. `NAME.vitrine` holds the head, the recipes, and the schemas and trees as blobs;
+-- A catalog's two indexes. `NAME.vitrine`, the *side index*, holds the head, the recipes, and the schemas and trees,
+-- each as one document of text, a *blob*.
 -- `NAME.vitrine-UUID` holds the entities. Writes go through aliases with the UUID, so that one which comes after a
 -- drop neither makes an index nor reaches a new catalog of the same name.
 local core = require "vitrine.core"

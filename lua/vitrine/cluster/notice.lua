@@ -4,6 +4,7 @@
 -- A writer makes its notice searchable before it moves the head. So if a request finds the notice of the commit that it
 -- reads, no later one had been made when it was sent. The searches of a request run in no order, though, and one may
 -- start after the next commit. So nothing is trimmed for a while after a notice, and a slower request is not trusted.
+-- That assumes that the node's clock and the writer's run at about the same rate.
 local core = require "vitrine.core"
 local wait = require "vitrine.wait"
 

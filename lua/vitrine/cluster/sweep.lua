@@ -5,7 +5,8 @@ local recipe = require "vitrine.cluster.recipe"
 
 local sweep = {}
 
---- An aborted transaction of which nothing can arrive late.
+--- An aborted transaction of which nothing can arrive late: the cluster has told the fate of each of its writes, if
+--- only by a 429. One that died or lost a reply is never settled, and stays until `sweep.outlived` forgets it.
 ---@class vitrine.cluster.Settled
 ---@field number integer
 ---@field parts integer its recipes that were followed by documents

@@ -1,5 +1,6 @@
 -- Deletes what no reader needs any more. A commit first publishes a horizon; a query that then finds its own commit
 -- behind it starts again, so none ever answers from what was being deleted.
+-- The *horizon* is the oldest commit that can still be read, and the *mark* is the commit that will be the next one.
 local indexes = require "vitrine.cluster.indexes"
 local notice = require "vitrine.cluster.notice"
 
