@@ -1,4 +1,5 @@
-// What a SKU, a barcode or a model number can be found by.
+// What a SKU, a barcode or a model number can be found by. A barcode is a number of seven digits or more. Among other
+// words of a search, a code may be typed as four words at most.
 #pragma once
 
 #include "analysis/tokens.h"

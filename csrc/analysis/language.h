@@ -1,4 +1,4 @@
-// The stems of a language's words.
+// The stems of a language's words, taken after their accents are off.
 #pragma once
 
 #include "analysis/grammar.h"

@@ -12,7 +12,8 @@ typedef struct Histogram {
   Numbers thresholds; // one for each count, if the buckets are not of one width
 } Histogram;
 
-// With counts of zero. It has no buckets if `values` is empty.
+// With counts of zero. It has no buckets if `values` is empty. Their width is (max - min) / buckets + 1, rounded down,
+// in the value's last place, and they end with the one that holds the maximum.
 Histogram histogram_new(Arena *arena, Interval values, int64_t buckets);
 
 // Of one of its values.
@@ -22,7 +23,8 @@ static inline size_t histogram_bucket(const Histogram *histogram, int64_t value)
   return histogram->width == UINT64_MAX ? 0 : distance / (histogram->width + 1);
 }
 
-// Whose buckets hold equally many of the values, as far as ties allow. Sorts the values.
+// Whose buckets hold equally many of the values, as far as ties allow: bucket i, from 0, starts at the sorted
+// value in place i * count / buckets, and equal thresholds make one bucket. Sorts the values.
 Histogram histogram_of_equal_counts(Arena *arena, Numbers values, int64_t buckets);
 
 // Writes nothing if it has no buckets.

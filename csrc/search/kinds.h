@@ -1,6 +1,7 @@
 // A reference that is searchable as a "kind" says what an entity is. A text *names a kind* if its head
 // (analysis/heads.h) is the head of such a name. An entity is of that kind by its reference, or by the head of its own
-// name.
+// name. In a tree the kind goes down to all nodes below, except one that has the word and another head, such as
+// Snowboard Boots under Snowboards.
 #pragma once
 
 #include "search/understanding.h"
