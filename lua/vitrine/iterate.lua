@@ -2,6 +2,7 @@
 --
 -- An open walk keeps a commit from being overwritten, and LuaJIT does not tell when a loop is left early. So a walk is
 -- read ahead, which ends a short one at once. A file watches over the longer ones (binding/file_walk.c).
+-- A walk holds one batch, and on a file a bit for each entity; with `distinct` or a page, it holds their keys.
 local failure = require "vitrine.failure"
 
 local iterate = {}

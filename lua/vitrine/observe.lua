@@ -1,4 +1,5 @@
 -- Tells `on_query` about a query.
+-- The text still has its `?` and `@name`. A JSON response is decoded to give the event its `search`.
 local core = require "vitrine.core"
 
 ---@class vitrine.QueryEvent

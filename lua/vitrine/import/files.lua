@@ -1,5 +1,6 @@
 -- Tells what a file holds, and opens it as that. A sheet in UTF-8 is read where it is. XML, a sheet from a pipe, or
 -- another encoding, is held in memory.
+-- JSON may have a byte order mark, blank lines and any line ends.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local sheet_of = require "vitrine.csv.sheet"

@@ -1,4 +1,11 @@
 -- Feeds files and iterators to a writer, a block or a record at a time. See docs/current.md for what the options do.
+-- Six laws hold for every format, and spec/catalog/import/laws_spec.lua tests them:
+--   1. a file that comes twice makes one commit
+--   2. the order of its products changes only keys
+--   3. after a sync, shoppers see what a fresh import would show
+--   4. a feed cut from an export's columns changes nothing
+--   5. currencies, and languages after the first, may come in any order
+--   6. each cell is stored, or its column or row is in the report
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local open_file = require "vitrine.import.files"

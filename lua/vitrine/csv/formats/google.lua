@@ -1,4 +1,6 @@
 -- A feed for Google Merchant Center. Each row is something to buy; those with one item_group_id are a product.
+-- Its name is the words that their titles share. A preorder is in stock. The facets are color, size, material,
+-- pattern, gender, age_group and condition.
 local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
 local BLANK = require("vitrine.import.patch").BLANK

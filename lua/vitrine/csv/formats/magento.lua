@@ -1,4 +1,5 @@
 -- Magento 2's product export. A configurable product lists its variants and their options; each has a row of its own.
+-- special_price is the sale price, but for a bundle it is the percentage to pay.
 local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
 local BLANK = require("vitrine.import.patch").BLANK

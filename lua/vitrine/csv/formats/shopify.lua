@@ -1,4 +1,5 @@
 -- Shopify's product export. Rows with one handle are a product; the first has its texts, and each may be a variant.
+-- A variant is in stock if it has a quantity, no tracker, or the policy continue.
 local names = require "vitrine.csv.names"
 local plain = require "vitrine.csv.formats.plain"
 local BLANK = require("vitrine.import.patch").BLANK
