@@ -30,6 +30,13 @@ static void note_replacer(Spreading *of, int64_t replaced, const Variant *varian
   if (replacers) replacers[own.word] |= own.bits;
 }
 
+static bool has_replacers(const Spreading *of, int64_t replaced) {
+  const uint64_t *replacers = map_find_number(&of->replacers, (uint64_t)replaced)->pointer;
+  for (size_t word = 0; word < entity_variant_words(of->entity); word++)
+    if (replacers[word]) return true;
+  return false;
+}
+
 static void add_inherited(Spreading *of, int64_t replaced, const Field *field, Value value) {
   const uint64_t *replacers = map_find_number(&of->replacers, (uint64_t)replaced)->pointer;
   for (uint32_t word = 0; word < entity_variant_words(of->entity); word++) {
@@ -92,9 +99,13 @@ SpreadValues entity_spread_attributes(Arena *arena, const Entity *entity, bool (
       note_replacer(&of, own->field->id, variant);
       EACH(value, *own) add_own(&of, variant, own->field, *value);
     }
-  EACH(datum, *inherited)
-    if (datum->field->varies && is_wanted(datum->field))
+  EACH(datum, *inherited) {
+    if (!datum->field->varies || !is_wanted(datum->field)) continue;
+    if (has_replacers(&of, datum->field->id))
       EACH(value, *datum) add_inherited(&of, datum->field->id, datum->field, *value);
+    else
+      *PUSH(arena, *common) = *datum; // as if it did not vary, so a field can come to vary with no new index
+  }
 
   SpreadValues shared = take_common(&of);
   EACH(item, shared) *PUSH(arena, *common) = (Datum){item->field, &item->value, 1};

@@ -294,3 +294,22 @@ describe("the two ends of a price slider", function()
     assert.same({}, matching(shop, PRICED .. ", priceBetween(200, null), userFilter(priceBetween(null, 210))"))
   end)
 end)
+
+describe("a field that comes to vary", function()
+  after_each(fixture.clean_up)
+
+  it("leaves a catalog that passes its check, and finds what it found", function()
+    local shop = fixture.with {
+      { schema = "product", references = { brand = { faceted = true } }, attributes = {
+        tags = { type = "string", array = true, filterable = true },
+        size = { type = "integer", filterable = true, varies = true } } },
+      { type = "product", pk = 1, attributes = { tags = { "b", "a", "b" } },
+        references = { { name = "brand", pk = 1 } },
+        variants = { { id = 1, attributes = { size = 1 } }, { id = 2, attributes = { size = 2 } } } },
+    }
+    fixture.ok(shop:define { schema = "product", attributes = { tags = { varies = true } },
+      references = { brand = { varies = true } } })
+    assert.same({ 1 }, fixture.matching(shop, "equals('tags', 'a'), facet('brand', 1), equals('size', 2)"))
+    fixture.ok(shop:check())
+  end)
+end)

@@ -2,7 +2,7 @@
 
 #include "cluster/document/terms.h"
 
-enum { EVERY_WORD = 255 };
+enum { EVERY_WORD = 255, TABLE_HEADER = 3, SECTION_HEADER = 8, ENTRY_WORD = 8 };
 
 typedef struct {
   int64_t section, number;
@@ -71,4 +71,29 @@ Text variant_table(Arena *arena, Collators *collators, const Entity *entity, con
     first = entry + 1;
   }
   return buffer_view(&out);
+}
+
+static size_t big_endian_at(Text bytes, size_t at, size_t size) {
+  size_t number = 0;
+  while (size--) number = number << 8 | (uint8_t)bytes.data[at++];
+  return number;
+}
+
+static bool all_variants_agree(Text section, size_t entry_size) {
+  for (size_t at = SECTION_HEADER; at < section.size; at += entry_size)
+    if ((uint8_t)section.data[at + ENTRY_WORD] != EVERY_WORD) return false;
+  return true;
+}
+
+bool variant_tables_agree(Text made, Text stored) {
+  size_t entry_size = ENTRY_WORD + 1 + MIN((big_endian_at(made, 0, 2) + 7) / 8, 8);
+  if (!text_starts_with(stored, take_bytes(&made, TABLE_HEADER))) return false;
+  for (stored = text_after(stored, TABLE_HEADER); made.size;) {
+    Text section = take_bytes(&made, SECTION_HEADER + big_endian_at(made, 4, 4));
+    if (text_starts_with(stored, section))
+      stored = text_after(stored, section.size);
+    else if (!all_variants_agree(section, entry_size))
+      return false;
+  }
+  return !stored.size;
 }

@@ -27,3 +27,7 @@ static inline bool section_has_numbers(const Field *attribute) {
 }
 
 Text variant_table(Arena *arena, Collators *collators, const Entity *entity, const Spread *spread, bool even_prices);
+
+// Whether a stored table says what a new one does. A field that comes to vary stores no document anew, so the stored
+// table may lack a section in which all variants agree; scripts then read the field's terms.
+bool variant_tables_agree(Text made, Text stored);

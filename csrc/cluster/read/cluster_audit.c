@@ -1,7 +1,9 @@
 #include "cluster/read/cluster_audit.h"
 
+#include "base/base64.h"
 #include "cluster/document/document.h"
 #include "cluster/document/terms.h"
+#include "cluster/document/variant_table.h"
 #include "cluster/document/word_fields.h"
 #include "cluster/read/lookup.h"
 
@@ -33,12 +35,32 @@ static bool is_comparable(const ClusterType *type, Text field) {
   return type->collation == collation_version() || !has_sort_keys(field);
 }
 
+// A cluster takes a list as a set, and its order follows which fields varied when it was written.
+static uint64_t hash_of_value(Arena *scratch, const Json *value) {
+  if (value->kind != JSON_ARRAY) return text_hash(json_encode(scratch, value));
+  Numbers hashes = {0};
+  EACH_CHILD(item, value) {
+    int64_t hash = (int64_t)text_hash(item->text);
+    *PUSH(scratch, hashes) = hash;
+  }
+  numbers_make_set(&hashes);
+  return text_hash((Text){hashes.count ? (const char *)hashes.items : "", hashes.count * sizeof *hashes.items});
+}
+
 static uint64_t hash_of_fields(Arena *scratch, const ClusterType *type, const Json *document) {
   uint64_t sum = 0;
   EACH_CHILD(field, document)
-    if (is_comparable(type, field->key))
-      sum += scramble(text_hash(field->key) ^ text_hash(json_encode(scratch, field)));
+    if (is_comparable(type, field->key) && !text_equal(field->key, TEXT("variants")))
+      sum += scramble(text_hash(field->key) ^ hash_of_value(scratch, field));
   return sum;
+}
+
+static bool documents_agree(Arena *scratch, const ClusterType *type, const Json *expected, const Json *stored) {
+  if (hash_of_fields(scratch, type, expected) != hash_of_fields(scratch, type, stored)) return false;
+  if (!is_comparable(type, TEXT("variants"))) return true;
+  const Json *wanted = json_get(expected, "variants"), *found = json_get(stored, "variants");
+  if (!wanted || !found) return wanted == found;
+  return variant_tables_agree(base64_decode(scratch, wanted->text), base64_decode(scratch, found->text));
 }
 
 void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const Schema *schema, const Json *hit) {
@@ -57,7 +79,7 @@ void cluster_audit_document(ClusterAudit *of, View *view, Arena *scratch, const 
   Text expected = document_of(scratch, &of->collators, &needed, entity, found.record, member_integer(stored, "made"));
   if (needed.differences != type->differences || needed.irregular_lists != type->irregular_lists)
     audit_complain(&of->audit, schema, "the variants or prices of %d differ in more than the head says", found.pk);
-  if (hash_of_fields(scratch, type, json_parse(scratch, expected, STORAGE)) != hash_of_fields(scratch, type, stored))
+  if (!documents_agree(scratch, type, json_parse(scratch, expected, STORAGE), stored))
     audit_complain(&of->audit, schema, "the terms of %d do not match its record", found.pk);
 }
 
