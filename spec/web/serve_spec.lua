@@ -36,7 +36,7 @@ describe("vitrine serve", function()
   it("does not share the port of a server that is running", function()
     local server = nginx.storefront { CATALOG = catalog }
     local second = process.start(("%s serve %s --port %s"):format(nginx.VITRINE, quote(catalog),
-      server.url:match("%d+$")), folder .. "/second.log")
+      server.url:match("%d+$")), folder .. "/second.log", { ASAN_OPTIONS = nginx.ASAN_OPTIONS })
     finally(function() second:stop() server:stop() end)
     process.await("the refusal", function() return second:output():find("Address already in use", 1, true) end)
   end)
