@@ -70,7 +70,15 @@ end
 local function built(tree)
   if not syntax.is_node(tree) then return lua_value(tree) end
   local name = KEYWORDS[tree.name] or tree.name:gsub("%u", function(capital) return "_" .. capital:lower() end)
-  return vitrine.query[name](unpack(tables.map(tree, built)))
+  local arguments = tables.map(tree, built)
+  -- A call takes only so many arguments, so a program would pass these as a list.
+  if #arguments > 1000 then
+    local list_start = LIST_START[tree.name]
+    local list = tables.slice(arguments, list_start)
+    arguments = tables.slice(arguments, 1, list_start - 1)
+    arguments[list_start] = list
+  end
+  return vitrine.query[name](unpack(arguments))
 end
 
 local FORMS = {

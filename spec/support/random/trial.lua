@@ -20,6 +20,8 @@ local writes = require "spec.support.random.writes"
 local Trial = {}
 Trial.__index = Trial
 
+local MANY_KEYS = 250
+
 local for_library = difference.for_library
 
 local function describe(call)
@@ -232,7 +234,7 @@ function ACTIONS.export_and_import(self)
   local records = {}
   assert(self.catalog:export(function(line) records[#records + 1] = assert(vitrine.decode(line)) end))
   -- Among many scattered keys some count as retired that never were, and the oracle does not know which.
-  local replace = self.dice:chance(0.5) and self.shop.size.products < 250
+  local replace = self.dice:chance(0.5) and self.shop.size.products < MANY_KEYS
   if not replace then
     self.catalog:close()
     self.location = backend.location()
@@ -248,8 +250,27 @@ local WEIGHTS = {
   transaction = 28, single_call = 6, rollback = 4, import = 6, reopen = 3, generated_key = 1, export_and_import = 1,
 }
 
+local function delete_products(self, keys)
+  self.last_write = { { "delete", #keys } }
+  local function delete_all(transaction)
+    for _, pk in ipairs(keys) do transaction:delete("product", pk) end
+    return true
+  end
+  self:expect(self:write_model(delete_all)[1], (self.catalog:transaction(delete_all)), "the deletion")
+end
+
+--- The oracle cannot tell which of many scattered keys count as retired, unless they all are.
+local function retire_all_products(self)
+  local keys = self.shop.keys.product
+  self:import(tables.append({ { schema = "product" } }, tables.map(keys, function(pk)
+    return { type = "product", pk = pk }
+  end)))
+  delete_products(self, keys)
+end
+
 function Trial:stock()
   local shop, records = self.shop, schemas.initial(self.dice, self.shop.size.plain)
+  if shop.size.products >= MANY_KEYS then retire_all_products(self) end
   local counts = { brand = 3, category = shop.size.categories, product = shop.size.products }
   for _, schema in ipairs(tables.slice(records, 1)) do
     local count = counts[schema.schema]
@@ -263,13 +284,7 @@ end
 
 --- Deletes long runs of products and scattered ones, so that later writes meet holes.
 function Trial:thin_out()
-  local doomed = tables.append(self.shop:run_of_keys("product", 0.15), self.shop:some_keys(50, 50, "product"))
-  self.last_write = { { "delete", #doomed } }
-  local function delete_all(transaction)
-    for _, pk in ipairs(doomed) do transaction:delete("product", pk) end
-    return true
-  end
-  self:expect(self:write_model(delete_all)[1], (self.catalog:transaction(delete_all)), "the deletion")
+  delete_products(self, tables.append(self.shop:run_of_keys("product", 0.15), self.shop:some_keys(50, 50, "product")))
 end
 
 --- `plan` has the number of `rounds`, and of `writes` and then `queries` in each.
