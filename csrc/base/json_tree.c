@@ -129,6 +129,6 @@ static size_t no_size(const Output *out) {
 Output *json_tree_output(Arena *arena, Json **root) {
   TreeOutput *tree = NEW(arena, TreeOutput);
   *tree = (TreeOutput){
-      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, no_size}, arena, root, NULL};
+      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, no_size, NULL}, arena, root, NULL};
   return &tree->out;
 }

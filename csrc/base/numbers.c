@@ -54,10 +54,23 @@ bool numbers_have(const Numbers *set, int64_t number) {
   return at < set->count && set->items[at] == number;
 }
 
+static void insertion_sort(int64_t *numbers, size_t count) {
+  for (size_t sorted = 1; sorted < count; sorted++) {
+    int64_t number = numbers[sorted];
+    size_t at = sorted;
+    for (; at && numbers[at - 1] > number; at--) numbers[at] = numbers[at - 1];
+    numbers[at] = number;
+  }
+}
+
 // A radix sort of the distances from the lowest, so only the bytes in which they differ cost a pass.
 void numbers_sort(Arena *arena, Numbers *numbers) {
+  enum { FEW = 48 };
+  if (numbers->count <= FEW) {
+    insertion_sort(numbers->items, numbers->count);
+    return;
+  }
   Interval bounds = bounds_of(numbers);
-  if (numbers->count < 2) return;
   uint64_t low = (uint64_t)bounds.low, spread = (uint64_t)bounds.high - low;
   int64_t *from = numbers->items, *to = RAW_ARRAY(arena, int64_t, numbers->count);
   for (unsigned shift = 0; shift < 64 && spread >> shift; shift += 8) {

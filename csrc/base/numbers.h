@@ -7,7 +7,7 @@
 
 typedef VECTOR(int64_t) Numbers;
 
-// For long lists: in time that grows with their length, and with room for a copy.
+// In time that grows with their length, and with room for a copy.
 void numbers_sort(Arena *arena, Numbers *numbers);
 
 // Sorts, and drops repeats.

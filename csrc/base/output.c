@@ -156,37 +156,35 @@ static void on_boolean(Output *out, Text key, bool value) {
 
 enum { MEMBER_BYTES = sizeof((Member){0}).json + DECIMAL_BYTES };
 
-static inline __attribute__((always_inline)) char *put_members(char *at, const Member *members, const int64_t *values,
-                                                               size_t count) {
-  char *start = at;
-#pragma GCC unroll 3
-  for (size_t i = 0; i < count; i++) {
-    memcpy(at, members[i].json, sizeof members->json);
-    at += members[i].key.size + 4;
-    at = members[i].is_boolean ? put_boolean(at, values[i]) : put_integer(at, values[i]);
-  }
-  *start = '{';
-  return at;
+static inline char *put_name(char *at, const Member *member) {
+  return (char *)memcpy(at, member->json, sizeof member->json) + member->key.size + 4;
 }
 
 static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
   JsonOutput *json = (JsonOutput *)out;
-  end_value(json, put_members(begin_value(json, key, count * MEMBER_BYTES), members, values, count));
+  char *start = begin_value(json, key, count * MEMBER_BYTES), *at = start;
+  for (size_t i = 0; i < count; i++) {
+    at = put_name(at, &members[i]);
+    at = members[i].is_boolean ? put_boolean(at, values[i]) : put_integer(at, values[i]);
+  }
+  *start = '{';
+  end_value(json, at);
 }
 
-void json_write_items(Output *out, const Member *members, const JsonItem *items, size_t count) {
+static void on_items(Output *out, const Member *members, Items items, const Text *ready) {
   JsonOutput *json = (JsonOutput *)out;
-  size_t room = count * (ITEM_VALUES + 1) * MEMBER_BYTES;
-  for (size_t i = 0; i < count; i++) room += items[i].last.size;
+  size_t room = items.count * (ITEM_MEMBERS + 1) * MEMBER_BYTES;
+  for (size_t i = 0; ready && i < items.count; i++) room += ready[i].size;
   char *at = begin_value(json, NO_KEY, room);
-  for (const JsonItem *item = items; item < items + count; item++) {
-    at = put_members(at, members, item->values, ITEM_VALUES);
-    if (item->last.size) {
-      at = (char *)memcpy(at, members[ITEM_VALUES].json, sizeof members->json) + members[ITEM_VALUES].key.size + 4;
-      at = (char *)memcpy(at, item->last.data, item->last.size) + item->last.size;
-    }
-    *at++ = '}';
-    *at++ = ',';
+  Member key = members[0], count = members[1], flag = members[2]; // copies, which no write of a byte may change
+  key.json[0] = '{';
+  for (size_t i = 0; i < items.count; i++) {
+    Item item = items.items[i];
+    at = put_integer(put_name(at, &key), item.key);
+    at = put_integer(put_name(at, &count), item.count);
+    at = put_boolean(put_name(at, &flag), item.flag);
+    if (ready && ready[i].size) at = mempcpy(put_name(at, &members[ITEM_MEMBERS]), ready[i].data, ready[i].size);
+    at = mempcpy(at, "},", 2);
   }
   end_value(json, at - 1);
 }
@@ -196,7 +194,7 @@ static size_t size_of_text(const Output *out) {
 }
 
 JsonOutput json_output(Arena *arena) {
-  return (JsonOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_of_text},
+  return (JsonOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_of_text, on_items},
                       {.arena = arena},
                       false};
 }
@@ -242,6 +240,6 @@ static size_t no_size(const Output *out) {
 
 Output *null_output(void) {
   static Output nowhere = {skip_open,    skip_close, skip_text,      skip_integer,
-                           skip_boolean, skip_text,  skip_open_with, no_size};
+                           skip_boolean, skip_text,  skip_open_with, no_size, NULL};
   return &nowhere;
 }

@@ -19,6 +19,16 @@ typedef struct {
 #define BOOLEAN_MEMBER(name)                                                                                           \
   { {name, sizeof(name) - 1}, true, ",\"" name "\":" }
 
+// An object in a long array of like ones, such as a facet: it has two integers and a boolean.
+typedef struct {
+  int32_t key, count;
+  bool flag;
+} Item;
+
+typedef VECTOR(Item) Items;
+
+enum { ITEM_MEMBERS = 3 };
+
 typedef struct Output Output;
 
 struct Output {
@@ -32,6 +42,9 @@ struct Output {
   void (*open_with)(Output *out, Text key, const Member *members, const int64_t *values, size_t count);
   // About how many bytes all that would take as JSON.
   size_t (*size)(const Output *out);
+  // Optional: writes one item or more in one go. `ready` may have for each the value of a further member, already in
+  // this output's own bytes, or an empty text.
+  void (*items)(Output *out, const Member *members, Items items, const Text *ready);
 };
 
 static inline void open_object(Output *out, Text key) {
@@ -62,17 +75,6 @@ JsonOutput json_output(Arena *arena);
 
 // Whether its `json` is only a copy.
 bool output_is_json(const Output *out);
-
-enum { ITEM_VALUES = 3 };
-
-// An object in a long array of like ones.
-typedef struct {
-  int64_t values[ITEM_VALUES];
-  Text last; // the JSON of one more member, or empty
-} JsonItem;
-
-// To an output that is JSON, and at least one. `members` has one for each value, and one for `last`.
-void json_write_items(Output *out, const Member *members, const JsonItem *items, size_t count);
 
 // Writes nothing.
 Output *null_output(void);

@@ -26,12 +26,16 @@ static inline char *put_header(char *at, TapeKind kind, size_t key_size, int32_t
   return at + sizeof(TapeValue);
 }
 
+static inline void check_room(const Buffer *bytes, Text key, size_t size) {
+  if (key.size > LONGEST_KEY || bytes->size + size > MOST_BYTES) fail(LIMIT, "a lazy response may take 2 GiB at most");
+}
+
 // Gives the place of its payload.
 static inline __attribute__((always_inline)) char *add(Output *out, TapeKind kind, Text key, int32_t number,
                                                        size_t payload_size) {
   Buffer *bytes = &((TapeOutput *)out)->bytes;
   size_t size = sizeof(TapeValue) + key.size + payload_size;
-  if (key.size > LONGEST_KEY || bytes->size + size > MOST_BYTES) fail(LIMIT, "a lazy response may take 2 GiB at most");
+  check_room(bytes, key, size);
   char *at = buffer_room(bytes, size);
   bytes->size += size;
   return put_text(put_header(at, kind, key.size, number), key);
@@ -77,23 +81,42 @@ static void on_json(Output *out, Text key, Text encoded) {
 }
 
 static void on_open_with(Output *out, Text key, const Member *members, const int64_t *values, size_t count) {
-  enum { NAME_AT = sizeof ",\"" - 1, NAME_ROOM = sizeof members->json - NAME_AT };
   on_open(out, key, JSON_OBJECT, count);
-  Buffer *bytes = &((TapeOutput *)out)->bytes;
-  char *at = buffer_room(bytes, count * (sizeof(TapeValue) + NAME_ROOM));
-  size_t i = 0;
-  for (; i < count && values[i] == (int32_t)values[i]; i++) {
-    size_t key_size = members[i].key.size;
-    at = put_header(at, members[i].is_boolean ? TAPE_BOOLEAN : TAPE_INTEGER, key_size, (int32_t)values[i]);
-    at = (char *)memcpy(at, members[i].json + NAME_AT, NAME_ROOM) + key_size;
-  }
-  bytes->size = (size_t)(at - bytes->data);
-  for (; i < count; i++) {
+  for (size_t i = 0; i < count; i++) {
     if (members[i].is_boolean)
       on_boolean(out, members[i].key, values[i]);
     else
       on_integer(out, members[i].key, values[i]);
   }
+}
+
+enum { NAME_AT = sizeof ",\"" - 1, NAME_ROOM = sizeof((Member){0}).json - NAME_AT };
+
+static inline char *put_member(char *at, const Member *member, TapeKind kind, int32_t number) {
+  return (char *)memcpy(put_header(at, kind, member->key.size, number), member->json + NAME_AT, NAME_ROOM) +
+         member->key.size;
+}
+
+static void on_items(Output *out, const Member *members, Items items, const Text *ready) {
+  Buffer *bytes = &((TapeOutput *)out)->bytes;
+  size_t room = items.count * (ITEM_MEMBERS + 2) * (sizeof(TapeValue) + NAME_ROOM);
+  for (size_t i = 0; ready && i < items.count; i++) room += ready[i].size;
+  check_room(bytes, NO_KEY, room);
+  char *at = buffer_room(bytes, room);
+  const Member key = members[0], count = members[1], flag = members[2]; // copies, which no write of a byte may change
+  for (size_t i = 0; i < items.count; i++) {
+    Item item = items.items[i];
+    char *first = at + sizeof(TapeValue);
+    at = put_member(first, &key, TAPE_INTEGER, item.key);
+    at = put_member(at, &count, TAPE_INTEGER, item.count);
+    at = put_member(at, &flag, TAPE_BOOLEAN, item.flag);
+    if (ready && ready[i].size) {
+      const TapeValue *value = (const TapeValue *)ready[i].data;
+      at = put_text(put_member(at, &members[ITEM_MEMBERS], tape_kind(value), value->number), tape_payload(value));
+    }
+    put_header(first - sizeof(TapeValue), TAPE_OBJECT, 0, (int32_t)(at - first));
+  }
+  bytes->size = (size_t)(at - bytes->data);
 }
 
 static size_t size_so_far(const Output *out) {
@@ -102,7 +125,7 @@ static size_t size_so_far(const Output *out) {
 
 TapeOutput tape_output(Arena *arena) {
   return (TapeOutput){
-      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far}, {.arena = arena}, 0};
+      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far, on_items}, {.arena = arena}, 0};
 }
 
 size_t tape_count(const TapeValue *container) {

@@ -169,7 +169,7 @@ static size_t size_so_far(const Output *out) {
 
 Output *lua_output(Call *call) {
   LuaOutput *lua = NEW(call->arena, LuaOutput);
-  *lua = (LuaOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far},
+  *lua = (LuaOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far, NULL},
                      call,
                      call->L,
                      .items = AT_ROOT};

@@ -3,10 +3,15 @@
 #include "model/publishing.h"
 #include "model/variants.h"
 
-static int listed_order(const void *left, const void *right) {
-  const ListedFacet *a = left, *b = right;
+typedef struct {
+  Item facet;
+  const OrderKey *keys;
+} Ranked;
+
+static int ranked_order(const void *left, const void *right) {
+  const Ranked *a = left, *b = right;
   int order = order_keys_compare(a->keys, b->keys);
-  return order ? order : COMPARE(a->pk, b->pk);
+  return order ? order : COMPARE(a->facet.key, b->facet.key);
 }
 
 // The values of all the variants of the facet's entity count, as far as the query sees them.
@@ -31,15 +36,30 @@ static OrderKey attribute_key(Source *source, Collators *collators, const Entity
   return order_key_of(collators, language, &(Datum){attribute, values.items, values.count}, ordering.descending);
 }
 
-void facets_sort(Source *source, Collators *collators, const SummarizedReference *summarized, ListedFacets *facets) {
+// The usual order needs no comparison function: one number has a facet's count, and below it its place.
+static Items by_count(Arena *arena, Items facets, bool descending) {
+  int64_t places = (int64_t)1 << (64 - __builtin_clzll(facets.count));
+  Numbers ranks = {RAW_ARRAY(arena, int64_t, facets.count), facets.count, facets.count};
+  for (size_t i = 0; i < facets.count; i++)
+    ranks.items[i] = (descending ? -places : places) * facets.items[i].count + (int64_t)i;
+  numbers_sort(arena, &ranks);
+  Items sorted = {RAW_ARRAY(arena, Item, facets.count), facets.count, facets.count};
+  for (size_t i = 0; i < facets.count; i++) sorted.items[i] = facets.items[ranks.items[i] & (places - 1)];
+  return sorted;
+}
+
+void facets_sort(Source *source, Collators *collators, const SummarizedReference *summarized, Items *facets) {
   size_t count = summarized->order.count;
   if (!count || facets->count < 2) return;
   bool reads_entities = false;
   EACH(ordering, summarized->order) reads_entities |= ordering->attribute != NULL;
+  if (!reads_entities) {
+    *facets = by_count(source->arena, *facets, summarized->order.items->descending);
+    return;
+  }
+  VECTOR(Ranked) ranked = {0};
   EACH(facet, *facets) {
-    const Entity *entity =
-        reads_entities ? source_find_entity(source, summarized->target, facet->pk, PART_SECTIONS | PART_VARIANTS)
-                       : NULL;
+    const Entity *entity = source_find_entity(source, summarized->target, facet->key, PART_SECTIONS | PART_VARIANTS);
     OrderKey *keys = RAW_ARRAY(source->arena, OrderKey, count);
     for (size_t i = 0; i < count; i++) {
       FacetOrdering ordering = summarized->order.items[i];
@@ -48,7 +68,8 @@ void facets_sort(Source *source, Collators *collators, const SummarizedReference
                     : (OrderKey){.present = true, .descending = ordering.descending, .number = facet->count};
       keys[i].is_last = i + 1 == count;
     }
-    facet->keys = keys;
+    *PUSH(source->arena, ranked) = (Ranked){*facet, keys};
   }
-  SORT(*facets, listed_order);
+  SORT(ranked, ranked_order);
+  for (size_t i = 0; i < ranked.count; i++) facets->items[i] = ranked.items[i].facet;
 }

@@ -5,15 +5,5 @@
 #include "query/order_key.h"
 #include "query/source.h"
 
-typedef struct {
-  int32_t pk;
-  uint32_t position; // in the FacetList
-  int64_t count;
-  bool requested;
-  const OrderKey *keys; // for `facets_sort`
-} ListedFacet;
-
-typedef VECTOR(ListedFacet) ListedFacets;
-
-// They come in the order of their keys.
-void facets_sort(Source *source, Collators *collators, const SummarizedReference *summarized, ListedFacets *facets);
+// They come in the order of their keys. It may give them another place in memory.
+void facets_sort(Source *source, Collators *collators, const SummarizedReference *summarized, Items *facets);

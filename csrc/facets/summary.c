@@ -10,9 +10,8 @@ typedef struct {
   int64_t total;
   // Of the reference in hand:
   const SummarizedReference *summarized;
+  const FacetList *list;
   Impact impact;
-  ListedFacets listed; // of one group
-  JsonItem *items;     // room for those, if the output is JSON
 } Summary;
 
 // The entities that a group's facets are counted among.
@@ -26,77 +25,78 @@ static Scope *counted_scope(const Summary *summary, int32_t group) {
   return others ? scope_narrow(arena, impact->scopes->unselected, others) : impact->scopes->unselected;
 }
 
-static void count_group(Summary *summary, int32_t group) {
+static FacetTotals totals_of_group(Summary *summary, int32_t group) {
   bool negated = group_relations(summary->source->plan, summary->impact.reference, group) & RELATION_NEGATION;
-  FacetTotals totals = totals_in(&summary->impact, counted_scope(summary, group), negated);
-  EACH(facet, summary->listed) facet->count = facet_total(&totals, facet->position);
+  return totals_in(&summary->impact, counted_scope(summary, group), negated);
 }
 
+// A facet is an Item, whose flag says that it is selected.
 static const Member OF_FACET[] = {MEMBER("pk"), MEMBER("count"), BOOLEAN_MEMBER("requested"), MEMBER("entity")};
 
-static void write_facet(const Summary *summary, const ListedFacet *facet, const FacetTotals *impact) {
+static void write_facet(const Summary *summary, Item facet, const FacetTotals *impact) {
   Output *out = summary->out;
   static const Member of_impact[] = {MEMBER("count"), MEMBER("difference")};
-  out->open_with(out, NO_KEY, OF_FACET, (int64_t[]){facet->pk, facet->count, facet->requested}, ITEM_VALUES);
-  if (impact->sign && !facet->requested) {
-    int64_t count = facet_total(impact, facet->position);
+  out->open_with(out, NO_KEY, OF_FACET, (int64_t[]){facet.key, facet.count, facet.flag}, ITEM_MEMBERS);
+  if (impact->sign && !facet.flag) {
+    int64_t count = facet_total(impact, key_index_find(&summary->list->index, facet.key));
     out->open_with(out, TEXT("impact"), of_impact, (int64_t[]){count, count - summary->total}, COUNT_OF(of_impact));
     close_object(out);
   }
   const Content *content = summary->summarized->content.entity;
-  if (content) source_write_referenced(summary->source, out, TEXT("entity"), facet->pk, content);
+  if (content) source_write_referenced(summary->source, out, TEXT("entity"), facet.key, content);
   close_object(out);
 }
 
-// A page has hundreds, so as JSON those that need nothing looked up are written in runs.
-static void write_facets(Summary *summary, const FacetTotals *impact) {
-  Output *out = summary->out;
-  const ListedFacets listed = summary->listed;
-  const Content *content = summary->summarized->content.entity;
-  CachedContent *cached = content ? source_cached_content(summary->source, out, content) : NULL;
-  bool in_runs = summary->items && !impact->sign && (cached || !content);
-  JsonItem *run = summary->items;
-  size_t count = 0;
-  EACH(facet, listed) {
-    Text entity = in_runs && cached ? cached_entity(cached, facet->pk) : TEXT("");
-    if (in_runs && entity.data) {
-      __builtin_prefetch(entity.data);
-      __builtin_prefetch(entity.data + entity.size);
-      run[count++] = (JsonItem){{facet->pk, facet->count, facet->requested}, entity};
-      continue;
-    }
-    if (count) json_write_items(out, OF_FACET, run, count);
-    count = 0;
-    write_facet(summary, facet, impact);
+// NULL unless the cache has them all.
+static const Text *ready_entities(const Summary *summary, Items facets, const Content *content) {
+  CachedContent *cached = source_cached_content(summary->source, summary->out, content);
+  if (!cached) return NULL;
+  Text *ready = RAW_ARRAY(summary->source->arena, Text, facets.count);
+  for (size_t i = 0; i < facets.count; i++) {
+    ready[i] = cached_entity(cached, facets.items[i].key);
+    if (!ready[i].data) return NULL;
+    __builtin_prefetch(ready[i].data);
+    __builtin_prefetch(ready[i].data + ready[i].size);
   }
-  if (count) json_write_items(out, OF_FACET, run, count);
+  return ready;
+}
+
+// A page has hundreds, so a group that needs nothing looked up is written in one go.
+static void write_facets(const Summary *summary, Items facets, const FacetTotals *impact) {
+  Output *out = summary->out;
+  const Content *content = summary->summarized->content.entity;
+  bool is_plain = out->items && facets.count && !impact->sign;
+  const Text *entities = is_plain && content ? ready_entities(summary, facets, content) : NULL;
+  if (is_plain && (entities || !content))
+    out->items(out, OF_FACET, facets, entities);
+  else
+    EACH(facet, facets) write_facet(summary, *facet, impact);
 }
 
 // Leaves the first ones and the selected, and tells how many it has dropped.
-static int64_t keep_top(ListedFacets *listed, size_t top) {
-  size_t count = listed->count;
-  listed->count = MIN(count, top);
-  for (size_t i = listed->count; i < count; i++)
-    if (listed->items[i].requested) listed->items[listed->count++] = listed->items[i];
-  return (int64_t)(count - listed->count);
+static int64_t keep_top(Items *facets, size_t top) {
+  size_t count = facets->count;
+  facets->count = MIN(count, top);
+  for (size_t i = facets->count; i < count; i++)
+    if (facets->items[i].flag) facets->items[facets->count++] = facets->items[i];
+  return (int64_t)(count - facets->count);
 }
 
-static void write_group(Summary *summary, int32_t group) {
+static void write_group(Summary *summary, int32_t group, Items facets) {
   Output *out = summary->out;
-  count_group(summary, group);
-  facets_sort(summary->source, &summary->collators, summary->summarized, &summary->listed);
+  facets_sort(summary->source, &summary->collators, summary->summarized, &facets);
+  int64_t more = keep_top(&facets, (size_t)summary->summarized->top);
   FacetTotals impact = {0};
   if (summary->summarized->impact)
-    EACH(facet, summary->listed)
-      if (!facet->requested && !impact.sign) impact = impact_of_group(&summary->impact, group);
-  int64_t more = keep_top(&summary->listed, (size_t)summary->summarized->top);
+    EACH(facet, facets)
+      if (!facet->flag && !impact.sign) impact = impact_of_group(&summary->impact, group);
 
   open_object(out, NO_KEY);
   out->string(out, TEXT("reference"), summary->impact.reference->name);
   if (group) out->integer(out, TEXT("group"), group);
   source_write_referenced(summary->source, out, TEXT("entity"), group, summary->summarized->content.group);
-  open_array(out, TEXT("facets"), summary->listed.count);
-  write_facets(summary, &impact);
+  open_array(out, TEXT("facets"), facets.count);
+  write_facets(summary, facets, &impact);
   close_array(out);
   if (more) out->integer(out, TEXT("more"), more);
   close_object(out);
@@ -117,44 +117,45 @@ static bool was_found(const Source *source, const Numbers *havings, int64_t pk) 
   return false;
 }
 
-static bool is_chosen(const Source *source, const SummarizedReference *summarized, Facet facet) {
-  if (summarized->facet_havings.count && !was_found(source, &summarized->facet_havings, facet.pk)) return false;
+static bool is_chosen(const Source *source, const SummarizedReference *summarized, int32_t group) {
   return (!summarized->groups.count && !summarized->group_havings.count) ||
-         numbers_have(&summarized->groups, facet.group) || was_found(source, &summarized->group_havings, facet.group);
+         numbers_have(&summarized->groups, group) || was_found(source, &summarized->group_havings, group);
 }
 
-static void write_reference(Summary *summary, const FacetList *list) {
-  Impact *impact = &summary->impact;
-  Arena *arena = summary->source->arena;
-  const SummarizedReference *summarized = summary->summarized;
-  const uint64_t *in_baseline = totals_in(impact, impact->scopes->baseline, false).having.marked;
-  const uint64_t *requested = requested_facets(arena, impact, list);
-  bool chooses = summarized->facet_havings.count || summarized->groups.count || summarized->group_havings.count;
-  size_t most = 0;
-  for (size_t word = 0; word < words_for(list->facets.count); word++)
-    most += bits_in(in_baseline[word] | requested[word]);
-  if (output_is_json(summary->out)) summary->items = RAW_ARRAY(arena, JsonItem, most);
-  const Facet *facets = list->facets.items;
-  ListedFacets listed = {RAW_ARRAY(arena, ListedFacet, most), 0, most};
-  int32_t group = 0;
-  for (size_t word = 0; word < words_for(list->facets.count); word++) {
-    uint64_t is_requested = requested[word], is_listed = in_baseline[word] | is_requested;
-    EACH_BIT(bit, &is_listed, 1) {
-      uint32_t position = (uint32_t)(word * 64 + bit);
-      Facet facet = facets[position];
-      if (facet.group != group && listed.count) {
-        summary->listed = listed;
-        write_group(summary, group);
-        listed.count = 0;
-      }
-      group = facet.group;
-      if (chooses && !is_chosen(summary->source, summarized, facet)) continue;
-      listed.items[listed.count++] =
-          (ListedFacet){.pk = facet.pk, .position = position, .requested = is_requested >> bit & 1};
-    }
+// The positions of the facets that are in the baseline or selected. Those of a group stand together.
+static Numbers listed_positions(Summary *summary, const uint64_t *requested) {
+  const uint64_t *in_baseline = totals_in(&summary->impact, summary->impact.scopes->baseline, false).having.marked;
+  const Numbers *havings = &summary->summarized->facet_havings;
+  const Facet *facets = summary->list->facets.items;
+  size_t words = words_for(summary->list->facets.count), most = 0, count = 0;
+  for (size_t word = 0; word < words; word++) most += bits_in(in_baseline[word] | requested[word]);
+  int64_t *positions = RAW_ARRAY(summary->source->arena, int64_t, most);
+  for (size_t word = 0; word < words; word++) {
+    uint64_t is_listed = in_baseline[word] | requested[word];
+    EACH_BIT(bit, &is_listed, 1)
+      if (!havings->count || was_found(summary->source, havings, facets[word * 64 + bit].pk))
+        positions[count++] = (int64_t)(word * 64 + bit);
   }
-  summary->listed = listed;
-  if (listed.count) write_group(summary, group);
+  return (Numbers){positions, count, most};
+}
+
+static void write_reference(Summary *summary) {
+  const uint64_t *requested = requested_facets(summary->source->arena, &summary->impact, summary->list);
+  const Numbers positions = listed_positions(summary, requested);
+  const Facet *facets = summary->list->facets.items;
+  Item *items = RAW_ARRAY(summary->source->arena, Item, positions.count);
+  for (const int64_t *at = positions.items, *end = at + positions.count; at < end;) {
+    int32_t group = facets[*at].group;
+    if (!is_chosen(summary->source, summary->summarized, group)) {
+      while (at < end && facets[*at].group == group) at++;
+      continue;
+    }
+    const FacetTotals totals = totals_of_group(summary, group);
+    size_t count = 0;
+    for (; at < end && facets[*at].group == group; at++)
+      items[count++] = (Item){facets[*at].pk, (int32_t)facet_total(&totals, (uint32_t)*at), bit_get(requested, *at)};
+    write_group(summary, group, (Items){items, count, count});
+  }
 }
 
 void summary_write(Source *source, Output *out, const QueryScopes *scopes, const Selection *selection) {
@@ -163,10 +164,10 @@ void summary_write(Source *source, Output *out, const QueryScopes *scopes, const
   open_array(out, TEXT("facets"), source->plan->facet_summary->count);
   EACH(summarized, *source->plan->facet_summary) {
     const Field *reference = summarized->reference;
-    const FacetList *list = source->facets(source, reference);
+    summary.list = source->facets(source, reference);
     summary.summarized = summarized;
     summary.impact = (Impact){.source = source, .scopes = scopes, .selection = selection, .reference = reference};
-    write_reference(&summary, list);
+    write_reference(&summary);
   }
   close_array(out);
 }

@@ -67,7 +67,13 @@ static void mark_holders(const Matching *matching, const Matcher *matcher, const
                          uint64_t *passing) {
   const uint64_t *marked = match_cells(&matching->run, matcher, chunk, rows);
   const Holders holders = holders_of(matching->slots, chunk, LANE_VALUE_SLOT);
-  WITH_KNOWN_HOLDERS(&holders, mark_each, marked, chunk_cell_range(chunk, rows), passing)
+  if (!mask_is_sparse(rows)) {
+    WITH_KNOWN_HOLDERS(&holders, mark_each, marked, chunk_cell_range(chunk, rows), passing)
+    return;
+  }
+  EACH_ROW(row, rows)
+    EACH_CELL(cell, chunk, row)
+      passing[holders_slot(&holders, cell)] |= holders_bits(&holders, cell) & -(uint64_t)bit_get(marked, cell);
 }
 
 // Marks the variants of `rows` that pass, and drops rows that have none. It may mark others', and need not drop all.

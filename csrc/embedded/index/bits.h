@@ -45,6 +45,13 @@ static inline size_t mask_last(const Mask *mask) {
   return i * 64 + 63 - (size_t)__builtin_clzll(mask->words[i]);
 }
 
+// Whether its rows lie so far apart that each is best looked up by itself, and not their whole stretch read through.
+static inline bool mask_is_sparse(const Mask *mask) {
+  enum { ROWS_PASSED_FOR_ONE = 8 };
+  size_t count = mask_count(mask);
+  return !count || count * ROWS_PASSED_FOR_ONE < mask_last(mask) - mask_first(mask);
+}
+
 static inline void mask_keep(Mask *restrict mask, const Mask *restrict other) {
   EACH_WORD(i) mask->words[i] &= other->words[i];
 }

@@ -98,7 +98,8 @@ CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
   size_t count = mask_count(&having);
   CellRuns runs = {RAW_ARRAY(arena, CellRange, count), 0, count};
   if (!count) return runs;
-  if (chunk_rank(chunk, mask_last(&having)) - chunk_rank(chunk, mask_first(&having)) < count * ROWS_PASSED_FOR_A_RUN)
+  if (chunk_rank(chunk, mask_last(&having)) - chunk_rank(chunk, mask_first(&having)) < count * ROWS_PASSED_FOR_A_RUN &&
+      !mask_is_sparse(rows))
     runs.items[runs.count++] = chunk_cell_range(chunk, &having);
   else
     EACH_ROW(row, &having) runs.items[runs.count++] = chunk_cells(chunk, row);

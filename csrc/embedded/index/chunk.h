@@ -68,7 +68,7 @@ INLINE CellRange chunk_cells(const Chunk *chunk, size_t row) {
 // From the first cell of those rows to their last. They are present, and there is at least one.
 CellRange chunk_cell_range(const Chunk *chunk, const Mask *rows);
 
-// Ranges that hold the cells of those rows. Where the rows lie close it is one, which has other rows' cells too.
+// Ranges that hold the cells of those rows. Unless the rows are sparse it may be one, with other rows' cells too.
 typedef VECTOR(CellRange) CellRuns;
 CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows);
 

@@ -62,21 +62,31 @@ static void clear_further(VariantSet set) {
 }
 
 void variant_set_clear(VariantSet set, const Mask *rows) {
+  clear_further(set);
+  if (mask_is_sparse(rows)) {
+    EACH_ROW(row, rows) set.bits[row] = 0;
+    return;
+  }
   size_t first = mask_first(rows) / 64, last = mask_last(rows) / 64;
   memset(set.bits + first * 64, 0, (last - first + 1) * 64 * sizeof *set.bits);
-  clear_further(set);
+}
+
+static void fill_stretch(uint64_t *bits, const Mask *rows, const uint64_t *from) {
+  for (size_t i = mask_first(rows) / 64, last = mask_last(rows) / 64; i <= last; i++) {
+    uint64_t *to = bits + i * 64;
+    if (bits_in(rows->words[i]) >= ROWS_FOR_VECTORS && vector_select(to, from + i * 64, rows->words[i])) continue;
+    memset(to, 0, 64 * sizeof *to);
+    EACH_BIT(bit, &rows->words[i], 1) to[bit] = from[i * 64 + bit];
+  }
 }
 
 void variant_set_fill(VariantSet set, const Mask *rows, const uint64_t *among) {
   const uint64_t *from = among ? among : set.slots->all;
   clear_further(set);
-  if (mask_is_empty(rows)) return;
-  for (size_t i = mask_first(rows) / 64, last = mask_last(rows) / 64; i <= last; i++) {
-    uint64_t *to = set.bits + i * 64;
-    if (bits_in(rows->words[i]) >= ROWS_FOR_VECTORS && vector_select(to, from + i * 64, rows->words[i])) continue;
-    memset(to, 0, 64 * sizeof *to);
-    EACH_BIT(bit, &rows->words[i], 1) to[bit] = from[i * 64 + bit];
-  }
+  if (mask_is_sparse(rows))
+    EACH_ROW(row, rows) set.bits[row] = from[row];
+  else
+    fill_stretch(set.bits, rows, from);
   for (size_t slot = CHUNK_ROWS; slot < set.slots->count; slot++)
     if (is_of_rows(set.slots, slot, rows)) set.bits[slot] = from[slot];
 }

@@ -36,8 +36,8 @@ typedef struct {
   uint64_t *bits;
 } VariantSet;
 
-// These write only the stretch from the first of the rows to the last, and the further slots. There the bits of other
-// rows are clear, so that a loop may run over their cells too. `among` is as in a RowBlock.
+// These write the rows' own slots. Unless the rows are sparse, they clear those of the others between them, so that a
+// loop may run over their cells too (`chunk_runs`). `among` is as in a RowBlock.
 void variant_set_clear(VariantSet set, const Mask *rows);
 void variant_set_fill(VariantSet set, const Mask *rows, const uint64_t *among);
 
