@@ -87,8 +87,26 @@ Cells chunk_decode(Arena *arena, const Chunk *chunk) {
   return cells;
 }
 
+// In every lane at once, so that the reads which follow do not each wait for memory in turn.
+static CellRange prefetched(const Chunk *chunk, CellRange cells) {
+  enum { CACHE_LINE = 64, MOST_BYTES = 1024 }; // by then the processor has seen the pattern
+  for (const Lane *lane = chunk->lanes; lane < chunk->lanes + MAX_LANES; lane++) {
+    const char *first = lane->distances + cells.first * lane->width;
+    size_t size = MIN((cells.end - cells.first) * lane->width, (size_t)MOST_BYTES);
+    for (size_t at = 0; at < size; at += CACHE_LINE) __builtin_prefetch(first + at);
+  }
+  return cells;
+}
+
+INLINE CellRange prefetched_start(const Chunk *chunk, CellRange cells) {
+  for (const Lane *lane = chunk->lanes; lane < chunk->lanes + MAX_LANES; lane++)
+    __builtin_prefetch(lane->distances + cells.first * lane->width);
+  return cells;
+}
+
 CellRange chunk_cell_range(const Chunk *chunk, const Mask *rows) {
-  return (CellRange){chunk_cells(chunk, mask_first(rows)).first, chunk_cells(chunk, mask_last(rows)).end};
+  return prefetched(chunk,
+                    (CellRange){chunk_cells(chunk, mask_first(rows)).first, chunk_cells(chunk, mask_last(rows)).end});
 }
 
 CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
@@ -102,7 +120,7 @@ CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
       !mask_is_sparse(rows))
     runs.items[runs.count++] = chunk_cell_range(chunk, &having);
   else
-    EACH_ROW(row, &having) runs.items[runs.count++] = chunk_cells(chunk, row);
+    EACH_ROW(row, &having) runs.items[runs.count++] = prefetched_start(chunk, chunk_cells(chunk, row));
   return runs;
 }
 
