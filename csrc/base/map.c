@@ -1,7 +1,15 @@
 #include "base/map.h"
 
+#include <xxhash.h>
+
 // A number's hash is unique to it, so numbers need no key.
 #define EMPTY_KEY TEXT("")
+
+// Some keys are whole searches.
+static uint64_t hash_of(Text key) {
+  enum { SHORT = 32 };
+  return key.size <= SHORT ? text_hash(key) : XXH3_64bits(key.data, key.size);
+}
 
 static MapEntry *slot_for(const Map *map, uint64_t hash, Text key) {
   assert(map->count < map->capacity && __builtin_popcountll(map->capacity) == 1); // so the probe ends
@@ -36,7 +44,7 @@ static MapEntry *entry(Arena *arena, Map *map, uint64_t hash, Text key) {
 }
 
 const MapEntry *map_find(const Map *map, Text key) {
-  return find(map, text_hash(key), key);
+  return find(map, hash_of(key), key);
 }
 
 const MapEntry *map_find_number(const Map *map, uint64_t key) {
@@ -49,7 +57,7 @@ const MapEntry *map_find_number(const Map *map, uint64_t key) {
 }
 
 MapEntry *map_entry(Arena *arena, Map *map, Text key) {
-  return entry(arena, map, text_hash(key), key);
+  return entry(arena, map, hash_of(key), key);
 }
 
 MapEntry *map_number_entry(Arena *arena, Map *map, uint64_t key) {

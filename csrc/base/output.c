@@ -194,9 +194,10 @@ static size_t size_of_text(const Output *out) {
 }
 
 JsonOutput json_output(Arena *arena) {
-  return (JsonOutput){{on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_of_text, on_items},
-                      {.arena = arena},
-                      false};
+  return (JsonOutput){
+      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_of_text, on_items},
+      {.arena = arena},
+      false};
 }
 
 bool output_is_json(const Output *out) {
@@ -239,7 +240,7 @@ static size_t no_size(const Output *out) {
 }
 
 Output *null_output(void) {
-  static Output nowhere = {skip_open,    skip_close, skip_text,      skip_integer,
-                           skip_boolean, skip_text,  skip_open_with, no_size, NULL};
+  static Output nowhere = {skip_open, skip_close,     skip_text, skip_integer, skip_boolean,
+                           skip_text, skip_open_with, no_size,   NULL};
   return &nowhere;
 }

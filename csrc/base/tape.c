@@ -125,7 +125,9 @@ static size_t size_so_far(const Output *out) {
 
 TapeOutput tape_output(Arena *arena) {
   return (TapeOutput){
-      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far, on_items}, {.arena = arena}, 0};
+      {on_open, on_close, on_string, on_integer, on_boolean, on_json, on_open_with, size_so_far, on_items},
+      {.arena = arena},
+      0};
 }
 
 size_t tape_count(const TapeValue *container) {

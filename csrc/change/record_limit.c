@@ -50,8 +50,9 @@ static bool entity_fits(Arena *scratch, const Entity *entity, Text record) {
   if (record.size * MAX(entity->variants.count, 1) < MAX_RECORD_BYTES / JSON_FOR_A_STORED_BYTE) return true;
   Entity longest = *entity;
   longest.version = INT64_MAX;
-  Counter least = {
-      {count_open, count_close, count_text, count_integer, count_boolean, count_text, count_open_with, size_so_far, NULL}, 0};
+  Counter least = {{count_open, count_close, count_text, count_integer, count_boolean, count_text, count_open_with,
+                    size_so_far, NULL},
+                   0};
   entity_write(scratch, &least.out, NO_KEY, &longest, &WHOLE_ENTITY);
   if (least.size < MAX_RECORD_BYTES / JSON_FOR_A_COUNTED_BYTE) return true;
   if (least.size > MAX_RECORD_BYTES) return false;

@@ -24,18 +24,26 @@ static void add_numbers(Buffer *out, const Numbers *numbers) {
   buffer_byte(out, ']');
 }
 
+// Up to the next % or the end, which it gives.
+static const char *add_literal(Buffer *out, const char *template) {
+  size_t size = (size_t)(strchrnul(template, '%') - template);
+  char *restrict added = buffer_room(out, size);
+  for (size_t i = 0; i < size; i++) added[i] = (char)(template[i] == '\'' ? '"' : template[i]);
+  out->size += size;
+  return template + size;
+}
+
 void dsl_unchecked(Buffer *out, const char *template, ...) {
   if (out->size && !strchr("[{:", out->data[out->size - 1]) && !strchr("]}", *template)) buffer_byte(out, ',');
   va_list arguments;
   va_start(arguments, template);
-  for (const char *at = template; *at; at++) {
-    switch (*at == '%' ? *++at : '\0') {
+  for (const char *at = add_literal(out, template); *at; at = add_literal(out, at + 2)) {
+    switch (at[1]) {
       case 'd': add_integer(out, va_arg(arguments, int64_t)); break;
       case 't': add_string(out, va_arg(arguments, Text)); break;
       case 'j': buffer_text(out, va_arg(arguments, Text)); break;
       case 'n': add_numbers(out, va_arg(arguments, const Numbers *)); break;
-      case 's': buffer_text(out, text_of(va_arg(arguments, const char *))); break;
-      default: buffer_byte(out, (char)(*at == '\'' ? '"' : *at));
+      default: buffer_text(out, text_of(va_arg(arguments, const char *)));
     }
   }
   va_end(arguments);
@@ -48,6 +56,12 @@ const Json *reply_member(const Json *object, const char *key) {
 }
 
 int64_t reply_integer(const Json *json) {
+  enum { SAFE_DIGITS = 18 };
+  int64_t plain = 0;
+  size_t digits = 0;
+  for (; json && digits < MIN(json->text.size, SAFE_DIGITS) && is_digit(json->text.data[digits]); digits++)
+    plain = plain * 10 + (json->text.data[digits] - '0');
+  if (digits && digits == json->text.size) return plain;
   Rounded number;
   if (!json || !decimal_parse(json->text, 0, &number) || number.inexact || !fits_64_bits(number.floor))
     fail(UNAVAILABLE, "the reply has something else where an integer belongs");

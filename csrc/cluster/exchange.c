@@ -27,8 +27,12 @@ Text exchange_blob(Exchange *exchange, Text id) {
   return *blob;
 }
 
+bool exchange_is_waiting(const Exchange *exchange) {
+  return exchange->wanted_searches.count || exchange->wanted_blobs.count;
+}
+
 void exchange_wait_for_all(const Exchange *exchange) {
-  if (exchange->wanted_searches.count || exchange->wanted_blobs.count) fail(PENDING, "replies are wanted");
+  if (exchange_is_waiting(exchange)) fail(PENDING, "replies are wanted");
 }
 
 void exchange_wait(const Exchange *exchange) {

@@ -24,6 +24,9 @@ const Json *exchange_search_later(Exchange *exchange, Text search);
 // A stored text that never changes. Waits for it.
 Text exchange_blob(Exchange *exchange, Text id);
 
+// For anything, a guess included.
+bool exchange_is_waiting(const Exchange *exchange);
+
 // Fails with PENDING if something is wanted.
 void exchange_wait(const Exchange *exchange);
 void exchange_wait_for_all(const Exchange *exchange);

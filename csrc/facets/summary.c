@@ -118,8 +118,8 @@ static bool was_found(const Source *source, const Numbers *havings, int64_t pk) 
 }
 
 static bool is_chosen(const Source *source, const SummarizedReference *summarized, int32_t group) {
-  return (!summarized->groups.count && !summarized->group_havings.count) ||
-         numbers_have(&summarized->groups, group) || was_found(source, &summarized->group_havings, group);
+  return (!summarized->groups.count && !summarized->group_havings.count) || numbers_have(&summarized->groups, group) ||
+         was_found(source, &summarized->group_havings, group);
 }
 
 // The positions of the facets that are in the baseline or selected. Those of a group stand together.

@@ -108,6 +108,7 @@ struct Source {
 
   // Until all that was asked has its real answer. NULL if nothing is ever made up.
   void (*wait)(Source *source);
+  bool (*is_waiting)(const Source *source); // whether that would take a round trip
   bool rehearsing; // its answers may be made up, and records missing, as the response is thrown away
 
   // For each of the plan's `havings`, the set of keys that match. Asked first, and only if it has some.
@@ -123,9 +124,10 @@ struct Source {
   uint64_t commit_token; // is the same for no two commits, but for a mirror's and its cluster's
 
   // Not the back end's:
-  const Numbers *found;   // what `find` has given
-  size_t nested_entities; // that the response has so far
-  CachedContents cached;  // for its output
+  const Numbers *found;              // what `find` has given
+  const struct Searching *searching; // once the plan's search is settled
+  size_t nested_entities;            // that the response has so far
+  CachedContents cached;             // for its output
 };
 
 static inline void source_wait(Source *source) {

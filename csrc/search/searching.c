@@ -9,8 +9,9 @@ static const Filter *both(Source *source, const Filter *a, const Filter *b) {
   return filter_pair(source->arena, FILTER_AND, a, b);
 }
 
-// It may stop at ENOUGH_RESULTS.
+// It may stop at ENOUGH_RESULTS. Without `words` it guesses that there are as many.
 static int64_t count_with(Source *source, Search *words, size_t least, const Filter *others) {
+  if (!words) return ENOUGH_RESULTS;
   Scope *scope = scope_narrow(source->arena, NULL, both(source, filter_search(source->arena, words, least), others));
   return source->count_up_to ? source->count_up_to(source, scope, ENOUGH_RESULTS) : source->count(source, scope);
 }
@@ -29,14 +30,18 @@ static const Filter *filter_kind(Source *source, TermQuery *kind) {
   return filter;
 }
 
+static Search *words_of(Understanding *counted) {
+  return counted ? &counted->search : NULL;
+}
+
 // If some entities of the kind have all the words, they are the result, however few. If only others have, the head was
 // not meant so. A condition does not decide that: "snowboards under 50" are not wax.
 static void keep_to_kind(Source *source, Searching *searching, Understanding *counted, const Filter *conditions,
                          const Filter *others) {
   const Understanding *it = searching->understanding;
-  Search *words = &counted->search;
+  Search *words = words_of(counted);
   size_t all = it->search.words.count;
-  const Filter *kind = filter_kind(source, counted->kind);
+  const Filter *kind = filter_kind(source, (counted ? counted : it)->kind);
   const Filter *wanted = both(source, conditions, others);
   searching->keeps_to_kind = true;
   if (count_with(source, words, all, both(source, kind, wanted))) {
@@ -86,7 +91,8 @@ static const Filter *filter_words(const Understanding *it, Search *words, size_t
 }
 
 // Counts with the term queries of `counted`, which mean the same as those of `it`. A back end that must wait answers 0
-// at first, which takes this through nearly all the counts that it may need.
+// at first, which takes this through nearly all the counts that it may need. Without `counted` it asks nothing, and
+// guesses that enough entities have all the words.
 static Searching decide(Source *source, Understanding *it, Understanding *counted, const Filter *others) {
   Arena *arena = source->arena;
   const Filter *conditions = conditions_filter(source, &it->conditions);
@@ -95,10 +101,11 @@ static Searching decide(Source *source, Understanding *it, Understanding *counte
 
   Searching searching = {it, .words = words_or_pinned(it)};
   if (it->kind) keep_to_kind(source, &searching, counted, conditions, others);
-  if (!searching.keeps_to_kind) searching.least = relax(source, it, &counted->search, both(source, conditions, others));
+  if (!searching.keeps_to_kind)
+    searching.least = relax(source, it, words_of(counted), both(source, conditions, others));
   if (searching.keeps_to_kind || it->conditions.count) {
     Search *words = it->as_words == it ? searching.words : words_or_pinned(it->as_words);
-    size_t least = relax(source, it->as_words, &counted->as_words->search, others);
+    size_t least = relax(source, it->as_words, words_of(counted ? counted->as_words : NULL), others);
     searching.as_words = both(source, filter_words(it->as_words, words, least), shown);
   }
   searching.filter = both(source, filter_words(it, searching.words, searching.least), both(source, conditions, shown));
@@ -108,13 +115,20 @@ static Searching decide(Source *source, Understanding *it, Understanding *counte
 }
 
 // Most texts have only known words. So a back end that must wait is asked for their counts along with the vocabulary.
+// Those of other texts go out with the page for a guess, which is cheap where it is wrong, as it then finds next to
+// nothing.
 const Searching *searching_resolve(Source *source, const Filter *others) {
+  if (source->searching) return source->searching;
   Understanding *hoped = source->wait ? understand_hopefully(source) : NULL;
   if (hoped) decide(source, hoped, hoped, others);
   Understanding *it = understand(source);
-  Searching searching = decide(source, it, hoped && is_as_hoped(hoped, it) ? hoped : it, others);
-  source_wait(source);
-  return arena_copy(source->arena, &searching, sizeof searching);
+  Searching *searching = NEW(source->arena, Searching);
+  *searching = decide(source, it, hoped && is_as_hoped(hoped, it) ? hoped : it, others);
+  if (source->wait && source->is_waiting(source))
+    *searching = decide(source, it, NULL, others);
+  else
+    source->searching = searching;
+  return searching;
 }
 
 // Pins come before relevance. Where that is not asked for, the entities with more of the words still come first.

@@ -37,6 +37,17 @@ cluster.describe("a search on a cluster", function()
     assert.same({ 4, "tarnwick ridge lantern te" }, { count, response.search.corrected })
   end)
 
+  it("takes one more to mend a typo that leaves enough results", function()
+    local names = {}
+    for i = 1, 10 do names[i] = "Storm Lantern" end
+    local shop = shop_of(names, fixture.proxied)
+    local query = "query(entities('product'), filterBy(search('storm lantren')))"
+    local function ask_plainly() return ok(shop:query(query)) end
+    ask_plainly()
+    local count, response = fixture.round_trips(ask_plainly)
+    assert.same({ 3, 10, "storm lantern" }, { count, response.total, response.search.corrected })
+  end)
+
   it("looks for no near words of a token that is known", function()
     local shop = shop_of({ "Ridge Tent", "Storm Lantern" }, fixture.url)
     local plan = ok(shop:explain("query(entities('product'), filterBy(search('ridge lantren')))"))

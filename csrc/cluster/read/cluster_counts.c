@@ -51,18 +51,20 @@ static Text variant_facet_terms(ClusterReader *reader, Scope *scope, FacetHolder
   return buffer_view(&terms);
 }
 
-static void add_count(const FacetList *list, uint32_t *counts, int64_t pk, int64_t count) {
-  uint32_t position = key_index_find(&list->index, pk);
-  if (position == NO_POSITION) fail(UNAVAILABLE, "the reply counts a facet that is not in use");
-  counts[position] += (uint32_t)count;
-}
-
 typedef struct {
   ClusterReader *reader;
   const Field *reference;
   const FacetList *list;
+  uint64_t *marked;
   uint32_t *counts;
 } FacetTally;
+
+static void add_count(const FacetTally *tally, int64_t pk, int64_t count) {
+  uint32_t position = key_index_find(&tally->list->index, pk);
+  if (position == NO_POSITION) fail(UNAVAILABLE, "the reply counts a facet that is not in use");
+  tally->counts[position] += (uint32_t)count;
+  (tally->counts[position] ? bit_set : bit_clear)(tally->marked, position);
+}
 
 // Adds the terms of `field` with that sign, and those of `other`: a script, or VARIANT_FACET_TERMS. False while
 // waiting.
@@ -77,7 +79,7 @@ static bool tally_facets(const FacetTally *tally, Text query, Text field, int si
       int64_t first = take_decimal(&bucket->term);
       int64_t target = bucket->term.size ? (int64_t)((uint64_t)first << 32) | take_decimal(&bucket->term) : first;
       if (target >> 32 == tally->reference->id)
-        add_count(tally->list, tally->counts, target & UINT32_MAX, i ? bucket->count : sign * bucket->count);
+        add_count(tally, target & UINT32_MAX, i ? bucket->count : sign * bucket->count);
     }
   return true;
 }
@@ -95,23 +97,27 @@ static bool tally_scope(const FacetTally *tally, Scope *scope, FacetHolders hold
   return (!with_gaps.size || tally_facets(tally, with_gaps, VARIANT_FACET_TERMS, -1, script)) && has_named;
 }
 
-static const uint32_t *count_each_facet(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
-  const FacetList *list = cluster_facets(source, reference);
-  uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, list->facets.count);
-  if (!list->facets.count ||
-      tally_scope(&(FacetTally){(ClusterReader *)source, reference, list, counts}, scope, holders))
-    return counts;
-  // As if every facet were there, so that the rehearsal asks for the impact of each.
-  for (size_t i = 0; i < list->facets.count; i++) counts[i] = 1;
-  return counts;
+// Whether what else is asked depends on which of the reference's facets are there.
+static bool leads_further(const Plan *plan, const Field *reference) {
+  EACH(it, *plan->facet_summary)
+    if (it->reference == reference &&
+        (it->impact || it->refined || it->order.count || it->content.entity || it->content.group))
+      return true;
+  return plan->relations.count;
 }
 
 FacetCounts cluster_count_facets(Source *source, Scope *scope, const Field *reference, FacetHolders holders) {
-  const uint32_t *counts = count_each_facet(source, scope, reference, holders);
-  size_t facets = cluster_facets(source, reference)->facets.count;
+  const FacetList *list = cluster_facets(source, reference);
+  size_t facets = list->facets.count;
+  uint32_t *counts = NEW_ARRAY(source->arena, uint32_t, facets);
   uint64_t *marked = NEW_ARRAY(source->arena, uint64_t, words_for(facets));
-  for (size_t i = 0; i < facets; i++)
-    if (counts[i]) bit_set(marked, i);
+  FacetTally tally = {(ClusterReader *)source, reference, list, marked, counts};
+  // While it waits, it answers as if every facet were there, so that the rehearsal asks about each.
+  if (facets && !tally_scope(&tally, scope, holders) && leads_further(source->plan, reference))
+    for (size_t i = 0; i < facets; i++) {
+      counts[i] = 1;
+      bit_set(marked, i);
+    }
   return (FacetCounts){marked, counts};
 }
 

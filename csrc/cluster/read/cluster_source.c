@@ -107,6 +107,11 @@ static void wait_for_replies(Source *source) {
   exchange_wait(&((ClusterReader *)source)->translator.view->exchange);
 }
 
+static bool is_waiting(const Source *source) {
+  const ClusterReader *reader = (const ClusterReader *)source;
+  return reader->rare_terms.count || exchange_is_waiting(&reader->translator.view->exchange);
+}
+
 static Source *source_about(Source *source, const Plan *plan) {
   return &reader_new(source->arena, ((ClusterReader *)source)->translator.view, plan)->source;
 }
@@ -132,6 +137,7 @@ static ClusterReader *reader_new(Arena *arena, View *view, const Plan *plan) {
                             .glossary = cluster_glossary,
                             .analysis = cluster_analysis,
                             .wait = wait_for_replies,
+                            .is_waiting = is_waiting,
                             .find = source_find,
                             .walk = cluster_walk,
                             .next_boundary = cluster_next_boundary,
