@@ -98,7 +98,7 @@ static void explain_havings(Buffer *out, const Plan *plan) {
 }
 
 static bool summarized_alike(const SummarizedReference *a, const SummarizedReference *b) {
-  return a->refined == b->refined && a->impact == b->impact && a->top == b->top;
+  return a->refined == b->refined && a->impact == b->impact && a->drops_zeros == b->drops_zeros && a->top == b->top;
 }
 
 static void explain_summary(Buffer *out, const SummaryRequest *summary) {
@@ -108,6 +108,7 @@ static void explain_summary(Buffer *out, const SummaryRequest *summary) {
     buffer_format(out, "also: %sfacet counts", request->refined ? "refined " : "");
     if (!all_alike) buffer_format(out, " of %.*s", SHOW(request->reference->name));
     if (request->impact) buffer_text(out, TEXT(" with impact"));
+    if (request->drops_zeros) buffer_text(out, TEXT(", without zeros"));
     if (request->top < MAX_SAFE_INTEGER) buffer_format(out, ", the first %" PRId64 " of each group", request->top);
     buffer_byte(out, '\n');
     if (all_alike) return;

@@ -8,6 +8,7 @@ typedef struct {
   Output *out;
   Collators collators;
   int64_t total;
+  Scope **without_group; // for each selected group, once it is needed
   // Of the reference in hand:
   const SummarizedReference *summarized;
   const FacetList *list;
@@ -21,8 +22,10 @@ static Scope *counted_scope(const Summary *summary, int32_t group) {
   const SelectedGroup *selected = selection_find(impact->selection, impact->reference, group);
   if (!selected || selected->relations & RELATION_CONJUNCTION) return impact->scopes->result;
   Arena *arena = summary->source->arena;
+  Scope **scope = &summary->without_group[selected - impact->selection->items];
+  if (*scope) return *scope;
   const Filter *others = sides_either(arena, selection_sides(arena, impact->selection, selected));
-  return others ? scope_narrow(arena, impact->scopes->unselected, others) : impact->scopes->unselected;
+  return *scope = others ? scope_narrow(arena, impact->scopes->unselected, others) : impact->scopes->unselected;
 }
 
 static FacetTotals totals_of_group(Summary *summary, int32_t group) {
@@ -122,16 +125,40 @@ static bool is_chosen(const Source *source, const SummarizedReference *summarize
          was_found(source, &summarized->group_havings, group);
 }
 
-// The positions of the facets that are in the baseline or selected. Those of a group stand together.
+static bool has_negated_group(const Plan *plan, const Field *reference) {
+  EACH(relation, plan->relations)
+    if (relation->reference == reference && relation->relation & RELATION_NEGATION) return true;
+  return false;
+}
+
+// A bit for each facet of the baseline. Without zeros those that the refined scopes have will do, which spares counting
+// in the largest scope of all.
+static const uint64_t *candidates_of(Summary *summary) {
+  Impact *impact = &summary->impact;
+  if (!summary->summarized->refined || !summary->summarized->drops_zeros ||
+      has_negated_group(summary->source->plan, impact->reference))
+    return totals_in(impact, impact->scopes->baseline, false).having.marked;
+  size_t words = words_for(summary->list->facets.count);
+  uint64_t *candidates = arena_copy(
+      summary->source->arena, totals_in(impact, impact->scopes->result, false).having.marked, words * sizeof(uint64_t));
+  EACH(selected, *impact->selection) {
+    if (selected->reference != impact->reference) continue;
+    const uint64_t *marked = totals_of_group(summary, selected->group).having.marked;
+    for (size_t word = 0; word < words; word++) candidates[word] |= marked[word];
+  }
+  return candidates;
+}
+
+// The positions of those and of the selected facets. A group's stand together.
 static Numbers listed_positions(Summary *summary, const uint64_t *requested) {
-  const uint64_t *in_baseline = totals_in(&summary->impact, summary->impact.scopes->baseline, false).having.marked;
+  const uint64_t *candidates = candidates_of(summary);
   const Numbers *havings = &summary->summarized->facet_havings;
   const Facet *facets = summary->list->facets.items;
   size_t words = words_for(summary->list->facets.count), most = 0, count = 0;
-  for (size_t word = 0; word < words; word++) most += bits_in(in_baseline[word] | requested[word]);
+  for (size_t word = 0; word < words; word++) most += bits_in(candidates[word] | requested[word]);
   int64_t *positions = RAW_ARRAY(summary->source->arena, int64_t, most);
   for (size_t word = 0; word < words; word++) {
-    uint64_t is_listed = in_baseline[word] | requested[word];
+    uint64_t is_listed = candidates[word] | requested[word];
     EACH_BIT(bit, &is_listed, 1)
       if (!havings->count || was_found(summary->source, havings, facets[word * 64 + bit].pk))
         positions[count++] = (int64_t)(word * 64 + bit);
@@ -143,6 +170,7 @@ static void write_reference(Summary *summary) {
   const uint64_t *requested = requested_facets(summary->source->arena, &summary->impact, summary->list);
   const Numbers positions = listed_positions(summary, requested);
   const Facet *facets = summary->list->facets.items;
+  bool keeps_zeros = !summary->summarized->drops_zeros;
   Item *items = RAW_ARRAY(summary->source->arena, Item, positions.count);
   for (const int64_t *at = positions.items, *end = at + positions.count; at < end;) {
     int32_t group = facets[*at].group;
@@ -152,14 +180,18 @@ static void write_reference(Summary *summary) {
     }
     const FacetTotals totals = totals_of_group(summary, group);
     size_t count = 0;
-    for (; at < end && facets[*at].group == group; at++)
-      items[count++] = (Item){facets[*at].pk, (int32_t)facet_total(&totals, (uint32_t)*at), bit_get(requested, *at)};
-    write_group(summary, group, (Items){items, count, count});
+    for (; at < end && facets[*at].group == group; at++) {
+      Item facet = {facets[*at].pk, (int32_t)facet_total(&totals, (uint32_t)*at), bit_get(requested, *at)};
+      items[count] = facet;
+      count += keeps_zeros || facet.count || facet.flag;
+    }
+    if (count) write_group(summary, group, (Items){items, count, count});
   }
 }
 
 void summary_write(Source *source, Output *out, const QueryScopes *scopes, const Selection *selection) {
   Summary summary = {.source = source, .out = out, .collators = {.arena = source->arena}};
+  summary.without_group = NEW_ARRAY(source->arena, Scope *, selection->count);
   summary.total = source->count(source, scopes->result);
   open_array(out, TEXT("facets"), source->plan->facet_summary->count);
   EACH(summarized, *source->plan->facet_summary) {

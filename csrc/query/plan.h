@@ -117,7 +117,7 @@ typedef struct {
   const Schema *target; // NULL if the catalog has no such type
   ReferencedContent content;
   VECTOR(FacetOrdering) order; // then by key
-  bool impact, refined;
+  bool impact, refined, drops_zeros;
   int64_t top; // how many of a group are listed besides the selected ones
   // Where one of a pair has any, only those are listed:
   Numbers groups, group_havings; // 0 stands for the ungrouped facets

@@ -62,11 +62,16 @@ INLINE void mark_each(const Holders *holders, const uint64_t *marked, CellRange 
   }
 }
 
-// Adds the variants that have a cell which passes.
-static void mark_holders(const Matching *matching, const Matcher *matcher, const Chunk *chunk, const Mask *rows,
-                         uint64_t *passing) {
-  const uint64_t *marked = match_cells(&matching->run, matcher, chunk, rows);
-  const Holders holders = holders_of(matching->slots, chunk, LANE_VALUE_SLOT);
+static bool has_marks(const uint64_t *marked, CellRange cells) {
+  uint64_t any = 0;
+  for (size_t word = cells.first / 64; word < words_for(cells.end); word++) any |= marked[word];
+  return any;
+}
+
+// Adds the variants that have one of the marked cells.
+static void mark_holders(const Chunk *chunk, const uint64_t *marked, const Mask *rows, VariantSet set) {
+  const Holders holders = holders_of(set.slots, chunk, LANE_VALUE_SLOT);
+  uint64_t *passing = set.bits;
   if (!mask_is_sparse(rows)) {
     WITH_KNOWN_HOLDERS(&holders, mark_each, marked, chunk_cell_range(chunk, rows), passing)
     return;
@@ -76,21 +81,26 @@ static void mark_holders(const Matching *matching, const Matcher *matcher, const
       passing[holders_slot(&holders, cell)] |= holders_bits(&holders, cell) & -(uint64_t)bit_get(marked, cell);
 }
 
-// Marks the variants of `rows` that pass, and drops rows that have none. It may mark others', and need not drop all.
-static void mark_variants(Matching *matching, const Matcher *matcher, const Candidates *of, Mask *rows,
-                          uint64_t *passing) {
+// Gives a set with the variants of `rows` that pass, and perhaps others'. It has no bits if it is sure that none does.
+// It drops some of the rows that have none.
+static VariantSet passing_variants(Matching *matching, const Matcher *matcher, const Candidates *of, Mask *rows) {
   const Run *run = &matching->run;
-  if (matcher->column) {
-    const Chunk *chunk = column_chunk(matcher->column, run->chunk);
-    mask_keep(rows, chunk ? &chunk->present : &(Mask){0});
-    if (chunk && !mask_is_empty(rows)) mark_holders(matching, matcher, chunk, rows, passing);
-    return;
-  }
+  const Chunk *chunk = matcher->column ? column_chunk(matcher->column, run->chunk) : NULL;
+  if (matcher->column) mask_keep(rows, chunk ? &chunk->present : &(Mask){0});
+  if (mask_is_empty(rows)) return (VariantSet){0};
+  const uint64_t *marked = chunk ? match_cells(run, matcher, chunk, rows) : NULL;
+  if (marked && !has_marks(marked, chunk_cell_range(chunk, rows))) return (VariantSet){0};
+
+  VariantSet passing = take_set(matching);
+  variant_set_clear(passing, rows);
   RowBlock block = {*rows, run->chunk, of->variants};
-  if (matcher->kind == MATCH_PRICED) variants_mark_priced(run->reader, run->scratch, &block, passing);
-  if (matcher->kind == MATCH_OFFER) variants_mark_within(run->reader, run->scratch, &block, matcher->amounts, passing);
+  if (marked) mark_holders(chunk, marked, rows, passing);
+  if (matcher->kind == MATCH_PRICED) variants_mark_priced(run->reader, run->scratch, &block, passing.bits);
+  if (matcher->kind == MATCH_OFFER)
+    variants_mark_within(run->reader, run->scratch, &block, matcher->amounts, passing.bits);
   if (matcher->kind == MATCH_DISCOUNT)
-    variants_mark_discounted(run->reader, run->scratch, &block, matcher->amounts, passing);
+    variants_mark_discounted(run->reader, run->scratch, &block, matcher->amounts, passing.bits);
+  return passing;
 }
 
 static void narrow_varying(Matching *matching, const Matcher *matcher, Candidates *candidates) {
@@ -100,14 +110,11 @@ static void narrow_varying(Matching *matching, const Matcher *matcher, Candidate
   if (!matching->slots) return;
   mask_remove(&undecided, &passed);
   mask_keep(&undecided, &matching->slots->words->present);
-  if (mask_is_empty(&undecided)) return;
-
-  VariantSet passing = take_set(matching);
-  variant_set_clear(passing, &undecided);
-  mark_variants(matching, matcher->children.items[1], candidates, &undecided, passing.bits);
+  VariantSet passing = passing_variants(matching, matcher->children.items[1], candidates, &undecided);
   arena_reset(matching->run.scratch);
+  if (!passing.bits) return;
   mask_add(&candidates->rows, &undecided);
-  if (!mask_is_empty(&undecided)) keep_variants(matching, candidates, &undecided, passing, true);
+  keep_variants(matching, candidates, &undecided, passing, true);
   give_back(matching, passing);
 }
 

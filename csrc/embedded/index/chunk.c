@@ -105,8 +105,7 @@ INLINE CellRange prefetched_start(const Chunk *chunk, CellRange cells) {
 }
 
 CellRange chunk_cell_range(const Chunk *chunk, const Mask *rows) {
-  return prefetched(chunk,
-                    (CellRange){chunk_cells(chunk, mask_first(rows)).first, chunk_cells(chunk, mask_last(rows)).end});
+  return (CellRange){chunk_cells(chunk, mask_first(rows)).first, chunk_cells(chunk, mask_last(rows)).end};
 }
 
 CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
@@ -118,7 +117,7 @@ CellRuns chunk_runs(Arena *arena, const Chunk *chunk, const Mask *rows) {
   if (!count) return runs;
   if (chunk_rank(chunk, mask_last(&having)) - chunk_rank(chunk, mask_first(&having)) < count * ROWS_PASSED_FOR_A_RUN &&
       !mask_is_sparse(rows))
-    runs.items[runs.count++] = chunk_cell_range(chunk, &having);
+    runs.items[runs.count++] = prefetched(chunk, chunk_cell_range(chunk, &having));
   else
     EACH_ROW(row, &having) runs.items[runs.count++] = prefetched_start(chunk, chunk_cells(chunk, row));
   return runs;

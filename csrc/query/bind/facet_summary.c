@@ -2,8 +2,8 @@
 #include "base/limits.h"
 #include "query/bind/binder.h"
 
-static const char *const WORDS[] = {"COUNTS", "IMPACT", "REFINED", NULL};
-enum { WORD_COUNTS, WORD_IMPACT, WORD_REFINED };
+static const char *const WORDS[] = {"COUNTS", "IMPACT", "REFINED", "NO_ZEROS", NULL};
+enum { WORD_COUNTS, WORD_IMPACT, WORD_REFINED, WORD_NO_ZEROS };
 
 // The builder and parameters give a word as a string.
 static bool next_is_word(const Arguments *arguments) {
@@ -80,6 +80,7 @@ static void bind_value(Arguments *arguments, Deferred *deferred) {
     int word = next_word(arguments, WORDS);
     deferred->each.impact |= word == WORD_IMPACT;
     deferred->each.refined |= word == WORD_REFINED;
+    deferred->each.drops_zeros |= word == WORD_NO_ZEROS;
     return;
   }
   if (!deferred->named) deferred->named = NEW_ARRAY(binder->arena, bool, binder->plan->schema->fields[REFERENCE].count);

@@ -126,7 +126,7 @@
 ---@field prices fun(which: "NONE"|"ALL"?): vitrine.Constraint
 ---@field variants fun(which: "MATCHING"|"BEST"?): vitrine.Constraint
 ---@field suggestions fun(count: integer): vitrine.Constraint
---- "IMPACT", "REFINED", references, order, top, content.
+--- "IMPACT", "REFINED", "NO_ZEROS", references, order, top, content.
 ---@field facet_summary fun(...: string|vitrine.Child): vitrine.Constraint
 ---@field facet_groups_conjunction fun(reference: string, ...: vitrine.Keys): vitrine.Constraint
 ---@field facet_groups_disjunction fun(reference: string, ...: vitrine.Keys): vitrine.Constraint

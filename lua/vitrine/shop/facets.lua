@@ -46,13 +46,11 @@ local function with_boxes(here, summary)
   local is_open, by_code = chosen.open == id, here.shop.by_code[reference]
   local room = (chosen.all or is_open) and LAST or queries.FEW_FACETS
   local text, known = is_open and chosen.find and bare(chosen.find), here.names:known("facets", reference)
-  local boxes, count, has_ticks, is_ranked, has_more, has_dead_ends = array {}, 0, false, false, false, false
+  local boxes, count, has_ticks, is_ranked, has_more = array {}, 0, false, false, false
   for _, pk, products, ticked, added in each(summary.facets, "pk", "count", "requested", "impact.difference") do
     local name = known[pk] or here.names:learn(known, summary.facets, pk, { group_code = summary.code })
     local value = by_code and name.code or not by_code and pk
-    if products == 0 and not ticked then
-      has_dead_ends = true
-    elseif value and (ticked or not (reference == "tag" and is_internal(name.label))
+    if value and (ticked or not (reference == "tag" and is_internal(name.label))
       and (not text or bare(name.label):find(text, 1, true))) then
       if ticked or count < room then
         count, has_ticks, is_ranked = count + 1, has_ticks or ticked, is_ranked or name.position ~= nil
@@ -65,7 +63,7 @@ local function with_boxes(here, summary)
   if is_ranked then
     table.sort(boxes, by_position)
   end
-  has_more = has_more or summary.more and not has_dead_ends and room < LAST
+  has_more = has_more or summary.more and room < LAST
   return (count > 0 or text) and {
     id = id,
     name = reference,

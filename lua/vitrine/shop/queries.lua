@@ -67,7 +67,7 @@ end
 local function facet_parts(shop, reference, parameter, is_bare)
   local names = not is_bare and names_of(shop, reference, "code", "name", "position")
   local function summary(impact, most)
-    return listed(q.facet_summary(reference, "REFINED", impact, q.count_descending(), q.top(most), names))
+    return listed(q.facet_summary(reference, "REFINED", "NO_ZEROS", impact, q.count_descending(), q.top(most), names))
   end
   local few = queries.FEW_FACETS + 1
   return {

@@ -45,9 +45,11 @@ local function listed_facets(scope, request, found, name, group, keys)
   return tables.map(keys, function(pk)
     local requested = tables.index_of(selected, pk) ~= nil
     if not requested and count_having(found.baseline, name, pk) == 0 then return nil end
+    local count = count_having(counted, name, pk, is_under("Negation"))
+    if not requested and count == 0 and syntax.says(request, "NO_ZEROS") then return nil end
     return {
       pk = pk,
-      count = count_having(counted, name, pk, is_under("Negation")),
+      count = count,
       requested = requested,
       impact = syntax.says(request, "IMPACT") and not requested and impact_of(pk) or nil,
     }

@@ -142,6 +142,7 @@ local function facet_summary(draft, named)
   local target = some_target(draft, draft.schema, named[1] and named or draft:faceted_references())
   arguments[#arguments + 1] = dice:maybe(0.6, word("IMPACT"))
   arguments[#arguments + 1] = dice:maybe(0.5, word("REFINED"))
+  arguments[#arguments + 1] = dice:maybe(0.4, word("NO_ZEROS"))
   arguments[#arguments + 1] = dice:maybe(0.3, node("top", { dice:between(0, 3) }))
   arguments[#arguments + 1] = dice:maybe(0.3, node("countDescending"))
   arguments[#arguments + 1] = target and dice:chance(0.5) and by_attribute(draft, target) or nil

@@ -70,7 +70,7 @@ local function summary_of(wanted, first, limit, is_refined)
       needs_top, hidden = needs_top or limit and values.size > limit, math.max(hidden, values.hidden)
     end
   end
-  return "facetSummary(" .. literal(reference) .. (is_refined and ",REFINED" or "")
+  return "facetSummary(" .. literal(reference) .. (is_refined and ",REFINED,NO_ZEROS" or "")
     .. (groups and ",inGroups(" .. groups:sub(2) .. ")" or "")
     .. (needs_top and ",countDescending(),top(" .. math.max(limit + hidden, 1) .. "))" or ")")
 end
