@@ -93,9 +93,13 @@ function Browser:drag(selector, from, to)
   local function move(share)
     return { type = "pointerMove", origin = element, x = math.floor((share - 0.5) * tonumber(tostring(width))), y = 0 }
   end
-  self:call("POST", "/actions", { actions = { { type = "pointer", id = "mouse", actions = {
-    move(from), { type = "pointerDown", button = 0 }, move(to), { type = "pointerUp", button = 0 },
-  } } } })
+  local down, up = { type = "pointerDown", button = 0 }, { type = "pointerUp", button = 0 }
+  for _, action in ipairs { move(from), down, move(to), up } do
+    self:call("POST", "/actions", { actions = { { type = "pointer", id = "mouse", actions = { action } } } })
+    -- A widget may take an event into its state only in a later task, and would then miss the next event.
+    self:call("POST", "/execute/async",
+      { script = "requestAnimationFrame(() => setTimeout(arguments[0]))", args = vitrine.array {} })
+  end
 end
 
 --- Calls one of the methods above, and waits for the page that this leads to.
