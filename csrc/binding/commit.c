@@ -88,8 +88,9 @@ enum { USUAL_BYTES = 256 << 10 }; // room that stays untouched costs nothing, an
 int push_answer_lazy(Call *call, const Commit *commit) {
   TapeOutput tape = tape_output(call->arena);
   buffer_room(&tape.bytes, USUAL_BYTES);
-  answer_write(source_of(call, commit, answer_write), &tape.out);
-  push_lazy(call->L, buffer_view(&tape.bytes));
+  Source *source = source_of(call, commit, answer_write);
+  answer_write(source, &tape.out);
+  push_lazy(call->L, buffer_view(&tape.bytes), source->commit_token);
   return 1;
 }
 

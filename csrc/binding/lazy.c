@@ -4,7 +4,7 @@
 #include "binding/number.h"
 #include "binding/to_lua.h"
 
-// The *anchor* of a part is a table that holds its tape.
+// The *anchor* of a part is a table that holds its tape, and the token of the commit that it was read from.
 #if LUA_VERSION_NUM == 501
 #define push_anchor lua_getfenv
 #define set_anchor lua_setfenv
@@ -30,8 +30,10 @@ static void push_part(lua_State *L, const TapeValue *value) {
   *(Part *)lua_newuserdata(L, sizeof(Part)) = (Part){value, tape_first(value), 1, -1};
 }
 
-void push_lazy(lua_State *L, Text tape) {
-  lua_createtable(L, 1, 0);
+void push_lazy(lua_State *L, Text tape, uint64_t commit_token) {
+  lua_createtable(L, 2, 0);
+  lua_pushlstring(L, (const char *)&commit_token, sizeof commit_token);
+  lua_rawseti(L, -2, 2);
   char *bytes = memcpy(lua_newuserdata(L, tape.size + PADDING), tape.data, tape.size);
   memset(bytes + tape.size, 0, PADDING);
   lua_rawseti(L, -2, 1);
@@ -261,6 +263,13 @@ static int length_of_part(lua_State *L) {
   return 1;
 }
 
+static int commit_of(lua_State *L) {
+  check_part(L);
+  push_anchor(L, 1);
+  lua_rawgeti(L, -1, 2);
+  return 1;
+}
+
 static int are_equal(lua_State *L) {
   lua_pushboolean(L, to_part(L, 1) == to_part(L, 2));
   return 1;
@@ -300,6 +309,7 @@ void lazy_register(lua_State *L) {
   static const Function hidden[] = {{"decode", decode}, {0}};
   static const Function functions[] = {{"plain", plain}, {"json", json}, {0}};
   static const luaL_Reg readers[] = {{"get", get}, {"each", each}, {0}};
+  static const luaL_Reg internal[] = {{"commit_of", commit_of}, {0}};
   static const luaL_Reg metamethods[] = {{"__index", index_part},       {"__len", length_of_part}, {"__eq", are_equal},
                                          {"__newindex", refuse_change}, {"__pairs", refuse_pairs}, {0}};
   int module = lua_gettop(L), metatable = module + 1;
@@ -314,6 +324,9 @@ void lazy_register(lua_State *L) {
   set_readers(L, metatable, metamethods);
   lua_pushliteral(L, PART);
   lua_setfield(L, -2, "__metatable");
+
+  lua_pushvalue(L, module);
+  set_readers(L, metatable, internal);
 
   lua_newtable(L);
   set_functions(L, functions);

@@ -7,11 +7,11 @@
 
 #define PART "vitrine.Part"
 
-// Sets `lazy` and `row_iterators` in the module, which is on top of the stack.
+// Sets `lazy`, `commit_of` and `row_iterators` in the module, which is on top of the stack.
 void lazy_register(lua_State *L);
 
 // Copies the tape, and pushes its root.
-void push_lazy(lua_State *L, Text tape);
+void push_lazy(lua_State *L, Text tape, uint64_t commit_token);
 
 // NULL for what is no part.
 const TapeValue *to_part(lua_State *L, int index);

@@ -300,6 +300,18 @@ describe("InstantSearch on a catalog with secrets", function()
     local first, second = (table.unpack or unpack)((results(handler, { {}, { hitsPerPage = 0 } }))) -- luacheck: ignore
     assert.same({ first.nbHits, 0 }, { second.nbHits, commits_left })
   end)
+
+  it("asks one query for each request while there is no commit", function()
+    local location, queries = fixture.location(), 0
+    fixture.example_shop(location)
+    local reader = fixture.open(location, { on_query = function() queries = queries + 1 end })
+    handler = resty.instantsearch(reader)
+    ok(reader:sync())
+    results(handler, { { facets = "brand" } })
+    queries = 0
+    results(handler, { { facets = "brand" }, { hitsPerPage = 0 } })
+    assert.equal(2, queries)
+  end)
 end)
 
 describe("InstantSearch, against a naive count,", function()

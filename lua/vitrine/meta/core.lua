@@ -92,6 +92,7 @@
 ---@field random_token fun(): string
 ---@field read_input fun(): string?, string? what standard input has now; "" at its end
 ---@field buffer_output fun() gives standard output a large buffer
+---@field commit_of fun(response: any): string bytes that tell the commit of a lazy response from any other
 ---@field digest fun(text: string): string
 ---@field clock fun(): number seconds, monotonic
 ---@field wall_clock fun(): number seconds since 1970

@@ -36,7 +36,7 @@ http {
 
   init_by_lua_block {
     jit.opt.start("maxside=8") -- or rare branches go on adding traces, and memory, for hours
-    collectgarbage("setpause", 300) -- the heap is small, and a page is mostly garbage
+    collectgarbage("setpause", 500) -- the heap is small, and a page is mostly garbage
 
     local resty = require "vitrine.resty"
     local catalog = resty.shared($catalog, { read_only = true, query_timeout = $timeout$mirror })

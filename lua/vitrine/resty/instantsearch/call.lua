@@ -1,4 +1,5 @@
 -- What the requests of one call share: the customer, what is on offer, and how the visitor spells what they ticked.
+local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local memo = require "vitrine.resty.memo"
 
@@ -14,6 +15,8 @@ local call = {}
 ---@field spellings table<vitrine.resty.Facet, table<integer|string, string>> by key, or an attribute's by folded text
 ---@field prepared table<string, string> parts of queries that its requests share
 ---@field conditions integer how many its filters have
+---@field has_moved boolean a response was of another commit than the one expected
+---@field package commit string
 ---@field package parameter_count integer
 local Call = {}
 Call.__index = Call
@@ -62,14 +65,17 @@ end
 --- A lazy response. Raises a failure of the catalog.
 ---@param query string
 function Call:ask(query)
-  return (failure.check(self.catalog:query_lazy(query, self.parameters)))
+  local response = failure.check(self.catalog:query_lazy(query, self.parameters))
+  self.has_moved = self.has_moved or core.commit_of(response) ~= self.commit
+  return response
 end
 
 ---@return vitrine.instantsearch.Call
-function call.new(catalog, settings, customer, names)
+function call.new(catalog, settings, customer, names, commit)
   return setmetatable({
     catalog = catalog, settings = settings, customer = customer, names = names, product = settings.schemas.product,
-    parameters = {}, parameter_count = 0, spellings = {}, conditions = 0, prepared = {},
+    parameters = {}, parameter_count = 0, spellings = {}, conditions = 0, prepared = {}, commit = commit,
+    has_moved = false,
   }, Call)
 end
 

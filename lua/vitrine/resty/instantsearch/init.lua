@@ -3,7 +3,6 @@
 local call_of = require "vitrine.resty.instantsearch.call"
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
-local lazy = require("vitrine").lazy
 local names = require "vitrine.resty.instantsearch.names"
 local parameters = require "vitrine.resty.instantsearch.parameters"
 local refusal = require "vitrine.resty.instantsearch.refusal"
@@ -13,8 +12,7 @@ local instantsearch = {}
 
 local LONGEST_BODY, MOST_REQUESTS, MOST_HITS, MOST_TRIES = 100000, 50, 2000, 20
 local API_KEY = "x-algolia-api-key"
---- Its tag depends on nothing but the commit.
-local WHICH_COMMIT = "query(entities('product'),filterBy(primaryKey()),require(page(1,0),freshness()))"
+local NOTHING = "query(entities('product'),filterBy(primaryKey()),require(page(1,0)))"
 
 ---@class vitrine.instantsearch.Request: vitrine.resty.Request
 ---@field method string
@@ -87,11 +85,12 @@ local function results_of(call, requests, is_list)
 end
 
 local function commit_of(catalog)
-  return (lazy.get(failure.check(catalog:query_lazy(WHICH_COMMIT)), "freshness.tag"))
+  return core.commit_of((failure.check(catalog:query_lazy(NOTHING))))
 end
 
 --- No back end can hold a commit for several queries, so a call that a commit falls into is answered again. Names were
---- read before the queries and are checked after them, so they are that commit's too.
+--- read before the queries and are checked after them, so they are that commit's too. Mostly no name is read and
+--- each response is of the last call's commit, and then nothing more is asked.
 local function from_one_commit(self, catalog, settings, customer, requests, is_list)
   self.known[settings] = self.known[settings] or {}
   local known, language = self.known[settings], customer.language or ""
@@ -100,13 +99,14 @@ local function from_one_commit(self, catalog, settings, customer, requests, is_l
     local used = known[language]
     local before = try == 1 and used.commit or commit_of(catalog) -- mostly there has been none since the last call
     used.commit = used.commit or before
-    local json = results_of(call_of.new(catalog, settings, customer, used), requests, is_list)
-    local after = commit_of(catalog)
+    local call, reads = call_of.new(catalog, settings, customer, used, before), used.reads
+    local json = results_of(call, requests, is_list)
+    local after = (call.has_moved or used.reads ~= reads) and commit_of(catalog) or before
     if used.commit ~= after and not used:is_current() then
       known[language] = known[language] ~= used and known[language] or nil
     else
       used.commit = after
-      if before == after then
+      if before == after and not call.has_moved then
         return json
       end
     end

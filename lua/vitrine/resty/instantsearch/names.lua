@@ -20,7 +20,8 @@ local ALL, MOST_TICKED_GROUPS = 0x7fffffff, 500
 ---@field depth integer? of a tree
 
 ---@class vitrine.instantsearch.Names
----@field commit string? the tag of one at which they held
+---@field commit string? one at which they held
+---@field reads integer how many queries they have taken
 ---@field prepared table<string, any> what is worked out once for these settings and this language
 ---@field wanted table<string, vitrine.instantsearch.Wanted> likewise
 ---@field package catalog vitrine.Catalog
@@ -43,7 +44,7 @@ end
 local function read(self, ...)
   local query = tostring(q.query(...))
   local json = failure.check(self.catalog:query_json(query))
-  self.digests[query] = self.digests[query] or core.digest(json)
+  self.digests[query], self.reads = self.digests[query] or core.digest(json), self.reads + 1
   return (core.decode(json))
 end
 
@@ -176,7 +177,7 @@ end
 function names.new(catalog, schemas, language)
   return setmetatable({
     catalog = catalog, schemas = schemas, language = language, digests = {}, references = {}, groups = {},
-    prepared = {}, wanted = {},
+    prepared = {}, wanted = {}, reads = 0,
   }, Names)
 end
 

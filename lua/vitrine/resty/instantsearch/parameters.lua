@@ -143,7 +143,12 @@ function parameters.read(request)
   if not is_object(request) then
     refusal.raise(400, "a request must be an object")
   end
-  local read, inner = {}, request.params
+  -- With room for what InstantSearch always sends, so that the table does not grow in steps.
+  local read = {
+    indexName = nil, query = nil, page = nil, hitsPerPage = nil, facets = nil, facetFilters = nil,
+    maxValuesPerFacet = nil, highlightPreTag = nil, highlightPostTag = nil,
+  }
+  local inner = request.params
   if type(inner) == "string" then
     for pair in inner:gmatch("[^&]+") do
       local name, value = pair:match("^([^=]*)=?(.*)$")
