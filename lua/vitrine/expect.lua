@@ -1,4 +1,5 @@
 -- Checks the arguments of public functions. Misuse raises, and the error points at the caller's line.
+local sorted_keys = require "vitrine.sorted_keys"
 local expect = {}
 
 local CALLER = 3
@@ -40,15 +41,6 @@ function expect.key(name, position, value)
   end
 end
 
-local function names_of(known)
-  local names = {}
-  for name in pairs(known) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return table.concat(names, ", ")
-end
-
 local function is_list_of_strings(list)
   local count = 0
   for _, item in pairs(list) do
@@ -81,7 +73,8 @@ function expect.options(name, position, options, known)
   end
   for option, value in pairs(options or {}) do
     if not known[option] then
-      local problem = ("unknown option '%s'; there are %s"):format(tostring(option), names_of(known))
+      local problem = ("unknown option '%s'; there are %s")
+        :format(tostring(option), table.concat(sorted_keys(known), ", "))
       error(complaint(name, position, problem), CALLER)
     end
     local lack, got = lack_of(known[option], value)

@@ -3,6 +3,7 @@ local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local percent = require "vitrine.percent"
 local product = require "vitrine.cluster.product"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local mapping = {}
 
@@ -44,15 +45,6 @@ local ROUNDED = { half_float = true, float = true, scaled_float = true }
 local VECTORS = { dense_vector = true, sparse_vector = true, rank_vectors = true }
 local IGNORED_IN_LOGS = 8191
 local META_KEYS = { "vitrine", "selectdb", "doris" }
-
-local function sorted_keys(map)
-  local keys = {}
-  for key in pairs(map or {}) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
 
 local function distortion(definition)
   return definition.normalizer and "its normalizer changes the values that are indexed"

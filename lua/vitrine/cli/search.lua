@@ -3,6 +3,7 @@ local failure = require "vitrine.cli.failure"
 local input = require "vitrine.cli.input"
 local output = require "vitrine.cli.output"
 local q = require "vitrine.query"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local FACETS_OF_A_GROUP, SUGGESTIONS = 5, 5
 
@@ -51,11 +52,7 @@ end
 local function some_language(catalog, entity_type)
   local first = q.query(q.entities(entity_type), q.require(q.page(1, 1)))
   local record = failure.check(catalog:query(first)).records[1]
-  local locales = {}
-  for locale in pairs(record and catalog:get(entity_type, record.pk).localized or {}) do
-    locales[#locales + 1] = locale
-  end
-  table.sort(locales)
+  local locales = sorted_keys(record and catalog:get(entity_type, record.pk).localized)
   for _, locale in ipairs(locales) do
     if locale:find("^en%f[%A]") then
       return locale

@@ -3,6 +3,7 @@ local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local formats = require "vitrine.csv.formats"
 local names = require "vitrine.csv.names"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local plain = names.header
 
@@ -94,7 +95,7 @@ local function mapped_columns(map)
       is_repeated[role], known[#known + 1] = roles == REPEATED_ROLES, role
     end
   end
-  for _, role in ipairs(names.sorted_keys(map)) do
+  for _, role in ipairs(sorted_keys(map)) do
     local headers = map[role]
     headers = type(headers) == "table" and headers or { headers }
     local prefix = tostring(role):match("^(%a+)%..")

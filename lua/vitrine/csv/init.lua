@@ -8,6 +8,7 @@ local columns_of = require "vitrine.csv.columns"
 local names = require "vitrine.csv.names"
 local patch_of = require "vitrine.csv.patches"
 local first_pass_of = require "vitrine.csv.first_pass"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local csv = { maps_languages = columns_of.maps_languages }
 
@@ -56,11 +57,11 @@ function Source:finish(report)
       report:ignore_column(header ~= "" and header or "column " .. index)
     end
   end
-  for _, name in ipairs(names.sorted_keys(cells.hidden)) do
+  for _, name in ipairs(sorted_keys(cells.hidden)) do
     report:ignore_column(name)
   end
-  for _, sentence in ipairs(names.sorted_keys(cells.remarks)) do
-    report:note(sentence:format(table.concat(names.sorted_keys(cells.remarks[sentence]), ", ")))
+  for _, sentence in ipairs(sorted_keys(cells.remarks)) do
+    report:note(sentence:format(table.concat(sorted_keys(cells.remarks[sentence]), ", ")))
   end
   for _, name in ipairs(self.columns.sought) do
     if not cells.shown[names.plain(name)] then

@@ -19,19 +19,6 @@ function names.identity(name)
   return joined
 end
 
---- By code point.
----@generic K
----@param map table<K, any>
----@return K[]
-function names.sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, function(a, b) return tostring(a) < tostring(b) end)
-  return keys
-end
-
 --- Each once, in their order.
 ---@param list string[]
 ---@return string[]

@@ -3,6 +3,7 @@
 local failure = require "vitrine.failure"
 local names = require "vitrine.csv.names"
 local positions = require "vitrine.import.positions"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local labels = {}
 
@@ -146,7 +147,7 @@ local function spelling_of(label)
   for _, mention in ipairs(label.mentions) do
     weights[mention.text] = (weights[mention.text] or 0) + weight_of(mention)
   end
-  for _, text in ipairs(names.sorted_keys(weights)) do
+  for _, text in ipairs(sorted_keys(weights)) do
     best = (not best or weights[text] > weights[best]) and text or best
   end
   return best
@@ -177,7 +178,7 @@ local function give_codes(known, new, entity_type)
   for _, label in ipairs(new) do
     by_path[("%d %s"):format(label.owner and 1 or 0, path_of(label, math.huge, "\1"))] = label
   end
-  for _, path in ipairs(names.sorted_keys(by_path)) do
+  for _, path in ipairs(sorted_keys(by_path)) do
     local label = by_path[path]
     local stem = stems[label] ~= "" and stems[label] or "other"
     label.code = stem

@@ -1,8 +1,8 @@
 -- Finds the stored products that a sheet is about, and the rows that are about each: by its code, or by the SKUs and
 -- barcodes of its variants.
 local core = require "vitrine.core"
-local names = require "vitrine.csv.names"
 local BARCODE = require("vitrine.import.patch").BARCODE
+local sorted_keys = require "vitrine.sorted_keys"
 
 local lookup = {}
 
@@ -172,7 +172,7 @@ function lookup.other_currencies(store, currency)
       is_used[price.currency] = true
     end
   end
-  return next(is_used) and not is_used[currency] and table.concat(names.sorted_keys(is_used), " and ") or nil
+  return next(is_used) and not is_used[currency] and table.concat(sorted_keys(is_used), " and ") or nil
 end
 
 return lookup

@@ -10,9 +10,9 @@ local csv = require "vitrine.csv"
 local labels = require "vitrine.import.labels"
 local languages = require "vitrine.import.languages"
 local lookup = require "vitrine.import.lookup"
-local names = require "vitrine.csv.names"
 local define_schemas = require "vitrine.import.schemas"
 local settings_of = require "vitrine.import.settings"
+local sorted_keys = require "vitrine.sorted_keys"
 local translations = require "vitrine.import.translations"
 local BLANK = require("vitrine.import.patch").BLANK
 
@@ -156,7 +156,7 @@ local function write_composite(job, patch, scope, is_bundle)
   local changes = patch.variants[1].prices or {}
   patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
   patch.associated_data.bundle_recipe = recipes or patch.associated_data.bundle_recipe
-  for _, currency in ipairs(names.sorted_keys(job.source.currencies)) do
+  for _, currency in ipairs(sorted_keys(job.source.currencies)) do
     local has_ignored_price = not recipes and composites.price_group(changes, currency, parts)
       or recipes and composites.price_bundle(changes, currency, parts, {
         recipe = recipes[currency], stored = stored, is_special = job.source.columns.has_special_prices,

@@ -1,6 +1,6 @@
 -- What an import returns: its counts as fields, and what it did to each entity through methods.
 local core = require "vitrine.core"
-local names = require "vitrine.csv.names"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local report = {}
 
@@ -91,7 +91,7 @@ function Report:finish(schemas, entities)
     end
   end
   function methods.types()
-    return names.sorted_keys(self.keys)
+    return sorted_keys(self.keys)
   end
   local ignored = self.ignored_columns[1] and self.ignored_columns
   return setmetatable({ schemas = schemas, entities = entities, ignored_columns = ignored }, { __index = methods })

@@ -2,6 +2,7 @@
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local names = require "vitrine.csv.names"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local settings = {}
 
@@ -54,7 +55,7 @@ function settings.read(schema, replaced, options)
       is_shown[names.plain(tostring(name))] = true
     end
   end
-  self.facets = next(is_shown) and names.sorted_keys(is_shown)
+  self.facets = next(is_shown) and sorted_keys(is_shown)
   return self
 end
 

@@ -2,6 +2,7 @@
 -- if a step asks for its type. Failures are raised.
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local check = failure.check
 
@@ -116,11 +117,7 @@ end
 ---@param self vitrine.migration.Contents
 ---@return fun(): string|false
 function contents.lines(self)
-  local names, schemas_given, added_given, has_stored = {}, 0, 0, true
-  for name in pairs(self.schemas) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
+  local names, schemas_given, added_given, has_stored = sorted_keys(self.schemas), 0, 0, true
   local next_stored = self.spool and from_spool(self) or function() return from_source(self) end
   return function()
     if schemas_given < #names then

@@ -3,6 +3,7 @@ local expect = require "vitrine.expect"
 local memo = require "vitrine.resty.memo"
 local percent = require "vitrine.percent"
 local q = require "vitrine.query"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local unpack = rawget(table, "unpack") or rawget(_G, "unpack")
 
@@ -115,12 +116,7 @@ expect.no_more_arguments(Form)
 ---@param fields table<string, vitrine.resty.Field>
 ---@return vitrine.resty.Form
 function form.new(fields)
-  local names = {}
-  for name in pairs(fields) do
-    names[#names + 1] = name
-  end
-  table.sort(names)
-  return setmetatable({ fields = fields, names = names }, Form)
+  return setmetatable({ fields = fields, names = sorted_keys(fields) }, Form)
 end
 
 return form

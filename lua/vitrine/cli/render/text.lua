@@ -1,5 +1,6 @@
 -- Text and numbers, made fit for a terminal.
 local core = require "vitrine.core"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local text = {}
 
@@ -113,12 +114,7 @@ end
 ---@param map? table<string, V>
 ---@return fun(): string, V
 function text.sorted_pairs(map)
-  local keys, i = {}, 0
-  map = map or {}
-  for key in pairs(map) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
+  local keys, i = sorted_keys(map), 0
   return function()
     i = i + 1
     return keys[i], map[keys[i]]

@@ -2,6 +2,7 @@
 local names = require "vitrine.csv.names"
 local HEADERS = require "vitrine.csv.formats.woocommerce_headers"
 local plain = require "vitrine.csv.formats.plain"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local woocommerce = {
   name = "WooCommerce",
@@ -14,7 +15,7 @@ local woocommerce = {
 local VISIBILITIES = { visible = true, catalog = true, search = true, hidden = true }
 
 local NUMBERED, ROLES = {}, {}
-for _, role in ipairs(names.sorted_keys(HEADERS)) do
+for _, role in ipairs(sorted_keys(HEADERS)) do
   local described = { role }
   for _, header in ipairs(names.split(HEADERS[role], "|")) do
     described[#described + 1] = names.header((header:gsub("#", "0")))

@@ -1,6 +1,7 @@
 -- The facets that a catalog can offer, by the names that a profile and a front end give them.
 local failure = require "vitrine.failure"
 local q = require "vitrine.query"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local facets = {}
 
@@ -17,17 +18,6 @@ local HOUSEKEEPING = { backorder = true, quantity = true, visibility = true }
 ---@field group integer? of an option
 ---@field code string? of that group
 ---@field is_usual boolean it is offered without a written profile
-
----@param map table<string, any>
----@return string[]
-function facets.sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys)
-  return keys
-end
 
 local function add_options(add, catalog, schemas, name, group_type)
   local code = schemas[group_type].attributes.code
@@ -46,7 +36,7 @@ end
 
 local function add_references(add, catalog, schemas, tree)
   local references, grouped, tags = schemas.product.references, {}, nil
-  for _, name in ipairs(facets.sorted_keys(references)) do
+  for _, name in ipairs(sorted_keys(references)) do
     local reference = references[name]
     if reference.faceted and not reference.private and name ~= tree then
       local facet = { name = name, kind = "reference", field = name, is_usual = not schemas[reference.group] }
@@ -67,7 +57,7 @@ local function add_references(add, catalog, schemas, tree)
 end
 
 local function add_attributes(add, attributes, has_language)
-  for _, name in ipairs(facets.sorted_keys(attributes)) do
+  for _, name in ipairs(sorted_keys(attributes)) do
     local attribute = attributes[name]
     if attribute.filterable and COUNTABLE[attribute.type] and not (attribute.private or attribute.publishes)
       and (has_language or not attribute.localized) then

@@ -3,8 +3,8 @@ local core = require "vitrine.core"
 local facets = require "vitrine.resty.profile.facets"
 local failure = require "vitrine.failure"
 local markets = require "vitrine.resty.profile.markets"
+local sorted_keys = require "vitrine.sorted_keys"
 
-local sorted_keys = facets.sorted_keys
 
 local NO_PRODUCTS = { attributes = {}, associated_data = {}, references = {} }
 

@@ -1,5 +1,6 @@
 -- Reads a profile as it was written, and checks all that can be checked without a catalog.
 local core = require "vitrine.core"
+local sorted_keys = require "vitrine.sorted_keys"
 
 local written = {}
 
@@ -63,12 +64,7 @@ local function problem_of(given, checks)
   end
   for key, value in pairs(given) do
     if not checks[key] then
-      local known = {}
-      for name in pairs(checks) do
-        known[#known + 1] = name
-      end
-      table.sort(known)
-      return ("unknown key '%s'%s"):format(tostring(key), core.hint(tostring(key), known))
+      return ("unknown key '%s'%s"):format(tostring(key), core.hint(tostring(key), sorted_keys(checks)))
     end
     local expected = checks[key](value)
     if expected then
