@@ -4,9 +4,10 @@ local vitrine = require "vitrine"
 local command = require "spec.bench.command"
 local report = require "spec.bench.report"
 local scratch = require "spec.support.scratch"
+local timing = require "spec.bench.timing"
 local write_shopify = require "spec.bench.generate.shopify"
 
-local ATTRIBUTES = 3000
+local ATTRIBUTES, ROUNDS = 3000, 3
 local PRICE_OF = [[query(entities('product'), filterBy(equals('sku', '%s'), priceInCurrency('EUR'),
   priceInPriceLists('sale', 'basic')), require(prices(NONE)))]]
 
@@ -62,23 +63,31 @@ function suite.prepare(bench)
 end
 
 function suite.run(bench)
-  local builds, titles = {}, { "measure", "figure", "ratio" }
-  local function add_build(path)
-    builds[#builds + 1] = { program = "env -u LUA_PATH -u LUA_CPATH " .. scratch.quote(path),
-      shop = ("%s/fed-%d.vitrine"):format(bench.temporary, #builds) }
-  end
-  add_build(os.getenv "VITRINE" or "build/bin/vitrine")
+  local programs, titles = { os.getenv "VITRINE" or "build/bin/vitrine" }, { "measure", "figure", "ratio" }
   if (os.getenv "OTHER_VITRINE" or "") ~= "" then
-    add_build(os.getenv "OTHER_VITRINE")
-    titles[4], titles[5] = "the other build", "ratio"
+    programs[2], titles[4], titles[5] = os.getenv "OTHER_VITRINE", "the other build", "ratio"
   end
-  measure(builds, suite.prepare(bench), write_wide(bench.temporary .. "/wide.jsonl"))
+  local rounds, wide = {}, write_wide(bench.temporary .. "/wide.jsonl")
+  for round = 1, ROUNDS do
+    local builds, stem = {}, bench.temporary .. "/fed-"
+    for i, path in ipairs(programs) do
+      builds[i] = { program = "env -u LUA_PATH -u LUA_CPATH " .. scratch.quote(path), shop = stem .. i .. ".vitrine" }
+    end
+    measure(builds, suite.prepare(bench), wide)
+    scratch.run("rm -- " .. scratch.quote(stem) .. "*")
+    rounds[round] = builds
+  end
   local print_row = report.table(titles, 52)
   for _, row in ipairs(ROWS) do
     local cells = { row[1] }
-    for i, build in ipairs(builds) do
-      local figure, base = row[2](build)
-      cells[2 * i], cells[2 * i + 1] = report.number(figure), base and report.ratio(figure / base)
+    for i in ipairs(programs) do
+      local figures, ratios = {}, {}
+      for round, builds in ipairs(rounds) do
+        local figure, base = row[2](builds[i])
+        figures[round], ratios[round] = figure, base and figure / base
+      end
+      cells[2 * i] = report.number(timing.percentile(figures, 50))
+      cells[2 * i + 1] = ratios[1] and report.ratio(timing.percentile(ratios, 50))
     end
     print_row(cells)
   end
