@@ -114,6 +114,7 @@ end
 ---@param map? table<string, V>
 ---@return fun(): string, V
 function text.sorted_pairs(map)
+  map = map or {}
   local keys, i = sorted_keys(map), 0
   return function()
     i = i + 1
