@@ -2,7 +2,7 @@
 local scratch = require "spec.support.scratch"
 local timing = require "spec.bench.timing"
 
-local CONNECTIONS, ROUNDS, SECONDS = 64, 3, 2 -- nginx gives a worker 16 connections in a row
+local CONNECTIONS, ROUNDS, SECONDS = 64, 7, 2 -- nginx gives a worker 16 connections in a row
 
 local function rate(folder, load, seconds)
   local lines = {}
