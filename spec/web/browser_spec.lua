@@ -193,6 +193,15 @@ describe("the storefront in a #browser", function()
       assert.is_true(#page:all(".slider .outside", "id") > 0)
     end)
 
+    it("keeps a handle in hand while the page follows it", function()
+      page:visit(demo.url .. "/c/camping")
+      page:stay_by("drag", "[data-for=max]", 0.97, 0.3)
+      local limit = argument "max"
+      page:visit(demo.url .. "/c/camping")
+      page:stay_by("drag", "[data-for=max]", 0.97, 0.8, 0.1, 0.3)
+      assert.same({ true, limit }, { limit ~= nil, argument "max" })
+    end)
+
     it("takes two typed limits, and a click after typing", function()
       page:visit(demo.url .. "/c/camping")
       focus "[name=min]"

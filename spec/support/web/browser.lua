@@ -87,19 +87,20 @@ function Browser:await(expression)
   end)
 end
 
---- Presses the mouse at one share of an element's width, and lets go at another.
-function Browser:drag(selector, from, to)
-  local element, width = self:element(selector), self:on(selector, "GET", "/rect").width
-  local function move(share)
-    return { type = "pointerMove", origin = element, x = math.floor((share - 0.5) * tonumber(tostring(width))), y = 0 }
+--- Presses the mouse at the first share of an element's width, rests at each share, and lets go at the last.
+function Browser:drag(selector, ...)
+  local element, width = self:element(selector), tonumber(tostring(self:on(selector, "GET", "/rect").width))
+  -- Long enough for a widget to take in an event, and for the page to follow the handle while it is held.
+  local rest = { type = "pause", duration = 400 }
+  local actions = {}
+  for index, share in ipairs { ... } do
+    actions[#actions + 1] = { type = "pointerMove", origin = element, x = math.floor((share - 0.5) * width), y = 0 }
+    if index == 1 then actions[#actions + 1] = { type = "pointerDown", button = 0 } end
+    actions[#actions + 1] = rest
   end
-  local down, up = { type = "pointerDown", button = 0 }, { type = "pointerUp", button = 0 }
-  for _, action in ipairs { move(from), down, move(to), up } do
-    self:call("POST", "/actions", { actions = { { type = "pointer", id = "mouse", actions = { action } } } })
-    -- A widget may take an event into its state only in a later task, and would then miss the next event.
-    self:call("POST", "/execute/async",
-      { script = "requestAnimationFrame(() => setTimeout(arguments[0]))", args = vitrine.array {} })
-  end
+  actions[#actions + 1] = { type = "pointerUp", button = 0 }
+  -- In one call, or a native slider does not keep the mouse.
+  self:call("POST", "/actions", { actions = { { type = "pointer", id = "mouse", actions = actions } } })
 end
 
 --- Calls one of the methods above, and waits for the page that this leads to.

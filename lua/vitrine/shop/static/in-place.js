@@ -13,7 +13,11 @@ function copyState(old, fresh) {
 
 // No node is ever moved, as that would take the focus from it.
 function morph(old, fresh) {
-  if (old.nodeType !== Node.ELEMENT_NODE) return void (old.nodeValue = fresh.nodeValue);
+  if (old.nodeType !== Node.ELEMENT_NODE) {
+    // Even the same text, if written again, lays out its fieldset anew, and that ends the drag of a handle in it.
+    if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
+    return;
+  }
   copyState(old, fresh);
   let next = old.firstChild;
   for (const [child, key] of [...fresh.childNodes].map((child) => [child, keyOf(child)])) {
