@@ -5,7 +5,6 @@ local failure = require "vitrine.failure"
 local markets = require "vitrine.resty.profile.markets"
 local sorted_keys = require "vitrine.sorted_keys"
 
-
 local NO_PRODUCTS = { attributes = {}, associated_data = {}, references = {} }
 
 ---@class vitrine.resty.Customer
