@@ -134,9 +134,9 @@ for lua, version in pairs(VERSIONS) do
     end
 
     setup(function()
-      local headers = output("pkg-config --cflags-only-I " .. lua):match("%-I(%S+)")
-      scratch.write(("%s/%s.lua"):format(place, lua),
-        ("lua_interpreter = %q variables = { LUA_INCDIR = %q, CFLAGS = '-O0' }"):format(lua, headers))
+      -- No more settings than the manual gives, but for a quicker build.
+      local told = lua == "luajit" and scratch.read("docs/command-line.md"):match("echo '([^']*)' > luajit.config")
+      scratch.write(("%s/%s.lua"):format(place, lua), (told or "") .. " variables.CFLAGS = '-O0'")
     end)
 
     it("installs the rock of `make dist`", function()
@@ -150,7 +150,7 @@ for lua, version in pairs(VERSIONS) do
       if lua == "luajit" then
         assert_serves(command)
       else
-        assert.matches("--lua-version 5.1", (run(command .. " serve shop.vitrine --print-config")), 1, true)
+        assert.matches("For LuaRocks, see", (run(command .. " serve shop.vitrine --print-config")), 1, true)
       end
     end)
 

@@ -10,7 +10,7 @@
 #if LUA_VERSION_NUM == 501 && defined(luaL_newlib) // LuaJIT: the original 5.1 lacks that macro
 #define lua_rawlen lua_objlen
 #elif LUA_VERSION_NUM != 504
-#error "vitrine needs Lua 5.4 or LuaJIT 2.1"
+#error "vitrine needs Lua 5.4 or LuaJIT 2.1; docs/command-line.md tells how to make LuaRocks use LuaJIT"
 #endif
 
 typedef struct {

@@ -78,7 +78,7 @@ function nginx.module_folders()
   local for_luajit = c:gsub("/lua5%.4$", "/luajit"):gsub("/5%.4$", "/5.1")
   if for_luajit == c or not exists(for_luajit .. "/vitrine/core.so") then
     error(failure.new("nginx runs LuaJIT, and vitrine is installed only for Lua 5.4",
-      "With LuaRocks, install it again with --lua-version 5.1. With make, build it after `make deps`."))
+      "With make, build it after `make deps`. For LuaRocks, see serve in docs/command-line.md."))
   end
   return (lua:gsub("/5%.4$", "/5.1")), for_luajit
 end
