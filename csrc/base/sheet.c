@@ -149,18 +149,19 @@ SheetRow sheet_next(Sheet *sheet, Arena *arena, SheetPlace *place) {
   return (SheetRow){0};
 }
 
-bool sheet_file(Sheet *sheet, Text code, const SheetRow *row, size_t end) {
+void sheet_file(Sheet *sheet, Text code, const SheetRow *row, size_t end) {
   MapEntry *entry = map_entry(sheet->arena, &sheet->runs, code);
   SheetRun *first = entry->pointer;
   if (first && first->last->end == end - row->size) {
     first->last->end = end;
-    return false;
+    return;
   }
   SheetRun *run = NEW(sheet->arena, SheetRun);
   *run = (SheetRun){{end - row->size, row->line}, end, .last = run};
-  if (first)
+  if (first) {
     first->last = first->last->next = run;
-  else
+  } else {
     entry->pointer = run;
-  return !first;
+    *PUSH(sheet->arena, sheet->codes) = entry->key;
+  }
 }

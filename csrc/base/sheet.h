@@ -29,6 +29,7 @@ typedef struct {
   SheetPlace body;
   size_t first_width; // of the first row below the header
   Map runs;           // the first of each code
+  Texts codes;        // in the file's order
 
   VECTOR(SheetRow) items; // of XML
   CsvReader *reader;      // or else of CSV, with these:
@@ -59,8 +60,8 @@ void sheet_set_header(Sheet *sheet, size_t line);
 // files repeat it. It refuses a row whose cells would be shifted or lost. It resets the arena.
 SheetRow sheet_next(Sheet *sheet, Arena *arena, SheetPlace *place);
 
-// Files a row that `sheet_next` has given, and that has left the place at `end`. True if it is the code's first.
-bool sheet_file(Sheet *sheet, Text code, const SheetRow *row, size_t end);
+// Files a row that `sheet_next` has given, and that has left the place at `end`.
+void sheet_file(Sheet *sheet, Text code, const SheetRow *row, size_t end);
 
 static inline Text row_cell(const SheetRow *row, size_t column) {
   return column < row->cells.count ? row->cells.items[column] : TEXT("");

@@ -116,7 +116,7 @@ static int set_header(Call *call) {
   return 1;
 }
 
-enum { LEARNERS = 2, CODE_OF, KEY_COLUMN, CODES };
+enum { LEARNERS = 2, CODE_OF, KEY_COLUMN };
 
 typedef struct {
   size_t column;
@@ -143,7 +143,7 @@ static void learn_from(Call *call, Lessons *lessons, const SheetRow *row) {
 // (learners, code_of, key_column) passes over all rows.
 // `learners[column](cell)` gets the cells of a column that are not blank, few of them twice, until it returns true.
 // `code_of(row)` gives the code to file a row under, if any. It is not asked while the key column stays the same.
-// Gives the codes, in the file's order.
+// Gives how many codes there are.
 static int first_pass(Call *call) {
   lua_State *L = call->L;
   Sheet *sheet = handle_use(call, SHEET_KIND);
@@ -155,29 +155,37 @@ static int first_pass(Call *call) {
     if (lua_isfunction(L, -1)) *PUSH(call->arena, lessons) = (Lesson){.column = column};
   }
   lua_settop(L, KEY_COLUMN);
-  lua_newtable(L);
   lua_pushnil(L); // the last code
   Arena *scratch = arena_child(call->arena);
   Buffer key = {.arena = call->arena};
   SheetPlace place = sheet->body;
   bool files_rows = !lua_isnil(L, CODE_OF);
-  for (int count = 0; files_rows || lessons.count;) {
+  while (files_rows || lessons.count) {
     SheetRow row = sheet_next(sheet, scratch, &place);
     if (!row.size) break;
     learn_from(call, &lessons, &row);
     if (files_rows && !(key.size && text_equal(row_cell(&row, key_column - 1), buffer_view(&key)))) {
       key.size = 0;
       if (key_column) buffer_text(&key, row_cell(&row, key_column - 1));
-      lua_settop(L, CODES);
+      lua_settop(L, KEY_COLUMN);
       lua_pushvalue(L, CODE_OF);
       push_row(L, &row, width, NULL);
       lua_call(L, 1, 1);
     }
-    if (!lua_toboolean(L, -1) || !sheet_file(sheet, check_text(L, -1), &row, place.offset)) continue;
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, CODES, ++count);
+    if (lua_toboolean(L, -1)) sheet_file(sheet, check_text(L, -1), &row, place.offset);
   }
-  lua_settop(L, CODES);
+  push_integer(L, (int64_t)sheet->codes.count);
+  return 1;
+}
+
+// (position) gives a code, or nil past the last. Lua would be slower to make each cell if it held them all.
+static int code_at(Call *call) {
+  const Sheet *sheet = handle_use(call, SHEET_KIND);
+  size_t index = (size_t)luaL_checkinteger(call->L, 2) - 1;
+  if (index < sheet->codes.count)
+    push_text(call->L, sheet->codes.items[index]);
+  else
+    lua_pushnil(call->L);
   return 1;
 }
 
@@ -216,7 +224,7 @@ void sheet_rows_register(lua_State *L) {
   static const Function functions[] = {{"sheet", open_sheet}, {"feed_sheet", open_feed}, {"to_utf8", decode}, {0}};
   static const Function methods[] = {
       {"top_rows", top_rows}, {"set_header", set_header}, {"first_pass", first_pass},
-      {"rows", rows_of},      {"has", has_code},          {0},
+      {"rows", rows_of},      {"has", has_code}, {"code", code_at},          {0},
   };
   set_functions(L, functions);
   handle_define(L, SHEET_KIND, methods);

@@ -4,7 +4,7 @@ local check = require("vitrine.failure").check
 local BARCODE = require("vitrine.import.patch").BARCODE
 
 ---@class vitrine.csv.FirstPass
----@field codes string[] in the file's order
+---@field count integer of codes
 ---@field parents table<string, string> for each code whose rows are part of another's product, the code of that
 ---@field places table<vitrine.csv.Column, integer> the decimal places that a column of numbers needs
 ---@field is_filled table<integer, boolean> by position: which of the unused columns, and those of parts, have data
@@ -50,7 +50,7 @@ end
 ---@return vitrine.csv.FirstPass
 return function(cells)
   local columns, one, format = cells.columns, cells.columns.one, cells.format
-  local first_pass, fractions = { codes = {}, parents = {}, places = {}, is_filled = {} }, {}
+  local first_pass, fractions = { parents = {}, places = {}, is_filled = {} }, {}
   local function code_of(row) -- false for one that its format passes over
     local code, members = format.code(cells, row)
     if columns.goes_by_sku and (code == nil or one.code == one.barcode) then
@@ -63,9 +63,7 @@ return function(cells)
   end
   local key_column = not format.has_variants and one.code.index or nil
   local learners = learners_of(first_pass, cells, fractions)
-  for _, code in ipairs((check(cells.sheet.core:first_pass(learners, code_of, key_column)))) do
-    first_pass.codes[#first_pass.codes + 1] = not first_pass.parents[code] and code or nil
-  end
+  first_pass.count = check(cells.sheet.core:first_pass(learners, code_of, key_column))
   for column, examples in pairs(fractions) do
     for _, cell in pairs(examples) do
       local number, _, either = cells.notation:number(cell)

@@ -24,6 +24,20 @@ local csv = { maps_languages = columns_of.maps_languages }
 local Source = {}
 Source.__index = Source
 
+--- Iterates over its codes, in the file's order.
+---@return fun(): string?
+function Source:codes()
+  local position = 0
+  return function()
+    local code
+    repeat
+      position = position + 1
+      code = self.sheet.core:code(position)
+    until not (code and self.first_pass.parents[code])
+    return code
+  end
+end
+
 ---@param code string?
 ---@return boolean has
 ---@return boolean? is_taken its patch has been made

@@ -57,7 +57,7 @@ end
 ---@return vitrine.Bitmap
 function lookup.candidates(importing, source, schema)
   local store, codes, barcodes = importing.store, {}, {}
-  for _, code in ipairs(source.first_pass.codes) do
+  for code in source:codes() do
     local barcode = lookup.barcode_in(code)
     table.insert(barcode and barcodes or codes, barcode or code)
   end

@@ -204,7 +204,7 @@ local function import_rows(job, candidates)
         or (patch.has_name or not source.columns.has_names) and scopes.export or scopes.variants, stored)
     end
   end
-  for _, code in ipairs(source.first_pass.codes) do
+  for code in source:codes() do
     if not select(2, source:has(code)) then
       add(job, code)
     end
@@ -264,7 +264,7 @@ return function(importing, sheet, progress)
   local settings = settings_of.read(schema, importing.replaced_products, options)
   local language = languages.choose(schema, settings, options.language, csv.maps_languages(options.map or NONE))
   local source, written_before = csv.open(sheet, options, settings, language), store.written
-  if not source.first_pass.codes[1] then
+  if source.first_pass.count == 0 then
     return { schemas = 0, entities = 0 }
   end
   local job = { importing = importing, store = store, source = source, language = language, settings = settings,
@@ -272,7 +272,7 @@ return function(importing, sheet, progress)
   function job.progress()
     local done = store.written - written_before
     if done % PRODUCTS_BETWEEN_REPORTS == 0 then
-      progress(done, math.min(done / #source.first_pass.codes, 1))
+      progress(done, math.min(done / source.first_pass.count, 1))
     end
   end
   local candidates = prepare(job, schema)

@@ -174,7 +174,8 @@ local core = {}
 ---@class vitrine.core.Sheet
 ---@field top_rows fun(self, delimiter: string, lines: integer): vitrine.csv.Row[]?, string?, vitrine.Code?
 ---@field set_header fun(self, delimiter: string, line: integer): boolean?, string?, vitrine.Code?
----@field first_pass fun(self, learners: table, code_of: function?, key: integer?): string[]?, string?, vitrine.Code?
+---@field first_pass fun(self, learners: table, code_of: function?, key: integer?): integer?, string?, vitrine.Code?
+---@field code fun(self, position: integer): string?
 ---@field rows fun(self, code: string, takes: boolean?): vitrine.csv.Row[]?, string?, vitrine.Code?
 ---@field has fun(self, code: string): boolean, boolean whether it has rows of that code, and whether they were taken
 ---@field close fun(self)
