@@ -20,7 +20,7 @@ local csv = { maps_languages = columns_of.maps_languages }
 ---@field currency string?
 ---@field currencies table<string, boolean> those that it has sellable prices in
 ---@field price_places integer
----@field package cells vitrine.csv.Cells
+---@field cells vitrine.csv.Cells
 local Source = {}
 Source.__index = Source
 

@@ -79,11 +79,13 @@ local function sum_of(recipe, currency, parts_by_code, is_net)
     local amount = price and price[is_net and "without_tax" or "with_tax"]
       or sum and (choice.is_percent and percent_of(sum, choice.price) or choice.price)
     amount = amount and calculate("*", amount, choice.quantity)
-    if amount and tonumber(amount) < tonumber(least[choice.option] or math.huge) then
-      least[choice.option] = amount
-    end
+    local known = least[choice.option] or false
+    least[choice.option] = amount and tonumber(amount) < tonumber(known or math.huge) and amount or known
   end
   for _, amount in pairs(least) do
+    if not amount then -- Magento does not sell a bundle with a required option that cannot be filled
+      return nil
+    end
     sum = calculate("+", sum or "0", amount)
   end
   return sum

@@ -141,7 +141,7 @@ end
 
 local function write_composite(job, patch, scope, is_bundle)
   local stored = patch.pk and check(job.store.writer:get("product", patch.pk)) or { associated_data = {} }
-  local recipes, keys, references, parts = nil, core.bitmap {}, {}, {}
+  local recipes, keys, references, parts, is_found = nil, core.bitmap {}, {}, {}, {}
   local codes = patch.parts ~= BLANK and patch.parts or nil --[[@as string[]?]]
   if is_bundle then
     recipes, codes = recipes_of(job, patch, stored)
@@ -151,6 +151,12 @@ local function write_composite(job, patch, scope, is_bundle)
   end
   for part in job.store:each("product", codes and lookup.keys_of(job.importing, codes) or keys) do
     parts[#parts + 1], references[#parts + 1] = part, { is_bundle and "bundle_part" or "part", part.pk, 0 }
+    is_found[part.attributes.code or NONE] = true
+  end
+  for _, code in ipairs(codes or NONE) do
+    if not is_found[code] then
+      job.source.cells:remark("Left out of groups and bundles, as parts that the catalog lacks: %s.", code)
+    end
   end
   patch.variants, patch.associated_data = patch.variants or { { row = patch } }, patch.associated_data or {}
   local changes = patch.variants[1].prices or {}

@@ -76,6 +76,32 @@ describe("a WooCommerce export #file", function()
 end)
 
 describe("a Magento export #file", function()
+  local HEADER = "sku,product_type,name,price,product_online,attribute_set_code,configurable_variations\n"
+  local function lists(sku, member)
+    return ('%s,configurable,Coat,,1,Default,"sku=%s,color=%s"\n'):format(sku, member, member)
+  end
+  local function simple(sku, price)
+    return ("%s,simple,Coat,%d,1,Default,\n"):format(sku, price)
+  end
+
+  it("is refused where a row would be lost among the variations", function()
+    for rows, cause in pairs {
+      [simple("C", 5) .. lists("A", "A")] = ":3: 'A' has variations, and is itself one of 'A'",
+      [lists("A", "B") .. lists("B", "A")] = ":2: 'A' has variations, and is itself one of 'B'",
+      [lists("A", "B") .. lists("B", "C") .. simple("C", 5)] = ":3: 'B' has variations, and is itself one of 'A'",
+      [lists("A", "B") .. simple("B", 5) .. simple("B", 6)] = ":4: sku: 'B' is also on line 3",
+      [lists("A", "B") .. lists("A", "C") .. simple("B", 5) .. simple("C", 6)] = ":3: configurable_variations",
+    } do
+      fails("invalid_entity", cause, import(HEADER .. rows))
+      assert.same({}, ok(sheets.shop:types()))
+    end
+  end)
+
+  it("may repeat a row, and list the variations in any row of their product", function()
+    ok(import(HEADER .. "A,configurable,Coat,,1,Default,\n" .. lists("A", "B") .. simple("B", 5) .. simple("B", 5)))
+    assert.same({ { "A" }, { "basic/1 5.00" } }, { codes("product"), prices("A") })
+  end)
+
   it("gives configurable products their variants", function()
     assert.matches("store views", sheets.notes(import(MAGENTO)))
     assert.same({ "FL", "MUG" }, codes("product"))

@@ -56,6 +56,19 @@ describe("Magento #file", function()
     assert.same({ "basic 40.00", "sale 30.00" }, prices("F"))
   end)
 
+  it("gives no price to a dynamic bundle with a required option that nothing on sale can fill", function()
+    local function bundle(sku, choices)
+      return ('%s,bundle,%s,1,4,,80,0,1,,,dynamic,"name=X,required=1,sku=B|%s",\n'):format(sku, sku, choices)
+    end
+    local imported = ok(import(PARTS .. bundle("UNKNOWN", "name=Y,required=1,sku=Z")
+      .. bundle("DISABLED", "name=Y,required=1,sku=C")
+      .. bundle("EITHER", "name=Y,required=1,sku=Z|name=Y,required=1,sku=A|name=Y,required=1,sku=C")))
+    assert.same({ { code = "UNKNOWN", reason = "no price" }, { code = "DISABLED", reason = "no price" } },
+      imported:unsellable())
+    assert.same({ {}, {}, { "basic 55.00", "sale 44.00" } }, { prices("UNKNOWN"), prices("DISABLED"), prices("EITHER") })
+    assert.matches("parts that the catalog lacks: Z.", sheets.notes(imported), 1, true)
+  end)
+
   it("prices a group by its cheapest part that is sold, also when a feed changes that", function()
     ok(import(PARTS .. 'G,grouped,G,1,4,,,0,1,,"A=1.0000,B=0.0000,C=1.0000",,,\n'))
     assert.same({ { "basic 25.00", "sale 20.00" }, 3 }, { prices("G"), #product("G").references })

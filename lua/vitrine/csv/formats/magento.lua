@@ -70,12 +70,12 @@ local function title_of(code)
   return (code:gsub("_", " "):gsub("^%l", string.upper))
 end
 
---- The SKUs of a row's variants, and the options of each.
-local function variations_in(cells, row)
+--- The SKUs of the variants that a product's rows list, and the options of each.
+local function variations_in(cells, rows)
   local skus, options_of = {}, {}
-  for variation in (cells:text(row, cells.columns.one.family) or ""):gmatch("[^|]+") do
+  for variation in (cells:single(rows, cells.columns.one.family) or ""):gmatch("[^|]+") do
     local options = pairs_in(variation)
-    local sku = options.sku or cells:reject(row, cells.columns.one.family, "has a variation without a sku")
+    local sku = options.sku or cells:reject(rows[1], cells.columns.one.family, "has a variation without a sku")
     local known = options_of[sku] or {}
     skus[#skus + 1], options_of[sku] = not options_of[sku] and sku or nil, known
     for _, code in ipairs(options) do
@@ -102,7 +102,7 @@ function magento.code(cells, row)
     cells:remark("Only names and descriptions were taken from the rows of the store views %s.", view)
   end
   local has_members = cells:text(row, cells.columns.one.family)
-  return cells:identifier(row, cells.columns.one.sku), has_members and (variations_in(cells, row))
+  return cells:identifier(row, cells.columns.one.sku), has_members and (variations_in(cells, { row }))
 end
 
 local function own_rows(cells, rows, translations)
@@ -135,11 +135,12 @@ end
 function magento.family(cells, rows, first_pass)
   local one, family = cells.columns.one, { first = rows[1], translations = {} }
   local own = own_rows(cells, rows, family.translations)
-  local skus, options_of = variations_in(cells, own[1] or rows[1])
+  local skus, options_of = variations_in(cells, own[1] and own or { rows[1] })
   family.own, family.variants, family.options_of = own, skus[1] and {} or own, options_of
   for _, sku in ipairs(skus) do
-    table.insert(family.variants, own_rows(cells, cells:rows(sku))[1]
-      or { [one.sku.index] = sku, line = rows[1].line, is_made = true })
+    local found = own_rows(cells, cells:rows(sku))
+    found[1] = found[1] or { [one.sku.index] = sku, line = rows[1].line, is_made = true }
+    table.move(found, 1, #found, #family.variants + 1, family.variants)
   end
   family.is_numbered, family.variant_image = skus[1] ~= nil, skus[1] and one.image
   local kind = own[1] and cells:word(own[1], one.kind)
