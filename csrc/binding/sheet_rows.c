@@ -223,8 +223,13 @@ static int has_code(Call *call) {
 void sheet_rows_register(lua_State *L) {
   static const Function functions[] = {{"sheet", open_sheet}, {"feed_sheet", open_feed}, {"to_utf8", decode}, {0}};
   static const Function methods[] = {
-      {"top_rows", top_rows}, {"set_header", set_header}, {"first_pass", first_pass},
-      {"rows", rows_of},      {"has", has_code}, {"code", code_at},          {0},
+      {"top_rows", top_rows},
+      {"set_header", set_header},
+      {"first_pass", first_pass},
+      {"rows", rows_of},
+      {"has", has_code},
+      {"code", code_at},
+      {0},
   };
   set_functions(L, functions);
   handle_define(L, SHEET_KIND, methods);

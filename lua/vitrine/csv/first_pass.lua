@@ -46,37 +46,29 @@ local function learners_of(first_pass, cells, fractions)
   return learners
 end
 
---- Nothing would read the variants of a variant. `lines` has the line of each code that has members.
-local function refuse_nesting(sheet, parents, lines)
-  local first
-  for code, line in pairs(lines) do
-    first = parents[code] and not (first and lines[first] < line) and code or first
-  end
-  if first then
-    sheet:reject(lines[first], ("'%s' has variations, and is itself one of '%s'"):format(first, parents[first]),
-      "invalid_entity")
-  end
-end
-
 ---@param cells vitrine.csv.Cells
 ---@return vitrine.csv.FirstPass
 return function(cells)
   local columns, one, format = cells.columns, cells.columns.one, cells.format
-  local first_pass, fractions, lines = { parents = {}, places = {}, is_filled = {} }, {}, {}
+  local first_pass, fractions, has_members = { parents = {}, places = {}, is_filled = {} }, {}, {}
   local function code_of(row) -- false for one that its format passes over
     local code, members = format.code(cells, row)
     if columns.goes_by_sku and (code == nil or one.code == one.barcode) then
       code = one.barcode and cells:text(row, one.barcode) and BARCODE .. cells:barcodes(row, one.barcode)
     end
     for _, member in ipairs(code and members or {}) do
-      first_pass.parents[member], lines[code] = code, row.line
+      first_pass.parents[member], has_members[code] = code, true
+      local nested = has_members[member] and member or first_pass.parents[code] and code
+      if nested then -- nothing would read the variants of a variant
+        cells.sheet:reject(row.line, ("'%s' has variations, and is itself one of '%s'")
+          :format(nested, first_pass.parents[nested]), "invalid_entity")
+      end
     end
     return code == nil and cells.sheet:reject(row.line, "the row has no " .. one.code.header, "invalid_entity") or code
   end
   local key_column = not format.has_variants and one.code.index or nil
   local learners = learners_of(first_pass, cells, fractions)
   first_pass.count = check(cells.sheet.core:first_pass(learners, code_of, key_column))
-  refuse_nesting(cells.sheet, first_pass.parents, lines)
   for column, examples in pairs(fractions) do
     for _, cell in pairs(examples) do
       local number, _, either = cells.notation:number(cell)

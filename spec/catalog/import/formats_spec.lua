@@ -87,7 +87,8 @@ describe("a Magento export #file", function()
   it("is refused where a row would be lost among the variations", function()
     for rows, cause in pairs {
       [simple("C", 5) .. lists("A", "A")] = ":3: 'A' has variations, and is itself one of 'A'",
-      [lists("A", "B") .. lists("B", "A")] = ":2: 'A' has variations, and is itself one of 'B'",
+      [lists("A", "B") .. lists("B", "A")] = ":3: 'A' has variations, and is itself one of 'B'",
+      [lists("B", "C") .. lists("A", "B")] = ":3: 'B' has variations, and is itself one of 'A'",
       [lists("A", "B") .. lists("B", "C") .. simple("C", 5)] = ":3: 'B' has variations, and is itself one of 'A'",
       [lists("A", "B") .. simple("B", 5) .. simple("B", 6)] = ":4: sku: 'B' is also on line 3",
       [lists("A", "B") .. lists("A", "C") .. simple("B", 5) .. simple("C", 6)] = ":3: configurable_variations",
