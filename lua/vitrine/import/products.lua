@@ -121,11 +121,24 @@ local function add(job, code)
   end
 end
 
+--- A part that is disabled is so in every market. An export puts only what it lists on sale in its own.
+local function currencies_of(job, patch, stored)
+  local currencies, known = {}, job.settings.currencies or NONE
+  for currency in pairs((job.is_feed or not patch.is_implied) and job.source.currencies or NONE) do
+    currencies[currency] = true
+  end
+  for _, price in ipairs(stored.prices or NONE) do
+    currencies[price.currency] = currencies[price.currency] or job.source.currencies[price.currency]
+      or (known[price.currency] or NONE).exported
+  end
+  return sorted_keys(currencies)
+end
+
 --- The recipes of a bundle by currency, and the codes of the parts whose prices they need.
 local function recipes_of(job, patch, stored)
   local recipes, codes = stored.associated_data.bundle_recipe, {}
   recipes = type(recipes) == "table" and recipes or {}
-  for currency in pairs(job.source.currencies) do
+  for currency in pairs(patch.is_implied and NONE or job.source.currencies) do
     recipes[currency] = recipes[currency] or {}
     for name, value in pairs(patch.bundle ~= BLANK and patch.bundle or NONE) do
       recipes[currency][name] = value
@@ -162,9 +175,9 @@ local function write_composite(job, patch, scope, is_bundle)
   local changes = patch.variants[1].prices or {}
   patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
   patch.associated_data.bundle_recipe = recipes or patch.associated_data.bundle_recipe
-  for _, currency in ipairs(sorted_keys(job.source.currencies)) do
+  for _, currency in ipairs(currencies_of(job, patch, stored)) do
     local has_ignored_price = not recipes and composites.price_group(changes, currency, parts)
-      or recipes and composites.price_bundle(changes, currency, parts, {
+      or recipes and recipes[currency] and composites.price_bundle(changes, currency, parts, {
         recipe = recipes[currency], stored = stored, is_special = job.source.columns.has_special_prices,
         clears = scope.clears, is_net = ((job.settings.currencies or NONE)[currency] or NONE).prices == "net",
       })
@@ -181,12 +194,13 @@ local function write_composites(job)
     write_composite(job, waiting.patch, waiting.scope, waiting.is_bundle)
   end
   local keys, references = core.bitmap {}, job.layout.schema.references
-  for _, name in ipairs(job.settings.groups and next(job.source.currencies) and { "part", "bundle_part" } or NONE) do
+  local may_move = job.settings.groups and (next(job.source.currencies) or job.source.fields.published)
+  for _, name in ipairs(may_move and { "part", "bundle_part" } or NONE) do
     keys = references[name] and keys + job.store:keys_referring("product", name, job.written) or keys
   end
   for stored in job.store:products(keys - job.written) do
     if stored.is_bundle or stored.has_parts then
-      local patch = { line = 1, pk = stored.pk, code = stored.code, attributes = {} }
+      local patch = { line = 1, pk = stored.pk, code = stored.code, attributes = {}, is_implied = true }
       write_composite(job, patch, job.scopes.feed, stored.is_bundle)
     end
   end

@@ -65,7 +65,8 @@ describe("Magento #file", function()
       .. bundle("EITHER", "name=Y,required=1,sku=Z|name=Y,required=1,sku=A|name=Y,required=1,sku=C")))
     assert.same({ { code = "UNKNOWN", reason = "no price" }, { code = "DISABLED", reason = "no price" } },
       imported:unsellable())
-    assert.same({ {}, {}, { "basic 55.00", "sale 44.00" } }, { prices("UNKNOWN"), prices("DISABLED"), prices("EITHER") })
+    assert.same({ {}, {}, { "basic 55.00", "sale 44.00" } },
+      { prices("UNKNOWN"), prices("DISABLED"), prices("EITHER") })
     assert.matches("parts that the catalog lacks: Z.", sheets.notes(imported), 1, true)
   end)
 
@@ -74,6 +75,27 @@ describe("Magento #file", function()
     assert.same({ { "basic 25.00", "sale 20.00" }, 3 }, { prices("G"), #product("G").references })
     ok(import("sku,price\nB,15\n"))
     assert.same({ "basic 15.00" }, prices("G"))
+  end)
+
+  it("prices groups and bundles anew in each of their currencies when a feed disables a part", function()
+    local choices = '"name=X,required=1,sku=A|name=X,required=1,sku=B"'
+    local export = PARTS .. ('G,grouped,G,1,4,,,0,1,,"A,B",,,\nD,bundle,D,1,4,,,0,1,,,dynamic,%s,\n'):format(choices)
+    ok(import(export .. 'E,grouped,E,1,4,,,0,1,,"A,B",,,\n'))
+    ok(import(export, { currency = "CZK" }))
+    local function basic(code)
+      local amounts = {}
+      for _, price in ipairs(product(code).prices) do
+        amounts[price.currency] = price.list == "basic" and tonumber(price.with_tax) or amounts[price.currency]
+      end
+      return amounts
+    end
+    local function switch(sku, status)
+      ok(import(("sku,product_type,product_online,is_in_stock\n%s,simple,%d,1\n"):format(sku, status)))
+      return { basic "G", basic "D", basic "E" }
+    end
+    assert.same({ EUR = 25 }, basic "E")
+    assert.same({ { EUR = 30, CZK = 30 }, { EUR = 30, CZK = 30 }, { EUR = 30 } }, switch("B", 2))
+    assert.same({ { EUR = 25, CZK = 25 }, { EUR = 25, CZK = 25 }, { EUR = 25 } }, switch("B", 1))
   end)
 
   it("sells out the variants of a parent that is out of stock, and reports one without any", function()

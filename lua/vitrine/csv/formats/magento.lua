@@ -139,8 +139,9 @@ function magento.family(cells, rows, first_pass)
   family.own, family.variants, family.options_of = own, skus[1] and {} or own, options_of
   for _, sku in ipairs(skus) do
     local found = own_rows(cells, cells:rows(sku))
-    found[1] = found[1] or { [one.sku.index] = sku, line = rows[1].line, is_made = true }
-    table.move(found, 1, #found, #family.variants + 1, family.variants)
+    for _, row in ipairs(found[1] and found or { { [one.sku.index] = sku, line = rows[1].line, is_made = true } }) do
+      table.insert(family.variants, row)
+    end
   end
   family.is_numbered, family.variant_image = skus[1] ~= nil, skus[1] and one.image
   local kind = own[1] and cells:word(own[1], one.kind)
