@@ -1,123 +1,157 @@
--- Products whose price is worked out. A grouped product costs what the cheapest of its parts does. A bundle costs its
--- own price and the cheapest choice for each of its required options, or if it is dynamic, what those parts cost.
--- A bundle keeps its *recipe* as associated data, so that a feed of one amount, or of a part's price, moves the sum.
+-- Composites are groups and bundles. They are written after their parts, and again when only a part has changed.
 local core = require "vitrine.core"
+local lookup = require "vitrine.import.lookup"
+local prices = require "vitrine.import.composite_prices"
+local sorted_keys = require "vitrine.sorted_keys"
 local BLANK = require("vitrine.import.patch").BLANK
 
-local calculate = core.calculate
+local check = require("vitrine.failure").check
 
 local composites = {}
 
-local NONE, PLACES = {}, 6
+local NONE = {}
 
----@class vitrine.import.Recipe
----@field choices { option: string, sku: string, part: string, quantity: string, price: string, is_percent: boolean }[]?
----@field is_dynamic boolean?
----@field price string? its own
----@field percent string? of the sum that is to be paid in a sale
+---@class vitrine.import.Composites
+---@field package job vitrine.import.Job
+---@field package write fun(job: vitrine.import.Job, patch: vitrine.Patch, scope: table, parts: table[]): integer
+---@field package waiting { patch: vitrine.Patch, scope: table, is_bundle: boolean? }[]
+---@field package listed vitrine.Bitmap those that the sheet has rows for
+local Composites = {}
+Composites.__index = Composites
 
---- The cheapest in a list among the prices of parts, or of their variants with one SKU. A sale counts before it has
---- begun, and a part that is hidden is still sold within its group.
-local function cheapest(parts, list, currency, sku)
-  local best, now = nil, core.seconds()
-  for _, part in ipairs(parts) do
-    local is_sold, id = part.attributes.published ~= false or part.attributes.visibility == "hidden", nil
-    for _, variant in ipairs(sku and part.variants or NONE) do
-      id = (variant.attributes or NONE).sku == sku and variant.id or id
+--- By its row, or as it is stored unless a blank cell takes that away.
+local function is_composite(given, is_stored, scope)
+  return given and given ~= BLANK or is_stored and not (given and scope.clears)
+end
+
+--- Keeps a patch for later if it is a composite's, and tells whether it is.
+---@param patch vitrine.Patch
+---@param stored vitrine.import.Identifiers|{}
+function Composites:defer(patch, scope, stored)
+  if patch.bundle == BLANK then
+    patch.associated_data.bundle_recipe = BLANK
+  end
+  local is_bundle = is_composite(patch.bundle, stored.is_bundle, scope)
+  local waits = is_bundle or is_composite(patch.parts, stored.has_parts and self.job.settings.groups, scope)
+  self.waiting[#self.waiting + 1] = waits and { patch = patch, scope = scope, is_bundle = is_bundle } or nil
+  return waits
+end
+
+--- A part that is disabled is so in every market. An export puts only what it lists on sale in its own.
+local function currencies_of(job, stored, is_listed)
+  local currencies, known = {}, job.settings.currencies or NONE
+  for currency in pairs((is_listed or job.is_feed) and job.source.currencies or NONE) do
+    currencies[currency] = true
+  end
+  for _, price in ipairs(stored.prices or NONE) do
+    currencies[price.currency] = job.source.currencies[price.currency] or (known[price.currency] or NONE).exported
+  end
+  return sorted_keys(currencies)
+end
+
+--- The recipes of a bundle by currency, and the codes of the parts whose prices they need.
+local function recipes_of(job, patch, stored, is_listed)
+  local recipes, codes = stored.associated_data.bundle_recipe, {}
+  recipes = type(recipes) == "table" and recipes or {}
+  for currency in pairs(is_listed and job.source.currencies or NONE) do
+    recipes[currency] = recipes[currency] or {}
+    for name, value in pairs(patch.bundle ~= BLANK and patch.bundle or NONE) do
+      recipes[currency][name] = value
     end
-    for _, price in ipairs(is_sold and part.prices or NONE) do
-      local from, to = (price.validity or NONE).from, (price.validity or NONE).to
-      if price.list == list and price.currency == currency and price.sellable
-        and (not id or price.inner_record == id) and (not to or now <= core.seconds(to))
-        and (not from or list == "sale" or core.seconds(from) <= now)
-        and (not best or tonumber(price.with_tax) < tonumber(best.with_tax)) then
-        best = price
-      end
+  end
+  for _, recipe in pairs(recipes) do
+    for _, choice in ipairs(recipe.is_dynamic ~= false and recipe.choices or NONE) do
+      codes[#codes + 1] = choice.part
     end
   end
-  return best
+  return recipes, codes
 end
 
---- Takes the change of that list and currency out of those that the row gives, if it has an amount.
-local function take(changes, list, currency, clears)
-  for i, change in ipairs(changes) do
-    if change.list == list and change.currency == currency and (clears or change.amount ~= BLANK) then
-      return table.remove(changes, i)
+--- Those with the codes, or else those that the stored product refers to; and the references to them.
+local function parts_of(job, codes, stored, name)
+  local keys, parts, references, is_found = core.bitmap {}, {}, {}, {}
+  for _, reference in ipairs(not codes and stored.references or NONE) do
+    keys = reference.name == name and keys:add(reference.pk) or keys
+  end
+  for part in job.store:each("product", codes and lookup.keys_of(job.importing, codes) or keys) do
+    parts[#parts + 1], references[#parts + 1] = part, { name, part.pk, 0 }
+    is_found[part.attributes.code or NONE] = true
+  end
+  for _, code in ipairs(codes or NONE) do
+    if not is_found[code] then
+      job.source.cells:remark("Left out of groups and bundles, as parts that the catalog lacks: %s.", code)
     end
   end
-  return NONE
+  return parts, references
 end
 
-local function price_patch(list, currency, amount, like)
-  return { list = list, currency = currency, amount = amount or core.null, sellable = true, tax_rate = like.tax_rate,
-    is_gross = like.with_tax ~= nil, is_dated = list == "sale" and like.is_dated ~= false, validity = like.validity }
-end
-
---- Puts a group's prices in the place of those that its row gives. True if that has one, which is left out.
----@param changes vitrine.PricePatch[] is changed
----@param currency string
----@param parts table[] as they are stored
----@return boolean
-function composites.price_group(changes, currency, parts)
-  local has_own = false
-  for _, list in ipairs { "basic", "sale" } do
-    local price = cheapest(parts, list, currency) or NONE
-    has_own = (tonumber(take(changes, list, currency, true).amount) or 0) > 0 or has_own
-    changes[#changes + 1] = price_patch(list, currency, price.with_tax, price)
+local function write(self, patch, scope, is_bundle, is_listed)
+  local job = self.job
+  local stored = patch.pk and check(job.store.writer:get("product", patch.pk)) or { associated_data = {} }
+  local recipes, codes = nil, patch.parts ~= BLANK and patch.parts or nil
+  if is_bundle then
+    recipes, codes = recipes_of(job, patch, stored, is_listed)
   end
-  return has_own
-end
-
-local function percent_of(amount, percent)
-  return amount and calculate("/", calculate("*", amount, percent), "100", PLACES)
-end
-
-local function sum_of(recipe, currency, parts_by_code, is_net)
-  local least, sum = {}, not recipe.is_dynamic and recipe.price or nil
-  for _, choice in ipairs(recipe.choices or NONE) do
-    local price = not sum and cheapest({ parts_by_code[choice.part] }, "basic", currency, choice.sku)
-    local amount = price and price[is_net and "without_tax" or "with_tax"]
-      or sum and (choice.is_percent and percent_of(sum, choice.price) or choice.price)
-    amount = amount and calculate("*", amount, choice.quantity)
-    local known = least[choice.option] or false
-    least[choice.option] = amount and tonumber(amount) < tonumber(known or math.huge) and amount or known
-  end
-  for _, amount in pairs(least) do
-    if not amount then -- Magento does not sell a bundle with a required option that cannot be filled
-      return nil
+  local parts, references = parts_of(job, codes, stored, is_bundle and "bundle_part" or "part")
+  patch.variants, patch.associated_data = patch.variants or { { row = patch } }, patch.associated_data or {}
+  local changes = patch.variants[1].prices or {}
+  patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
+  patch.associated_data.bundle_recipe = recipes or patch.associated_data.bundle_recipe
+  for _, currency in ipairs(currencies_of(job, stored, is_listed)) do
+    local has_ignored_price = not recipes and prices.of_group(changes, currency, parts)
+      or recipes and recipes[currency] and prices.of_bundle(changes, currency, parts, {
+        recipe = recipes[currency], stored = stored, is_special = job.source.columns.has_special_prices,
+        clears = scope.clears, is_net = ((job.settings.currencies or NONE)[currency] or NONE).prices == "net",
+      })
+    if has_ignored_price then
+      job.importing.report:note("Left out: the prices of groups and dynamic bundles, which follow from their parts.")
     end
-    sum = calculate("+", sum or "0", amount)
   end
-  return sum
+  return self.write(job, patch, scope, references)
 end
 
---- The stored amount stays as it is written while it is the same.
-local function revised(stored, amount)
-  return (not amount or tonumber(amount) == tonumber(stored or "")) and stored or amount ~= BLANK and amount or nil
+--- Those that had one of these parts when the transaction began.
+local function users_of(job, parts)
+  local keys, references = core.bitmap {}, job.layout.schema.references
+  for _, name in ipairs(job.settings.groups and { "part", "bundle_part" } or NONE) do
+    keys = references[name] and keys + job.store:keys_referring("product", name, parts) or keys
+  end
+  return keys
 end
 
---- The same for a bundle, whose row's amounts go into its recipe.
----@param changes vitrine.PricePatch[] is changed
----@param currency string
----@param parts table[]
----@param bundle { recipe: vitrine.import.Recipe, stored: table, clears: boolean, is_net: boolean, is_special: boolean }
----@return boolean
-function composites.price_bundle(changes, currency, parts, bundle)
-  local recipe, parts_by_code = bundle.recipe, {}
-  for _, part in ipairs(parts) do
-    parts_by_code[part.attributes.code or NONE] = part
+local function price_anew(self, keys)
+  for stored in self.job.store:products(keys) do
+    if stored.is_bundle or stored.has_parts then
+      write(self, { line = 1, pk = stored.pk, code = stored.code, attributes = {} }, self.job.scopes.feed,
+        stored.is_bundle, false)
+    end
   end
-  local basic, sale = take(changes, "basic", currency, bundle.clears), take(changes, "sale", currency, bundle.clears)
-  recipe.price = not recipe.is_dynamic and revised(recipe.price, basic.amount) or nil
-  recipe.percent = revised(recipe.percent, sale.amount and (bundle.is_special and sale.amount or BLANK))
-  local sum = sum_of(recipe, currency, parts_by_code, bundle.is_net)
-  changes[#changes + 1] = price_patch("basic", currency, sum, basic)
-  for _, price in ipairs(sale == NONE and recipe.percent and bundle.stored.prices or NONE) do
-    sale = price.list == "sale" and price.currency == currency and { validity = price.validity } or sale
+end
+
+--- Those of the sheet, and the stored ones of which it has a part.
+---@return vitrine.Bitmap unlisted the latter
+function Composites:write_all()
+  local job = self.job
+  for _, waiting in ipairs(self.waiting) do
+    self.listed:add(write(self, waiting.patch, waiting.scope, waiting.is_bundle, true))
   end
-  changes[#changes + 1] = sale ~= NONE
-    and (recipe.percent and price_patch("sale", currency, percent_of(sum, recipe.percent), sale) or sale) or nil
-  return recipe.is_dynamic == true and (tonumber(basic.amount) or 0) > 0
+  local may_move = next(job.source.currencies) or job.source.fields.published
+  local unlisted = may_move and users_of(job, job.written) - job.written or core.bitmap {}
+  price_anew(self, unlisted)
+  return unlisted
+end
+
+--- After a sync has deleted products, or taken their prices.
+---@param lost vitrine.Bitmap
+function Composites:follow(lost)
+  price_anew(self, #lost > 0 and users_of(self.job, lost) + self.listed or lost)
+end
+
+---@param job vitrine.import.Job
+---@param write_product function
+---@return vitrine.import.Composites
+function composites.new(job, write_product)
+  return setmetatable({ job = job, write = write_product, waiting = {}, listed = core.bitmap {} }, Composites)
 end
 
 return composites

@@ -59,13 +59,14 @@ local RECORDS_BETWEEN_REPORTS = 1000
 ---@field options vitrine.ImportOptions
 ---@field store vitrine.import.Store
 ---@field report vitrine.import.Report
----@field exports { currencies: table, other_currencies: table, labels: string[] }[] the sheets of the whole range
+---@field exports { currencies: table, other_currencies: table, labels: string[], composites: table }[] whole ranges
 ---@field product_keys table<string, integer>? by code, of those that sheets have written, if that will be asked
 ---@field has_more boolean other sources follow this one
 ---@field opened table<any, { close: function }> is closed at the end
 ---@field used_labels vitrine.import.Uses those that sheets have named
 ---@field replaced_products table? the schema that they had
 ---@field listed_types table<string, boolean> those that sources other than sheets have entities of
+---@field named table<string, vitrine.Bitmap> by type, the stored entities that a source has had
 ---@field schemas integer
 ---@field entities integer of the sources that have ended
 ---@field bytes integer
@@ -175,6 +176,9 @@ local function read_source(importing, source, file)
   importing.entities, importing.schemas = importing.entities + counts.entities, importing.schemas + counts.schemas
   for entity_type, outcomes in pairs((check(importing.writer:take_outcomes()))) do
     importing.report:add(entity_type, outcomes)
+    local none = core.bitmap {}
+    importing.named[entity_type] = (outcomes.changed or none) + (outcomes.unchanged or none)
+      - (entity_type == "product" and counts.unlisted or none) + (importing.named[entity_type] or none)
     importing.listed_types[entity_type] = importing.listed_types[entity_type] or not was_sheet or nil
   end
   importing.product_keys = was_sheet and importing.product_keys or nil -- records may have changed their codes
@@ -184,7 +188,7 @@ local function read_sources(writer, sources, options, opened)
   settings.check(options)
   local importing = {
     writer = writer, options = options, store = store_of(writer, options.replace == true), report = report_of(),
-    exports = {}, used_labels = {}, opened = opened,
+    exports = {}, named = {}, used_labels = {}, opened = opened,
     listed_types = {}, schemas = 0, entities = 0, bytes = 0, total_bytes = open_sources(sources, opened),
     replaced_products = options.replace and check(writer:schema("product")) or nil,
   }

@@ -50,7 +50,6 @@ patch.TEXTS = { name = "attributes", description = "associated_data", short_desc
 ---@field has_name boolean?
 ---@field is_numbered boolean?
 ---@field is_orphan boolean? the file has its variants, but no row of its own
----@field is_implied boolean? it has no row either, but one of its parts has
 ---@field lacks_variants boolean?
 ---@field parts (string[]|string)? the codes of what a grouped product has in it
 ---@field bundle (vitrine.import.Recipe|string)? without its amounts, which are among the prices

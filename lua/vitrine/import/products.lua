@@ -12,7 +12,6 @@ local languages = require "vitrine.import.languages"
 local lookup = require "vitrine.import.lookup"
 local define_schemas = require "vitrine.import.schemas"
 local settings_of = require "vitrine.import.settings"
-local sorted_keys = require "vitrine.sorted_keys"
 local translations = require "vitrine.import.translations"
 local BLANK = require("vitrine.import.patch").BLANK
 
@@ -31,8 +30,9 @@ local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 ---@field layout vitrine.import.Layout
 ---@field labels vitrine.import.Labels
 ---@field scopes table<"export"|"variants"|"feed", { clears: boolean, core: userdata }> what a patch may do
----@field waiting { patch: vitrine.Patch, scope: table }[] the groups and bundles, which come after their parts
+---@field composites vitrine.import.Composites
 ---@field written vitrine.Bitmap of products, if some may be parts
+---@field unlisted vitrine.Bitmap? the composites that were written only for their parts
 ---@field rounded integer how many amounts had more places than the schema
 ---@field progress fun()
 
@@ -89,21 +89,11 @@ local function write(job, patch, scope, parts)
     job.written:add(pk)
   end
   job.progress()
-end
-
---- By its row, or as it is stored unless a blank cell takes that away.
-local function is_composite(given, is_stored, scope)
-  return given and given ~= BLANK or is_stored and not (given and scope.clears)
+  return pk
 end
 
 local function import(job, patch, scope, stored)
-  if patch.bundle == BLANK then
-    patch.associated_data.bundle_recipe = BLANK
-  end
-  local is_bundle = is_composite(patch.bundle, stored.is_bundle, scope)
-  if is_bundle or is_composite(patch.parts, stored.has_parts and job.settings.groups, scope) then
-    table.insert(job.waiting, { patch = patch, scope = scope, is_bundle = is_bundle })
-  else
+  if not job.composites:defer(patch, scope, stored) then
     write(job, patch, scope)
   end
 end
@@ -118,91 +108,6 @@ local function add(job, code)
   else
     patch.attributes.code = code
     import(job, patch, job.scopes.export, NONE)
-  end
-end
-
---- A part that is disabled is so in every market. An export puts only what it lists on sale in its own.
-local function currencies_of(job, patch, stored)
-  local currencies, known = {}, job.settings.currencies or NONE
-  for currency in pairs((job.is_feed or not patch.is_implied) and job.source.currencies or NONE) do
-    currencies[currency] = true
-  end
-  for _, price in ipairs(stored.prices or NONE) do
-    currencies[price.currency] = currencies[price.currency] or job.source.currencies[price.currency]
-      or (known[price.currency] or NONE).exported
-  end
-  return sorted_keys(currencies)
-end
-
---- The recipes of a bundle by currency, and the codes of the parts whose prices they need.
-local function recipes_of(job, patch, stored)
-  local recipes, codes = stored.associated_data.bundle_recipe, {}
-  recipes = type(recipes) == "table" and recipes or {}
-  for currency in pairs(patch.is_implied and NONE or job.source.currencies) do
-    recipes[currency] = recipes[currency] or {}
-    for name, value in pairs(patch.bundle ~= BLANK and patch.bundle or NONE) do
-      recipes[currency][name] = value
-    end
-  end
-  for _, recipe in pairs(recipes) do
-    for _, choice in ipairs(recipe.is_dynamic ~= false and recipe.choices or NONE) do
-      codes[#codes + 1] = choice.part
-    end
-  end
-  return recipes, codes
-end
-
-local function write_composite(job, patch, scope, is_bundle)
-  local stored = patch.pk and check(job.store.writer:get("product", patch.pk)) or { associated_data = {} }
-  local recipes, keys, references, parts, is_found = nil, core.bitmap {}, {}, {}, {}
-  local codes = patch.parts ~= BLANK and patch.parts or nil --[[@as string[]?]]
-  if is_bundle then
-    recipes, codes = recipes_of(job, patch, stored)
-  end
-  for _, reference in ipairs(not codes and stored.references or NONE) do
-    keys = reference.name == "part" and keys:add(reference.pk) or keys
-  end
-  for part in job.store:each("product", codes and lookup.keys_of(job.importing, codes) or keys) do
-    parts[#parts + 1], references[#parts + 1] = part, { is_bundle and "bundle_part" or "part", part.pk, 0 }
-    is_found[part.attributes.code or NONE] = true
-  end
-  for _, code in ipairs(codes or NONE) do
-    if not is_found[code] then
-      job.source.cells:remark("Left out of groups and bundles, as parts that the catalog lacks: %s.", code)
-    end
-  end
-  patch.variants, patch.associated_data = patch.variants or { { row = patch } }, patch.associated_data or {}
-  local changes = patch.variants[1].prices or {}
-  patch.variants[1].prices, patch.variants[1].is_blank = changes, nil
-  patch.associated_data.bundle_recipe = recipes or patch.associated_data.bundle_recipe
-  for _, currency in ipairs(currencies_of(job, patch, stored)) do
-    local has_ignored_price = not recipes and composites.price_group(changes, currency, parts)
-      or recipes and recipes[currency] and composites.price_bundle(changes, currency, parts, {
-        recipe = recipes[currency], stored = stored, is_special = job.source.columns.has_special_prices,
-        clears = scope.clears, is_net = ((job.settings.currencies or NONE)[currency] or NONE).prices == "net",
-      })
-    if has_ignored_price then
-      job.importing.report:note("Left out: the prices of groups and dynamic bundles, which follow from their parts.")
-    end
-  end
-  write(job, patch, scope, references)
-end
-
---- Those of the sheet, and the stored ones of which it has a part.
-local function write_composites(job)
-  for _, waiting in ipairs(job.waiting) do
-    write_composite(job, waiting.patch, waiting.scope, waiting.is_bundle)
-  end
-  local keys, references = core.bitmap {}, job.layout.schema.references
-  local may_move = job.settings.groups and (next(job.source.currencies) or job.source.fields.published)
-  for _, name in ipairs(may_move and { "part", "bundle_part" } or NONE) do
-    keys = references[name] and keys + job.store:keys_referring("product", name, job.written) or keys
-  end
-  for stored in job.store:products(keys - job.written) do
-    if stored.is_bundle or stored.has_parts then
-      local patch = { line = 1, pk = stored.pk, code = stored.code, attributes = {}, is_implied = true }
-      write_composite(job, patch, job.scopes.feed, stored.is_bundle)
-    end
   end
 end
 
@@ -229,7 +134,7 @@ local function import_rows(job, candidates)
       add(job, code)
     end
   end
-  write_composites(job)
+  job.unlisted = job.composites:write_all()
   job.labels:finish()
 end
 
@@ -269,7 +174,7 @@ local function finish(job)
   end
   if not job.is_feed and not job.language.is_second then
     table.insert(importing.exports, { labels = job.layout.labels, currencies = source.currencies,
-      other_currencies = settings_of.other_currencies(job.settings, source.currencies) })
+      other_currencies = settings_of.other_currencies(job.settings, source.currencies), composites = job.composites })
   end
 end
 
@@ -277,7 +182,7 @@ end
 ---@param importing vitrine.Importing
 ---@param sheet vitrine.csv.Sheet
 ---@param progress fun(entities: integer, share_done: number)
----@return { schemas: integer, entities: integer }
+---@return { schemas: integer, entities: integer, unlisted: vitrine.Bitmap? }
 return function(importing, sheet, progress)
   local writer, store, options = importing.writer, importing.store, importing.options
   local schema = check(writer:schema("product"))
@@ -288,7 +193,8 @@ return function(importing, sheet, progress)
     return { schemas = 0, entities = 0 }
   end
   local job = { importing = importing, store = store, source = source, language = language, settings = settings,
-    waiting = {}, written = core.bitmap {}, rounded = 0 }
+    written = core.bitmap {}, rounded = 0 }
+  job.composites = composites.new(job, write)
   function job.progress()
     local done = store.written - written_before
     if done % PRODUCTS_BETWEEN_REPORTS == 0 then
@@ -301,5 +207,5 @@ return function(importing, sheet, progress)
   check(writer:end_source())
   progress(store.written - written_before, 1)
   finish(job)
-  return { schemas = #job.layout.labels + 1, entities = store.written - written_before }
+  return { schemas = #job.layout.labels + 1, entities = store.written - written_before, unlisted = job.unlisted }
 end

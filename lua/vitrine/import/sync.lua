@@ -47,22 +47,25 @@ end
 
 local function delete_absent(importing, entity_type, exports)
   local report, store = importing.report, importing.store
-  local kept = report:keys_of(entity_type, "changed") + report:keys_of(entity_type, "unchanged")
-  local gone, lost = core.bitmap {}, 0
+  local kept = (importing.named[entity_type] or core.bitmap {}) - report:keys_of(entity_type, "added")
+  local gone, lost = core.bitmap {}, core.bitmap {}
   check(importing.writer:begin_source("--sync:"))
   for entity in store:each(entity_type, store:all_keys(entity_type) - kept - report:keys_of(entity_type, "added")) do
     local prices = prices_elsewhere(entity, exports)
     if not prices then
       gone:add(entity.pk)
     elseif #prices < #entity.prices then
-      entity.prices, lost = prices, lost + 1
+      entity.prices, lost = prices, lost:add(entity.pk)
       store:write(entity, 1)
     end
   end
-  check_limit(importing, entity_type, #gone + lost, #kept)
+  check_limit(importing, entity_type, #gone + #lost, #kept)
+  delete(importing, entity_type, gone)
+  for _, export in ipairs(exports) do
+    export.composites:follow(gone + lost)
+  end
   check(importing.writer:end_source())
   report:add(entity_type, check(importing.writer:take_outcomes())[entity_type] or {})
-  delete(importing, entity_type, gone)
 end
 
 local function strike_used(unused, target, schema, references)

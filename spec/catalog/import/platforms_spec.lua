@@ -1,5 +1,6 @@
 -- A shopper can buy what the platform would sell, at its price.
 local fixture = require "spec.catalog.fixture"
+local scratch = require "spec.support.scratch"
 local sheets = require "spec.catalog.import.sheets"
 
 local ok = fixture.ok
@@ -96,6 +97,33 @@ describe("Magento #file", function()
     assert.same({ EUR = 25 }, basic "E")
     assert.same({ { EUR = 30, CZK = 30 }, { EUR = 30, CZK = 30 }, { EUR = 30 } }, switch("B", 2))
     assert.same({ { EUR = 25, CZK = 25 }, { EUR = 25, CZK = 25 }, { EUR = 25 } }, switch("B", 1))
+  end)
+
+  it("prices a group without the part that a sync takes away, and only in that market", function()
+    local export, sync = PARTS .. 'G,grouped,G,1,4,,,0,1,,"A,B",,,\n', { sync = true, delete_limit = 50 }
+    local without_b = export:gsub("\nB,[^\n]*", "")
+    ok(import(export))
+    ok(import(without_b, sync))
+    assert.same({ { "basic 30.00", "sale 20.00" }, 1 }, { prices("G"), #product("G").references })
+    ok(import(export))
+    ok(import(export, { currency = "CZK" }))
+    ok(import(without_b, sync))
+    assert.same({ "basic 25.00", "basic 30.00", "sale 20.00", "sale 20.00" }, prices("G"))
+    local commit = sheets.shop:info().commit
+    ok(import(without_b, sync))
+    assert.equal(commit, sheets.shop:info().commit)
+  end)
+
+  it("lets a sync delete a group or bundle that the export lacks, though it has their parts", function()
+    ok(import(PARTS .. 'G,grouped,G,1,4,,,0,1,,"A,B",,,\nD,bundle,D,1,4,,,0,1,,,dynamic,"name=X,required=1,sku=A",\n'))
+    ok(import(PARTS, { sync = true, delete_limit = 50 }))
+    assert.same({ "A", "B", "C" }, sheets.codes("product"))
+
+    local group = scratch.write(sheets.path .. ".group.csv", HEADER .. 'G,grouped,G,1,4,,,0,1,,"A,B",,,\n')
+    for _, files in ipairs { { sheets.path, group }, { group, sheets.path }, { sheets.path, group } } do
+      ok(shop:import(files, { currency = "EUR", sync = true }))
+      assert.same({ "A", "B", "C", "G" }, sheets.codes("product"))
+    end
   end)
 
   it("sells out the variants of a parent that is out of stock, and reports one without any", function()
