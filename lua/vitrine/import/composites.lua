@@ -37,14 +37,21 @@ function Composites:defer(patch, scope, stored)
   return waits
 end
 
---- A part that is disabled is so in every market. An export puts only what it lists on sale in its own.
+--- A part that is disabled is so in every market. Of several markets, only its own row puts a composite into one.
 local function currencies_of(job, stored, is_listed)
-  local currencies, known = {}, job.settings.currencies or NONE
-  for currency in pairs((is_listed or job.is_feed) and job.source.currencies or NONE) do
-    currencies[currency] = true
+  local given, markets, currencies = job.source.currencies, {}, {}
+  for currency, known in pairs(job.settings.currencies or NONE) do
+    markets[currency] = known.exported or nil
+  end
+  for currency in pairs(given) do
+    currencies[currency] = is_listed or not markets[currency] or nil
   end
   for _, price in ipairs(stored.prices or NONE) do
-    currencies[price.currency] = job.source.currencies[price.currency] or (known[price.currency] or NONE).exported
+    currencies[price.currency] = given[price.currency] or markets[price.currency]
+  end
+  local only = next(markets)
+  if only and not next(markets, only) then
+    currencies[only] = true
   end
   return sorted_keys(currencies)
 end
@@ -120,10 +127,12 @@ local function users_of(job, parts)
 end
 
 local function price_anew(self, keys)
-  for stored in self.job.store:products(keys) do
+  local job = self.job
+  for stored in job.store:products(keys) do
     if stored.is_bundle or stored.has_parts then
-      write(self, { line = 1, pk = stored.pk, code = stored.code, attributes = {} }, self.job.scopes.feed,
-        stored.is_bundle, false)
+      local no_parts = job.source.cells.mentions:label(stored.is_bundle and "bundle_part" or "part")
+      local patch = { line = 1, pk = stored.pk, code = stored.code, attributes = {}, references = { no_parts } }
+      write(self, patch, job.scopes.unlisted, stored.is_bundle, false)
     end
   end
 end

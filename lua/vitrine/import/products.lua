@@ -29,7 +29,7 @@ local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 ---@field settings vitrine.import.Settings
 ---@field layout vitrine.import.Layout
 ---@field labels vitrine.import.Labels
----@field scopes table<"export"|"variants"|"feed", { clears: boolean, core: userdata }> what a patch may do
+---@field scopes table<"export"|"variants"|"feed"|"unlisted", { clears: boolean, core: userdata }> what a patch may do
 ---@field composites vitrine.import.Composites
 ---@field written vitrine.Bitmap of products, if some may be parts
 ---@field unlisted vitrine.Bitmap? the composites that were written only for their parts
@@ -40,10 +40,10 @@ local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 local function scopes_of(job)
   local source, columns, may_add = job.source, job.source.columns, not job.importing.options.update_only
   local lists_variants = columns.has_names and not columns.goes_by_sku and (columns.one.sku or columns.has_options)
-  local function scope(clears, adds)
+  local function scope(clears, adds, is_feed)
     return { clears = clears, core = check(core.scope {
-      is_sheet = true, is_feed = job.is_feed, clears = clears, adds_variants = adds and may_add,
-      lists_variants = lists_variants and clears and may_add,
+      is_sheet = true, is_feed = is_feed or job.is_feed, clears = clears, adds_variants = adds and may_add,
+      lists_variants = lists_variants and clears and adds and may_add,
       keeps_options = job.language.is_second or columns.format.is_inventory,
       has_names = columns.has_names, has_published = source.fields.published, language = job.language.first,
       omitted = job.layout.omitted, own_attributes = job.layout.own_attributes, taxes = job.settings.currencies,
@@ -51,7 +51,8 @@ local function scopes_of(job)
       other_currencies = settings_of.other_currencies(job.settings, source.currencies),
     }) }
   end
-  return { export = scope(not job.language.is_second, true), variants = scope(false, true), feed = scope(false, false) }
+  return { export = scope(not job.language.is_second, true), variants = scope(false, true), feed = scope(false, false),
+    unlisted = scope(true, false, true) }
 end
 
 local function miss(job, variant, name)

@@ -82,7 +82,7 @@ describe("Magento #file", function()
     local choices = '"name=X,required=1,sku=A|name=X,required=1,sku=B"'
     local export = PARTS .. ('G,grouped,G,1,4,,,0,1,,"A,B",,,\nD,bundle,D,1,4,,,0,1,,,dynamic,%s,\n'):format(choices)
     ok(import(export .. 'E,grouped,E,1,4,,,0,1,,"A,B",,,\n'))
-    ok(import(export, { currency = "CZK" }))
+    assert.same({}, ok(import(export, { currency = "CZK" })):unsellable())
     local function basic(code)
       local amounts = {}
       for _, price in ipairs(product(code).prices) do
