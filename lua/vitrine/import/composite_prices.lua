@@ -21,13 +21,15 @@ local NONE, PLACES = {}, 6
 local function cheapest(parts, list, currency, sku)
   local best, now = nil, core.seconds()
   for _, part in ipairs(parts) do
-    local is_sold, id = part.attributes.published ~= false or part.attributes.visibility == "hidden", nil
-    for _, variant in ipairs(sku and part.variants or NONE) do
-      id = (variant.attributes or NONE).sku == sku and variant.id or id
+    local is_sold = part.attributes.published ~= false or part.attributes.visibility == "hidden"
+    local id, is_disabled = nil, {}
+    for _, variant in ipairs(part.variants or NONE) do
+      local own = variant.attributes or NONE
+      id, is_disabled[variant.id] = sku and own.sku == sku and variant.id or id, own.published == false
     end
     for _, price in ipairs(is_sold and part.prices or NONE) do
       local from, to = (price.validity or NONE).from, (price.validity or NONE).to
-      if price.list == list and price.currency == currency and price.sellable
+      if price.list == list and price.currency == currency and price.sellable and not is_disabled[price.inner_record]
         and (not id or price.inner_record == id) and (not to or now <= core.seconds(to))
         and (not from or list == "sale" or core.seconds(from) <= now)
         and (not best or tonumber(price.with_tax) < tonumber(best.with_tax)) then

@@ -126,6 +126,13 @@ describe("Magento #file", function()
     end
   end)
 
+  it("takes no price for a group or bundle from a variant that is disabled", function()
+    ok(import(HEADER .. 'V,simple,V,2,1,3,,1,1,,,,,\nW,simple,W,1,1,7,,1,1,,,,,\nG,grouped,G,1,4,,,0,1,,P,,,\n'
+      .. 'P,configurable,P,1,4,,,0,1,"sku=V,size=S|sku=W,size=M",,,,\n'
+      .. 'D,bundle,D,1,4,,,0,1,,,dynamic,"name=X,required=1,sku=V|name=X,required=1,sku=W",\n'))
+    assert.same({ { "basic 7.00" }, { "basic 7.00" } }, { prices("G"), prices("D") })
+  end)
+
   it("sells out the variants of a parent that is out of stock, and reports one without any", function()
     local imported = ok(import(PARTS
       .. 'P,configurable,P,1,4,,,0,1,"sku=A,size=S",,,,\nQ,configurable,Q,1,4,9,,0,1,,,,,\n'))
