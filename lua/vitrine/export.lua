@@ -2,6 +2,7 @@
 local core = require "vitrine.core"
 local failure = require "vitrine.failure"
 local finally = require "vitrine.finally"
+local stream = require "vitrine.stream"
 
 local check = failure.check
 
@@ -24,8 +25,8 @@ local function check_io(name, succeeded, problem)
 end
 
 local function to_file(lines, file, name)
-  to_function(lines, function(line) check_io(name, file:write(line)) end)
-  check_io(name, file:flush())
+  to_function(lines, function(line) check_io(name, stream.write(file, line)) end)
+  check_io(name, stream.flush(file))
 end
 
 local function discard(partial)

@@ -1,6 +1,7 @@
 -- Standard output, where a write that fails is a failure of the command.
 local core = require "vitrine.core"
 local failure = require "vitrine.cli.failure"
+local stream = require "vitrine.stream"
 
 local output = {}
 
@@ -14,11 +15,11 @@ end
 
 ---@param text string
 function output.write(text)
-  check(stdout:write(text))
+  check(stream.write(stdout, text))
 end
 
 function output.flush()
-  check(stdout:flush())
+  check(stream.flush(stdout))
 end
 
 ---@param lines string[]

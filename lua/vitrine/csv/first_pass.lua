@@ -57,6 +57,7 @@ return function(cells)
       code = one.barcode and cells:text(row, one.barcode) and BARCODE .. cells:barcodes(row, one.barcode)
     end
     for _, member in ipairs(code and members or {}) do
+      ---@cast code string
       first_pass.parents[member], has_members[code] = code, true
       local nested = has_members[member] and member or first_pass.parents[code] and code
       if nested then -- nothing would read the variants of a variant
