@@ -150,10 +150,10 @@ function Composites:write_all()
   return unlisted
 end
 
---- After a sync has deleted products, or taken their prices.
+--- After a sync has deleted products, or taken their prices. A query does not see the parts that the sheet has given.
 ---@param lost vitrine.Bitmap
 function Composites:follow(lost)
-  price_anew(self, #lost > 0 and users_of(self.job, lost) + self.listed or lost)
+  price_anew(self, users_of(self.job, lost) + self.listed)
 end
 
 ---@param job vitrine.import.Job

@@ -32,7 +32,6 @@ local PRODUCTS_BETWEEN_REPORTS, NONE = 500, {}
 ---@field scopes table<"export"|"variants"|"feed"|"unlisted", { clears: boolean, core: userdata }> what a patch may do
 ---@field composites vitrine.import.Composites
 ---@field written vitrine.Bitmap of products, if some may be parts
----@field unlisted vitrine.Bitmap? the composites that were written only for their parts
 ---@field rounded integer how many amounts had more places than the schema
 ---@field progress fun()
 
@@ -135,8 +134,6 @@ local function import_rows(job, candidates)
       add(job, code)
     end
   end
-  job.unlisted = job.composites:write_all()
-  job.labels:finish()
 end
 
 --- Tells what kind of file it is, and readies the schemas for it. Gives the stored products that it may be about.
@@ -205,8 +202,10 @@ return function(importing, sheet, progress)
   local candidates = prepare(job, schema)
   check(writer:begin_source(sheet.name .. ":"))
   import_rows(job, candidates)
+  local unlisted = job.composites:write_all()
+  job.labels:finish()
   check(writer:end_source())
   progress(store.written - written_before, 1)
   finish(job)
-  return { schemas = #job.layout.labels + 1, entities = store.written - written_before, unlisted = job.unlisted }
+  return { schemas = #job.layout.labels + 1, entities = store.written - written_before, unlisted = unlisted }
 end

@@ -59,10 +59,11 @@ local function delete_absent(importing, entity_type, exports)
       store:write(entity, 1)
     end
   end
-  check_limit(importing, entity_type, #gone + #lost, #kept)
+  local off_sale = gone + lost
+  check_limit(importing, entity_type, #off_sale, #kept)
   delete(importing, entity_type, gone)
-  for _, export in ipairs(exports) do
-    export.composites:follow(gone + lost)
+  for _, export in ipairs(#off_sale > 0 and exports or {}) do
+    export.composites:follow(off_sale)
   end
   check(importing.writer:end_source())
   report:add(entity_type, check(importing.writer:take_outcomes())[entity_type] or {})
